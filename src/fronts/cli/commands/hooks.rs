@@ -1,0 +1,110 @@
+//! `strata hooks`, and the commands that Git itself calls
+
+use std::path::PathBuf;
+
+use crate::fronts::cli::render::terminal::{self, BOLD, COMMAND, DOUBT, Printout};
+use crate::fronts::cli::{Outcome, Session};
+use crate::pure::error::Result;
+use crate::pure::model::prose::{count, some_of};
+use crate::world::ops::setup::hooks::{self, Hooked, driver};
+use crate::world::store::hooks::REFRESHES;
+
+/// Have Git check each commit, rebuild the briefing and merge judgments
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  strata hooks install")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add Strata's lines to the hooks, and set up the merge driver
+    #[command(after_help = "Example:\n  strata hooks install")]
+    Install,
+    /// Take them out again, and leave every other line
+    #[command(after_help = "Example:\n  strata hooks uninstall")]
+    Uninstall,
+    /// Do what follows a commit, merge, checkout or rebase; it never fails
+    #[command(after_help = "Example:\n  strata hooks run post-merge")]
+    Run {
+        /// The hook that is calling
+        #[arg(value_parser = REFRESHES)]
+        hook: String,
+    },
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        session.refuse_rev()?;
+        match self.action {
+            Action::Install => {
+                session.report(&hooks::install(&session.context()?)?, render_installed)
+            }
+            Action::Uninstall => {
+                session.report(&hooks::uninstall(&session.context()?)?, |page, hooked| {
+                    let verb = if hooked.dry_run { "Would take" } else { "Took" };
+                    page.line(format!(
+                        "{verb} Strata's lines out of {}.",
+                        count(hooked.hooks.len(), "hook")
+                    ));
+                })
+            }
+            Action::Run { hook } => {
+                match session.context().and_then(|context| hooks::after(&context, &hook)) {
+                    Ok(unswept) if unswept.is_empty() => {}
+                    Ok(unswept) => {
+                        let mut page = Printout::default();
+                        page.put(
+                            DOUBT,
+                            format!("strata: in doubt and not stamped: {}. ", some_of(unswept, 5)),
+                        );
+                        page.put(COMMAND, "strata review").line(" says why.").print_aside();
+                    }
+                    Err(error) => terminal::complain("warning", &error),
+                }
+                Ok(Outcome::Fine)
+            }
+        }
+    }
+}
+
+pub fn render_installed(page: &mut Printout, hooked: &Hooked) {
+    if let Some(folder) = hooked.hooks.first().and_then(|hook| hook.parent()) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let folder = folder.strip_prefix(here).unwrap_or(folder);
+        let verb = if hooked.dry_run { "Would install" } else { "Installed" };
+        page.line(format!(
+            "{verb} {} in {}.",
+            count(hooked.hooks.len(), "Git hook"),
+            folder.display()
+        ));
+    } else if hooked.advice.is_empty() {
+        page.line("The Git hooks are in place.");
+    }
+    for (file, lines) in &hooked.advice {
+        page.put(DOUBT, "A hook manager is in charge. Add to ")
+            .put(BOLD, file)
+            .line(":")
+            .block("  ", &lines.join("\n"));
+    }
+}
+
+/// Merge two versions of an entry into OURS; exit 1 on a conflict
+#[derive(clap::Args)]
+#[command(hide = true)]
+pub struct MergeDriver {
+    base: PathBuf,
+    ours: PathBuf,
+    theirs: PathBuf,
+    /// The entry's own path, which says whose config applies
+    #[arg(allow_hyphen_values = true)]
+    path: PathBuf,
+}
+
+impl MergeDriver {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        driver::merge_entry(&session.dir, [&self.base, &self.ours, &self.theirs], &self.path)
+            .map(Outcome::found_if)
+    }
+}

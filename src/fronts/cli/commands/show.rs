@@ -1,0 +1,86 @@
+//! `strata show`
+
+use crate::fronts::cli::render::terminal::{BOLD, DIM, PLAIN, Printout};
+use crate::fronts::cli::{Outcome, Session};
+use crate::pure::error::Result;
+use crate::pure::model::prose::some_of;
+use crate::world::ops::querying::show::{Shown, show};
+
+const MOST_NEIGHBOURS: usize = 30;
+
+/// Show one entry in full, with its premises, its dependents and its log
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  strata show gateway-a")]
+pub struct Args {
+    /// An id, a former id or a path
+    id: String,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        session.report(&show(&session.view()?, &self.id)?, render)
+    }
+}
+
+fn render(page: &mut Printout, shown: &Shown) {
+    let entry = &shown.summary;
+    page.put(BOLD, &entry.name)
+        .standing(entry.standing)
+        .line(&entry.title)
+        .warnings("", entry)
+        .end();
+    let period = |from: Option<_>, word: &str, to: Option<_>| {
+        let [from, to] =
+            [from, to].map(|day: Option<crate::pure::model::Date>| day.map(|day| day.to_string()));
+        from.unwrap_or("?".into()) + &to.map(|to| format!("{word}{to}")).unwrap_or_default()
+    };
+    let facts = [
+        ("type", some_of(&entry.kind, 1)),
+        ("source", entry.source.join("; ")),
+        ("true from", period(entry.valid_from, " until ", entry.valid_to)),
+        ("recorded", period(entry.recorded, ", closed ", entry.closed)),
+        ("review by", some_of(entry.review_by, 1)),
+        ("replaces", some_of(&entry.supersedes, 20)),
+        ("subject", some_of(&entry.subject, 1)),
+        ("owner", some_of(&shown.owner, 1)),
+        ("tags", some_of(&entry.tags, 20)),
+        ("aliases", some_of(&shown.aliases, 20)),
+        ("about", some_of(&shown.about, 20)),
+        (
+            "relations",
+            some_of(
+                shown
+                    .relations
+                    .iter()
+                    .map(|relation| format!("{} {}", relation.name, relation.target)),
+                20,
+            ),
+        ),
+        ("anchors", some_of(&shown.anchors, 20)),
+        ("file", entry.path.to_string()),
+    ];
+    for (label, value) in facts.into_iter().filter(|(_, value)| !value.is_empty()) {
+        page.put(DIM, format!("{label:<10} ")).line(value);
+    }
+    if !shown.body.is_empty() {
+        page.end().block("    ", &shown.body);
+    }
+    for (heading, claims) in [("Rests on", &shown.premises), ("Built on it", &shown.dependents)] {
+        if !claims.is_empty() {
+            page.end().put(BOLD, heading).end();
+        }
+        for claim in claims.iter().take(MOST_NEIGHBOURS) {
+            page.put(PLAIN, "  ").flagged_claim(claim);
+        }
+        if claims.len() > MOST_NEIGHBOURS {
+            page.line(format!("  and {} more", claims.len() - MOST_NEIGHBOURS));
+        }
+    }
+    if !shown.log.is_empty() {
+        page.end().put(BOLD, "Log").end();
+    }
+    for line in &shown.log {
+        page.put(DIM, format!("  {} ", some_of(line.date, 1)))
+            .line(format!("{} by {}: {}", line.act, line.by, line.why));
+    }
+}

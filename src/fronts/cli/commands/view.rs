@@ -1,0 +1,38 @@
+//! `strata view`
+
+use std::path::PathBuf;
+
+use crate::fronts::cli::{Outcome, Session};
+use crate::pure::error::Result;
+use crate::pure::model::prose::count;
+use crate::world::ops::publishing::web_page::publish;
+
+/// Write the store as one HTML page: search, graph, review queue and timeline
+///
+/// The page works offline, and holds the full text of every entry.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  strata view --out store.html")]
+pub struct Args {
+    /// The file to write
+    #[arg(long, short, value_name = "FILE.html")]
+    out: PathBuf,
+    /// Include the entries of mounted scopes
+    #[arg(long)]
+    with_mounts: bool,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let published =
+            publish(&session.context()?, &session.dir.join(self.out), self.with_mounts)?;
+        session.report(&published, |page, published| {
+            page.line(format!(
+                "{} {}: {}, {} KB.",
+                if published.dry_run { "Would write" } else { "Wrote" },
+                published.path,
+                count(published.entries, "entry"),
+                published.bytes.div_ceil(1000),
+            ));
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! `strata watch`
+
+use std::time::Duration;
+
+use crate::fronts::cli::render::terminal::{self, Printout};
+use crate::fronts::cli::session::Format;
+use crate::fronts::cli::{Outcome, Session};
+use crate::fronts::watch::{Interest, Wake, Watcher};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::CONFIG_FILE;
+use crate::pure::model::prose::count;
+use crate::world::ops::Context;
+use crate::world::ops::querying::brief;
+use crate::world::store::Project;
+
+/// Flags change with the date, and a sleeping laptop would put off a timer set for midnight.
+const DATE_CHECK: Duration = Duration::from_secs(60);
+
+/// Rebuild BRIEFING.md on each commit, checkout and saved entry, until interrupted
+#[derive(clap::Args)]
+#[command(
+    after_help = "With `--format json`, each rebuild is one line.\n\nExample:\n  strata watch"
+)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        session.refuse_rev()?;
+        let first = session.context()?;
+        let (mut watcher, mut interest) = (Watcher::new(), interest_of(&first, Vec::new()));
+        ctrlc::set_handler(watcher.stopper())
+            .map_err(|cause| Error::new(format!("cannot catch Ctrl-C: {cause}")))?;
+        Printout::default()
+            .line(format!("Watching {}. Ctrl-C stops.", interest.store.display()))
+            .print_aside();
+        let today = || Context::new(first.project.clone(), session.today).today;
+        loop {
+            watcher.arm(&interest)?;
+            let day = today();
+            // A branch may lack the store, or a save may break the config for a moment.
+            match rebuild(session, &first) {
+                Ok(now) if now != interest => {
+                    interest = now;
+                    continue;
+                }
+                Ok(_) => {}
+                Err(error) => terminal::complain("warning", &error),
+            }
+            loop {
+                match watcher.wait(&interest, DATE_CHECK) {
+                    Wake::Stopped => return Ok(Outcome::Fine),
+                    Wake::TimedOut if today() == day => {}
+                    _ => break,
+                }
+            }
+        }
+    }
+}
+
+/// Returns what the briefing now depends on.
+fn rebuild(session: &Session, first: &Context) -> Result<Interest> {
+    let context = Context::new(Project::open(&first.project.root)?, session.today);
+    let context = Context { dry_run: session.dry_run, ..context };
+    let filed = brief::file(&context, None)?;
+    if !filed.up_to_date {
+        let (entries, omitted) = (filed.briefing.entries.len(), filed.briefing.omitted);
+        session.print(&match session.format {
+            Format::Json => format!(
+                "{}\n",
+                serde_json::json!({"path": filed.path, "entries": entries, "omitted": omitted})
+            ),
+            _ => format!(
+                "{} Rebuilt the briefing: {}.\n",
+                chrono::Local::now().format("%T"),
+                count(entries, "entry")
+            ),
+        })?;
+    }
+    Ok(interest_of(&context, context.view()?.anchored_paths().collect()))
+}
+
+fn interest_of(context: &Context, anchored: Vec<String>) -> Interest {
+    let project = &context.project;
+    let inner = [CONFIG_FILE, ".gitignore"].into_iter().chain(anchored.iter().map(String::as_str));
+    let of_git = project
+        .repository
+        .iter()
+        .flat_map(|(_, git_dir)| ["HEAD", "index"].map(|name| git_dir.join(name)));
+    let real = |path: &str| project.locate(path).unwrap_or_else(|_| project.root.join(path));
+    Interest {
+        project: project.root.clone(),
+        store: real(&project.config.store),
+        files: inner.map(real).chain(of_git).collect(),
+        briefing: real(&project.config.briefing.path),
+    }
+}

@@ -1,0 +1,7 @@
+//! Turning results into text, where that is too long for a command's own file or several commands share it.
+
+pub mod annotations;
+pub mod branch_impact;
+pub mod diagnostics;
+pub mod terminal;
+pub mod triage;

@@ -1,0 +1,186 @@
+//! Text for a person. Everything put on a page is made harmless first, so only styles reach the terminal.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::fronts::cli::Outcome;
+use crate::pure::error::Error;
+use crate::pure::model::Standing;
+use crate::pure::model::prose::{count, printable, some_of};
+use crate::pure::sweep::Cause;
+use crate::world::ops::reviewing::queue::{Claim, Premise};
+use crate::world::ops::{Summary, Written};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const DOUBT: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const COMMAND: Style = AnsiColor::Cyan.on_default();
+
+#[derive(Default)]
+pub struct Printout {
+    text: String,
+}
+
+impl Printout {
+    /// Adds to the present line.
+    pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
+        let _ = write!(
+            self.text,
+            "{style}{}{style:#}",
+            printable(&text.to_string()).replace(['\n', '\u{2028}', '\u{2029}'], " ")
+        );
+        self
+    }
+
+    pub fn end(&mut self) -> &mut Self {
+        self.text.push('\n');
+        self
+    }
+
+    pub fn line(&mut self, text: impl Display) -> &mut Self {
+        self.put(PLAIN, text).end()
+    }
+
+    /// Several lines of a user's text.
+    pub fn block(&mut self, indent: &str, text: &str) -> &mut Self {
+        text.lines().fold(self, |page, line| page.line(format!("{indent}{line}").trim_end()))
+    }
+
+    /// Text that another renderer has styled, from parts that were made harmless.
+    pub fn styled(&mut self, text: &str) -> &mut Self {
+        self.text.push_str(text);
+        self
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        let mut out = anstream::stdout().lock();
+        out.write_all(self.text.as_bytes()).and_then(|()| out.flush())
+    }
+
+    /// For what is not a result: progress, prompts, warnings.
+    pub fn print_aside(&self) {
+        let _ = anstream::stderr().write_all(self.text.as_bytes());
+    }
+
+    pub fn standing(&mut self, standing: Standing) -> &mut Self {
+        let style = match standing {
+            Standing::Settled => GOOD,
+            Standing::Assumed => PLAIN,
+            _ => BAD,
+        };
+        self.put(PLAIN, " [").put(style, standing).put(PLAIN, "] ")
+    }
+
+    /// An id, its standing and its title, with the line left open.
+    pub fn claim(&mut self, claim: &Claim) -> &mut Self {
+        self.put(BOLD, &claim.id).standing(claim.standing).put(PLAIN, &claim.title)
+    }
+
+    /// `claim` with its flag, as a whole line.
+    pub fn flagged_claim(&mut self, claim: &Claim) -> &mut Self {
+        self.claim(claim).put(DOUBT, if claim.needs_review { "  (needs review)" } else { "" }).end()
+    }
+
+    /// The lines that must follow an entry wherever it is shown.
+    pub fn warnings(&mut self, indent: &str, entry: &Summary) -> &mut Self {
+        let mut warn = |style, label: &str, text: String| {
+            if !text.is_empty() {
+                self.put(PLAIN, indent).put(style, label).line(format!(" {text}"));
+            }
+        };
+        warn(DOUBT, "needs review:", Cause::summary(&entry.because));
+        warn(DOUBT, "conflicts with", some_of(&entry.conflicts_with, 5));
+        warn(BAD, "replaced by", some_of(&entry.superseded_by, 5));
+        warn(
+            DOUBT,
+            "current until",
+            entry.valid_to.filter(|_| entry.current).map(|end| end.to_string()).unwrap_or_default(),
+        );
+        self
+    }
+
+    /// Each cause, with the premise that it names and what replaced that.
+    pub fn causes(&mut self, indent: &str, causes: &[Cause], premises: &[Premise]) -> &mut Self {
+        const MOST: usize = 6;
+        for cause in causes.iter().take(MOST) {
+            self.put(PLAIN, indent).put(DOUBT, cause).end();
+            let Some(premise) =
+                premises.iter().find(|premise| cause.premise.as_ref() == Some(&premise.claim.id))
+            else {
+                continue;
+            };
+            let label = if premise.claim.standing.is_dead() { "was" } else { "now" };
+            self.put(DIM, format!("{indent}  {label}  ")).claim(&premise.claim).end();
+            for successor in &premise.replaced_by {
+                self.put(DIM, format!("{indent}  now  ")).flagged_claim(successor);
+            }
+            if let Some(why) = &premise.why_buried {
+                self.put(DIM, format!("{indent}  why  ")).line(why);
+            }
+        }
+        if causes.len() > MOST {
+            self.line(format!("{indent}and {}", count(causes.len() - MOST, "more cause")));
+        }
+        self
+    }
+
+    pub fn consequences<T>(&mut self, written: &Written<T>) {
+        for note in &written.notes {
+            self.put(DIM, "note: ").line(note);
+        }
+        if !written.newly_flagged.is_empty() {
+            self.put(
+                DOUBT,
+                format!("Flagged {} for review:", count(written.newly_flagged.len(), "entry")),
+            );
+            self.line(format!(" {}", some_of(&written.newly_flagged, 10)));
+        }
+        if !written.skipped.is_empty() {
+            self.line(format!(
+                "Skipped {} that could not be edited safely.",
+                count(written.skipped.len(), "file")
+            ));
+        }
+        if written.dry_run {
+            let changed = if written.changed.is_empty() {
+                "nothing".into()
+            } else {
+                some_of(&written.changed, 20)
+            };
+            self.put(BOLD, "Dry run:")
+                .line(format!(" nothing was written. It would change {changed}."));
+        }
+    }
+
+    pub fn dry_run(&mut self, is_dry: bool) {
+        if is_dry {
+            self.put(BOLD, "Dry run:").line(" nothing was written.");
+        }
+    }
+}
+
+pub fn complain(level: &str, error: &Error) {
+    let mut page = Printout::default();
+    page.put(if level == "error" { BAD } else { DOUBT }.bold(), format!("{level}: "))
+        .block("", &error.message);
+    if let Some(help) = &error.help {
+        page.put(COMMAND, " help: ").block("", help);
+    }
+    page.print_aside();
+}
+
+/// Tells of problems that stopped nothing else.
+pub fn warn_of(level: &str, problems: &[Error]) -> Outcome {
+    const MOST: usize = 10;
+    problems.iter().take(MOST).for_each(|problem| complain(level, problem));
+    if problems.len() > MOST {
+        let more = count(problems.len() - MOST, "more problem");
+        complain(level, &Error::new(more).help("`--format json` gives them all"));
+    }
+    Outcome::found_if(!problems.is_empty())
+}

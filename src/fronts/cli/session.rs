@@ -1,0 +1,158 @@
+//! What every command shares: the global options, and the way that results are given.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::options::parse_date;
+use super::render::terminal::{self, Printout};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::Date;
+use crate::world::ops::{Context, View, Written};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Session {
+    /// Run as if started in this folder
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        global = true,
+        default_value = ".",
+        hide_default_value = true
+    )]
+    pub dir: PathBuf,
+    /// Run in this mounted store, such as `fleet`, in place of the project's
+    #[arg(long, global = true, value_name = "NAME")]
+    pub scope: Option<String>,
+    /// `json` works on every command; the others where a command says so
+    #[arg(long, global = true, value_enum, default_value_t, hide_default_value = true)]
+    pub format: Format,
+    /// Take this as today's date
+    #[arg(long, global = true, env = "STRATA_TODAY", hide_env_values = true, value_name = "DATE", value_parser = parse_date)]
+    pub today: Option<Date>,
+    /// Read the store as this commit has it, with no checkout
+    #[arg(long, global = true, value_name = "REV", conflicts_with_all = ["dry_run", "scope"])]
+    pub rev: Option<String>,
+    /// Say what would be written, and write nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Github,
+    Sarif,
+    Markdown,
+    Dot,
+    Mermaid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Fine,
+    /// Lint errors, a failed `--check`: exit status 1.
+    Found,
+}
+
+impl Outcome {
+    pub fn found_if(found: bool) -> Self {
+        if found { Self::Found } else { Self::Fine }
+    }
+}
+
+impl Session {
+    /// For a command whose formats are text and JSON.
+    pub fn context(&self) -> Result<Context> {
+        self.context_with(&[])
+    }
+
+    /// Checks the format before anything is done, so that a refusal changes nothing.
+    pub fn context_with(&self, more_formats: &[Format]) -> Result<Context> {
+        self.allow(more_formats)?;
+        let here = match &self.rev {
+            Some(rev) => Context::at(&self.dir, rev, self.today)?,
+            None => Context { dry_run: self.dry_run, ..Context::open(&self.dir, self.today)? },
+        };
+        let context = self.scope.as_ref().map(|scope| here.in_scope(scope)).unwrap_or(Ok(here))?;
+        let (missing, reach) = (context.missing_store(), context.reach());
+        missing.iter().chain(reach.faults()).for_each(|fault| terminal::complain("warning", fault));
+        Ok(context)
+    }
+
+    /// For a command that is about the working tree alone.
+    pub fn refuse_rev(&self) -> Result<()> {
+        let refusal = |_| Err(Error::new("this command reads no commit").help("leave out `--rev`"));
+        self.rev.as_ref().map_or(Ok(()), refusal)
+    }
+
+    pub fn allow(&self, more_formats: &[Format]) -> Result<()> {
+        let allowed = [&[Format::Text, Format::Json], more_formats].concat();
+        if allowed.contains(&self.format) {
+            return Ok(());
+        }
+        let name = |format: &Format| format!("{format:?}").to_lowercase();
+        Err(Error::new(format!("this command has no {} format", name(&self.format)))
+            .help(format!("use {}", allowed.iter().map(name).collect::<Vec<_>>().join(" or "))))
+    }
+
+    /// Where a path that the user typed leads.
+    pub fn absolute(&self, path: &std::path::Path) -> PathBuf {
+        std::path::absolute(self.dir.join(path)).unwrap_or_else(|_| self.dir.join(path))
+    }
+
+    pub fn view(&self) -> Result<View> {
+        self.context()?.view()
+    }
+
+    /// Gives a result as JSON, or as `render` words it.
+    pub fn report<T: Serialize>(
+        &self,
+        result: &T,
+        render: impl FnOnce(&mut Printout, &T),
+    ) -> Result<Outcome> {
+        if self.format == Format::Json {
+            let mut out = io::BufWriter::new(io::stdout().lock());
+            let written = serde_json::to_writer_pretty(&mut out, result).map_err(io::Error::from);
+            return finished(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+        }
+        let mut page = Printout::default();
+        render(&mut page, result);
+        finished(page.print())
+    }
+
+    /// `report`, with what every write has to say.
+    pub fn report_write<T: Serialize>(
+        &self,
+        written: &Written<T>,
+        render: impl FnOnce(&mut Printout, &T),
+    ) -> Result<Outcome> {
+        written.skipped.iter().take(20).for_each(|skipped| terminal::complain("warning", skipped));
+        let reported = self.report(written, |page, written| {
+            render(page, &written.result);
+            page.consequences(written);
+        });
+        // The write is done, and exit status 2 would say that it was not.
+        reported.inspect_err(|error| terminal::complain("warning", error)).or(Ok(Outcome::Fine))
+    }
+
+    /// Text that is already in its format, such as Markdown or DOT.
+    pub fn print(&self, text: &str) -> Result<Outcome> {
+        finished(io::stdout().lock().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn finished(written: io::Result<()>) -> Result<Outcome> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the result: {cause}")))
+        }
+        _ => Ok(Outcome::Fine),
+    }
+}

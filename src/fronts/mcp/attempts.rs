@@ -1,0 +1,72 @@
+//! The tools that keep the ledger. They record work and assert nothing, so they ask for no confirmation.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::citation::cited;
+use super::reading::MAX_BUDGET;
+use super::tool::{Call, Effect, Reply, Tool};
+use crate::pure::error::Result;
+use crate::world::ops::ledger::attempt::{self, Ending, Retrieved, Task};
+
+/// Begin a task whose success can be told: gives the briefing for it, and records what you were shown,
+/// there and in each `search` until `finish_attempt`. Entries that are followed and help then rank higher.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StartAttempt {
+    /// What you are about to do.
+    task: String,
+    /// The kind of work, such as `scripts`, `code-review` or `support`.
+    skill: Option<String>,
+}
+
+/// Record how an attempt ended, and what you did. Report failures too: they are how bad advice is found.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FinishAttempt {
+    /// The id that `start_attempt` gave.
+    attempt: String,
+    /// From 0, a failure, to 1, a success.
+    outcome: f64,
+    /// How sure the outcome is, from 0 to 1: 1 by default, and less where nothing checked it.
+    confidence: Option<f64>,
+    /// The script, diff or transcript itself, not an account of it. It stays on this machine.
+    trace: Option<String>,
+}
+
+impl Tool for StartAttempt {
+    const NAME: &str = "start_attempt";
+    const EFFECT: Effect = Effect::Adds;
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        let view = call.context.view()?;
+        let budget = Some(view.config.briefing.budget.min(MAX_BUDGET));
+        let task = Task { text: self.task, skill: self.skill, budget };
+        let started = attempt::start(call.context, &view, &task)?;
+        call.client.has_read(started.retrieved.iter().map(|row| &row.summary.name));
+        call.client.attempt = Some(started.attempt.clone());
+        let row = |Retrieved { summary, rank, similarity }: &Retrieved| {
+            let row = json!({"id": summary.id, "rank": rank, "similarity": similarity});
+            cited(&view, &summary.name, row)
+        };
+        let retrieved: Vec<_> = started.retrieved.iter().map(row).collect();
+        Ok(Reply::of(
+            json!({"attempt": started.attempt, "briefing": started.briefing, "retrieved": retrieved}),
+        ))
+    }
+}
+
+impl Tool for FinishAttempt {
+    const NAME: &str = "finish_attempt";
+    const EFFECT: Effect = Effect::Adds;
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        let ending = Ending {
+            outcome: self.outcome.try_into()?,
+            confidence: self.confidence.map(TryInto::try_into).transpose()?,
+            trace: self.trace,
+        };
+        Ok(Reply::of(attempt::finish(call.context, &self.attempt, &ending)?))
+    }
+}

@@ -1,0 +1,51 @@
+//! `strata mcp`: the operations of the command line, as tools for an agent, over stdio.
+
+mod attempts;
+mod bound;
+mod citation;
+mod confirmation;
+mod elicitation;
+mod reading;
+mod server;
+mod tokens;
+mod tool;
+mod transport;
+mod writing;
+
+use rmcp::service::{ServerInitializeError, serve_server};
+
+pub use self::server::Options;
+use self::tool::Listed;
+use crate::pure::error::{Error, Result};
+
+/// Every tool, in the order in which an agent needs them.
+fn tools() -> Vec<Listed> {
+    vec![
+        Listed::of::<reading::Briefing>(),
+        Listed::of::<reading::Search>(),
+        Listed::of::<reading::Show>(),
+        Listed::of::<reading::ReviewQueue>(),
+        Listed::of::<writing::Remember>(),
+        Listed::of::<writing::Supersede>(),
+        Listed::of::<writing::Disprove>(),
+        Listed::of::<writing::StillHolds>(),
+        Listed::of::<confirmation::Confirm>(),
+        Listed::of::<attempts::StartAttempt>(),
+        Listed::of::<attempts::FinishAttempt>(),
+    ]
+}
+
+/// Serves one client until it closes its end.
+pub fn serve(options: Options) -> Result<()> {
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::new(format!("the MCP server stopped: {cause}"));
+    // One thread, so that calls are carried out in the order in which they came.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+    runtime.map_err(|cause| failed(&cause))?.block_on(async {
+        match serve_server(server::Server::new(options, tools()), transport::Stdio::open()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(failed(&cause)),
+        }
+    })
+}

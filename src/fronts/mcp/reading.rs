@@ -1,0 +1,172 @@
+//! The tools that read.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::citation::cited;
+use super::tool::{Call, Reply, Tool, date};
+use crate::pure::error::{Error, Result};
+use crate::world::ops::ledger::attempt::is_open;
+use crate::world::ops::querying::list::Filter;
+use crate::world::ops::querying::{brief, search, show};
+use crate::world::ops::reviewing::{queue, triage};
+
+pub const MAX_BUDGET: usize = 12_000;
+const BODY_PAGE_BYTES: usize = 16_000;
+const MAX_NEIGHBOURS: usize = 25;
+const DEFAULT_LIMIT: usize = 8;
+const MAX_LIMIT: usize = 30;
+
+/// What the team knows, doubt first: what needs review, what is settled, what is only assumed, and
+/// known dead ends. Read it before you plan.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Briefing {
+    /// The work that you are about to do, in words, for only what bears on it.
+    task: Option<String>,
+    /// The files or folders that you will touch, relative to the project.
+    paths: Option<Vec<String>>,
+    /// At most this many characters, from 400 to 12000.
+    budget: Option<usize>,
+}
+
+/// Search the project and its shared scopes, dead ends included. The `verdict` is `found`, `thin` (weak
+/// matches: check them) or `not_known`. Try other words for the same thing before you say that it is not known.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Search {
+    /// A question, or a few words.
+    query: String,
+    /// How many hits to give: 8 by default, and at most 30.
+    limit: Option<usize>,
+    /// Only entries of this type, such as `decision` or `procedure`.
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    /// Only what was true on this day, as YYYY-MM-DD.
+    as_of: Option<String>,
+    /// Only what the store knew on this day, as YYYY-MM-DD.
+    known_at: Option<String>,
+}
+
+/// One entry in full, with its premises, what rests on it, and its log of judgments. Read an entry
+/// before you build on it or judge it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Show {
+    /// The entry's `ref`, such as `retry-three-times` or `fleet:php-version`.
+    id: String,
+    /// For more of a long body: the `next_offset` of the last call.
+    offset: Option<usize>,
+}
+
+/// The entries that need review, in the order in which they can be judged, each with the premise that
+/// fell and what replaced it, its age and owner, and a diff of any edited premise or code. Check each
+/// against the facts, then call `still_holds`, `supersede` or `disprove`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReviewQueue {
+    /// How many to give: 8 by default, and at most 30.
+    limit: Option<usize>,
+    /// How many to skip.
+    offset: Option<usize>,
+}
+
+impl Tool for Briefing {
+    const NAME: &str = "briefing";
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        let view = call.context.view()?;
+        let budget = Some(self.budget.unwrap_or(view.config.briefing.budget).min(MAX_BUDGET));
+        let project = &call.context.project;
+        let paths =
+            self.paths.iter().flatten().map(|path| project.path_of(&project.root, path.as_ref()));
+        let request = brief::Request {
+            budget,
+            task: self.task,
+            paths: paths.collect::<Result<_>>()?,
+            ..Default::default()
+        };
+        let briefing = brief::brief(call.context, &view, &request)?;
+        if request.task.is_some() || !request.paths.is_empty() {
+            call.client.has_read(&briefing.entries);
+        }
+        let entries: Vec<_> =
+            briefing.entries.iter().map(|id| cited(&view, id, json!({}))).collect();
+        Ok(Reply::of(
+            json!({"text": briefing.text, "entries": entries, "omitted": briefing.omitted}),
+        ))
+    }
+}
+
+impl Tool for Search {
+    const NAME: &str = "search";
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        let (as_of, known_at) = (date(self.as_of)?, date(self.known_at)?);
+        let filter =
+            Filter { kinds: self.kind.into_iter().collect(), as_of, known_at, ..Filter::default() };
+        let request = search::Request {
+            limit: limit(self.limit),
+            filter,
+            attempt: call.client.attempt.clone().filter(|id| is_open(call.context, id)),
+            ..search::Request::new(&self.query)
+        };
+        let results = search::search(call.context, &request)?;
+        call.client.has_read(results.hits.iter().map(|hit| &hit.summary.name));
+        Ok(Reply::of(results))
+    }
+}
+
+impl Tool for Show {
+    const NAME: &str = "show";
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        let view = call.context.view()?;
+        let mut shown = show::show(&view, &self.id)?;
+        call.client.has_read([&shown.summary.name]);
+        let start = shown.body.floor_char_boundary(self.offset.unwrap_or(0));
+        let end = shown.body.floor_char_boundary(start + BODY_PAGE_BYTES);
+        let next_offset = (end < shown.body.len()).then_some(end);
+        shown.body = shown.body[start..end].into();
+        shown.log.drain(..shown.log.len().saturating_sub(MAX_NEIGHBOURS));
+
+        let neighbours = [("premises", &mut shown.premises), ("dependents", &mut shown.dependents)]
+            .map(|(key, claims)| (key, std::mem::take(claims)));
+        let mut result = json!(shown);
+        result["next_offset"] = json!(next_offset);
+        for (key, claims) in neighbours {
+            let nearest = claims.iter().take(MAX_NEIGHBOURS);
+            result[key] = nearest.map(|claim| cited(&view, &claim.id, claim)).collect();
+            result[format!("{key}_total")] = claims.len().into();
+        }
+        Ok(Reply::Result(result))
+    }
+}
+
+impl Tool for ReviewQueue {
+    const NAME: &str = "review_queue";
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        let view = call.context.view()?;
+        let queue::Queue { flagged, unchecked } = queue::queue(&view);
+        let total = flagged.len();
+        let mut page: Vec<_> =
+            flagged.into_iter().skip(self.offset.unwrap_or(0)).take(limit(self.limit)).collect();
+        // The queue itself comes from the files, and is no less true where Git fails.
+        let warning = triage::triage(call.context, &view, &mut page)
+            .map_or_else(Some, |warning| warning.map(Error::new));
+        let page: Vec<_> = page.iter().map(|item| cited(&view, &item.id, item)).collect();
+        Ok(Reply::of(json!({
+            "total": total,
+            "unchecked": unchecked,
+            "agents_may_judge": view.config.agents.clear_flags,
+            "flagged": page,
+            "warnings": warning.as_slice(),
+        })))
+    }
+}
+
+fn limit(asked: Option<usize>) -> usize {
+    asked.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT)
+}

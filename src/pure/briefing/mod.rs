@@ -1,0 +1,42 @@
+//! What an agent reads before work: the store, doubt first, within a budget of characters.
+
+mod budget;
+mod line;
+mod overview;
+mod task;
+#[cfg(test)]
+mod tests;
+
+pub use budget::{Briefing, MIN_BUDGET};
+pub use overview::overview;
+pub use task::for_task;
+
+use crate::pure::corpus::{Clock, Corpus, Ix};
+use crate::pure::sweep::Flags;
+
+/// What a briefing is drawn from, and how much of it may be said.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub corpus: &'a Corpus,
+    pub flags: &'a Flags,
+    pub clock: Option<Clock>,
+    pub budget: usize,
+    pub with_mounts: bool,
+}
+
+impl Brief<'_> {
+    /// Whether the entry is served as true: today, or on the day that the clock names.
+    fn is_true(&self, ix: Ix) -> bool {
+        self.clock.map_or_else(|| self.corpus.is_current(ix), |clock| self.corpus.holds(ix, clock))
+    }
+
+    /// Under a clock, a dead end is one that had been found by then.
+    fn is_known_dead(&self, ix: Ix) -> bool {
+        let (recorded, dating) = (self.corpus[ix].recorded, self.corpus.dating(ix));
+        let was_disproven = |clock: Clock| {
+            dating.status == Some(crate::pure::model::Status::Disproven)
+                && dating.closed.max(recorded) <= Some(clock.known_at)
+        };
+        !self.is_true(ix) && self.clock.map_or(self.corpus.standing(ix).is_dead(), was_disproven)
+    }
+}

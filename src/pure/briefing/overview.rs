@@ -1,0 +1,111 @@
+//! The briefing for no task in particular.
+
+use std::cmp::Reverse;
+
+use super::budget::Section;
+use super::{Brief, Briefing};
+use crate::pure::corpus::Ix;
+use crate::pure::model::Standing;
+use crate::pure::model::prose::count;
+use crate::pure::sweep::queue;
+
+/// What binds the next piece of work comes before what only describes.
+const TYPES_FIRST: [&str; 6] =
+    ["constraint", "decision", "lesson", "procedure", "assumption", "fact"];
+
+pub fn overview(brief: Brief<'_>) -> Briefing {
+    let Brief { corpus, flags, .. } = brief;
+    let is_shown = |ix: &Ix| brief.is_true(*ix) || brief.is_known_dead(*ix);
+    let mut review: Vec<_> = queue(corpus, flags)
+        .into_iter()
+        .flatten()
+        .filter(|ix| brief.clock.is_none() || is_shown(ix))
+        .collect();
+    let [mut settled, mut assumed, mut conflicts, mut dead] = [const { Vec::new() }; 4];
+    let mut episodes = 0;
+    for ix in corpus.all().filter(|ix| brief.with_mounts || corpus.is_own(*ix)).filter(is_shown) {
+        match ix {
+            _ if flags.needs_review(ix) => review.extend((!corpus.is_own(ix)).then_some(ix)),
+            _ if corpus[ix].is("episode") => episodes += 1,
+            _ if brief.is_known_dead(ix) || corpus[ix].is("dead-end") => dead.push(ix),
+            _ if !corpus.rivals(ix).is_empty() => conflicts.push(ix),
+            _ if corpus[ix].status == Some(crate::pure::model::Status::Assumed) => assumed.push(ix),
+            _ => settled.push(ix),
+        }
+    }
+
+    let by_weight = |ix: Ix| {
+        let kind =
+            TYPES_FIRST.iter().position(|kind| corpus[ix].is(kind)).unwrap_or(TYPES_FIRST.len());
+        (Reverse(corpus.dependents(ix).count()), kind, Reverse(corpus[ix].recorded), &corpus[ix].id)
+    };
+    let beside_rivals = |ix: Ix| {
+        (corpus.rivals(ix).iter().chain([&ix]).map(|ix| &corpus[*ix].id).min(), &corpus[ix].id)
+    };
+    // A dead end saves more work than a fact that merely ended, which its successor's line covers.
+    let dead_ends_first = |ix: Ix| {
+        let has_merely_ended =
+            matches!(corpus.standing(ix), Standing::Superseded | Standing::Expired);
+        (
+            has_merely_ended,
+            Reverse(corpus.dating(ix).closed.or(corpus[ix].recorded)),
+            &corpus[ix].id,
+        )
+    };
+    let most = brief.most_lines();
+    let section = |heading, weight, command, total, entries| Section {
+        heading,
+        entries,
+        total,
+        command,
+        weight,
+    };
+    let sections = vec![
+        section("Needs review", 4, "strata review", review.len(), review),
+        section(
+            "Settled",
+            4,
+            "strata list --status settled",
+            settled.len(),
+            best(settled, most, by_weight),
+        ),
+        section(
+            "Assumed",
+            2,
+            "strata list --status assumed",
+            assumed.len(),
+            best(assumed, most, by_weight),
+        ),
+        section(
+            "In conflict",
+            2,
+            "strata list --conflicts",
+            conflicts.len(),
+            best(conflicts, most, beside_rivals),
+        ),
+        section(
+            "Known dead",
+            2,
+            "strata list --dead",
+            dead.len(),
+            best(dead, most, dead_ends_first),
+        ),
+    ];
+    let mut about =
+        format!("{}.", count(sections.iter().map(|section| section.total).sum(), "entry"));
+    if episodes > 0 {
+        about += &format!(" {} left out: `strata search` finds them.", count(episodes, "episode"));
+    }
+    brief.page(&about, sections, |ix| brief.line(ix))
+}
+
+/// The first `most` in the order of `rank`, without sorting the rest.
+fn best<R: Ord>(entries: Vec<Ix>, most: usize, rank: impl Fn(Ix) -> R) -> Vec<Ix> {
+    let mut ranked: Vec<_> = entries.into_iter().map(|ix| (rank(ix), ix)).collect();
+    if ranked.len() > most {
+        ranked.select_nth_unstable(most);
+        ranked.truncate(most);
+    }
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, ix)| ix).collect()
+}

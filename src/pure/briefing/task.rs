@@ -1,0 +1,90 @@
+//! The briefing for one piece of work: what matches it, what that rests on, and what went wrong there.
+
+use foldhash::HashSet;
+
+use super::budget::Section;
+use super::{Brief, Briefing};
+use crate::pure::corpus::Ix;
+use crate::pure::model::prose::markdown_text;
+
+const PREMISE_DEPTH: usize = 3;
+const DETAIL_CHARS: usize = 280;
+/// A smaller budget is better spent on more entries than on their bodies.
+const DETAIL_BUDGET: usize = 2_000;
+
+/// `matches` are best first, and `detail` gives the passage of a body that bears on the work.
+pub fn for_task(
+    brief: Brief<'_>,
+    about: &str,
+    matches: &[Ix],
+    detail: impl Fn(Ix) -> String,
+) -> Briefing {
+    let Brief { corpus, flags, .. } = brief;
+    let mut seen: HashSet<_> = matches.iter().copied().collect();
+    let (mut premises, mut level) = (Vec::new(), matches.to_vec());
+    for _ in 0..PREMISE_DEPTH {
+        level = level
+            .iter()
+            .filter(|ix| !corpus.has_ended(**ix))
+            .flat_map(|ix| corpus.premises(*ix))
+            .filter(|ix| seen.insert(*ix))
+            .collect();
+        premises.extend(&level);
+    }
+    let went_wrong = |ix: Ix| {
+        corpus[ix].is("dead-end")
+            || corpus[ix].is("incident")
+            || corpus.dating(ix).status == Some(crate::pure::model::Status::Disproven)
+    };
+    let mut related: Vec<_> = matches.iter().flat_map(|ix| corpus.rivals(*ix)).copied().collect();
+    related.extend(
+        matches
+            .iter()
+            .chain(&premises)
+            .flat_map(|ix| corpus.dependents(*ix))
+            .filter(|ix| went_wrong(*ix)),
+    );
+    related.retain(|ix| seen.insert(*ix));
+
+    let [mut review, mut known, mut grounds, mut wrong, mut ended] = [const { Vec::new() }; 5];
+    let all = [(matches, false), (&premises[..], true), (&related[..], false)].into_iter();
+    for (ix, is_premise) in
+        all.flat_map(|(entries, is_premise)| entries.iter().map(move |ix| (*ix, is_premise)))
+    {
+        match ix {
+            _ if brief.clock.is_some() && !brief.is_true(ix) && !brief.is_known_dead(ix) => {}
+            _ if flags.needs_review(ix) => review.push(ix),
+            _ if went_wrong(ix) && brief.is_true(ix) == corpus.is_current(ix) => wrong.push(ix),
+            _ if !brief.is_true(ix) => ended.push(ix),
+            _ if is_premise => grounds.push(ix),
+            _ => known.push(ix),
+        }
+    }
+    let section = |heading, weight, entries: Vec<Ix>| Section {
+        heading,
+        total: entries.len(),
+        entries,
+        command: "strata search",
+        weight,
+    };
+    let sections = vec![
+        section("Needs review", 4, review),
+        section("Known", 4, known),
+        section("What that rests on", 2, grounds),
+        section("Dead ends and incidents", 3, wrong),
+        section("No longer true", 1, ended),
+    ];
+    let has_detail = |ix: Ix| {
+        brief.budget >= DETAIL_BUDGET
+            && !corpus.has_ended(ix)
+            && (went_wrong(ix) || matches.contains(&ix))
+    };
+    brief.page(about, sections, |ix| {
+        match has_detail(ix).then(|| detail(ix)).filter(|text| !text.is_empty()) {
+            Some(text) => {
+                format!("{}  > “{}”\n", brief.line(ix), markdown_text(&text, DETAIL_CHARS))
+            }
+            None => brief.line(ix),
+        }
+    })
+}

@@ -1,0 +1,239 @@
+//! All entries of one snapshot on one day: their names, their graph and where each stands.
+
+mod clocks;
+mod conflicts;
+mod names;
+mod paths;
+mod succession;
+
+use std::ops::{Index, Range};
+use std::sync::OnceLock;
+
+use petgraph::Direction::Incoming;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rayon::prelude::*;
+
+pub use self::clocks::Clock;
+use self::names::Names;
+pub use self::names::Unresolved;
+use self::succession::Succession;
+use crate::pure::model::{Date, Dating, Entry, Id, Pin, Standing, Status};
+
+/// An entry's place in its corpus.
+pub type Ix = NodeIndex;
+
+/// Some other entries for each of a few.
+type Links = foldhash::HashMap<Ix, Vec<Ix>>;
+
+/// An entry, the place in its `depends_on` of an id that names none, and why.
+type Dangling = (Ix, usize, Unresolved);
+
+/// The entries of one store.
+pub struct Scope {
+    pub name: String,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Default)]
+pub struct Corpus {
+    today: Date,
+    entries: Vec<Entry>,
+    scopes: Vec<(String, Range<usize>)>,
+    names: Vec<Names>,
+    /// From each entry to its premises. The weight is the edge's place in `depends_on`.
+    graph: DiGraph<(), u32>,
+    dangling: Vec<Dangling>,
+    succession: Succession,
+    datings: Vec<Dating>,
+    rivals: OnceLock<Links>,
+}
+
+impl Corpus {
+    /// The first scope is the project's own, and the rest are mounted.
+    pub fn new(scopes: Vec<Scope>, today: Date) -> Self {
+        let mut corpus = Self { today, ..Self::default() };
+        for Scope { name, entries } in scopes {
+            let first = corpus.entries.len();
+            corpus.names.push(Names::of(&entries, first));
+            corpus.scopes.push((name, first..first + entries.len()));
+            if first == 0 { corpus.entries = entries } else { corpus.entries.extend(entries) }
+        }
+        ((corpus.graph, corpus.dangling), corpus.succession) =
+            rayon::join(|| corpus.link_premises(), || Succession::of(&corpus));
+        corpus.datings = corpus.par_all().map(|ix| corpus.derive_dating(ix)).collect();
+        corpus
+    }
+
+    pub fn into_scopes(mut self) -> Vec<Scope> {
+        let mut take_from = |first| {
+            if first == 0 {
+                std::mem::take(&mut self.entries)
+            } else {
+                self.entries.split_off(first)
+            }
+        };
+        let last_first = self.scopes.into_iter().rev().map(|(name, range)| Scope {
+            name,
+            entries: if range.is_empty() { Vec::new() } else { take_from(range.start) },
+        });
+        let mut scopes: Vec<_> = last_first.collect();
+        scopes.reverse();
+        scopes
+    }
+
+    fn link_premises(&self) -> (DiGraph<(), u32>, Vec<Dangling>) {
+        let edges_of = |ix: Ix| {
+            let ids = (0..).zip(&self[ix].depends_on);
+            ids.map(move |(place, id)| (ix, place, self.resolve(ix, id)))
+        };
+        let edges: Vec<_> = self.par_all().flat_map_iter(edges_of).collect();
+        let mut graph = DiGraph::with_capacity(self.entries.len(), edges.len());
+        let mut last_dependent: Vec<_> =
+            self.all().map(|_| graph.add_node(())).map(|_| Ix::end()).collect();
+        let mut dangling = Vec::new();
+        // Backwards, because petgraph lists the newest edge first.
+        for (ix, place, premise) in edges.into_iter().rev() {
+            match premise {
+                Ok(premise)
+                    if std::mem::replace(&mut last_dependent[premise.index()], ix) == ix => {}
+                Ok(premise) => drop(graph.add_edge(ix, premise, place)),
+                Err(why) => dangling.push((ix, place as usize, why)),
+            }
+        }
+        dangling.reverse();
+        (graph, dangling)
+    }
+
+    pub fn today(&self) -> Date {
+        self.today
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Ix> + ExactSizeIterator + Clone + use<> {
+        (0..self.entries.len()).map(Ix::new)
+    }
+
+    /// `all`, on several threads where there are enough to be worth it.
+    pub fn par_all(&self) -> impl IndexedParallelIterator<Item = Ix> + use<> {
+        (0..self.entries.len()).into_par_iter().with_min_len(512).map(Ix::new)
+    }
+
+    /// The project's entries, without the mounted ones.
+    pub fn own(&self) -> impl DoubleEndedIterator<Item = Ix> + ExactSizeIterator + Clone + use<> {
+        self.scopes.first().map_or(0..0, |(_, range)| range.clone()).map(Ix::new)
+    }
+
+    pub fn is_own(&self, ix: Ix) -> bool {
+        self.scope_of(ix) == 0
+    }
+
+    /// The scope's place among those that the corpus was made of.
+    pub fn scope_of(&self, ix: Ix) -> usize {
+        self.scopes.partition_point(|(_, range)| range.end <= ix.index())
+    }
+
+    pub fn scope_name(&self, ix: Ix) -> &str {
+        &self.scopes[self.scope_of(ix)].0
+    }
+
+    pub fn scope_names(&self) -> impl Iterator<Item = &str> {
+        self.scopes.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn premises(&self, ix: Ix) -> impl Iterator<Item = Ix> + Clone {
+        self.graph.neighbors(ix)
+    }
+
+    pub fn dependents(&self, ix: Ix) -> impl Iterator<Item = Ix> + Clone {
+        self.graph.neighbors_directed(ix, Incoming)
+    }
+
+    /// Each premise, with the id by which the entry names it.
+    pub fn edges(&self, ix: Ix) -> impl Iterator<Item = (Ix, &Id)> {
+        self.graph
+            .edges(ix)
+            .map(move |edge| (edge.target(), &self[ix].depends_on[*edge.weight() as usize]))
+    }
+
+    /// The ids in `depends_on` that name no entry.
+    pub fn dangling(&self, ix: Ix) -> impl Iterator<Item = (&Id, Unresolved)> {
+        let rest = &self.dangling[self.dangling.partition_point(|(from, ..)| *from < ix)..];
+        rest.iter()
+            .take_while(move |(from, ..)| *from == ix)
+            .map(move |(_, place, why)| (&self[ix].depends_on[*place], *why))
+    }
+
+    /// The project's entries that rest on a scope which is not mounted, so that no death there is seen.
+    pub fn unchecked(&self) -> impl Iterator<Item = Ix> {
+        self.own().filter(|ix| self.dangling(*ix).any(|(_, why)| why == Unresolved::Unmounted))
+    }
+
+    /// The pin on an edge, under any name that the premise has had.
+    pub fn pin(&self, ix: Ix, premise: Ix, written: &Id) -> Option<&Pin> {
+        let mut names = [&self[premise].id].into_iter().chain(&self[premise].former_ids);
+        let under = |name| self[ix].pin(name).filter(|_| self.resolve(ix, name) == Ok(premise));
+        self[ix].pin(written).or_else(|| names.find_map(under))
+    }
+
+    /// The entry's status and dates, with what its successors imply.
+    pub fn dating(&self, ix: Ix) -> Dating {
+        self.datings[ix.index()]
+    }
+
+    pub fn standing(&self, ix: Ix) -> Standing {
+        match self.dating(ix).status {
+            None => Standing::Unknown,
+            Some(status)
+                if status.is_live()
+                    && self.dating(ix).valid_to.is_some_and(|end| end <= self.today) =>
+            {
+                Standing::Expired
+            }
+            Some(status) => status.into(),
+        }
+    }
+
+    /// Expired, or superseded with no end still to come.
+    pub fn has_ended(&self, ix: Ix) -> bool {
+        match self.standing(ix) {
+            Standing::Superseded => self.dating(ix).valid_to.is_none_or(|end| end <= self.today),
+            standing => standing == Standing::Expired,
+        }
+    }
+
+    /// Live, or superseded from a day that is still to come.
+    pub fn is_current(&self, ix: Ix) -> bool {
+        !self.has_ended(ix) && !matches!(self.dating(ix).status, None | Some(Status::Disproven))
+    }
+
+    /// Each set of entries that rest on one another.
+    pub fn cycles(&self) -> Vec<Vec<Ix>> {
+        cycles_of(&self.graph)
+    }
+}
+
+fn cycles_of<N, E>(graph: &DiGraph<N, E>) -> Vec<Vec<Ix>> {
+    // Both searches are iterative, unlike Tarjan's here: a chain may be any depth.
+    if petgraph::algo::toposort(graph, None).is_ok() {
+        return Vec::new();
+    }
+    let mut sets = petgraph::algo::kosaraju_scc(graph);
+    sets.retain(|set| set.len() > 1 || graph.contains_edge(set[0], set[0]));
+    sets
+}
+
+fn linked(links: &Links, ix: Ix) -> &[Ix] {
+    links.get(&ix).map_or(&[], Vec::as_slice)
+}
+
+impl Index<Ix> for Corpus {
+    type Output = Entry;
+
+    fn index(&self, ix: Ix) -> &Entry {
+        &self.entries[ix.index()]
+    }
+}

@@ -1,0 +1,37 @@
+//! Entries that are well written, but in conflict or in unstamped doubt.
+
+use super::{Place, Report};
+use crate::pure::model::prose::some_of;
+use crate::pure::model::{Key, Rule};
+use crate::pure::sweep::{Cause, Flags};
+
+pub(super) fn check(report: &mut Report<'_>, flags: &Flags) {
+    let corpus = report.corpus;
+    for ix in corpus.own().filter(|ix| !corpus.rivals(*ix).is_empty()) {
+        let rivals =
+            some_of(corpus.rivals(ix).iter().map(|rival| format!("`{}`", corpus.name(*rival))), 3);
+        let key = if corpus[ix].contradicts.is_empty() { Key::Subject } else { Key::Contradicts };
+        let help =
+            "once you know which is right, `strata supersede` or `strata disprove` the other";
+        report.add(
+            ix,
+            Rule::Contradiction,
+            Place::Value(key),
+            format!("`{}` contradicts {rivals}", corpus[ix].id),
+            help,
+        );
+    }
+    for ix in flags.unswept(corpus) {
+        let message = format!(
+            "`{}` is in doubt and not stamped: {}",
+            corpus[ix].id,
+            Cause::summary(flags.causes(ix))
+        );
+        let at_fault =
+            corpus.edges(ix).find(|(premise, _)| flags.causes(ix)[0].entry == Some(*premise));
+        let place = at_fault.map_or(Place::Value(Key::DependsOn), |(_, id)| {
+            Place::Reference(Key::DependsOn, id.clone())
+        });
+        report.add(ix, Rule::Unswept, place, message, "run `strata sweep`");
+    }
+}

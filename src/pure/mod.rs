@@ -1,0 +1,19 @@
+//! Everything that is a function of its arguments alone. Nothing here reads a file, a clock or the network.
+
+pub mod agent_files;
+pub mod anchor;
+pub mod briefing;
+pub mod corpus;
+pub mod error;
+pub mod graph;
+pub mod kit;
+pub mod ledger;
+pub mod lint;
+pub mod model;
+pub mod schema;
+pub mod search;
+pub mod selftest;
+pub mod skill;
+pub mod sweep;
+pub mod syntax;
+pub mod web_page;

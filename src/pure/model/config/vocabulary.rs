@@ -1,0 +1,137 @@
+//! A store's own words for keys, statuses and types, read as Strata's and written back.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{CONFIG_FILE, Config};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::prose::nearest;
+use crate::pure::model::{Key, Status, TYPES, Text};
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a word or a list of words")]
+pub(super) enum Words {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Config {
+    /// The name under which this store writes a key.
+    pub fn field(&self, key: Key) -> &str {
+        self.fields.get(&key).map_or(key.name(), String::as_str)
+    }
+
+    /// The keys that a name in a file stands for. A name that is mapped loses its usual meaning.
+    pub fn keys_named(&self, name: &str) -> impl Iterator<Item = Key> {
+        let mapped = self
+            .fields
+            .iter()
+            .filter(move |(_, theirs)| Key::same_name(theirs, name))
+            .map(|(key, _)| *key);
+        let usual = Key::named(name)
+            .filter(|key| !self.fields.contains_key(key) && mapped.clone().next().is_none());
+        mapped.chain(usual)
+    }
+
+    pub fn words(&self, status: Status) -> &[String] {
+        match self.statuses.get(&status) {
+            Some(Words::One(word)) => std::slice::from_ref(word),
+            Some(Words::Many(words)) => words,
+            None => &[],
+        }
+    }
+
+    pub fn status(&self, word: &str) -> Result<Status> {
+        use Status::{Assumed, Disproven, Settled, Superseded};
+        let is_theirs = |status: &Status| {
+            self.words(*status).iter().any(|theirs| {
+                Key::same_name(theirs, word) || theirs.to_lowercase() == word.to_lowercase()
+            })
+        };
+        // A word that is listed twice must not make a buried entry live.
+        match [Superseded, Disproven, Settled, Assumed].into_iter().find(is_theirs) {
+            Some(status) => Ok(status),
+            None => word.parse().map_err(|error: Error| error.help(self.status_help(word))),
+        }
+    }
+
+    fn status_help(&self, word: &str) -> String {
+        match nearest(word, self.status_words()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!(
+                "use settled, assumed, superseded or disproven, \
+                 or map the word under [statuses] in {CONFIG_FILE}"
+            ),
+        }
+    }
+
+    /// Every word that is read as a status, the store's own first.
+    pub fn status_words(&self) -> impl Iterator<Item = &str> {
+        let theirs = Status::ALL.into_iter().flat_map(|status| self.words(status));
+        theirs.map(String::as_str).chain(Status::ALL.map(Status::name))
+    }
+
+    /// The word with which this store writes a status: its first that is read back as that.
+    pub fn word(&self, status: Status) -> &str {
+        let theirs = self.words(status).iter().find(|word| self.status(word) == Ok(status));
+        theirs.map_or(status.name(), String::as_str)
+    }
+
+    /// The built-in types, then the store's own.
+    pub fn type_names(&self) -> impl Iterator<Item = &str> {
+        TYPES.iter().map(|(name, _)| *name).chain(self.types.iter().map(String::as_str))
+    }
+
+    /// `Dead End` and `dead_end` are both `dead-end`.
+    pub fn fold_type(word: &str) -> Text {
+        word.trim()
+            .chars()
+            .flat_map(char::to_lowercase)
+            .map(|c| if matches!(c, ' ' | '_') { '-' } else { c })
+            .collect()
+    }
+
+    pub fn known_type(&self, word: &str) -> Result<Text> {
+        let kind = Self::fold_type(word);
+        if self.type_names().any(|name| name == kind) {
+            return Ok(kind);
+        }
+        Err(Error::new(format!("`{word}` is not a type of this store")).help(
+            match nearest(&kind, self.type_names()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!(
+                    "add it to `types` in {CONFIG_FILE}, or use one of {}",
+                    self.type_names().collect::<Vec<_>>().join(", ")
+                ),
+            },
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_of_their_keys_may_fill_two_of_ours() {
+        let config =
+            Config::parse("[fields]\nvalid_from = 'created'\nrecorded = 'created'").unwrap();
+        assert_eq!(
+            config.keys_named("Created").collect::<Vec<_>>(),
+            [Key::ValidFrom, Key::Recorded]
+        );
+        assert_eq!(config.keys_named("recorded").count(), 0);
+    }
+
+    #[test]
+    fn a_word_given_to_two_statuses_hides_no_burial() {
+        let table =
+            "[statuses]\nsettled = ['Done', 'Final']\nsuperseded = 'done'\ndisproven = 'Done'";
+        let config = Config::parse(table).unwrap();
+        assert_eq!(config.status("Done"), Ok(Status::Superseded));
+        assert_eq!(
+            Status::ALL.map(|status| config.word(status)),
+            ["Final", "assumed", "done", "disproven"]
+        );
+    }
+}

@@ -1,0 +1,224 @@
+//! The name of an entry: kept as typed, compared without letter case and in NFC.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use compact_str::CompactString;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::pure::error::{Error, Result};
+
+/// Leaves room for `.md` and a temporary suffix within a file name's 255 bytes.
+const MAX_BYTES: usize = 200;
+const SLUG_CHARS: usize = 60;
+/// Stems of files that a store does not read as entries.
+const NOT_ENTRIES: [&str; 4] = ["readme", "index", "log", "briefing"];
+
+#[derive(Clone, Default)]
+pub struct Id {
+    text: CompactString,
+    /// Absent for the usual id, which is its own folded form.
+    folded: Option<Box<CompactString>>,
+}
+
+impl Id {
+    pub fn new(text: &str) -> Self {
+        CompactString::new(text.trim()).into()
+    }
+
+    /// A reference as people write it: `a`, `[[a]]`, `[[notes/a#heading|label]]` or `a.md`.
+    pub fn from_reference(text: &str) -> Self {
+        let mut name = text.trim();
+        let linked = name.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
+        if let Some(inner) = linked {
+            name = inner.split(['|', '#']).next().unwrap_or(inner);
+        }
+        let stem = name.strip_suffix(".md");
+        if linked.is_some() || stem.is_some() {
+            name = stem.unwrap_or(name).rsplit('/').next().unwrap_or(name);
+        }
+        Self::new(name)
+    }
+
+    /// An id for a new file. It can name nothing outside its folder, on any system.
+    pub fn for_new_entry(text: &str) -> Result<Self> {
+        let id = Self::new(&text.nfc().collect::<String>());
+        let allowed = |c: char| is_word_char(c) || matches!(c, '-' | '_' | '.');
+        let problem = if !id.text.starts_with(char::is_alphanumeric) {
+            "it must start with a letter or digit"
+        } else if !id.text.chars().all(allowed) {
+            "it may hold only letters, digits, `-`, `_` and `.`"
+        } else if id.text.len() > MAX_BYTES {
+            "it is longer than 200 bytes"
+        } else if id.key().ends_with(".md") {
+            "it must not end in `.md`"
+        } else if is_reserved(id.key()) {
+            "a file of that name is reserved"
+        } else {
+            return Ok(id);
+        };
+        Err(Error::new(format!("`{}` cannot be an id: {problem}", super::prose::excerpt(text, 80)))
+            .help(format!("use a slug such as `{}`", Self::slug(text))))
+    }
+
+    /// A valid new id made from a title, cut at a word.
+    pub fn slug(title: &str) -> Self {
+        let lower: String = title.nfc().flat_map(char::to_lowercase).collect();
+        let lower = lower.replace(['\'', '’'], "");
+        let mut slug = String::new();
+        for word in
+            lower.split(|c| !is_word_char(c)).filter(|word| word.starts_with(char::is_alphanumeric))
+        {
+            if slug.is_empty() {
+                slug = word[..word.floor_char_boundary(2 * SLUG_CHARS)]
+                    .chars()
+                    .take(SLUG_CHARS)
+                    .collect();
+            } else if slug.chars().count() + word.chars().count() < SLUG_CHARS
+                && slug.len() + word.len() < 2 * SLUG_CHARS
+            {
+                slug = format!("{slug}-{word}");
+            } else {
+                break;
+            }
+        }
+        match slug.as_str() {
+            "" => Self::new("entry"),
+            taken if is_reserved(taken) => Self::new(&format!("{taken}-entry")),
+            slug => Self::new(slug),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// The form in which ids are compared.
+    pub fn key(&self) -> &str {
+        self.folded.as_deref().unwrap_or(&self.text)
+    }
+
+    /// The two folded halves of `scope:id`.
+    pub fn scoped(&self) -> Option<(&str, &str)> {
+        self.key().split_once(':').map(|(scope, id)| (scope.trim(), id.trim()))
+    }
+}
+
+fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c)
+}
+
+/// Windows keeps its device names in every folder.
+fn is_reserved(key: &str) -> bool {
+    let port = key.strip_prefix("com").or_else(|| key.strip_prefix("lpt"));
+    NOT_ENTRIES.contains(&key)
+        || ["con", "prn", "aux", "nul"].contains(&key)
+        || port.is_some_and(|n| matches!(n.as_bytes(), [b'1'..=b'9']))
+}
+
+impl From<CompactString> for Id {
+    fn from(text: CompactString) -> Self {
+        // With no early way out, this is done many bytes at a time.
+        let is_folded =
+            text.bytes().fold(true, |all, b| all & b.is_ascii() & !b.is_ascii_uppercase());
+        let folded = (!is_folded)
+            .then(|| Box::new(text.chars().flat_map(char::to_lowercase).nfc().collect()));
+        Self { text, folded }
+    }
+}
+
+impl PartialEq for Id {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Id {}
+
+impl Hash for Id {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// Lets a map of ids be asked with a folded key.
+impl std::borrow::Borrow<str> for Id {
+    fn borrow(&self) -> &str {
+        self.key()
+    }
+}
+
+impl Ord for Id {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(other.key())
+    }
+}
+
+impl PartialOrd for Id {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        CompactString::deserialize(deserializer).map(Self::from)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_ignore_case_and_unicode_form_but_stay_text() {
+        assert_eq!(Id::new("Cafe\u{301}"), Id::new("café"));
+        assert_ne!(Id::new("007"), Id::new("7"));
+        assert_eq!(Id::new("Gateway-A").as_str(), "Gateway-A");
+    }
+
+    #[test]
+    fn a_link_or_a_file_name_refers_to_its_id() {
+        for typed in ["a", " [[a]] ", "[[notes/a#part|label]]", "../facts/a.md", "[[a.md]]"] {
+            assert_eq!(Id::from_reference(typed).as_str(), "a", "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_new_id_cannot_leave_its_folder_or_hide() {
+        for bad in ["../x", "a/b", "a\\b", ".hidden", "", "-x", "README", "nul", "fleet:x", "a.md"]
+        {
+            assert!(Id::for_new_entry(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn every_title_gives_a_valid_slug() {
+        assert_eq!(Id::slug("Don't retry: it's *unsafe*!").as_str(), "dont-retry-its-unsafe");
+        for title in
+            ["", "???", "Index", "支払いは再試行できる", &"語".repeat(500), &"word ".repeat(99)]
+        {
+            assert!(Id::for_new_entry(Id::slug(title).as_str()).is_ok(), "{title}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Episodes in their order. An answer rarely repeats the words of its question, so a match counts
+//! for the episodes around it too.
+
+use super::index::Index;
+use crate::pure::corpus::{Corpus, Ix};
+
+/// The share of a match that goes to the episode this many places on, or back.
+const REACH: [(isize, f32); 4] = [(1, 0.4), (2, 0.4), (-1, 0.4), (-2, 0.25)];
+const TO_AN_ANSWER: f32 = 0.8;
+
+pub struct Conversations {
+    /// Each is the episodes of one scope, channel and day, in the order of their ids.
+    pub sittings: Vec<Vec<Ix>>,
+}
+
+impl Conversations {
+    pub fn of(corpus: &Corpus) -> Self {
+        let sitting =
+            |ix: &Ix| (corpus.scope_of(*ix), &corpus[*ix].channel, corpus[*ix].valid_from);
+        let mut order: Vec<_> = corpus.all().filter(|ix| corpus[*ix].is("episode")).collect();
+        order.sort_by_cached_key(|ix| (sitting(ix), &corpus[*ix].id));
+        Self {
+            sittings: order.chunk_by(|a, b| sitting(a) == sitting(b)).map(<[Ix]>::to_vec).collect(),
+        }
+    }
+
+    /// For one term's scores: calls `found` with each episode of a sitting that has the term, the
+    /// best that it gets from its neighbours, and the best in the sitting.
+    pub fn spread(&self, index: &Index, scores: &[f32], mut found: impl FnMut(Ix, f32, f32)) {
+        for episodes in &self.sittings {
+            let best = episodes.iter().map(|ix| scores[ix.index()]).fold(0.0, f32::max);
+            for (at, ix) in episodes.iter().enumerate().filter(|_| best > 0.0) {
+                let lent = REACH.iter().filter_map(|&(distance, share)| {
+                    let lender = *episodes.get(at.checked_add_signed(-distance)?)?;
+                    let is_answer = distance == 1 && index.asks(lender);
+                    Some(scores[lender.index()] * if is_answer { TO_AN_ANSWER } else { share })
+                });
+                found(*ix, lent.fold(0.0, f32::max), best);
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The ledger's say in a ranking.
+
+use foldhash::HashMap;
+
+use super::score::Scored;
+use crate::pure::corpus::{Corpus, Ix};
+
+/// Full credit raises a score by this share of it, and full discredit lowers it as much.
+const CREDIT: f32 = 0.5;
+
+/// Credit moves only what is current, and changes nothing but the order.
+pub fn add_credit(corpus: &Corpus, scored: &mut [Scored], credits: &HashMap<Ix, f32>) {
+    for hit in scored {
+        if let Some(credit) = credits.get(&hit.entry).filter(|_| corpus.is_current(hit.entry)) {
+            hit.parts.credit = CREDIT * credit;
+            hit.score *= 1.0 + hit.parts.credit;
+        }
+    }
+}

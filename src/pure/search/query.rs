@@ -1,0 +1,117 @@
+//! A query as people and agents type it. There is no syntax, so no punctuation can be wrong.
+
+use super::english;
+use super::when::When;
+use super::words::{self, Form};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::Date;
+
+const MAX_BYTES: usize = 64 << 10;
+/// Of a long text such as a ticket, the first this many distinct words are asked for.
+const MAX_TERMS: usize = 96;
+const LIGHT_NEED: f32 = 0.2;
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// As it was typed.
+    pub text: String,
+    pub(super) terms: Vec<Term>,
+    pub(super) when: Option<When>,
+    asks_belief: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub word: String,
+    pub stem: String,
+    /// How much an answer needs it, from 0 (it only ranks) to 1.
+    pub need: f32,
+    /// Made here of two neighbouring words, and never typed.
+    pub is_joined: bool,
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.trim().is_empty() {
+            return Err(Error::new("the query is empty")
+                .help("give some words to look for, or use `strata list`"));
+        }
+        if text.len() > MAX_BYTES {
+            return Err(
+                Error::new("the query is longer than 64 KiB").help("give the words that matter")
+            );
+        }
+        Ok(Self::of_text(text))
+    }
+
+    /// For text that is not typed as a query, such as an entry's own.
+    pub fn of_text(text: &str) -> Self {
+        let text = &text[..text.floor_char_boundary(MAX_BYTES)];
+        let typed: Vec<_> = text.split_whitespace().collect();
+        let bare: Vec<_> =
+            typed.iter().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();
+        let when = When::find(&bare);
+        let time =
+            when.as_ref().filter(|when| when.is_asked).map_or(0..0, |when| when.words.clone());
+        let mut query = Self { text: text.into(), terms: Vec::new(), when, asks_belief: false };
+        query.add_words(&typed[..time.start].join(" "), 1.0);
+        query.add_words(&typed[time.end..].join(" "), 1.0);
+        query.add_words(&typed[time].join(" "), 0.0);
+        query.asks_belief = query
+            .terms
+            .iter()
+            .any(|term| ["believ", "know", "think"].contains(&term.stem.as_str()));
+        query
+    }
+
+    fn add_words(&mut self, text: &str, need: f32) {
+        let mut found = Vec::new();
+        words::each_word(text, &mut |word, form| found.push((word.to_owned(), form)));
+        let mut previous: Option<&str> = None;
+        for (at, (word, form)) in found.iter().enumerate() {
+            let is_in_pair = || {
+                found[at..]
+                    .iter()
+                    .take(3)
+                    .any(|(other, form)| *form == Form::Word && other.contains(word.as_str()))
+            };
+            let is_grammar = || word.chars().all(|c| ('\u{3041}'..='\u{309f}').contains(&c));
+            let needed = match form {
+                Form::Compound => 0.0,
+                Form::Character if is_in_pair() => continue,
+                _ if is_grammar() => 0.0,
+                _ if english::is_light(&english::stem(word)) => need * LIGHT_NEED,
+                _ => need,
+            };
+            let is_term = self.add(word, needed, false);
+            // "retry count" should find `retry_count` first, and "check out" should find "checkout".
+            if let Some(last) = previous.filter(|_| *form == Form::Word && word.is_ascii()) {
+                self.add(&format!("{last}{word}"), 0.0, true);
+            }
+            previous = (is_term && *form == Form::Word).then_some(word);
+        }
+    }
+
+    /// Returns whether the word carries a topic.
+    fn add(&mut self, word: &str, need: f32, is_joined: bool) -> bool {
+        let Some(stem) = words::term(word) else { return false };
+        let has_room =
+            self.terms.iter().filter(|term| term.is_joined == is_joined).count() < MAX_TERMS;
+        match self.terms.iter_mut().find(|term| term.stem == stem) {
+            Some(known) => known.need = known.need.max(need),
+            None if has_room => self.terms.push(Term { word: word.into(), stem, need, is_joined }),
+            None => {}
+        }
+        true
+    }
+
+    /// The day in "what did we believe on 1 February".
+    pub fn day_of_belief(&self, today: Date) -> Option<Date> {
+        self.when.as_ref().filter(|when| when.is_asked && self.asks_belief)?.single_day(today)
+    }
+
+    /// Whether it names anything besides a time.
+    pub(super) fn has_topic(&self) -> bool {
+        self.terms.iter().any(|term| term.need > LIGHT_NEED)
+    }
+}

@@ -1,0 +1,112 @@
+//! Prove it twice: when a procedure has earned a skill, and what a built skill should say now.
+
+mod file;
+
+pub use file::{Built, name_for, render};
+
+use crate::pure::corpus::{Corpus, Ix, Unresolved};
+use crate::pure::error::{Error, Result};
+use crate::pure::ledger::Proofs;
+use crate::pure::model::prose::{count, one_line, shell_word};
+use crate::pure::model::{Entry, Id};
+use crate::pure::sweep::{Cause, Flags};
+
+/// The `act` of a proof in an entry's log.
+pub const PROVED: &str = "proved";
+pub const PROOFS_NEEDED: usize = 2;
+
+/// The evidence of each independent proof of an entry's present text.
+pub fn proofs(entry: &Entry) -> foldhash::HashSet<Id> {
+    let of_this_text =
+        entry.log.iter().filter(|line| line.act == PROVED && line.text == Some(entry.fingerprint));
+    of_this_text.filter(|line| !line.why.is_empty()).map(|line| evidence(&line.why)).collect()
+}
+
+/// Evidence as it is compared: one use, told twice, is one proof.
+pub fn evidence(told: &str) -> Id {
+    Id::new(one_line(told).trim_end_matches(['.', '!']))
+}
+
+pub fn check_provable(corpus: &Corpus, ix: Ix) -> Result<()> {
+    let id = corpus.name(ix);
+    if !corpus[ix].is("procedure") {
+        return Err(Error::new(format!("`{id}` is not a procedure"))
+            .help("only a procedure can be a skill; file the steps with `strata add procedure`"));
+    }
+    if !corpus.is_current(ix) {
+        return Err(Error::new(format!("`{id}` is {}", corpus.standing(ix)))
+            .help("prove the procedure that replaced it, or `strata reopen` it"));
+    }
+    Ok(())
+}
+
+/// Those in its log, and the attempts that followed it to a success.
+pub fn proof_count(corpus: &Corpus, followed: &Proofs, ix: Ix) -> usize {
+    proofs(&corpus[ix]).len() + followed.of(ix)
+}
+
+pub fn check_buildable(corpus: &Corpus, flags: &Flags, followed: &Proofs, ix: Ix) -> Result<()> {
+    check_provable(corpus, ix)?;
+    let (id, proofs) = (corpus.name(ix), proof_count(corpus, followed, ix));
+    let word = shell_word(id.as_str());
+    if proofs < PROOFS_NEEDED {
+        let has = count(proofs, "proof");
+        return Err(Error::new(format!(
+            "`{id}` has {has} of its present text, and needs {PROOFS_NEEDED}"
+        ))
+        .help(format!("when it next works: strata skill prove {word} --evidence '…'")));
+    }
+    if flags.needs_review(ix) {
+        return Err(Error::new(format!(
+            "`{id}` needs review: {}",
+            Cause::summary(flags.causes(ix))
+        ))
+        .help(format!("judge it first: strata review {word}")));
+    }
+    Ok(())
+}
+
+/// What a built skill's procedure calls for today.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Due {
+    /// The skill of this procedure, marked or not.
+    Skill { source: Ix, is_flagged: bool },
+    /// No skill, because the procedure is as this says.
+    Withdrawal(&'static str),
+}
+
+impl Built {
+    /// `None` where the procedure is in a scope that is not mounted.
+    pub fn due(&self, corpus: &Corpus, flags: &Flags) -> Option<Due> {
+        Some(match corpus.find(&self.source) {
+            Err(Unresolved::Unmounted) => return None,
+            Err(_) => Due::Withdrawal("gone"),
+            Ok(ix) if !corpus.is_current(ix) => Due::Withdrawal(corpus.standing(ix).name()),
+            Ok(ix) if Some(corpus[ix].fingerprint) != self.fingerprint => Due::Withdrawal("edited"),
+            Ok(ix) if !corpus[ix].is("procedure") => Due::Withdrawal("of another type"),
+            Ok(source) => Due::Skill { source, is_flagged: flags.needs_review(source) },
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::Fixture;
+
+    #[test]
+    fn only_distinct_proofs_of_the_present_text_count() {
+        let store = Fixture::new("deploy  type: procedure");
+        let text = store.corpus[store.ix("deploy")].fingerprint;
+        let log = [
+            ("Release 1", text),
+            ("release  1.", text),
+            ("Release 2", Default::default()),
+            ("Release 3", text),
+        ]
+        .map(|(why, text)| format!("{{act: proved, why: {why}, text: '{text}'}}"));
+        let store = Fixture::new(&format!("deploy  type: procedure; log: [{}]", log.join(", ")));
+        let expected = ["release 1", "release 3"].map(Id::new).into_iter().collect();
+        assert_eq!(proofs(&store.corpus[store.ix("deploy")]), expected);
+    }
+}

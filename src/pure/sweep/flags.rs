@@ -1,0 +1,123 @@
+//! The one place where flags are derived. A death travels, and a change asks.
+
+use rayon::prelude::*;
+use thin_vec::ThinVec;
+
+use super::{Cause, CauseKind};
+use crate::pure::corpus::{Corpus, Ix, Unresolved};
+use crate::pure::model::{Id, Pin, Standing};
+
+/// The entries whose anchored code is not what it was when pinned.
+pub type Drift = foldhash::HashSet<Ix>;
+
+#[derive(Default)]
+pub struct Flags {
+    /// For each entry, doubt first.
+    causes: Vec<ThinVec<Cause>>,
+}
+
+impl Flags {
+    pub fn derive(corpus: &Corpus, drift: &Drift) -> Self {
+        let of_itself = |ix: Ix| {
+            let causes = own_causes(corpus, ix, drift);
+            let is_in_doubt = !corpus.has_ended(ix) && corpus[ix].stamped
+                || causes.iter().any(|cause| cause.kind.is_doubt());
+            (causes, is_in_doubt)
+        };
+        let (mut causes, mut in_doubt): (Vec<_>, Vec<_>) = corpus.par_all().map(of_itself).unzip();
+        let mut pending: Vec<_> = corpus.all().filter(|ix| in_doubt[ix.index()]).collect();
+        while let Some(premise) = pending.pop() {
+            for ix in corpus.dependents(premise).filter(|ix| passes_doubt(corpus, premise, *ix)) {
+                causes[ix.index()].push(on_premise(corpus, CauseKind::Upstream, premise));
+                if !std::mem::replace(&mut in_doubt[ix.index()], true) {
+                    pending.push(ix);
+                }
+            }
+        }
+        for (causes, in_doubt) in causes.iter_mut().zip(in_doubt) {
+            if in_doubt && !causes.iter().any(|cause| cause.kind.is_doubt()) {
+                causes.push(on_itself(CauseKind::Stamped));
+            }
+            causes.sort_by(|a, b| (a.kind, &a.premise).cmp(&(b.kind, &b.premise)));
+        }
+        Self { causes }
+    }
+
+    pub fn causes(&self, ix: Ix) -> &[Cause] {
+        &self.causes[ix.index()]
+    }
+
+    pub fn needs_review(&self, ix: Ix) -> bool {
+        !self.causes(ix).is_empty()
+    }
+
+    pub fn in_doubt(&self, ix: Ix) -> bool {
+        self.causes(ix).first().is_some_and(|cause| cause.kind.is_doubt())
+    }
+
+    /// The project's entries that need review. A mounted one is its owners' to judge.
+    pub fn flagged(&self, corpus: &Corpus) -> impl Iterator<Item = Ix> {
+        corpus.own().filter(|ix| self.needs_review(*ix))
+    }
+
+    /// What a sweep would stamp.
+    pub fn unswept(&self, corpus: &Corpus) -> impl Iterator<Item = Ix> {
+        corpus.own().filter(|ix| self.in_doubt(*ix) && !corpus[*ix].stamped)
+    }
+}
+
+/// Whether doubt in a premise reaches an entry that rests on it.
+pub(super) fn passes_doubt(corpus: &Corpus, premise: Ix, dependent: Ix) -> bool {
+    !corpus.has_ended(dependent) && corpus.scope_of(premise) == corpus.scope_of(dependent)
+}
+
+/// The premises that were there when the entry pinned them, and are gone.
+pub(super) fn missing_premises(corpus: &Corpus, ix: Ix) -> impl Iterator<Item = &Id> {
+    let unknown = corpus.dangling(ix).filter(|(_, why)| *why == Unresolved::Unknown);
+    unknown.map(|(id, _)| id).filter(move |id| corpus[ix].pin(id).is_some())
+}
+
+/// Every cause but `upstream` and `stamped`, which depend on other entries' flags.
+fn own_causes(corpus: &Corpus, ix: Ix, drift: &Drift) -> ThinVec<Cause> {
+    let mut causes = ThinVec::new();
+    if corpus.has_ended(ix) {
+        return causes;
+    }
+    for (premise, written) in corpus.edges(ix) {
+        let (standing, pin) = (corpus.standing(premise), corpus.pin(ix, premise, written));
+        let death = match standing {
+            _ if pin.is_some_and(|pin| pin.standing == standing) => None,
+            Standing::Superseded if !corpus.replaces(ix, premise) => Some(CauseKind::Superseded),
+            Standing::Disproven => Some(CauseKind::Disproven),
+            Standing::Expired => Some(CauseKind::Expired),
+            _ => None,
+        };
+        let is_edited = |pin: &Pin| {
+            pin.fingerprint != corpus[premise].fingerprint
+                || pin.standing.is_dead() && standing.is_live()
+                || (pin.standing, standing) == (Standing::Settled, Standing::Assumed)
+        };
+        for kind in death.into_iter().chain(pin.is_some_and(is_edited).then_some(CauseKind::Edited))
+        {
+            causes.push(on_premise(corpus, kind, premise));
+        }
+    }
+    for id in missing_premises(corpus, ix) {
+        causes.push(Cause { kind: CauseKind::Missing, premise: Some(id.clone()), entry: None });
+    }
+    if drift.contains(&ix) {
+        causes.push(on_itself(CauseKind::Code));
+    }
+    if corpus[ix].review_by.is_some_and(|day| day <= corpus.today()) {
+        causes.push(on_itself(CauseKind::Overdue));
+    }
+    causes
+}
+
+fn on_premise(corpus: &Corpus, kind: CauseKind, premise: Ix) -> Cause {
+    Cause { kind, premise: Some(corpus.name(premise)), entry: Some(premise) }
+}
+
+fn on_itself(kind: CauseKind) -> Cause {
+    Cause { kind, premise: None, entry: None }
+}

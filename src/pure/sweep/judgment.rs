@@ -1,0 +1,102 @@
+//! What a judgment does to the graph: the edges it moves, the pins it writes, how far it cascades.
+
+use foldhash::{HashMap, HashSet};
+
+use super::flags::missing_premises;
+use super::{CauseKind, Flags, leads_to};
+use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::model::{Id, Pin, Standing};
+
+/// How `--holds` changes one entry's `depends_on`.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Rewiring {
+    /// A superseded premise, and the successor that takes its place.
+    pub moved: Vec<(Ix, Ix)>,
+    /// Pinned premises that are gone.
+    pub dropped: Vec<Id>,
+}
+
+/// The one live successor that an edge could move to, cycles aside.
+pub(super) fn replacement(corpus: &Corpus, ix: Ix, premise: Ix) -> Option<Ix> {
+    let is_movable =
+        corpus.standing(premise) == Standing::Superseded && !corpus.replaces(ix, premise);
+    match corpus.live_ends(premise) {
+        [end] if is_movable => Some(*end),
+        _ => None,
+    }
+}
+
+/// Plans for entries judged together, in their order. No move makes a cycle, even with the others.
+pub fn rewirings(corpus: &Corpus, judged: &[Ix]) -> Vec<Rewiring> {
+    let mut moves: HashMap<(Ix, Ix), Ix> = HashMap::default();
+    let mut plan = |ix: Ix| {
+        let mut moved = Vec::new();
+        for premise in corpus.premises(ix) {
+            let premises_after_moves = |ix| {
+                corpus.premises(ix).map(|old| *moves.get(&(ix, old)).unwrap_or(&old)).collect()
+            };
+            if let Some(end) = replacement(corpus, ix, premise)
+                && !leads_to(end, ix, premises_after_moves)
+            {
+                moves.insert((ix, premise), end);
+                moved.push((premise, end));
+            }
+        }
+        Rewiring { moved, dropped: missing_premises(corpus, ix).cloned().collect() }
+    };
+    judged.iter().map(|ix| plan(*ix)).collect()
+}
+
+/// What a premise says now, under the id by which an entry names it.
+pub fn pin_now(corpus: &Corpus, premise: Ix, written: &Id) -> Pin {
+    Pin {
+        premise: written.clone(),
+        standing: corpus.standing(premise),
+        fingerprint: corpus[premise].fingerprint,
+    }
+}
+
+/// An entry's pins, with those that `renew` picks (given the premise and its pin) set to the present.
+/// A pin on a premise that cannot be seen stays: it is all that tells `missing` from a typo.
+pub fn pins(corpus: &Corpus, ix: Ix, renew: impl Fn(Ix, Option<&Pin>) -> bool) -> Vec<Pin> {
+    let on_edges =
+        corpus.edges(ix).filter_map(|(premise, written)| match corpus.pin(ix, premise, written) {
+            old if renew(premise, old) => Some(pin_now(corpus, premise, written)),
+            old => old.map(|pin| Pin { premise: written.clone(), ..pin.clone() }),
+        });
+    on_edges.chain(corpus.dangling(ix).filter_map(|(id, _)| corpus[ix].pin(id).cloned())).collect()
+}
+
+/// The dependents that are cleared along with `judged`: at any depth, each with no cause of its
+/// own and no premise left in doubt. `flags` are as they stand once `judged` have been cleared.
+pub fn cascade(corpus: &Corpus, flags: &Flags, judged: &[Ix]) -> Vec<Ix> {
+    let has_only_inherited_doubt = |ix: Ix| {
+        let is_inherited = |kind| matches!(kind, CauseKind::Upstream | CauseKind::Stamped);
+        corpus.is_own(ix)
+            && flags.in_doubt(ix)
+            && flags.causes(ix).iter().all(|cause| is_inherited(cause.kind))
+    };
+    let (mut cleared, mut pending) = (HashSet::default(), judged.to_vec());
+    while let Some(premise) = pending.pop() {
+        pending.extend(
+            corpus
+                .dependents(premise)
+                .filter(|ix| has_only_inherited_doubt(*ix) && cleared.insert(*ix)),
+        );
+    }
+    // Taking all and then striking out, where one might add one by one, lets a cycle be cleared.
+    let has_doubt_left = |ix: &Ix| {
+        flags
+            .causes(*ix)
+            .iter()
+            .filter_map(|cause| cause.entry)
+            .any(|premise| !cleared.contains(&premise))
+    };
+    pending.extend(cleared.iter().copied().filter(has_doubt_left));
+    while let Some(ix) = pending.pop() {
+        if cleared.remove(&ix) {
+            pending.extend(corpus.dependents(ix));
+        }
+    }
+    corpus.own().filter(|ix| cleared.contains(ix)).collect()
+}

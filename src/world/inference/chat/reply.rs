@@ -1,0 +1,153 @@
+//! What an OpenAI-compatible API sends back: an answer, or why there is none and when to ask again.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use ureq::Body;
+use ureq::http::{HeaderMap, Response};
+
+use super::Failure;
+use crate::pure::model::prose::excerpt;
+
+const MAX_BODY_BYTES: u64 = 4 << 20;
+
+pub struct Reply {
+    pub status: u16,
+    pub retry_after: Option<Duration>,
+    pub body: String,
+}
+
+#[derive(Deserialize)]
+struct Completion {
+    choices: [Choice; 1],
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    message: Message,
+    finish_reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    content: Option<String>,
+    refusal: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Complaint {
+    error: Detail,
+}
+
+#[derive(Deserialize)]
+struct Detail {
+    message: String,
+}
+
+impl Reply {
+    pub fn read(mut response: Response<Body>) -> Result<Self, ureq::Error> {
+        let body = response.body_mut().with_config().limit(MAX_BODY_BYTES).lossy_utf8(true);
+        Ok(Self {
+            body: body.read_to_string()?,
+            status: response.status().as_u16(),
+            retry_after: retry_after(response.headers(), Utc::now()),
+        })
+    }
+
+    /// What the model said.
+    pub fn content(&self) -> Result<String, Failure> {
+        let Ok(Completion { choices: [choice] }) = serde_json::from_str(&self.body) else {
+            let said = self.complaint();
+            return Err(Failure::Nonsense(format!("the reply is not a chat completion: {said}")));
+        };
+        let content = choice.message.content.unwrap_or_default();
+        let refusal = choice.message.refusal.filter(|refusal| !refusal.is_empty());
+        // In a text that was cut off, an object among other words is a draft.
+        let is_whole = || serde_json::from_str::<IgnoredAny>(&content).is_ok();
+        Err(Failure::Nonsense(match (refusal, choice.finish_reason.as_deref()) {
+            (Some(refusal), _) => {
+                format!("the model refused to answer: {}", excerpt(&refusal, 200))
+            }
+            (_, Some("content_filter")) => "the server's content filter withheld the answer".into(),
+            (_, Some("length")) if !is_whole() => {
+                "the model ran out of tokens before it finished its answer (see `max_tokens`)"
+                    .into()
+            }
+            _ => return Ok(content),
+        }))
+    }
+
+    /// The server's own words for an error.
+    pub fn complaint(&self) -> String {
+        let complaint = serde_json::from_str::<Complaint>(&self.body);
+        excerpt(complaint.as_ref().map_or(&self.body, |complaint| &complaint.error.message), 200)
+    }
+}
+
+/// HTTP gives seconds or a date. OpenAI's own header, in milliseconds, comes first.
+fn retry_after(headers: &HeaderMap, now: DateTime<Utc>) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let seconds = |name| Duration::try_from_secs_f64(header(name)?.parse().ok()?).ok();
+    let until_date = || {
+        let date = DateTime::parse_from_rfc2822(header("retry-after")?).ok()?;
+        Some((date.to_utc() - now).to_std().unwrap_or_default())
+    };
+    let in_milliseconds = seconds("retry-after-ms").map(|pause| pause / 1000);
+    in_milliseconds.or_else(|| seconds("retry-after")).or_else(until_date)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn told(body: Value) -> String {
+        let reply = Reply { status: 200, retry_after: None, body: body.to_string() };
+        reply.content().unwrap_or_else(|failure| failure.to_string())
+    }
+
+    #[test]
+    fn a_missing_answer_is_explained() {
+        let draft = r#"<think>Perhaps {"followed": true}, but"#;
+        for (message, finish_reason, expected) in [
+            (json!({"content": "{} \n", "refusal": null}), "length", "{}"),
+            (json!({"content": draft}), "length", "the model ran out of tokens"),
+            (json!({"content": null}), "length", "the model ran out of tokens"),
+            (
+                json!({"content": null, "refusal": "No."}),
+                "stop",
+                "the model refused to answer: No.",
+            ),
+            (json!({}), "content_filter", "the server's content filter"),
+        ] {
+            let told =
+                told(json!({"choices": [{"message": message, "finish_reason": finish_reason}]}));
+            assert!(told.starts_with(expected), "{told}");
+        }
+        let error = json!({"error": {"code": 502, "message": "No provider"}});
+        assert_eq!(told(error), "the reply is not a chat completion: No provider");
+    }
+
+    #[test]
+    fn a_pause_is_read_in_each_form() {
+        let now = "2026-07-01T12:00:00Z".parse().unwrap();
+        for (name, value, milliseconds) in [
+            ("retry-after", "2", Some(2000)),
+            ("retry-after", "0.5", Some(500)),
+            ("retry-after-ms", "250", Some(250)),
+            ("retry-after", "Wed, 01 Jul 2026 12:01:00 GMT", Some(60_000)),
+            ("retry-after", "Wed, 01 Jul 2026 11:00:00 GMT", Some(0)),
+            ("retry-after", "-1", None),
+        ] {
+            let headers = HeaderMap::from_iter([(name.parse().unwrap(), value.parse().unwrap())]);
+            assert_eq!(
+                retry_after(&headers, now),
+                milliseconds.map(Duration::from_millis),
+                "{value}"
+            );
+        }
+    }
+}

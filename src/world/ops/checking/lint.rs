@@ -1,0 +1,133 @@
+//! `lint`: every fault with its line, and the fixes that change no meaning.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::pure::corpus::Ix;
+use crate::pure::error::{Error, Result};
+use crate::pure::lint::{self, Diagnostic, Finding, Fix};
+use crate::pure::model::{Id, Key, Level, Rule, Status};
+use crate::pure::syntax::text_of;
+use crate::world::ops::{Context, Stamping, View, Written};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Linted {
+    pub entries: usize,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fixed {
+    pub fixed: Vec<Id>,
+}
+
+/// Project paths of the files and folders to report on; none means all. The whole store is read
+/// either way, since a fault may lie between files.
+#[derive(Clone, Debug, Default)]
+pub struct Focus(Vec<PathBuf>);
+
+impl Focus {
+    /// `paths` are as typed in `dir`.
+    pub fn new(context: &Context, dir: &Path, paths: &[PathBuf]) -> Result<Self> {
+        let project = &context.project;
+        let inner = |typed: &PathBuf| {
+            // A file of a commit need not be checked out.
+            if project.git_version.is_none() {
+                dir.join(typed).metadata().map_err(|cause| Error::io("lint", typed, cause))?;
+            }
+            let path = project
+                .path_of(dir, typed)
+                .map_err(|_| Error::io("lint", typed, "it is outside the project"))?;
+            Ok(project.as_listed(path).into())
+        };
+        paths.iter().map(inner).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn includes(&self, path: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|focus| Path::new(path).starts_with(focus))
+    }
+}
+
+impl Linted {
+    pub fn count(&self, severity: Level) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+}
+
+pub fn lint(view: &View, focus: &Focus) -> Linted {
+    let mut diagnostics = diagnose(view, &findings(view, focus));
+    for path in view
+        .unreachable
+        .iter()
+        .filter(|path| focus.includes(path) && view.config.level(Rule::Unreachable) != Level::Off)
+    {
+        let (message, help) = match *path == view.config.store {
+            true => (
+                "the store's folder does not exist",
+                "correct `store` in strata.toml, or file a first entry",
+            ),
+            false => (
+                "this link leaves the project or leads nowhere, so it is not read",
+                "move what it points to into the store, or mount that store as a scope",
+            ),
+        };
+        diagnostics.push(Diagnostic::of_path(
+            Rule::Unreachable,
+            &view.config,
+            path,
+            message.into(),
+            help.into(),
+        ));
+    }
+    Linted {
+        entries: view.corpus.own().filter(|ix| focus.includes(&view.corpus[*ix].path)).count(),
+        diagnostics,
+    }
+}
+
+pub fn findings(view: &View, focus: &Focus) -> Vec<Finding> {
+    let mut findings = lint::check(&view.corpus, &view.flags, &view.config);
+    findings.retain(|finding| focus.includes(&view.corpus[finding.entry].path));
+    findings
+}
+
+/// Reads again just the files that have findings, to place them.
+pub fn diagnose(view: &View, findings: &[Finding]) -> Vec<Diagnostic> {
+    let of_one_file = |findings: &[Finding]| {
+        let (ix, bytes) = (findings[0].entry, view.bytes(findings[0].entry).unwrap_or_default());
+        lint::locate(findings, &view.corpus[ix].path, &text_of(&bytes), &view.config)
+    };
+    findings.par_chunk_by(|a, b| a.entry == b.entry).flat_map_iter(of_one_file).collect()
+}
+
+/// Applies the fixes that change no meaning.
+pub fn fix(context: &Context, focus: &Focus) -> Result<Written<Fixed>> {
+    context.write(Stamping::All, |draft| {
+        let mut fixes = foldhash::HashMap::<Ix, Vec<Fix>>::default();
+        for Finding { entry, fix, .. } in findings(draft.view(), focus) {
+            fix.into_iter().for_each(|fix| fixes.entry(entry).or_default().push(fix));
+        }
+        let fixable = draft.view().by_id(fixes.keys().copied());
+        let fixed = draft.edit_each(&fixable, |view, ix, editor| {
+            fixes[&ix].iter().try_for_each(|fix| match fix {
+                Fix::MarkSuccessor(old) => {
+                    editor.add_ids(Key::Supersedes, std::slice::from_ref(old))
+                }
+                Fix::MarkSuperseded(successors) => editor
+                    .set_status(Status::Superseded)
+                    .and_then(|()| editor.add_ids(Key::SupersededBy, successors)),
+                Fix::DropRepeatedPremises => {
+                    let mut seen = foldhash::HashSet::default();
+                    let is_first = |id: &Id| {
+                        seen.insert(view.corpus.resolve(ix, id).map_err(|_| id.clone()))
+                            .then(|| id.clone())
+                    };
+                    editor.map_ids(Key::DependsOn, is_first, &[])
+                }
+            })
+        });
+        Ok(Fixed { fixed })
+    })
+}

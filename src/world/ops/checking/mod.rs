@@ -1,0 +1,4 @@
+//! Finding faults in the store, or in a commit that is about to be made.
+
+pub mod lint;
+pub mod staged;

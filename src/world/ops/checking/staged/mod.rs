@@ -1,0 +1,152 @@
+//! `lint --staged`: exactly what is about to be committed, against the commits that it follows.
+
+mod footprint;
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+pub use self::footprint::Footprint;
+use super::lint::{Focus, Linted};
+use crate::pure::error::Result;
+use crate::pure::lint::Diagnostic;
+use crate::pure::lint::commit::{self, Before, State};
+use crate::pure::model::prose::shell_word;
+use crate::pure::model::{Date, Entry, Level, Rule};
+use crate::world::ops::common::built_skills;
+use crate::world::ops::{Context, View};
+use crate::world::store::git::{ObjectId, Version};
+use crate::world::store::{GitSource, Project};
+
+pub struct Staged {
+    /// Reads the index, with the `strata.toml` that is staged.
+    pub context: Context,
+    source: GitSource,
+    index: Version,
+}
+
+impl Staged {
+    pub fn open(dir: &Path, today: Option<Date>) -> Result<Self> {
+        let source = GitSource::find(dir)?;
+        let index = source.repo().staged()?;
+        Ok(Self { context: Context::new(source.at_index(index.clone())?, today), source, index })
+    }
+
+    pub fn lint(&self, focus: &Focus) -> Result<Linted> {
+        let (repo, project) = (self.source.repo(), &self.context.project);
+        let parents = repo.next_parents()?;
+        let head = parents.first().map_or(Ok(Version::Empty), |head| repo.at(*head))?;
+        let changes = repo.changes(&head, &self.index, "")?;
+        let footprint = Footprint::of(project, focus)?;
+        let touches_skill = changes.iter().any(|change| change.path.ends_with("/SKILL.md"));
+        if !touches_skill && footprint.is_missed_by(&changes)? {
+            return Ok(Linted { entries: footprint.entries, diagnostics: Vec::new() });
+        }
+
+        let view = self.context.view()?;
+        footprint.remember(&view);
+        let touched: HashSet<_> = changes.iter().map(|change| change.path.as_str()).collect();
+        let mut diagnostics = self.against(&view, &parents, &touched)?;
+        // What an amended commit added may go again. Asked last, since Git does not tell a hook.
+        if diagnostics.iter().any(|found| found.severity == Level::Error) && repo.is_amending() {
+            let older = parents.first().map_or(Ok(Vec::new()), |head| repo.parents(*head))?;
+            diagnostics = self.against(&view, &[parents, older.clone()].concat(), &touched)?;
+            diagnostics.retain(|found| found.rule != Rule::EntryDeleted || !older.is_empty());
+        }
+        // A commit of code hears only about code, as it would have by the short way out above.
+        let touches_store = project.is_touched_by(&changes)?;
+        diagnostics.retain(|found| {
+            let is_about_commit = found.rule == Rule::CodeChanged || touched.contains(&*found.path);
+            focus.includes(&found.path) && (touches_store || is_about_commit)
+        });
+        Ok(Linted { entries: footprint.entries, diagnostics })
+    }
+
+    fn against(
+        &self,
+        view: &View,
+        parents: &[ObjectId],
+        touched: &HashSet<&str>,
+    ) -> Result<Vec<Diagnostic>> {
+        let baseline = |commit: &ObjectId| {
+            let context = self.context.with(self.source.baseline(*commit, &self.context.project)?);
+            Ok((context.view()?, context.project))
+        };
+        let parents = parents.iter().map(baseline).collect::<Result<Vec<_>>>()?;
+        let befores: Vec<_> =
+            parents.iter().map(|(old, _)| Before::new(old.state(), &view.corpus)).collect();
+
+        let weighed = commit::check(view.state(), &befores, |path| touched.contains(path));
+        let mut diagnostics = Vec::new();
+        for severity in [Level::Warn, Level::Error] {
+            let findings: Vec<_> = weighed
+                .iter()
+                .filter(|(_, level)| *level == severity)
+                .map(|(found, _)| found.clone())
+                .collect();
+            let placed = super::lint::diagnose(view, &findings).into_iter();
+            diagnostics.extend(placed.map(|found| Diagnostic { severity, ..found }));
+        }
+        if view.config.level(Rule::EntryDeleted) != Level::Off {
+            diagnostics
+                .extend(self.deleted(&befores).into_iter().map(|entry| deletion(view, entry)));
+        }
+        diagnostics.extend(self.stale_skills(view, &parents, touched));
+        diagnostics.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        Ok(diagnostics)
+    }
+
+    /// As with entries, one that was out of date already is a warning, and only if it is touched.
+    fn stale_skills(
+        &self,
+        view: &View,
+        parents: &[(View, Project)],
+        touched: &HashSet<&str>,
+    ) -> Vec<Diagnostic> {
+        let stale = |view, project| built_skills::diagnostics(project, view, &Focus::default());
+        let old: Vec<_> = parents.iter().flat_map(|(view, project)| stale(view, project)).collect();
+        let weigh = |found: Diagnostic| {
+            if !old.iter().any(|old| (&old.path, &old.message) == (&found.path, &found.message)) {
+                return Some(found);
+            }
+            touched.contains(&*found.path).then_some(Diagnostic { severity: Level::Warn, ..found })
+        };
+        stale(view, &self.context.project).into_iter().filter_map(weigh).collect()
+    }
+
+    /// The entries that every parent had. A file with no status was never a claim, one that is still
+    /// staged has only been excluded, and what came through a channel may be wiped.
+    fn deleted<'a>(&self, parents: &[Before<'a>]) -> Vec<&'a Entry> {
+        let mut losers: HashMap<_, (&Entry, usize)> = HashMap::default();
+        for parent in parents {
+            let lost: HashMap<_, _> = parent.deleted().map(|entry| (&entry.id, entry)).collect();
+            lost.into_iter().for_each(|(id, entry)| losers.entry(id).or_insert((entry, 0)).1 += 1);
+        }
+        let is_staged = |path: &str| {
+            self.context.project.git_version.as_ref().is_some_and(|index| index.has_file(path))
+        };
+        let lost = losers
+            .into_values()
+            .filter(|(_, count)| *count == parents.len())
+            .map(|(entry, _)| entry);
+        lost.filter(|entry| {
+            entry.status.is_some() && entry.channel.is_none() && !is_staged(&entry.path)
+        })
+        .collect()
+    }
+}
+
+fn deletion(view: &View, entry: &Entry) -> Diagnostic {
+    let message = format!("this commit deletes the entry `{}`", entry.id);
+    let (path, id) = (shell_word(&entry.path), shell_word(entry.id.as_str()));
+    let help = format!(
+        "bury it instead: `git checkout HEAD -- {path}`, then `strata supersede {id}` or `strata disprove {id}`"
+    );
+    Diagnostic::of_path(Rule::EntryDeleted, &view.config, &entry.path, message, help)
+}
+
+impl View {
+    fn state(&self) -> State<'_> {
+        State { corpus: &self.corpus, flags: &self.flags, config: &self.config }
+    }
+}

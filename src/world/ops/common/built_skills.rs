@@ -1,0 +1,124 @@
+//! Keeps built skills true to their procedures: every write marks or withdraws them, and `lint` reports the rest.
+
+use crate::pure::corpus::Ix;
+use crate::pure::error::{Error, Result};
+use crate::pure::lint::Diagnostic;
+use crate::pure::model::{Level, Rule};
+use crate::pure::skill::{self, Built, Due};
+use crate::pure::syntax::{MAX_ENTRY_BYTES, body_of, text_of};
+use crate::world::ops::checking::lint::Focus;
+use crate::world::ops::{Draft, View};
+use crate::world::store::Project;
+
+pub const CLAUDE_SKILLS: &str = ".claude/skills";
+/// Read by Codex and Cursor.
+pub const OPEN_SKILLS: &str = ".agents/skills";
+
+/// A `SKILL.md` that Strata built.
+pub struct SkillFile {
+    pub path: String,
+    /// Its folder's.
+    pub name: String,
+    pub built: Built,
+    text: String,
+}
+
+impl SkillFile {
+    pub fn all(project: &Project) -> Vec<Self> {
+        let read = |folder: &str, name: String| {
+            let path = project.real_path(&format!("{folder}/{name}/SKILL.md")).ok()?;
+            let text =
+                text_of(&project.read_in_version(&path, 2 * MAX_ENTRY_BYTES).ok()??).into_owned();
+            Some(Self { built: Built::read(&text)?, path, name, text })
+        };
+        let in_folder = |folder| {
+            project.names_in(folder).into_iter().filter_map(move |name| read(folder, name))
+        };
+        let mut files: Vec<_> =
+            [CLAUDE_SKILLS, OPEN_SKILLS].into_iter().flat_map(in_folder).collect();
+        // One folder is often a link to the other.
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        files
+    }
+
+    pub fn says(&self, text: &str) -> bool {
+        self.text.lines().eq(text.lines())
+    }
+
+    /// What has become of the procedure that the file does not show.
+    fn lag(&self, due: &Due) -> Option<String> {
+        let state = match due {
+            Due::Withdrawal(state) => state,
+            Due::Skill { is_flagged, .. } if *is_flagged == self.built.is_marked => return None,
+            Due::Skill { is_flagged: true, .. } => "flagged",
+            Due::Skill { is_flagged: false, .. } => "no longer flagged",
+        };
+        Some(format!("its procedure `{}` is {state}", self.built.source))
+    }
+}
+
+const BY_HAND: &str =
+    "it was edited by hand, so Strata leaves it alone: correct it, or delete it and build it again";
+
+/// A diagnostic for each skill of the project that is out of date.
+pub fn diagnostics(project: &Project, view: &View, focus: &Focus) -> Vec<Diagnostic> {
+    let diagnose = |file: SkillFile| {
+        let lag = file.lag(&file.built.due(&view.corpus, &view.flags)?)?;
+        let help = if file.built.is_hand_edited { BY_HAND } else { "run `strata sweep`" };
+        let message = format!("this skill is out of date: {lag}");
+        Some(Diagnostic::of_path(Rule::StaleSkill, &view.config, &file.path, message, help.into()))
+    };
+    let found = SkillFile::all(project)
+        .into_iter()
+        .filter(|file| focus.includes(&file.path))
+        .filter_map(diagnose);
+    found.filter(|diagnostic| diagnostic.severity != Level::Off).collect()
+}
+
+impl Draft<'_> {
+    /// The last step of every write. A skill that cannot be brought up to date stops nothing.
+    pub fn tend_skills(&mut self) {
+        for file in SkillFile::all(&self.context.project) {
+            if let Err(error) = self.tend(&file) {
+                self.skip(error);
+            }
+        }
+    }
+
+    fn tend(&mut self, file: &SkillFile) -> Result<()> {
+        let view = self.refresh();
+        let Some(due) = file.built.due(&view.corpus, &view.flags) else { return Ok(()) };
+        let (path, lag) = (&file.path, file.lag(&due));
+        if file.built.is_hand_edited {
+            return lag.map_or(Ok(()), |lag| {
+                Err(Error::new(format!("{path} is out of date: {lag}")).help(BY_HAND))
+            });
+        }
+        // This very write may have built it anew.
+        if self.read(path)?.is_none_or(|bytes| text_of(&bytes) != file.text) {
+            return Ok(());
+        }
+        let (text, done) = match due {
+            Due::Withdrawal(_) => (None, "withdrew"),
+            Due::Skill { source, is_flagged } => (
+                Some(self.skill_text(&file.name, source, is_flagged)?),
+                if is_flagged { "marked" } else { "unmarked" },
+            ),
+        };
+        if text.as_ref().is_none_or(|text| !file.says(text)) {
+            self.put(path, text.map(String::into_bytes))?;
+        }
+        if let Some(lag) = lag {
+            self.note(format!("{done} the skill {path}: {lag}"));
+        }
+        Ok(())
+    }
+
+    pub fn skill_text(&self, name: &str, ix: Ix, is_flagged: bool) -> Result<String> {
+        let (view, procedure) = (self.view(), &self.view().corpus[ix]);
+        let drafted = if view.corpus.is_own(ix) { self.read(&procedure.path)? } else { None };
+        let body = body_of(&drafted.map_or_else(|| view.bytes(ix), Ok)?);
+        Ok(skill::render(name, &view.corpus.name(ix), procedure, &body, is_flagged))
+    }
+}

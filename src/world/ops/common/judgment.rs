@@ -1,0 +1,89 @@
+//! What every judgment shares: a reason, an author, a line in the log, and fresh pins.
+
+use crate::pure::corpus::Ix;
+use crate::pure::error::{Error, Result};
+use crate::pure::model::{Date, Dating, Key, Pin, Status};
+use crate::pure::sweep::judgment::pins;
+use crate::pure::syntax::{Data, Editor};
+use crate::world::ops::{Context, Draft};
+
+#[derive(Clone, Debug, Default)]
+pub struct Judgment {
+    pub why: String,
+    /// By default, Git's user.
+    pub by: Option<String>,
+}
+
+/// A judgment with a reason, an author and a date, ready for the log.
+pub struct Signed {
+    pub why: String,
+    pub by: String,
+    date: Date,
+}
+
+impl Judgment {
+    pub fn sign(&self, context: &Context) -> Result<Signed> {
+        if self.why.trim().is_empty() {
+            return Err(Error::new("a judgment needs a reason").help("give one with `--why`"));
+        }
+        let by = self
+            .by
+            .as_deref()
+            .map(str::trim)
+            .filter(|by| !by.is_empty())
+            .map_or_else(|| context.project.user(), Into::into);
+        Ok(Signed { why: self.why.trim().into(), by, date: context.today })
+    }
+}
+
+impl Signed {
+    pub fn log(
+        &self,
+        editor: &mut Editor<'_>,
+        act: &str,
+        details: Vec<(&str, Option<Data>)>,
+    ) -> Result<()> {
+        let said = [
+            ("date", self.date.into()),
+            ("act", act.into()),
+            ("by", (&self.by).into()),
+            ("why", (&self.why).into()),
+        ];
+        let details =
+            details.into_iter().map(|(key, data)| (key, data.filter(|data| !data.is_empty())));
+        editor.push(
+            Key::Log,
+            Data::map(said.map(|(key, data)| (key, Some(data))).into_iter().chain(details)),
+        )
+    }
+}
+
+/// The detail of a log line that keeps what the clocks said before the act.
+pub fn was(dating: Dating) -> (&'static str, Option<Data>) {
+    let Dating { status, valid_from, valid_to, closed } = dating;
+    let dates = [("valid_from", valid_from), ("valid_to", valid_to), ("closed", closed)]
+        .map(|(key, date)| (key, date.map(Data::from)));
+    (
+        "was",
+        Some(Data::map(
+            [("status", status.map(Status::name).map(Data::from))].into_iter().chain(dates),
+        )),
+    )
+}
+
+pub fn pins_data(pins: &[Pin]) -> Data {
+    Data::Map(pins.iter().map(|pin| (pin.premise.to_string(), pin.value().into())).collect())
+}
+
+impl Draft<'_> {
+    /// Removes an entry's stamp, and pins its premises and anchors as the view has them.
+    pub fn clear(&mut self, ix: Ix) -> Result<()> {
+        let pins = pins_data(&pins(&self.view().corpus, ix, |_, _| true));
+        let (anchoring, entry) = (self.view().reanchor(ix, true), self.view().corpus[ix].clone());
+        self.edit(ix, |editor| {
+            editor.remove(Key::NeedsReview)?;
+            editor.set(Key::Pins, pins)?;
+            anchoring.write(editor, &entry)
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! What every capability builds on: the context, a view to read from, and a draft to write through.
+
+pub mod anchors;
+pub mod built_skills;
+pub mod context;
+pub mod draft;
+pub mod judgment;
+pub mod summary;
+pub mod view;

@@ -1,0 +1,83 @@
+//! A corpus with its flags, and the way back to its files.
+
+use std::sync::Arc;
+
+use super::anchors::{self, Fates};
+use crate::pure::corpus::{Corpus, Ix, Scope};
+use crate::pure::error::Result;
+use crate::pure::model::{Config, Date, Entry};
+use crate::pure::sweep::Flags;
+use crate::world::store::{Files, Snapshot};
+
+pub struct View {
+    pub corpus: Corpus,
+    pub flags: Flags,
+    /// The project's own.
+    pub config: Config,
+    /// Paths in the project's store that could not be followed.
+    pub unreachable: Vec<String>,
+    /// One for each scope.
+    files: Vec<Arc<dyn Files>>,
+    pub fates: Vec<Fates>,
+}
+
+impl View {
+    /// Snapshots by the names of their scopes, the project's own first.
+    pub fn new(snapshots: Vec<(String, Snapshot)>, config: Config, today: Date) -> Self {
+        let unreachable =
+            snapshots.first().map(|(_, own)| own.unreachable.clone()).unwrap_or_default();
+        let (scopes, files) = snapshots
+            .into_iter()
+            .map(|(name, Snapshot { entries, files, .. })| (Scope { name, entries }, files))
+            .unzip();
+        let mut view = Self {
+            corpus: Corpus::default(),
+            flags: Flags::default(),
+            config,
+            unreachable,
+            files,
+            fates: Vec::new(),
+        };
+        view.derive(scopes, today);
+        view
+    }
+
+    fn derive(&mut self, scopes: Vec<Scope>, today: Date) {
+        self.corpus = Corpus::new(scopes, today);
+        self.fates.resize_with(self.files.len(), Fates::default);
+        let drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
+        self.flags = Flags::derive(&self.corpus, &drift);
+    }
+
+    /// Changes the project's entries, and derives everything again.
+    pub fn revise(&mut self, change: impl FnOnce(&mut Vec<Entry>)) {
+        let today = self.corpus.today();
+        let mut scopes = std::mem::take(&mut self.corpus).into_scopes();
+        change(&mut scopes[0].entries);
+        self.derive(scopes, today);
+    }
+
+    pub fn own_files(&self) -> &dyn Files {
+        &*self.files[0]
+    }
+
+    /// An entry's file as the snapshot has it, without a draft's edits.
+    pub fn bytes(&self, ix: Ix) -> Result<Vec<u8>> {
+        self.files[self.corpus.scope_of(ix)].bytes(&self.corpus[ix].path)
+    }
+
+    /// Empty where the file cannot be read, which `lint` reports.
+    pub fn body(&self, ix: Ix) -> String {
+        let bytes =
+            self.bytes(ix).ok().filter(|bytes| bytes.len() <= crate::pure::syntax::MAX_ENTRY_BYTES);
+        bytes.map(|bytes| crate::pure::syntax::body_of(&bytes)).unwrap_or_default()
+    }
+}
+
+impl Drop for View {
+    /// Nobody need wait while the entries of a large corpus are freed.
+    fn drop(&mut self) {
+        let corpus = std::mem::take(&mut self.corpus);
+        rayon::spawn(|| drop(corpus));
+    }
+}

@@ -1,0 +1,240 @@
+//! `consolidate`: the end-of-work pass. It sweeps, then lists what wants a decision. It rewrites no claim.
+
+use serde::Serialize;
+
+use super::common::built_skills::SkillFile;
+use super::ledger::agenda;
+use super::reviewing::queue::queue;
+use super::{Context, Stamping, View, Written};
+use crate::pure::corpus::Ix;
+use crate::pure::error::Result;
+use crate::pure::ledger::Retrievals;
+use crate::pure::model::prose::{count, shell_word};
+use crate::pure::model::{Id, Standing, Text};
+use crate::pure::skill::{self, Due};
+use crate::pure::sweep::Cause;
+
+/// The types that are worked out from something else, and so should name it.
+const CONCLUSIONS: [&str; 3] = ["decision", "finding", "lesson"];
+
+/// The agenda, in its order: a kind, a heading, and what finds its items.
+const TOPICS: &[(&str, &str, Finder)] = &[
+    ("flag", "Flags", flags),
+    ("contradiction", "Contradictions", contradictions),
+    ("eviction", "Harmful or ignored entries", agenda::evictions),
+    ("disputed", "Followed or not", agenda::disputes),
+    ("near-duplicate", "Near duplicates", near_duplicates),
+    ("old-assumption", "Old assumptions never settled", old_assumptions),
+    ("no-premise", "Conclusions with no premise", without_premise),
+    ("skill-ready", "Procedures ready to be skills", ready_for_skills),
+];
+
+type Finder = fn(&Survey<'_>) -> Vec<Item>;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Agenda {
+    pub counts: Counts,
+    pub topics: Vec<Topic>,
+    /// Topic by topic.
+    pub agenda: Vec<Item>,
+}
+
+/// Of the project's own entries, as they are after the sweep.
+#[derive(Clone, Debug, Serialize)]
+pub struct Counts {
+    pub entries: usize,
+    pub settled: usize,
+    pub assumed: usize,
+    pub dead: usize,
+    pub needs_review: usize,
+    pub conclusions: usize,
+    pub conclusions_without_premise: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Topic {
+    pub kind: &'static str,
+    pub heading: &'static str,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Item {
+    pub kind: &'static str,
+    pub id: Id,
+    pub title: Text,
+    /// The other entries that it concerns.
+    pub with: Vec<Id>,
+    pub why: String,
+    /// The likeliest way to settle it.
+    pub command: String,
+}
+
+/// What a topic's finder is given.
+pub(super) struct Survey<'a> {
+    pub context: &'a Context,
+    pub view: &'a View,
+    pub retrievals: &'a Retrievals<'a>,
+    /// The project's entries that are served as true, by id. Episodes are raw record, and left out.
+    pub current: Vec<Ix>,
+    assumed_days: u32,
+}
+
+pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agenda>> {
+    context.write(Stamping::All, |draft| {
+        let view = draft.refresh();
+        let corpus = &view.corpus;
+        let current = view
+            .by_id(corpus.own().filter(|ix| corpus.is_current(*ix) && !corpus[*ix].is("episode")));
+        let attempts = context.project.attempts()?;
+        let survey = Survey {
+            context,
+            view,
+            retrievals: &view.retrievals(&attempts),
+            current,
+            assumed_days,
+        };
+        let (mut topics, mut agenda) = (Vec::new(), Vec::new());
+        for &(kind, heading, find) in TOPICS {
+            let items = find(&survey);
+            topics.push(Topic { kind, heading, count: items.len() });
+            agenda.extend(items.into_iter().map(|item| Item { kind, ..item }));
+        }
+        Ok(Agenda { counts: survey.counts(), topics, agenda })
+    })
+}
+
+impl Survey<'_> {
+    /// `command` has `ID` where the entry's id goes.
+    pub fn item(&self, ix: Ix, why: impl Into<String>, command: &str) -> Item {
+        let (id, title) = (self.view.corpus.name(ix), self.view.corpus[ix].title.clone());
+        let command = command.replacen("ID", &shell_word(id.as_str()), 1);
+        Item { kind: "", id, title, with: Vec::new(), why: why.into(), command }
+    }
+
+    /// Two entries of which one should go.
+    fn pair(&self, (ix, other): (Ix, Ix), relation: &str) -> Item {
+        let other = self.view.corpus.name(other);
+        let word = shell_word(other.as_str());
+        let command =
+            format!("strata supersede ID --with {word} --why '…'  # or the other way round");
+        let item = self.item(ix, format!("{relation} {other}"), &command);
+        Item { with: vec![other], ..item }
+    }
+
+    fn conclusions(&self) -> impl Iterator<Item = Ix> {
+        self.current
+            .iter()
+            .copied()
+            .filter(|ix| CONCLUSIONS.contains(&self.view.corpus[*ix].kind.as_str()))
+    }
+
+    fn unfounded(&self) -> impl Iterator<Item = Ix> {
+        self.conclusions().filter(|ix| self.view.corpus[*ix].depends_on.is_empty())
+    }
+
+    fn counts(&self) -> Counts {
+        let View { corpus, flags, .. } = self.view;
+        let standings = || corpus.own().map(|ix| corpus.standing(ix));
+        Counts {
+            entries: corpus.own().len(),
+            settled: standings().filter(|standing| *standing == Standing::Settled).count(),
+            assumed: standings().filter(|standing| *standing == Standing::Assumed).count(),
+            dead: standings().filter(|standing| standing.is_dead()).count(),
+            needs_review: flags.flagged(corpus).count(),
+            conclusions: self.conclusions().count(),
+            conclusions_without_premise: self.unfounded().count(),
+        }
+    }
+}
+
+fn flags(survey: &Survey<'_>) -> Vec<Item> {
+    let item = |flagged: super::reviewing::queue::Item| Item {
+        with: flagged.because.iter().filter_map(|cause| cause.premise.clone()).collect(),
+        command: flagged.command,
+        ..survey.item(flagged.entry, Cause::summary(&flagged.because), "")
+    };
+    queue(survey.view).flagged.into_iter().map(item).collect()
+}
+
+fn contradictions(survey: &Survey<'_>) -> Vec<Item> {
+    let (corpus, mut told) = (&survey.view.corpus, foldhash::HashSet::default());
+    let pairs =
+        survey.current.iter().flat_map(|ix| corpus.rivals(*ix).iter().map(|rival| (*ix, *rival)));
+    let once_each = pairs.filter(|(ix, rival)| told.insert((*ix.min(rival), *ix.max(rival))));
+    once_each.map(|pair| survey.pair(pair, "contradicts")).collect()
+}
+
+fn near_duplicates(survey: &Survey<'_>) -> Vec<Item> {
+    let corpus = &survey.view.corpus;
+    let pairs = crate::pure::search::near_duplicates(corpus).into_iter();
+    let unopposed = pairs.filter(|(ix, other)| !corpus.rivals(*ix).contains(other));
+    unopposed.map(|pair| survey.pair(pair, "says much the same as")).collect()
+}
+
+/// Those that most rests on come first. One with a `review_by` has its day, and will be flagged then.
+fn old_assumptions(survey: &Survey<'_>) -> Vec<Item> {
+    let View { corpus, flags, .. } = survey.view;
+    let age = |ix: Ix| {
+        let last_looked_at =
+            corpus[ix].log.iter().map(|line| line.date).fold(corpus[ix].recorded, Ord::max)?;
+        Some(corpus.today().days_since(last_looked_at))
+            .filter(|days| *days >= survey.assumed_days.into())
+    };
+    let is_open = |ix: &Ix| {
+        corpus.standing(*ix) == Standing::Assumed
+            && corpus[*ix].review_by.is_none()
+            && !flags.needs_review(*ix)
+    };
+    let mut old: Vec<_> = survey
+        .current
+        .iter()
+        .copied()
+        .filter(is_open)
+        .filter_map(|ix| Some((ix, age(ix)?)))
+        .collect();
+    old.sort_by_cached_key(|(ix, days)| std::cmp::Reverse((corpus.dependents(*ix).count(), *days)));
+    let item = |(ix, days)| {
+        let why = format!(
+            "untouched for {days} days, with {}",
+            count(corpus.dependents(ix).count(), "dependent")
+        );
+        survey.item(ix, why, "strata settle ID --why '…'")
+    };
+    old.into_iter().map(item).collect()
+}
+
+fn without_premise(survey: &Survey<'_>) -> Vec<Item> {
+    let item = |ix| {
+        survey.item(
+            ix,
+            "no premise's death would flag it",
+            "strata amend ID --depends-on … --why '…'",
+        )
+    };
+    survey.unfounded().map(item).collect()
+}
+
+fn ready_for_skills(survey: &Survey<'_>) -> Vec<Item> {
+    let View { corpus, flags, .. } = survey.view;
+    let source = |file: &SkillFile| match file.built.due(corpus, flags)? {
+        Due::Skill { source, .. } => Some(source),
+        Due::Withdrawal(_) => None,
+    };
+    let built: foldhash::HashSet<_> =
+        SkillFile::all(&survey.context.project).iter().filter_map(source).collect();
+    let followed = survey.retrievals.proofs();
+    let is_ready = |ix: &&Ix| {
+        corpus[**ix].is("procedure")
+            && !built.contains(*ix)
+            && skill::check_buildable(corpus, flags, &followed, **ix).is_ok()
+    };
+    let item = |ix: &Ix| {
+        survey.item(
+            *ix,
+            count(skill::proof_count(corpus, &followed, *ix), "proof"),
+            "strata skill build ID",
+        )
+    };
+    survey.current.iter().filter(is_ready).map(item).collect()
+}

@@ -1,0 +1,251 @@
+//! `amend`: edit an entry on the record. It clears nothing unless the entry is also judged to hold.
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::filing::{check_premise, check_written, references};
+use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::prose::some_of;
+use crate::pure::model::{Dating, Entry, Id, Key, Status};
+use crate::pure::sweep::judgment::pins;
+use crate::pure::sweep::leads_to;
+use crate::pure::syntax::{Data, first_heading};
+use crate::world::ops::common::judgment::{Signed, pins_data, was};
+use crate::world::ops::reviewing::holds::Held;
+use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, View, Written};
+
+/// The keys that say nothing which a judgment should have to undo.
+const OPTIONAL: [Key; 9] = [
+    Key::ValidTo,
+    Key::ReviewBy,
+    Key::Subject,
+    Key::Owner,
+    Key::Tags,
+    Key::Aliases,
+    Key::About,
+    Key::Anchors,
+    Key::Contradicts,
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Amendment {
+    /// Each list that is said replaces the entry's own.
+    pub filing: Filing,
+    pub unset: Vec<String>,
+    pub holds: bool,
+    pub cascade: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Amended {
+    pub amended: Vec<&'static str>,
+    #[serde(flatten)]
+    pub held: Held,
+}
+
+pub fn amend(
+    context: &Context,
+    id: &str,
+    amendment: &Amendment,
+    judgment: &Judgment,
+) -> Result<Written<Amended>> {
+    let (signed, filing) = (judgment.sign(context)?, &amendment.filing);
+    if filing.id.is_some() {
+        return Err(Error::new("amending does not change an id").help("use `strata rename`"));
+    }
+    if filing.recorded.is_some() {
+        return Err(Error::new("the day on which an entry was recorded cannot be amended")
+            .help("`--valid-from` says when it became true"));
+    }
+    context.write(Stamping::All, |draft| {
+        let ix = draft.target(id)?;
+        let before = Before::of(&draft.view().corpus, ix);
+        let amended = draft.apply_amendment(ix, amendment, &before.entry)?;
+        if !amended.is_empty() {
+            draft.log_amendment(ix, &amended, &before, &signed)?;
+        } else if !amendment.holds {
+            return Err(Error::new(format!("that would change nothing in `{}`", before.entry.id))
+                .help("say what to change, such as `--title` or `--body`"));
+        }
+        let held = if amendment.holds {
+            draft.hold(&[ix], amendment.cascade, None, &signed)?
+        } else {
+            draft.left_flagged(ix)
+        };
+        Ok(Amended { amended, held })
+    })
+}
+
+/// What the log must keep of an entry that is about to be amended.
+struct Before {
+    entry: Entry,
+    dating: Dating,
+    /// One with no end of its own ends where its successor starts, which may be about to move.
+    predecessors: Vec<(Ix, Dating)>,
+}
+
+impl Before {
+    fn of(corpus: &Corpus, ix: Ix) -> Self {
+        let predecessors = corpus.predecessors(ix).iter().filter(|old| corpus.is_own(**old));
+        Self {
+            entry: corpus[ix].clone(),
+            dating: corpus.dating(ix),
+            predecessors: predecessors.map(|old| (*old, corpus.dating(*old))).collect(),
+        }
+    }
+}
+
+impl Amendment {
+    /// Each key to set, or to remove where its value is empty.
+    fn fields(&self, view: &View, entry: &Entry) -> Result<Vec<(Key, Data)>> {
+        let mut fields = self.filing.fields(view)?;
+        for name in &self.unset {
+            let key = Key::named(name).filter(|key| OPTIONAL.contains(key)).ok_or_else(|| {
+                Error::new(format!("`{name}` cannot be unset"))
+                    .help(format!("use one of {}", OPTIONAL.map(Key::name).join(", ")))
+            })?;
+            fields.push((key, Data::List(Vec::new())));
+        }
+        if fields.iter().any(|(key, _)| *key == Key::Anchors) {
+            let anchors = self.filing.anchors.as_deref().unwrap_or_default();
+            let kept = if self.holds { &[][..] } else { &entry.code_pins };
+            fields.push((Key::CodePins, view.pin_typed(anchors, kept)?));
+        }
+        Ok(fields)
+    }
+
+    fn status(&self, view: &View, ix: Ix) -> Result<Option<Status>> {
+        let Some(word) = &self.filing.status else { return Ok(None) };
+        let status = view.config.status(word)?;
+        if !status.is_live() || !view.corpus.dating(ix).status.is_none_or(Status::is_live) {
+            return Err(Error::new("amending neither buries nor revives")
+                .help("use `strata supersede`, `strata disprove` or `strata reopen`"));
+        }
+        Ok(Some(status))
+    }
+}
+
+impl Draft<'_> {
+    /// Returns the names of what changed.
+    fn apply_amendment(
+        &mut self,
+        ix: Ix,
+        amendment: &Amendment,
+        before: &Entry,
+    ) -> Result<Vec<&'static str>> {
+        let (filing, view) = (&amendment.filing, self.view());
+        let (fields, status) = (amendment.fields(view, before)?, amendment.status(view, ix)?);
+        let (mut amended, mut bytes) = (Vec::new(), self.read(&before.path)?);
+        let mut name_if_changed = |draft: &Self, name| {
+            let earlier = std::mem::replace(&mut bytes, draft.read(&before.path)?);
+            amended.extend((earlier != bytes && name != Key::CodePins.name()).then_some(name));
+            Ok::<_, Error>(())
+        };
+        for (key, data) in fields {
+            self.edit(ix, |editor| editor.set(key, data))?;
+            name_if_changed(self, key.name())?;
+        }
+        if let Some(status) = status {
+            self.edit(ix, |editor| editor.set_status(status))?;
+            name_if_changed(self, Key::Status.name())?;
+        }
+        if let Some(body) = &filing.body {
+            self.set_body(ix, body)?;
+            name_if_changed(self, "body")?;
+        }
+        if let Some(premises) = &filing.depends_on {
+            self.set_premises(ix, premises)?;
+            name_if_changed(self, Key::DependsOn.name())?;
+        }
+        let view = self.refresh();
+        check_written(&view.corpus[ix], Some(before), &view.config)?;
+        Ok(amended)
+    }
+
+    /// A title that was the old body's heading is kept, unless the new body opens with another.
+    fn set_body(&mut self, ix: Ix, body: &str) -> Result<()> {
+        let Entry { id, title, .. } = self.refresh().corpus[ix].clone();
+        self.edit(ix, |editor| {
+            editor.set_body(body);
+            Ok(())
+        })?;
+        let opening: Vec<_> =
+            body.trim_start().lines().take_while(|line| !line.is_empty()).collect();
+        let must_stay = title != id.as_str() && first_heading(&opening.join("\n")).is_none();
+        if must_stay && self.refresh().corpus[ix].title != title {
+            self.edit(ix, |editor| editor.set(Key::Title, &title))?;
+        }
+        Ok(())
+    }
+
+    /// New edges are checked and pinned as `add` would; those that stay keep their pins.
+    fn set_premises(&mut self, ix: Ix, typed: &[String]) -> Result<()> {
+        let view = self.view();
+        let (corpus, wanted) = (&view.corpus, references(view, typed)?);
+        let old: Vec<_> = corpus.premises(ix).collect();
+        let known = wanted.iter().filter_map(|(_, premise)| *premise);
+        for premise in known.filter(|premise| !old.contains(premise)) {
+            check_premise(view, premise)?;
+            if leads_to(premise, ix, |ix| corpus.premises(ix).collect()) {
+                let (premise, id) = (corpus.name(premise), corpus.name(ix));
+                return Err(Error::new(format!(
+                    "`{premise}` rests on `{id}`, so that edge would make a cycle"
+                )));
+            }
+        }
+        let wanted: Vec<Id> = wanted.into_iter().map(|(id, _)| id).collect();
+        self.edit(ix, |editor| {
+            editor.map_ids(Key::DependsOn, |id| wanted.contains(id).then(|| id.clone()), &wanted)
+        })?;
+        let pins = pins(&self.refresh().corpus, ix, |premise, _| !old.contains(&premise));
+        self.edit(ix, |editor| editor.set(Key::Pins, pins_data(&pins)))
+    }
+
+    fn log_amendment(
+        &mut self,
+        ix: Ix,
+        amended: &[&str],
+        before: &Before,
+        signed: &Signed,
+    ) -> Result<()> {
+        let (corpus, Entry { id, title, depends_on, .. }) = (&self.view().corpus, &before.entry);
+        let target = |written| corpus.resolve(ix, written).map_err(|_| written);
+        let kept: HashSet<_> = corpus[ix].depends_on.iter().map(target).collect();
+        let dropped: Vec<_> =
+            depends_on.iter().filter(|written| !kept.contains(&target(written))).collect();
+        let mut details = vec![
+            ("changed", Some(Data::list(amended.iter().copied()))),
+            ("old_title", (corpus[ix].title != title).then(|| title.into())),
+            ("dropped", Some(Data::list(dropped.iter().copied()))),
+        ];
+        let period = |dating: Dating| (dating.valid_from, dating.valid_to);
+        let is_redated = period(corpus.dating(ix)) != period(before.dating);
+        details.extend(is_redated.then(|| was(before.dating)));
+        // The list replaces the entry's own, which one who meant to add to it would not notice.
+        if !dropped.is_empty() {
+            self.note(format!("{id} no longer rests on {}", some_of(dropped, 8)));
+        }
+        self.edit(ix, |editor| signed.log(editor, "amend", details))?;
+        for &(old, dating) in &before.predecessors {
+            if self.view().corpus.dating(old) != dating {
+                let details = vec![("with", Some(id.into())), was(dating)];
+                self.edit(old, |editor| signed.log(editor, "amend", details))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn left_flagged(&mut self, ix: Ix) -> Held {
+        let view = self.refresh();
+        let held = Held {
+            id: view.corpus.name(ix),
+            remaining: view.flags.flagged(&view.corpus).count(),
+            ..Held::default()
+        };
+        if view.flags.needs_review(ix) {
+            self.note(format!("{} still needs review: add `--holds` to clear it", held.id));
+        }
+        held
+    }
+}

@@ -1,0 +1,9 @@
+//! Filing entries, and changing their text, their status or their ids.
+
+pub mod add;
+pub mod advice;
+pub mod amend;
+pub mod bury;
+pub mod filing;
+pub mod raise_status;
+pub mod rename;

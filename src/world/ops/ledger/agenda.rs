@@ -1,0 +1,26 @@
+//! The ledger's topics on the consolidation agenda.
+
+use super::report::{Proposal, Row, proposals};
+use crate::pure::ledger::{Followed, Line};
+use crate::world::ops::consolidate::{Item, Survey};
+
+pub fn evictions(survey: &Survey<'_>) -> Vec<Item> {
+    let item = |proposal: Proposal| Item {
+        command: proposal.command,
+        ..survey.item(proposal.entry, proposal.evidence, "")
+    };
+    proposals(survey.view, survey.retrievals).into_iter().map(item).collect()
+}
+
+/// Newest first, while somebody still remembers.
+pub fn disputes(survey: &Survey<'_>) -> Vec<Item> {
+    let item = |line: &Line<'_>| {
+        let row = Row::of(survey.view, line);
+        Some(Item {
+            command: row.verdict_command(),
+            ..survey.item(line.entry?, row.dispute()?, "")
+        })
+    };
+    let lines = survey.retrievals.lines().iter().rev();
+    lines.filter(|line| line.followed == Followed::Disputed).filter_map(item).collect()
+}

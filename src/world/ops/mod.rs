@@ -1,0 +1,25 @@
+//! One function for each verb, with a typed request in and a serialisable result out. Every front calls these.
+
+pub mod backup;
+pub mod checking;
+pub mod common;
+pub mod consolidate;
+pub mod editing;
+pub mod ingest;
+pub mod ledger;
+#[cfg(test)]
+mod properties;
+pub mod proposals;
+pub mod publishing;
+pub mod querying;
+pub mod reviewing;
+pub mod selftest;
+pub mod setup;
+pub mod skills;
+
+pub use common::context::Context;
+pub use common::draft::{Draft, Stamping, Written};
+pub use common::judgment::Judgment;
+pub use common::summary::{Flag, Summary};
+pub use common::view::View;
+pub use editing::filing::Filing;

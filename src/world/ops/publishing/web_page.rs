@@ -1,0 +1,54 @@
+//! `view`: the store as one HTML file.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::pure::error::{Error, Result};
+use crate::pure::ledger::tallies;
+use crate::pure::web_page::{Source, render};
+use crate::world::ops::Context;
+use crate::world::ops::reviewing::queue::queue;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Published {
+    pub path: String,
+    pub entries: usize,
+    pub bytes: usize,
+    pub dry_run: bool,
+}
+
+pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Published> {
+    // A slip of the shell's completion must not put a page over an entry.
+    let extension = out.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension != "html" && extension != "htm" {
+        let error = Error::new(format!("{} is not the name of an HTML file", out.display()));
+        return Err(error.help("end it in .html, as in `--out site/index.html`"));
+    }
+    // Held until the bodies are read too.
+    let _lock = context.project.lock_for_reading()?;
+    let view = context.view_under_lock()?;
+    let (corpus, attempts) = (&view.corpus, context.project.attempts()?);
+    let mut members = view.by_id(corpus.all().filter(|ix| with_mounts || corpus.is_own(*ix)));
+    members.sort_by_key(|ix| Reverse(corpus[*ix].recorded));
+    let page = render(&Source {
+        name: &context.project.root.file_name().unwrap_or_default().to_string_lossy(),
+        corpus,
+        flags: &view.flags,
+        members: &members,
+        queue: queue(&view).flagged.into_iter().map(|item| (item.entry, item.command)).collect(),
+        tallies: tallies(view.retrievals(&attempts).lines()),
+        body: &|ix| view.body(ix),
+    })
+    .map_err(|cause| Error::io("build", out, cause))?;
+    if !context.dry_run {
+        crate::world::store::export(out, page.as_bytes())?;
+    }
+    Ok(Published {
+        path: out.strip_prefix(".").unwrap_or(out).display().to_string(),
+        entries: members.len(),
+        bytes: page.len(),
+        dry_run: context.dry_run,
+    })
+}

@@ -1,0 +1,130 @@
+//! `brief`: the briefing as text, or as the file that agents read before work.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::list::Filter;
+use super::search::Searcher;
+use crate::pure::briefing::{self, Brief, Briefing, MIN_BUDGET};
+use crate::pure::corpus::{Clock, Ix};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::prose::markdown_text;
+use crate::pure::model::{Anchor, Date, Standing, Text};
+use crate::pure::search::{Query, Scored, snippet};
+use crate::world::ops::{Context, View};
+use crate::world::store::Change;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// In characters; by default the store's own.
+    pub budget: Option<usize>,
+    pub as_of: Option<Date>,
+    pub known_at: Option<Date>,
+    /// The work that is about to be done, in words.
+    pub task: Option<String>,
+    /// The project paths that it will touch.
+    pub paths: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Filed {
+    pub path: String,
+    /// Whether the file already said this.
+    pub up_to_date: bool,
+    #[serde(flatten)]
+    pub briefing: Briefing,
+}
+
+pub fn brief(context: &Context, view: &View, request: &Request) -> Result<Briefing> {
+    Ok(brief_with_hits(context, view, request)?.0)
+}
+
+/// `brief`, and the hits that it was drawn from.
+pub fn brief_with_hits(
+    context: &Context,
+    view: &View,
+    request: &Request,
+) -> Result<(Briefing, Vec<Scored>)> {
+    let brief = request.over(view)?;
+    if request.task.is_none() && request.paths.is_empty() {
+        return Ok((briefing::overview(brief), Vec::new()));
+    }
+    let task = request.task.as_deref().map(Query::parse).transpose()?;
+    let searcher = Searcher::new(context, view);
+    let filter = Filter { as_of: request.as_of, known_at: request.known_at, ..Filter::default() };
+    let passes = filter.test(view)?;
+    let (mut matches, mut stems) = (anchored_in(view, &request.paths), HashSet::default());
+    let mut all_hits = Vec::new();
+    // A file's name says what it is about; its folders and its ending mostly do not.
+    let names = request.paths.iter().filter_map(|path| Path::new(path).file_stem()?.to_str());
+    for query in task.into_iter().chain(names.map(Query::of_text)) {
+        let (scoring, _) = searcher.recall(&query);
+        let hits = searcher.best_for_task(&scoring, &|ix| {
+            passes(ix) || view.corpus.standing(ix) == Standing::Disproven
+        });
+        matches.extend(hits.iter().map(|hit| hit.entry));
+        all_hits.extend(hits);
+        stems.extend(scoring.stems);
+    }
+    let mut seen = HashSet::default();
+    matches.retain(|ix| seen.insert(*ix));
+
+    let work = [request.task.as_slice(), &request.paths].concat().join(", ");
+    let found = if matches.is_empty() { " Nothing in the store matches it." } else { "" };
+    let about = format!("For: “{}”.{found}", markdown_text(&work, brief.budget.min(2_000) / 16));
+    Ok((
+        briefing::for_task(brief, &about, &matches, |ix| snippet(&view.body(ix), &stems)),
+        all_hits,
+    ))
+}
+
+/// The entries with an anchor at, in or above one of the paths.
+fn anchored_in(view: &View, paths: &[String]) -> Vec<Ix> {
+    let touches = |anchor: &Text| {
+        let Ok(anchor) = Anchor::parse(anchor) else { return false };
+        let file = Path::new(&anchor.path);
+        paths.iter().any(|path| file.starts_with(path) || Path::new(path).starts_with(file))
+    };
+    let is_touched = |ix: &Ix| {
+        view.corpus[*ix].anchors.iter().any(touches)
+            || paths.iter().any(|path| view.corpus[*ix].path == path)
+    };
+    view.by_id(view.corpus.own().filter(is_touched))
+}
+
+/// Writes the briefing's file, unless it is up to date or this is a dry run.
+pub fn file(context: &Context, budget: Option<usize>) -> Result<Filed> {
+    let (project, path) = (&context.project, &context.project.config.briefing.path);
+    // Held from reading to writing, so that a slow run cannot put an old briefing over a newer one.
+    let lock =
+        if context.dry_run { project.lock_for_reading() } else { project.lock_for_writing() }?;
+    let view = context.view_under_lock()?;
+    let brief = Request { budget, ..Request::default() }.over(&view)?;
+    let briefing = briefing::overview(Brief { with_mounts: !view.config.briefing.commit, ..brief });
+    let before = project.read(path, usize::MAX)?;
+    // Git may have checked a committed briefing out with CRLF.
+    let old_text =
+        before.as_deref().map(|bytes| crate::pure::syntax::text_of(bytes).replace("\r\n", "\n"));
+    let up_to_date = old_text.as_ref() == Some(&briefing.text);
+    if !up_to_date && !context.dry_run {
+        project.commit(
+            &[Change::new(path, before, Some(briefing.text.clone().into_bytes()))],
+            &lock,
+        )?;
+    }
+    Ok(Filed { path: path.clone(), up_to_date, briefing })
+}
+
+impl Request {
+    fn over<'v>(&self, view: &'v View) -> Result<Brief<'v>> {
+        let budget = self.budget.unwrap_or(view.config.briefing.budget);
+        if budget < MIN_BUDGET {
+            return Err(Error::new(format!("a briefing does not fit in {budget} characters"))
+                .help(format!("allow at least {MIN_BUDGET}")));
+        }
+        let clock = Clock::new(self.as_of, self.known_at, view.corpus.today());
+        Ok(Brief { corpus: &view.corpus, flags: &view.flags, clock, budget, with_mounts: true })
+    }
+}

@@ -1,0 +1,49 @@
+//! Scoring with all that is known: full text, meaning where the store is embedded, and the ledger's credit.
+
+use rayon::prelude::*;
+
+use super::search::Searcher;
+use crate::pure::corpus::Ix;
+use crate::pure::error::{Error, Result};
+use crate::pure::ledger::credits;
+use crate::pure::model::prose::count;
+use crate::pure::search::{self, Query, Scoring};
+use crate::world::inference::encoder;
+
+impl Searcher<'_> {
+    /// A signal that cannot be had is done without, and gives a warning.
+    pub fn recall(&self, query: &Query) -> (Scoring, Vec<Error>) {
+        let (corpus, mut warnings) = (&self.view.corpus, Vec::new());
+        let credits = || Ok(credits(corpus, &self.context.project.digests()?));
+        let (mut scoring, credits): (_, Result<_>) = rayon::join(|| self.score(query), credits);
+        match self.cosines(&query.text) {
+            Ok(Some(cosines)) => {
+                search::add_meaning(corpus, &mut scoring, &cosines);
+                let lacking = cosines.iter().filter(|cosine| cosine.is_none()).count();
+                // A few new entries are not worth a word.
+                warnings.extend((lacking > 10.max(cosines.len() / 10)).then(|| {
+                    let lacking = count(lacking, "entry");
+                    Error::new(format!("{lacking} can be found only by their words"))
+                        .help("run `strata embed`")
+                }));
+            }
+            Ok(None) => {}
+            Err(error) => warnings.push(error),
+        }
+        match credits {
+            Ok(credits) => search::add_credit(corpus, &mut scoring.scored, &credits),
+            Err(error) => warnings.push(error),
+        }
+        (scoring, warnings)
+    }
+
+    /// Each entry's cosine with `text`. The model is loaded only for a store that has been embedded.
+    fn cosines(&self, text: &str) -> Result<Option<Vec<Option<f32>>>> {
+        let Some(vectors) = self.context.project.vectors() else { return Ok(None) };
+        let Some(encoder) = encoder::installed()? else { return Ok(None) };
+        let corpus = &self.view.corpus;
+        let asked = encoder.embed(&[&search::gist(corpus, &self.index, text)])?.concat();
+        let cosine = |ix: Ix| vectors.cosine(corpus[ix].fingerprint, &asked);
+        Ok(Some(corpus.par_all().map(cosine).collect()))
+    }
+}

@@ -1,0 +1,46 @@
+//! `show`: one entry in full, with its neighbours.
+
+use serde::Serialize;
+
+use crate::pure::error::Result;
+use crate::pure::model::{Id, LogLine, Relation, Text};
+use crate::world::ops::reviewing::queue::Claim;
+use crate::world::ops::{Summary, View};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Shown {
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub body: String,
+    pub owner: Option<Text>,
+    pub aliases: Vec<Text>,
+    pub about: Vec<Id>,
+    pub relations: Vec<Relation>,
+    pub anchors: Vec<Text>,
+    pub former_ids: Vec<Id>,
+    pub premises: Vec<Claim>,
+    pub dependents: Vec<Claim>,
+    pub log: Vec<LogLine>,
+}
+
+pub fn show(view: &View, id: &str) -> Result<Shown> {
+    let ix = view.corpus.lookup(id)?;
+    let entry = &view.corpus[ix];
+    Ok(Shown {
+        summary: view.summary(ix),
+        body: view.body(ix),
+        owner: entry.owner.as_deref().cloned(),
+        aliases: entry.aliases.to_vec(),
+        about: entry.about.to_vec(),
+        relations: entry.relations.to_vec(),
+        anchors: entry.anchors.to_vec(),
+        former_ids: entry.former_ids.to_vec(),
+        premises: view.corpus.premises(ix).map(|ix| view.claim(ix)).collect(),
+        dependents: view
+            .by_id(view.corpus.dependents(ix))
+            .into_iter()
+            .map(|ix| view.claim(ix))
+            .collect(),
+        log: entry.log.to_vec(),
+    })
+}

@@ -1,0 +1,8 @@
+//! Finding what needs review and why, and judging that it still holds.
+
+pub mod branch_impact;
+pub mod explain;
+pub mod holds;
+pub mod queue;
+pub mod sweep;
+pub mod triage;

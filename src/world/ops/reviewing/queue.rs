@@ -1,0 +1,124 @@
+//! `review`: what needs review, in the order in which it can be judged.
+
+use serde::Serialize;
+
+use super::triage::Triage;
+use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::model::prose::shell_word;
+use crate::pure::model::{Id, Standing, Text};
+use crate::pure::sweep::Cause;
+use crate::world::ops::View;
+
+/// A longer cycle is spelled out on its first entry alone, or the queue would grow as its square.
+const MAX_REPEATED: usize = 12;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Queue {
+    pub flagged: Vec<Item>,
+    /// How many entries rest on a scope that is not mounted.
+    pub unchecked: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Item {
+    pub id: Id,
+    pub because: Vec<Cause>,
+    pub title: Text,
+    pub standing: Standing,
+    pub path: Text,
+    /// From 1. Entries that rest on each other share a step, and are judged together.
+    pub step: usize,
+    /// Each premise among the causes, beside what replaced it.
+    pub premises: Vec<Premise>,
+    /// What settles the flag if the entry still holds.
+    pub command: String,
+    /// Where Git has been asked.
+    #[serde(flatten)]
+    pub triage: Option<Triage>,
+    #[serde(skip)]
+    pub entry: Ix,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Premise {
+    #[serde(flatten)]
+    pub claim: Claim,
+    pub why_buried: Option<String>,
+    pub replaced_by: Vec<Claim>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Claim {
+    pub id: Id,
+    pub title: Text,
+    pub standing: Standing,
+    pub needs_review: bool,
+}
+
+pub fn queue(view: &View) -> Queue {
+    let View { corpus, flags, .. } = view;
+    let mut flagged = Vec::new();
+    for (step, entries) in (1..).zip(crate::pure::sweep::queue(corpus, flags)) {
+        let command = holds_command(corpus, &entries);
+        let first = shell_word(corpus[entries[0]].id.as_str());
+        for (at, &ix) in entries.iter().enumerate() {
+            flagged.push(Item {
+                id: corpus.name(ix),
+                because: flags.causes(ix).to_vec(),
+                title: corpus[ix].title.clone(),
+                standing: corpus.standing(ix),
+                path: corpus[ix].path.clone(),
+                step,
+                premises: view.premises_at_fault(ix),
+                command: if at == 0 || entries.len() <= MAX_REPEATED {
+                    command.clone()
+                } else {
+                    format!("# judged together with {first}")
+                },
+                triage: None,
+                entry: ix,
+            });
+        }
+    }
+    Queue { flagged, unchecked: corpus.unchecked().count() }
+}
+
+pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> String {
+    let ids: Vec<_> = entries.iter().map(|ix| shell_word(corpus[*ix].id.as_str())).collect();
+    format!("strata review {} --holds --why '…'", ids.join(" "))
+}
+
+impl View {
+    pub fn claim(&self, ix: Ix) -> Claim {
+        let corpus = &self.corpus;
+        Claim {
+            id: corpus.name(ix),
+            title: corpus[ix].title.clone(),
+            standing: corpus.standing(ix),
+            needs_review: self.flags.needs_review(ix),
+        }
+    }
+
+    pub fn premises_at_fault(&self, ix: Ix) -> Vec<Premise> {
+        let (corpus, mut seen) = (&self.corpus, foldhash::HashSet::default());
+        let premise = |ix: Ix| {
+            let successors = if corpus.live_ends(ix).is_empty() {
+                corpus.successors(ix)
+            } else {
+                corpus.live_ends(ix)
+            };
+            Premise {
+                claim: self.claim(ix),
+                why_buried: self.why_dead(ix),
+                replaced_by: successors.iter().take(4).map(|new| self.claim(*new)).collect(),
+            }
+        };
+        self.flags
+            .causes(ix)
+            .iter()
+            .filter_map(|cause| cause.entry)
+            .filter(|ix| seen.insert(*ix))
+            .map(premise)
+            .collect()
+    }
+}

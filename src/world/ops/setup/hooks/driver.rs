@@ -1,0 +1,71 @@
+//! The merge driver: setting it up, and what Git then calls.
+
+use std::path::Path;
+
+use crate::pure::error::{Error, Result};
+use crate::pure::syntax::merge::merge;
+use crate::world::ops::Draft;
+use crate::world::store::Project;
+use crate::world::store::git::Repo;
+
+const DRIVER_SETTING: &str = "merge.strata.driver";
+/// With no `strata` on the PATH, Git's own merge is used.
+const DRIVER: &str = "if command -v strata >/dev/null 2>&1; then strata merge-driver %O %A %B %P; \
+                                 else git merge-file -L ours -L base -L theirs %A %O %B; fi";
+
+/// The line of `.gitattributes` that sends entries to the merge driver.
+pub fn attributes_line(project: &Project) -> String {
+    // The file has no way to quote a space in a pattern that older Gits read too.
+    let pattern =
+        in_real_store(project, "**/*.md").replace(['[', ']', ' ', '\t', '"', '#', '!'], "?");
+    format!("{pattern} merge=strata")
+}
+
+pub fn has_attribute(project: &Project, repo: &Repo) -> Result<bool> {
+    let entry = format!("{}{}", repo.prefix(), in_real_store(project, "entry.md"));
+    Ok(repo.run(&["check-attr", "merge", "--", &entry])?.ends_with(": strata"))
+}
+
+/// Git knows a linked store's files by the folder that the link leads to.
+fn in_real_store(project: &Project, path: &str) -> String {
+    let path = project.config.in_store(path);
+    project.real_path(&path).unwrap_or(path)
+}
+
+impl Draft<'_> {
+    /// The attribute is shared through the repository. The driver is each clone's own setting.
+    pub(in crate::world::ops) fn use_merge_driver(&mut self, repo: &Repo) -> Result<()> {
+        self.ensure_line(".gitattributes", &attributes_line(&self.context.project))?;
+        if !self.context.dry_run && !is_set(repo) {
+            repo.run(&["config", "--local", "merge.strata.name", "Strata entries"])?;
+            repo.run(&["config", "--local", DRIVER_SETTING, DRIVER])?;
+        }
+        Ok(())
+    }
+}
+
+pub fn is_set(repo: &Repo) -> bool {
+    repo.setting(DRIVER_SETTING).as_deref() == Some(DRIVER)
+}
+
+/// A driver in the user's own config serves other repositories too, and stays.
+pub(super) fn unset(repo: &Repo) -> Result<()> {
+    if repo.run(&["config", "--local", "--get", DRIVER_SETTING]).is_ok() {
+        repo.run(&["config", "--local", "--remove-section", "merge.strata"])?;
+    }
+    Ok(())
+}
+
+/// Merges an entry into the file `ours`, as Git asks of a driver. Returns whether it conflicts.
+pub fn merge_entry(dir: &Path, [base, ours, theirs]: [&Path; 3], path: &Path) -> Result<bool> {
+    let project = dir.join(path).ancestors().find_map(|folder| Project::open(folder).ok());
+    let read =
+        |file: &Path| std::fs::read(dir.join(file)).map_err(|cause| Error::io("read", file, cause));
+    let config = project.map(|project| project.config).unwrap_or_default();
+    let Some(merged) = merge(&read(base)?, &read(ours)?, &read(theirs)?, &config) else {
+        return Ok(true);
+    };
+    std::fs::write(dir.join(ours), merged.bytes)
+        .map_err(|cause| Error::io("write", ours, cause))?;
+    Ok(merged.is_conflicted)
+}

@@ -1,0 +1,80 @@
+//! `hooks`: setting Git up to keep the store right.
+
+mod after;
+pub mod driver;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+pub use self::after::after;
+use crate::pure::error::{Error, Result};
+use crate::world::ops::{Context, Stamping};
+use crate::world::store::git::Repo;
+use crate::world::store::hooks::{self, Hook, Manager};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Hooked {
+    /// The hooks that were, or would be, written or cleared of Strata's lines.
+    pub hooks: Vec<PathBuf>,
+    /// For each file of a hook manager, the lines to add to it.
+    pub advice: BTreeMap<String, Vec<String>>,
+    pub dry_run: bool,
+}
+
+pub fn install(context: &Context) -> Result<Hooked> {
+    let repo = Repo::open(&context.project.root)?;
+    let hooks = hooks::all(&repo)?;
+    context.write(Stamping::Own, |draft| draft.use_merge_driver(&repo))?;
+    install_hooks(context, &repo, &hooks)
+}
+
+/// For `init`, which has set up the merge driver, and works with no repository too.
+pub fn install_if_possible(context: &Context) -> Result<Hooked> {
+    let repo = Repo::find(&context.project.root)?.ok_or_else(|| {
+        Error::new("there is no Git repository, so no hooks were installed")
+            .help("run `git init`, then `strata hooks install`")
+    })?;
+    install_hooks(context, &repo, &hooks::all(&repo)?)
+}
+
+fn install_hooks(context: &Context, repo: &Repo, hooks: &[Hook]) -> Result<Hooked> {
+    let mut hooked = Hooked { dry_run: context.dry_run, ..Hooked::default() };
+    for hook in hooks {
+        // A manager that has not written its hooks yet will replace ours when it does.
+        let awaited =
+            || Manager::configured(repo.top(), hook).filter(|_| hook.name == "pre-commit");
+        if let Some(manager) =
+            hook.manager.or_else(awaited).filter(|manager| !manager.runs(repo.top(), hook))
+        {
+            hooked
+                .advice
+                .entry(manager.file(repo.top(), hook))
+                .or_default()
+                .push(manager.lines(hook));
+        }
+        if hook.manager.is_none() && !hook.is_installed() {
+            if !context.dry_run {
+                hook.install()?;
+            }
+            hooked.hooks.push(hook.path.clone());
+        }
+    }
+    Ok(hooked)
+}
+
+pub fn uninstall(context: &Context) -> Result<Hooked> {
+    let repo = Repo::open(&context.project.root)?;
+    let mut ours = hooks::all(&repo)?;
+    ours.retain(Hook::has_our_lines);
+    if !context.dry_run {
+        ours.iter().try_for_each(Hook::uninstall)?;
+        driver::unset(&repo)?;
+    }
+    Ok(Hooked {
+        hooks: ours.into_iter().map(|hook| hook.path).collect(),
+        dry_run: context.dry_run,
+        ..Hooked::default()
+    })
+}

@@ -1,0 +1,116 @@
+//! `init`: from any project to a working store. It adds what is missing, and replaces nothing.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::pure::error::{Error, Result};
+use crate::pure::kit;
+use crate::pure::model::{CONFIG_FILE, Config, Date, Id};
+use crate::world::ops::{Context, Draft, Stamping, Written};
+use crate::world::store::Project;
+use crate::world::store::git::Repo;
+
+#[derive(Clone, Debug, Default)]
+pub struct Init {
+    pub agents: Vec<crate::pure::agent_files::Agent>,
+    pub store: Option<String>,
+    pub example: bool,
+    pub commit_briefing: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Initialised {
+    pub root: PathBuf,
+    pub store: String,
+    pub entries: usize,
+}
+
+/// The project that `dir` is in, or else a new one there. One outside `dir`'s repository is not its.
+pub fn context(dir: &Path, request: &Init, today: Option<Date>) -> Result<Context> {
+    let store = request.store.as_deref().map(Config::inner_path).transpose()?;
+    let new = Project::with_config(dir, config_text(store.as_deref(), request.commit_briefing))?;
+    let top = new.repository.as_ref().map_or(&new.root, |(top, _)| top);
+    let mut folders = new.root.ancestors().take_while(|folder| folder.starts_with(top));
+    let Some(root) = folders.find(|folder| folder.join(CONFIG_FILE).exists()) else {
+        return Ok(Context::new(new, today));
+    };
+    let project = Project::open(root)?;
+    if store.is_some_and(|store| store != project.config.store)
+        || request.commit_briefing && !project.config.briefing.commit
+    {
+        return Err(Error::new(format!(
+            "{} already says otherwise",
+            root.join(CONFIG_FILE).display()
+        ))
+        .help("change the setting there"));
+    }
+    Ok(Context::new(project, today))
+}
+
+pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
+    let Project { root, config, config_text, .. } = &context.project;
+    context.write(Stamping::Own, |draft| {
+        draft.put_if_missing(CONFIG_FILE, config_text)?;
+        request.agents.iter().try_for_each(|agent| draft.wire(*agent))?;
+        for (path, text) in kit::under("kit") {
+            if path == "README.md" {
+                draft.put_if_missing(&config.in_store(path), text)?;
+            } else if path.starts_with("templates/") || path.starts_with("judges/") {
+                draft.put_if_missing(&config.in_store(&format!(".{path}")), text)?;
+            }
+        }
+        if !config.briefing.commit {
+            draft.ensure_line(".gitignore", &format!("/{}", config.briefing.path))?;
+        }
+        let merging = Repo::find(root)
+            .and_then(|repo| repo.map_or(Ok(()), |repo| draft.use_merge_driver(&repo)));
+        if let Err(error) = merging {
+            draft.note(format!("the merge driver is not set up: {error}"));
+        }
+        for (path, text) in kit::under("examples/shop/knowledge").filter(|_| request.example) {
+            let (id, path) = (Id::from_reference(path), config.in_store(path));
+            if draft.view().corpus.find(&id).is_err()
+                && draft.read(&path)?.is_none()
+                && context.project.would_read(&path)?
+            {
+                draft.put_entry(&path, Some(text.into()))?;
+            }
+        }
+        Ok(Initialised {
+            root: root.clone(),
+            store: config.store.clone(),
+            entries: draft.refresh().corpus.own().len(),
+        })
+    })
+}
+
+fn config_text(store: Option<&str>, commit_briefing: bool) -> String {
+    let store = toml::Value::from(
+        store.map_or("knowledge", |store| if store.is_empty() { "." } else { store }),
+    );
+    let briefing = if commit_briefing { "\n[briefing]\ncommit = true\n" } else { "" };
+    format!("format = 1\nstore = {store}\n{briefing}")
+}
+
+impl Draft<'_> {
+    fn put_if_missing(&mut self, path: &str, text: &str) -> Result<()> {
+        if self.read(path)?.is_none() { self.put(path, Some(text.into())) } else { Ok(()) }
+    }
+
+    /// Adds a line to a file such as `.gitignore`, with the file's own line ending.
+    pub fn ensure_line(&mut self, path: &str, line: &str) -> Result<()> {
+        let mut bytes = self.read(path)?.unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        if text
+            .lines()
+            .any(|present| present.trim().trim_start_matches('/') == line.trim_start_matches('/'))
+        {
+            return Ok(());
+        }
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let before = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+        bytes.extend(format!("{before}{line}{newline}").bytes());
+        self.put(path, Some(bytes))
+    }
+}

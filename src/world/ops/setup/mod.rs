@@ -1,0 +1,7 @@
+//! Setting up a project, its Git hooks, its agents and its shared stores, and checking that set-up.
+
+pub mod agents;
+pub mod doctor;
+pub mod hooks;
+pub mod init;
+pub mod scope;

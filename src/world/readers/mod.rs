@@ -1,0 +1,23 @@
+//! Readers of outside formats. Each streams what it finds to a sink, and knows nothing of the store.
+
+mod adr;
+pub mod extract;
+pub mod filter;
+mod folder;
+mod git;
+mod github;
+mod item;
+mod json;
+mod jsonl;
+mod mail;
+mod markdown;
+mod markdown_file;
+mod mbox;
+pub mod names;
+mod pipe;
+mod reply;
+mod source;
+mod stream;
+
+pub use item::{Found, Item, Noise, Remark, Sink};
+pub use source::read;

@@ -1,0 +1,110 @@
+//! Reads an archive back: to check it, or to restore it whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path};
+
+use super::{Identities, Manifest, Scratch, private_folder};
+use crate::pure::error::{Error, Result};
+
+struct Unpacked<'a> {
+    repository: Scratch<'a>,
+    snapshot: String,
+    manifest: Manifest,
+}
+
+/// Does all that a restore does but write the files, and gives their number.
+pub fn verify(archive: &Path, keys: &Identities) -> Result<usize> {
+    Ok(unpack(archive, keys, private_folder()?.path())?.manifest.files)
+}
+
+/// `into` must be empty or absent, and is left so on failure. Gives the number of files.
+pub fn restore(archive: &Path, keys: &Identities, into: &Path) -> Result<usize> {
+    let outermost_new =
+        into.ancestors().take_while(|path| !path.as_os_str().is_empty() && !path.exists()).last();
+    fs::create_dir_all(into).map_err(|cause| Error::io("create", into, cause))?;
+    let contents = || fs::read_dir(into).map_err(|cause| Error::io("read", into, cause));
+    if contents()?.next().is_some() {
+        return Err(Error::new(format!("{} is not empty", into.display()))
+            .help("restore into a new or empty folder"));
+    }
+    let restored = unpack(archive, keys, into).and_then(|unpacked| unpacked.check_out());
+    if restored.is_err() {
+        for path in contents()?.flatten().map(|found| found.path()) {
+            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();
+        }
+        if let Some(outermost) = outermost_new {
+            into.ancestors()
+                .take_while(|path| path.starts_with(outermost))
+                .for_each(|path| drop(fs::remove_dir(path)));
+        }
+    }
+    restored.map_err(|error| Error { message: format!("nothing was restored: {error}"), ..error })
+}
+
+fn unpack<'a>(archive: &Path, keys: &Identities, into: &'a Path) -> Result<Unpacked<'a>> {
+    let folder = private_folder()?;
+    let bundle = folder.path().join("bundle");
+    keys.decrypt(archive, &bundle)?;
+    let foreign = || {
+        Error::new(format!("{} is not a backup of Strata's", archive.display()))
+            .help("give a file that `strata backup` wrote")
+    };
+    let format = object_format(&bundle)
+        .map_err(|cause| Error::io("read", &bundle, cause))?
+        .ok_or_else(foreign)?;
+    let repository = Scratch::init(into, format)?;
+    let refs = repository.run(&["bundle", "unbundle", &bundle.to_string_lossy()], "")?;
+    let refs = refs.lines().filter_map(|line| line.split_once(' '));
+    let (snapshot, _) = refs.clone().find(|(_, name)| *name == "HEAD").ok_or_else(foreign)?;
+    let commit = repository.run(&["cat-file", "commit", snapshot], "")?;
+    let manifest: Manifest =
+        serde_json::from_str(commit.lines().last().unwrap_or_default()).map_err(|_| foreign())?;
+    repository.end_history_at(&manifest.shallow)?;
+    repository.create_refs(refs.filter(|(id, _)| *id != snapshot))?;
+    // Fails unless every object that a ref needs is there.
+    repository.run(&["rev-list", "--quiet", "--objects", "--all", snapshot], "")?;
+    Ok(Unpacked { repository, snapshot: snapshot.into(), manifest })
+}
+
+fn object_format(bundle: &Path) -> io::Result<Option<&'static str>> {
+    let mut start = Vec::new();
+    File::open(bundle)?.take(64).read_to_end(&mut start)?;
+    let start = String::from_utf8_lossy(&start);
+    Ok(start
+        .contains(" git bundle\n")
+        .then(|| if start.contains("=sha256") { "sha256" } else { "sha1" }))
+}
+
+fn is_in_working_tree(path: &str) -> bool {
+    let is_plain =
+        |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+    Path::new(path).components().all(is_plain)
+}
+
+impl Unpacked<'_> {
+    fn check_out(self) -> Result<usize> {
+        let Self { repository, snapshot, manifest } = self;
+        // Before the files, while there is no link for a path to pass through.
+        for folder in manifest.empty_folders.iter().filter(|folder| is_in_working_tree(folder)) {
+            let path = repository.0.join(folder);
+            fs::create_dir_all(&path).map_err(|cause| Error::io("create", &path, cause))?;
+        }
+        repository.run(&["read-tree", "--reset", "-u", &snapshot], "")?;
+        let git_dir = repository.git_dir();
+        let not_removed = |cause| Error::io("write in", &git_dir, cause);
+        let Some(head) = &manifest.head else {
+            return fs::remove_dir_all(&git_dir).map_err(not_removed).map(|()| manifest.files);
+        };
+        for name in [Scratch::ATTRIBUTES, "index"] {
+            fs::remove_file(git_dir.join(name)).map_err(not_removed)?;
+        }
+        if head.starts_with("refs/") {
+            repository.run(&["symbolic-ref", "HEAD", head], "")?;
+        } else {
+            repository.run(&["update-ref", "--no-deref", "--", "HEAD", head], "")?;
+        }
+        repository.run(&["reset", "--quiet"], "")?;
+        Ok(manifest.files)
+    }
+}

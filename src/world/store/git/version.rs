@@ -1,0 +1,229 @@
+//! The project's files as a commit or the index has them, and what differs between two such.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use gix::bstr::ByteSlice;
+use gix::index::entry::{Flags, Mode, Stat, stat};
+use gix::index::extension::Tree as CachedTree;
+
+use super::{ObjectId, Repo, unreadable};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::prose::some_of;
+
+#[derive(Clone)]
+pub enum Version {
+    /// What comes before the first commit.
+    Empty,
+    Tree(ObjectId),
+    Index(Arc<gix::index::File>),
+}
+
+/// A regular file that differs. Symbolic links and submodules count as absent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub path: String,
+    pub old: Option<ObjectId>,
+    pub new: Option<ObjectId>,
+}
+
+#[derive(Clone, Copy)]
+enum Node<'a> {
+    File(ObjectId),
+    Tree(ObjectId),
+    /// A folder of the index that has no tree yet: its entries, and the length of its path.
+    Staged(&'a gix::index::State, &'a [gix::index::Entry], usize, Option<&'a CachedTree>),
+}
+
+impl Version {
+    fn root(&self) -> Option<Node<'_>> {
+        match self {
+            Self::Empty => None,
+            Self::Tree(id) => Some(Node::Tree(*id)),
+            Self::Index(index) => Some(Node::Staged(index, index.entries(), 0, index.tree())),
+        }
+    }
+}
+
+impl Repo {
+    pub fn at(&self, commit: ObjectId) -> Result<Version> {
+        let tree = self.find_commit(commit)?.tree_id();
+        Ok(Version::Tree(
+            tree.map_err(|error| unreadable(format_args!("commit {commit}"), error))?.detach(),
+        ))
+    }
+
+    /// What is about to be committed. Inside a hook that is the index which `GIT_INDEX_FILE` names.
+    pub fn index(&self) -> Result<Version> {
+        let (path, hash) = (self.git.index_path(), self.git.object_hash());
+        let index = gix::index::File::at_or_default(path, hash, false, Default::default());
+        Ok(Version::Index(Arc::new(index.map_err(|error| unreadable("the index", error))?)))
+    }
+
+    /// The index, unless a merge has left it with no one version of some file.
+    pub fn staged(&self) -> Result<Version> {
+        if self.is_bare() {
+            return Err(Error::new("a bare repository has nothing staged")
+                .help("check a commit with `--rev`"));
+        }
+        let version = self.index()?;
+        if let Version::Index(index) = &version {
+            let unmerged = index.entries().iter().filter(|entry| entry.stage_raw() != 0);
+            let mut paths: Vec<_> = unmerged.map(|entry| entry.path(index)).collect();
+            paths.dedup();
+            if !paths.is_empty() {
+                return Err(Error::new(format!(
+                    "the index has unmerged files: {}",
+                    some_of(paths, 5)
+                ))
+                .help("resolve the conflicts, and `git add` each file"));
+            }
+        }
+        Ok(version)
+    }
+
+    /// The blob that a file on disk is, where the index vouches for that as it does to `git status`.
+    pub fn checked_out(&self, index: &Version) -> impl Fn(&str) -> Option<ObjectId> + Sync {
+        let (top, prefix): (&Path, &str) = (&self.top, &self.prefix);
+        let exactly =
+            stat::Options { trust_ctime: true, check_stat: true, use_nsec: true, use_stdev: false };
+        move |path| {
+            let (Version::Index(index), path) = (index, format!("{prefix}{path}")) else {
+                return None;
+            };
+            let entry = index.entry_by_path(path.as_str().into())?;
+            let on_disk = Stat::from_fs(
+                &gix::index::fs::Metadata::from_path_no_follow(&top.join(path)).ok()?,
+            )
+            .ok()?;
+            let is_unchanged = entry.stat.matches(&on_disk, exactly)
+                && !entry.stat.is_racy(index.timestamp(), exactly);
+            is_unchanged.then_some(entry.id)
+        }
+    }
+
+    pub fn file(&self, version: &Version, path: &str) -> Result<Option<ObjectId>> {
+        Ok(self.descend(version, path)?.and_then(Node::file))
+    }
+
+    pub fn names_in(&self, version: &Version, folder: &str) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        self.children(self.descend(version, folder)?, |name, _| {
+            names.push(name.as_bstr().to_string())
+        })?;
+        Ok(names)
+    }
+
+    /// Each regular file at any depth under a folder.
+    pub fn files(&self, version: &Version, under: &str) -> Result<Vec<(String, ObjectId)>> {
+        let added = self.changes(&Version::Empty, version, under)?.into_iter();
+        Ok(added.filter_map(|change| Some((change.path, change.new?))).collect())
+    }
+
+    /// Folders that are the same on both sides are not opened, so a small change is cheap.
+    pub fn changes(&self, old: &Version, new: &Version, under: &str) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        let mut pending =
+            vec![(under.to_owned(), self.descend(old, under)?, self.descend(new, under)?)];
+        while let Some((path, old, new)) = pending.pop() {
+            let files = (old.and_then(Node::file), new.and_then(Node::file));
+            let mut pairs: BTreeMap<Vec<u8>, [Option<Node<'_>>; 2]> = BTreeMap::new();
+            if !Node::are_same(old, new) {
+                for (side, folder) in [old, new].into_iter().enumerate() {
+                    self.children(folder, |name, child| {
+                        pairs.entry(name.into()).or_default()[side] = Some(child)
+                    })?;
+                }
+            }
+            let separator = if path.is_empty() { "" } else { "/" };
+            let differing =
+                pairs.into_iter().rev().filter(|(_, [old, new])| !Node::are_same(*old, *new));
+            pending.extend(differing.map(|(name, [old, new])| {
+                (format!("{path}{separator}{}", name.as_bstr()), old, new)
+            }));
+            if files.0 != files.1 {
+                changes.push(Change { path, old: files.0, new: files.1 });
+            }
+        }
+        Ok(changes)
+    }
+
+    fn descend<'a>(&self, version: &'a Version, path: &str) -> Result<Option<Node<'a>>> {
+        let mut node = version.root();
+        for step in self.prefix.split('/').chain(path.split('/')).filter(|step| !step.is_empty()) {
+            self.children(node.take(), |name, child| {
+                if name == step.as_bytes() {
+                    node = Some(child);
+                }
+            })?;
+        }
+        Ok(node)
+    }
+
+    fn children<'a>(
+        &self,
+        folder: Option<Node<'a>>,
+        mut found: impl FnMut(&[u8], Node<'a>),
+    ) -> Result<()> {
+        match folder {
+            None | Some(Node::File(_)) => {}
+            Some(Node::Tree(id)) => {
+                let failed = |error| unreadable(format_args!("the folder {id}"), error);
+                for entry in
+                    self.git.find_tree(id).map_err(failed)?.decode().map_err(failed)?.entries
+                {
+                    if entry.mode.is_tree() {
+                        found(entry.filename, Node::Tree(entry.oid.into()));
+                    } else if entry.mode.is_blob() {
+                        found(entry.filename, Node::File(entry.oid.into()));
+                    }
+                }
+            }
+            Some(Node::Staged(index, mut entries, depth, cached)) => {
+                while let Some(first) = entries.first() {
+                    let path: &[u8] = first.path(index);
+                    let Some(slash) = path[depth..].find_byte(b'/').map(|at| depth + at) else {
+                        let is_file =
+                            first.mode == Mode::FILE || first.mode == Mode::FILE_EXECUTABLE;
+                        if is_file && !first.flags.contains(Flags::INTENT_TO_ADD) {
+                            found(&path[depth..], Node::File(first.id));
+                        }
+                        entries = &entries[1..];
+                        continue;
+                    };
+                    let name = &path[depth..slash];
+                    let inside = entries
+                        .partition_point(|entry| entry.path(index).starts_with(&path[..=slash]));
+                    let cached = cached.and_then(|tree| {
+                        tree.children.iter().find(|child| child.name[..] == *name)
+                    });
+                    let node = match cached {
+                        _ if first.mode.is_sparse() && slash + 1 == path.len() => {
+                            Node::Tree(first.id)
+                        }
+                        Some(tree) if tree.num_entries.is_some() => Node::Tree(tree.id),
+                        _ => Node::Staged(index, &entries[..inside], slash + 1, cached),
+                    };
+                    found(name, node);
+                    entries = &entries[inside.max(1)..];
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Node<'_> {
+    fn file(self) -> Option<ObjectId> {
+        if let Self::File(id) = self { Some(id) } else { None }
+    }
+
+    fn are_same(one: Option<Self>, other: Option<Self>) -> bool {
+        match (one, other) {
+            (Some(Self::File(a)), Some(Self::File(b)))
+            | (Some(Self::Tree(a)), Some(Self::Tree(b))) => a == b,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A folder with a `strata.toml`, and safe access to the files below it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::from_git::GitVersion;
+use super::git_program::{git, output};
+use super::paths::real_folder;
+use crate::pure::error::{Error, Result};
+use crate::pure::model::{CONFIG_FILE, Config};
+
+const MAX_SETTINGS_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Absolute, with no symbolic link in it.
+    pub root: PathBuf,
+    pub config: Config,
+    /// The text of `strata.toml`.
+    pub config_text: String,
+    /// The top of the Git working tree that holds the project, and that tree's own Git folder.
+    pub repository: Option<(PathBuf, PathBuf)>,
+    /// Where its entries are read from, if not the working tree.
+    pub git_version: Option<GitVersion>,
+}
+
+impl Project {
+    /// The nearest project at or above `dir`.
+    pub fn find(dir: &Path) -> Result<Self> {
+        Self::open(&Self::root_above(dir)?)
+    }
+
+    pub(super) fn root_above(dir: &Path) -> Result<PathBuf> {
+        let dir = real_folder(dir)?;
+        let root =
+            dir.ancestors().find(|root| root.join(CONFIG_FILE).is_file()).ok_or_else(|| {
+                Error::new(format!("there is no {CONFIG_FILE} in {} or above it", dir.display()))
+                    .help("start a store with `strata init`")
+            })?;
+        Ok(root.to_owned())
+    }
+
+    pub fn open(root: &Path) -> Result<Self> {
+        let path = root.join(CONFIG_FILE);
+        let text = read_settings(&path).map_err(|cause| Error::io("read", &path, cause))?;
+        Self::with_config(root, text)
+    }
+
+    /// A project whose `strata.toml` need not be on disk yet.
+    pub fn with_config(root: &Path, config_text: String) -> Result<Self> {
+        let root = real_folder(root)?;
+        Ok(Self {
+            repository: repository_of(&root),
+            config: Config::parse(&config_text)?,
+            config_text,
+            git_version: None,
+            root,
+        })
+    }
+
+    /// Where the lock, the journal and the caches are kept: out of the working tree if there is a
+    /// Git folder to hold them.
+    pub fn state_dir(&self) -> PathBuf {
+        let Some((top, git_dir)) = &self.repository else { return self.root.join(".strata") };
+        match self.root.strip_prefix(top).map(Path::to_string_lossy) {
+            Ok(below) if !below.is_empty() => git_dir
+                .join(format!("strata-{:016x}", xxhash_rust::xxh3::xxh3_64(below.as_bytes()))),
+            _ => git_dir.join("strata"),
+        }
+    }
+
+    pub fn create_state_dir(&self) -> io::Result<PathBuf> {
+        let dir = self.state_dir();
+        if dir.is_symlink() {
+            return Err(io::Error::other("it is a symbolic link"));
+        }
+        if !dir.is_dir() {
+            fs::create_dir_all(&dir)?;
+            fs::write(dir.join(".gitignore"), "*\n")?;
+        }
+        Ok(dir)
+    }
+
+    /// What a folder holds in this version of the project; nothing where it cannot be read.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        if let Some(git_version) = &self.git_version {
+            return self
+                .real_path(folder)
+                .and_then(|real| git_version.names_in(&real))
+                .unwrap_or_default();
+        }
+        let listing = self.locate(folder).ok().and_then(|folder| fs::read_dir(folder).ok());
+        listing
+            .into_iter()
+            .flatten()
+            .filter_map(|found| found.ok()?.file_name().into_string().ok())
+            .collect()
+    }
+
+    /// A file's bytes, or `None` where it does not exist. Past `limit`, one more byte is read.
+    pub fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
+        match read_at_most(&self.locate(path)?, limit, 0) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(Error::io("read", Path::new(path), cause)),
+        }
+    }
+
+    /// `read`, but from the commit or the index if that is where the entries come from.
+    pub fn read_in_version(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
+        self.git_version
+            .as_ref()
+            .map_or_else(|| self.read(path, limit), |git_version| git_version.read(path, limit))
+    }
+
+    /// Who Git would say is making a change.
+    pub fn user(&self) -> String {
+        let from_env = |name| std::env::var(name).ok();
+        // One process for both keys. Of each, Git takes the last.
+        let from_git = || {
+            let asked = ["config", "--get-regexp", r"^(author|user)\.name$"];
+            let lines = output(git(&self.root), &asked, b"").ok()?;
+            let last = |key| lines.lines().rev().find_map(|line| line.strip_prefix(key));
+            named(last("author.name ")).or_else(|| named(last("user.name ")))
+        };
+        named(from_env("GIT_AUTHOR_NAME").as_deref())
+            .or_else(from_git)
+            .or_else(|| named(from_env("USER").or_else(|| from_env("USERNAME")).as_deref()))
+            .unwrap_or_else(|| "unknown".into())
+    }
+}
+
+fn named(name: Option<&str>) -> Option<String> {
+    name.map(str::trim).filter(|name| !name.is_empty()).map(Into::into)
+}
+
+/// Two `stat`s a folder. Opening the repository properly would cost more than most commands do.
+fn repository_of(root: &Path) -> Option<(PathBuf, PathBuf)> {
+    root.ancestors().find_map(|top| {
+        let mut git_dir = top.join(".git");
+        if git_dir.is_file() {
+            git_dir = top.join(fs::read_to_string(&git_dir).ok()?.strip_prefix("gitdir:")?.trim());
+        }
+        git_dir.join("HEAD").exists().then(|| (top.to_owned(), git_dir))
+    })
+}
+
+pub(super) fn read_settings(path: &Path) -> io::Result<String> {
+    let bytes = read_at_most(path, MAX_SETTINGS_BYTES, 0)?;
+    if bytes.len() > MAX_SETTINGS_BYTES {
+        return Err(io::Error::other("it is larger than 1 MiB"));
+    }
+    Ok(crate::pure::syntax::text_of(&bytes).into_owned())
+}
+
+pub(super) fn read_at_most(path: &Path, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(limit).max(2048) + 1);
+    File::open(path)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

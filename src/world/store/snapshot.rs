@@ -1,0 +1,105 @@
+//! The entries of a store at one moment, and the working tree as such a snapshot.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Project;
+use super::cache::{Cache, Stat};
+use super::entry_cache::{self, Encoded};
+use super::project::read_at_most;
+use super::walk::{self, Found, Listed};
+use crate::pure::error::{Error, Result};
+use crate::pure::model::Entry;
+use crate::pure::syntax::{self, MAX_ENTRY_BYTES};
+
+/// Where the bytes behind a snapshot's entries can be read again.
+pub trait Files: Send + Sync {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>>;
+
+    /// Every file of the project that Git does not ignore, entry or not.
+    fn paths(&self) -> Vec<String>;
+}
+
+pub struct Snapshot {
+    /// Sorted by path.
+    pub entries: Vec<Entry>,
+    /// Links that were not followed, or the store's folder if it is not there.
+    pub unreachable: Vec<String>,
+    pub files: Arc<dyn Files>,
+}
+
+impl Files for Project {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        self.read(path, MAX_ENTRY_BYTES)?
+            .ok_or_else(|| Error::new(format!("{path} is no longer there")))
+    }
+
+    fn paths(&self) -> Vec<String> {
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        walk.hidden(false).require_git(false).filter_entry(|found| found.file_name() != ".git");
+        let files = walk
+            .build()
+            .flatten()
+            .filter(|found| found.file_type().is_some_and(|kind| kind.is_file()));
+        files
+            .filter_map(|file| {
+                Some(file.path().strip_prefix(&self.root).ok()?.to_str()?.replace('\\', "/"))
+            })
+            .collect()
+    }
+}
+
+impl Project {
+    /// The working tree. Hold a lock, so as not to see half of a change.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        if let Some(git_version) = &self.git_version {
+            return git_version.snapshot(self);
+        }
+        let cache = self.cache(entry_cache::NAME);
+        let (listed, cached) = rayon::join(
+            || walk::list(self),
+            || cache.as_ref().and_then(Cache::read).unwrap_or_default(),
+        );
+        let mut listed = listed?;
+        let unreachable = listed.extract_if(.., |file| matches!(file.found, Found::Unreachable));
+        let unreachable = unreachable.map(|file| file.path.into()).collect();
+
+        let recalled = entry_cache::recall(&cached, &listed);
+        let writer = cache.filter(|_| recalled.is_worth_rewriting).and_then(Cache::start_writing);
+        let entry_of = |(Listed { path, found }, encoded): (Listed, Option<Encoded<'_>>)| match (
+            encoded.and_then(Encoded::decode),
+            found,
+        ) {
+            (Some(entry), Found::File(stat)) => (Some(stat), Entry { path, ..entry }),
+            (_, found) => self.read_entry(&path, found),
+        };
+        let (stats, entries): (Vec<_>, Vec<_>) =
+            listed.into_par_iter().zip(recalled.entries).map(entry_of).unzip();
+        if let Some(writer) = writer {
+            entry_cache::write(writer, &stats, &entries);
+        }
+        Ok(Snapshot { entries, unreachable, files: Arc::new(self.clone()) })
+    }
+
+    /// Whether a file written at this path would be read back as an entry.
+    pub fn would_read(&self, path: &str) -> Result<bool> {
+        walk::would_list(self, path)
+    }
+
+    /// A file that cannot be read is an entry too, but has no `stat` to cache it by: the cause may pass.
+    fn read_entry(&self, path: &str, found: Found) -> (Option<Stat>, Entry) {
+        let cause = match found {
+            Found::File(stat) => {
+                match read_at_most(&self.root.join(path), MAX_ENTRY_BYTES, stat.size as usize) {
+                    Ok(bytes) => return (Some(stat), syntax::read(path, &bytes, &self.config)),
+                    Err(cause) => cause.to_string(),
+                }
+            }
+            Found::Unreadable(cause) => cause,
+            Found::Unreachable => "it is out of reach".into(),
+        };
+        let problem = format!("it cannot be read: {cause}");
+        (None, syntax::unreadable(path, &problem, "check its name and permissions"))
+    }
+}

@@ -1,0 +1,237 @@
+//! The only writer of users' files: all of a change, or none of it.
+//!
+//! The old bytes go to a journal, the new ones to hidden files beside their targets, and then each
+//! is renamed into place. Removing the journal commits. While it exists, the next command undoes.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Lock, Project};
+use crate::pure::error::{Error, Result};
+
+const JOURNAL: &str = "journal";
+/// Past this many files, one flush of the file system is cheaper than one of each.
+const MANY_FILES: usize = 64;
+
+/// `None` is a file that does not exist.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub path: String,
+    pub before: Option<Vec<u8>>,
+    pub after: Option<Vec<u8>>,
+    /// The file whose mode and owner a new one takes.
+    pub moved_from: Option<String>,
+}
+
+impl Change {
+    pub fn new(path: &str, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
+        Self { path: path.into(), before, after, moved_from: None }
+    }
+}
+
+/// A journal may be read by a later release, so this layout must not change.
+#[derive(Serialize, Deserialize)]
+struct Undo<'a> {
+    path: &'a str,
+    before: Option<&'a [u8]>,
+    after: Option<[u8; 32]>,
+}
+
+/// Called before each step that changes the disk, so that tests can fail any one of them.
+type Gate<'g> = &'g mut dyn FnMut() -> io::Result<()>;
+
+impl Project {
+    pub fn commit(&self, changes: &[Change], _held: &Lock) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.apply(changes, &mut || Ok(())).map_err(|error| self.recover().err().unwrap_or(error))
+    }
+
+    pub(super) fn has_unfinished_write(&self) -> bool {
+        self.journal().exists()
+    }
+
+    fn journal(&self) -> PathBuf {
+        self.state_dir().join(JOURNAL)
+    }
+
+    fn apply(&self, changes: &[Change], gate: Gate<'_>) -> Result<()> {
+        let failed = |change: &Change, cause| {
+            Error::io("write", Path::new(&change.path), cause).help("nothing was changed")
+        };
+        let targets =
+            changes.iter().map(|change| self.locate(&change.path)).collect::<Result<Vec<_>>>()?;
+        let flush_each = changes.len() <= MANY_FILES || !cfg!(target_os = "linux");
+        gate().and_then(|()| self.write_journal(changes)).map_err(|cause| {
+            Error::io("write", &self.journal(), cause).help("nothing was changed")
+        })?;
+        for (change, target) in changes.iter().zip(&targets) {
+            if let Some(bytes) = &change.after {
+                let like = self.root.join(change.moved_from.as_ref().unwrap_or(&change.path));
+                gate()
+                    .and_then(|()| stage(target, bytes, &like, flush_each))
+                    .map_err(|cause| failed(change, cause))?;
+            }
+        }
+        let flush = |paths| {
+            flush(&self.root, paths, flush_each)
+                .map_err(|cause| Error::io("flush", &self.root, cause))
+        };
+        flush(&[])?;
+        for (change, target) in changes.iter().zip(&targets) {
+            // An editor does not take our lock.
+            if read_if_there(target).map_err(|cause| failed(change, cause))? != change.before {
+                return Err(Error::new(format!(
+                    "{} was changed by another program just now",
+                    change.path
+                ))
+                .help("nothing was written; run the command again"));
+            }
+            let replace = |()| {
+                if change.after.is_some() {
+                    fs::rename(staged(target), target)
+                } else {
+                    fs::remove_file(target)
+                }
+            };
+            gate().and_then(replace).map_err(|cause| failed(change, cause))?;
+        }
+        flush(&targets)?;
+        gate()
+            .and_then(|()| self.end_journal())
+            .map_err(|cause| Error::io("remove", &self.journal(), cause))?;
+        let removed = changes.iter().zip(&targets).filter(|(change, _)| change.after.is_none());
+        removed.for_each(|(_, target)| self.remove_empty_folders(target));
+        Ok(())
+    }
+
+    fn write_journal(&self, changes: &[Change]) -> io::Result<()> {
+        let undos: Vec<_> = changes
+            .iter()
+            .map(|change| Undo {
+                path: &change.path,
+                before: change.before.as_deref(),
+                after: hash(&change.after),
+            })
+            .collect();
+        let file = tempfile::NamedTempFile::new_in(self.state_dir())?;
+        postcard::to_io(&undos, BufWriter::new(&file))
+            .map_err(|_| io::Error::other("the disk may be full"))?
+            .flush()?;
+        file.as_file().sync_all()?;
+        file.persist(self.journal())?;
+        flush_folder(&self.state_dir())
+    }
+
+    fn end_journal(&self) -> io::Result<()> {
+        fs::remove_file(self.journal())?;
+        flush_folder(&self.state_dir())
+    }
+
+    /// Undoes an unfinished write. A file that somebody has edited since is theirs, and stays.
+    pub(super) fn recover(&self) -> Result<()> {
+        let journal = self.journal();
+        let stuck = |cause: &dyn std::fmt::Display| {
+            Error::new(format!("an interrupted write cannot be undone: {cause}")).help(format!(
+                "free some space or check permissions; to keep the files as they are, delete {}",
+                journal.display()
+            ))
+        };
+        let Some(bytes) = read_if_there(&journal).map_err(|cause| stuck(&cause))? else {
+            return Ok(());
+        };
+        let undos: Vec<Undo<'_>> = postcard::from_bytes(&bytes).map_err(|cause| stuck(&cause))?;
+        let targets = undos
+            .iter()
+            .map(|undo| self.locate(undo.path))
+            .collect::<Result<Vec<_>>>()
+            .map_err(|cause| stuck(&cause))?;
+        // First, since it frees the space that undoing needs.
+        targets.iter().for_each(|target| drop(fs::remove_file(staged(target))));
+        for (undo, target) in undos.iter().zip(&targets) {
+            let is_applied = read_if_there(target).is_ok_and(|now| hash(&now) == undo.after);
+            let undone = match undo.before {
+                _ if !is_applied => Ok(()),
+                Some(before) => stage(target, before, target, true)
+                    .and_then(|()| fs::rename(staged(target), target)),
+                None => fs::remove_file(target),
+            };
+            undone.map_err(|cause| stuck(&cause))?;
+            if undo.before.is_none() {
+                self.remove_empty_folders(target);
+            }
+        }
+        flush(&self.root, &targets, true)
+            .and_then(|()| self.end_journal())
+            .map_err(|cause| stuck(&cause))
+    }
+
+    fn remove_empty_folders(&self, above: &Path) {
+        let store = self.root.join(&self.config.store);
+        let mut folders = above.ancestors().skip(1).take_while(|folder| !store.starts_with(folder));
+        let _ = folders.try_for_each(fs::remove_dir);
+    }
+}
+
+fn hash(bytes: &Option<Vec<u8>>) -> Option<[u8; 32]> {
+    bytes.as_deref().map(|bytes| blake3::hash(bytes).into())
+}
+
+fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some),
+    }
+}
+
+/// Hidden, and short whatever the target is called.
+fn staged(target: &Path) -> PathBuf {
+    let name = target.file_name().unwrap_or_default().as_encoded_bytes();
+    target.with_file_name(format!(".strata-{:032x}.tmp", xxhash_rust::xxh3::xxh3_128(name)))
+}
+
+fn stage(target: &Path, bytes: &[u8], like: &Path, flush: bool) -> io::Result<()> {
+    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    // Made anew, so that a link left under this name cannot lead the write elsewhere.
+    let _ = fs::remove_file(staged(target));
+    let mut file = File::create_new(staged(target))?;
+    if let Ok(old) = like.metadata() {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+        }
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    if flush { file.sync_all() } else { Ok(()) }
+}
+
+/// Makes the names of `files` durable, and their bytes too unless each was flushed by itself.
+fn flush(root: &Path, files: &[PathBuf], each_was_flushed: bool) -> io::Result<()> {
+    if !each_was_flushed {
+        #[cfg(target_os = "linux")]
+        return Ok(rustix::fs::syncfs(File::open(root)?)?);
+    }
+    let folders: BTreeSet<_> = files
+        .iter()
+        .flat_map(|file| file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)))
+        .collect();
+    folders.into_iter().try_for_each(flush_folder)
+}
+
+fn flush_folder(folder: &Path) -> io::Result<()> {
+    // Windows, and some network file systems, have no way to flush a folder.
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        Err(cause) if cause.kind() == io::ErrorKind::StorageFull => Err(cause),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests;

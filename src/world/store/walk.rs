@@ -1,0 +1,174 @@
+//! Listing the working tree's entries with their `stat`, in parallel.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, DirEntry, Metadata};
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
+
+use super::Project;
+use super::cache::Stat;
+use super::canonical::canonical;
+use super::selection::Selection;
+use crate::pure::error::Result;
+use crate::pure::model::{CONFIG_FILE, Text};
+
+pub struct Listed {
+    pub path: Text,
+    pub found: Found,
+}
+
+pub enum Found {
+    File(Stat),
+    Unreadable(String),
+    /// A link that is not followed, or a store folder that is not there.
+    Unreachable,
+}
+
+/// Sorted by path.
+pub fn list(project: &Project) -> Result<Vec<Listed>> {
+    let store = &project.config.store;
+    let real_store = project.locate(store)?;
+    if !real_store.is_dir() {
+        return Ok(vec![Listed { path: store.into(), found: Found::Unreachable }]);
+    }
+    let walker =
+        Walker { project, selection: Selection::new(&project.config)?, real_store: &real_store };
+    let inherited = ignores_above(project, &project.root.join(store));
+    let mut listed = walker.folder(store, &inherited.iter().collect::<Vec<_>>(), &[&real_store]);
+    // Each folder's part is nearly in order already, which the stable sort makes use of.
+    listed.par_sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(listed)
+}
+
+/// Whether a file at this path would be read as an entry.
+pub fn would_list(project: &Project, path: &str) -> Result<bool> {
+    let (full, store) = (project.root.join(path), project.root.join(&project.config.store));
+    let is_ignored_here = |part: &Path| {
+        is_ignored(&ignores_above(project, part).iter().collect::<Vec<_>>(), part, part != full)
+    };
+    Ok(Selection::new(&project.config)?.is_entry(path)
+        && !full.ancestors().take_while(|part| *part != store).any(is_ignored_here))
+}
+
+/// The ignore rules that apply to `path`, weakest first.
+fn ignores_above(project: &Project, path: &Path) -> Vec<Gitignore> {
+    let mut rules = Vec::new();
+    let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
+    if let Some((_, git_dir)) = &project.repository {
+        let common = fs::read_to_string(git_dir.join("commondir"))
+            .map_or(git_dir.clone(), |dir| git_dir.join(dir.trim()));
+        rules.push(GitignoreBuilder::new(top).build_global().0);
+        rules.push(rules_in(top, &common.join("info/exclude")));
+    }
+    let folders: Vec<_> =
+        path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).collect();
+    rules.extend(folders.iter().rev().map(|folder| rules_in(folder, &folder.join(".gitignore"))));
+    rules.retain(|rules| !rules.is_empty());
+    rules
+}
+
+fn rules_in(folder: &Path, file: &Path) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(folder);
+    // As in Git, a missing file or a bad line is no error.
+    let _ = builder.add(file);
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+fn is_ignored(rules: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
+    let mut verdicts = rules.iter().rev().map(|rules| rules.matched(path, is_folder));
+    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+}
+
+struct Walker<'a> {
+    project: &'a Project,
+    selection: Selection<'a>,
+    real_store: &'a Path,
+}
+
+impl Walker<'_> {
+    /// `entered` holds the real folders that links have led into on the way here.
+    fn folder(&self, path: &str, rules: &[&Gitignore], entered: &[&Path]) -> Vec<Listed> {
+        let full = self.project.root.join(path);
+        let named = |child: DirEntry| (child.file_name(), child);
+        let mut children = match fs::read_dir(&full)
+            .and_then(|dir| dir.map(|child| child.map(named)).collect::<Result<Vec<_>, _>>())
+        {
+            Ok(children) => children,
+            Err(cause) => {
+                return vec![Listed {
+                    path: path.into(),
+                    found: Found::Unreadable(cause.to_string()),
+                }];
+            }
+        };
+        children.sort_by_cached_key(|(name, _)| start_of(name));
+        let has = |wanted: &str| children.iter().any(|(name, _)| name == wanted);
+        // Another project's store is never part of this one.
+        if has(CONFIG_FILE) && path != self.project.config.store {
+            return Vec::new();
+        }
+        let own_rules = has(".gitignore").then(|| rules_in(&full, &full.join(".gitignore")));
+        let rules: Vec<_> = rules.iter().copied().chain(&own_rules).collect();
+        let visit = |mut listed: Vec<Listed>, (name, child): &(OsString, DirEntry)| {
+            let name = name.to_str().map_or_else(|| name.to_string_lossy(), Into::into);
+            let mut child_path = Text::with_capacity(path.len() + 1 + name.len());
+            child_path.extend([path, if path.is_empty() { "" } else { "/" }, &name]);
+            self.child(child_path, child, &rules, entered, &mut listed);
+            listed
+        };
+        children.par_iter().fold(Vec::new, visit).flatten_iter().collect()
+    }
+
+    fn child(
+        &self,
+        path: Text,
+        child: &DirEntry,
+        rules: &[&Gitignore],
+        entered: &[&Path],
+        listed: &mut Vec<Listed>,
+    ) {
+        let kind = child.file_type().ok();
+        let is_link = kind.is_some_and(|kind| kind.is_symlink());
+        let is_folder =
+            if is_link { child.path().is_dir() } else { kind.is_some_and(|kind| kind.is_dir()) };
+        let is_taken =
+            if is_folder { self.selection.takes(&path) } else { self.selection.takes_file(&path) };
+        if !is_taken || !rules.is_empty() && is_ignored(rules, &child.path(), is_folder) {
+            return;
+        }
+        let target =
+            is_link.then(|| canonical(&child.path()).ok().filter(|real| self.project.holds(real)));
+        let is_listed_anyway = |real: &PathBuf| {
+            real.starts_with(self.real_store)
+                || entered.iter().any(|folder| folder.starts_with(real))
+        };
+        match target {
+            Some(None) => listed.push(Listed { path, found: Found::Unreachable }),
+            Some(Some(real)) if is_listed_anyway(&real) => {}
+            Some(Some(real)) if is_folder => {
+                listed.extend(self.folder(&path, rules, &[entered, &[&real]].concat()))
+            }
+            Some(Some(real)) => listed.push(file(path, real.metadata())),
+            None if is_folder => listed.extend(self.folder(&path, rules, entered)),
+            None => listed.push(file(path, child.metadata())),
+        }
+    }
+}
+
+/// A name's first bytes as a number, which sorts as they do but faster.
+fn start_of(name: &OsStr) -> u128 {
+    let mut start = [0; 16];
+    start.iter_mut().zip(name.as_encoded_bytes()).for_each(|(place, byte)| *place = *byte);
+    u128::from_be_bytes(start)
+}
+
+fn file(path: Text, metadata: std::io::Result<Metadata>) -> Listed {
+    let found = match metadata {
+        Ok(metadata) if metadata.is_file() => Found::File(Stat::of(&metadata)),
+        Ok(_) => Found::Unreadable("it is not a regular file".into()),
+        Err(cause) => Found::Unreadable(cause.to_string()),
+    };
+    Listed { path, found }
+}
