@@ -1,15 +1,26 @@
 //! Whatever a reader of outside formats finds can be filed as an entry that reads back the same.
 
+use std::fs;
 use std::io::BufRead;
 
-use crate::error::Result;
-use crate::ingest::folder::Folder;
-use crate::ingest::{Found, Item, Sink, filter, stream};
-use crate::model::{Config, Key, Rule};
-use crate::syntax;
+use strata::internals::error::Result;
+use strata::internals::model::{Config, Key, Rule};
+use strata::internals::readers::folder::Folder;
+use strata::internals::readers::{Found, Item, Sink, filter, stream};
+use strata::internals::syntax;
 
-pub fn pages(read: fn(&Folder<'_>, Sink<'_>) -> Result<()>, input: &[u8]) {
-    read(&Folder(input), &mut take).unwrap();
+/// Reads the input as a folder of Markdown files. The first line of each file is its name.
+pub fn pages(read: fn(&Folder, Sink<'_>) -> Result<()>, input: &[u8]) {
+    let temporary = tempfile::Builder::new().prefix("strata-fuzz").tempdir().unwrap();
+    let root = temporary.path();
+    for file in crate::files(input) {
+        let Some(end) = file.iter().position(|byte| *byte == b'\n') else { continue };
+        let name = String::from_utf8_lossy(&file[..end]).replace(['/', '\\'], "-");
+        // The system refuses some names, and a user could not have such a file either.
+        let _ = fs::write(root.join(format!("{name}.md")), &file[end + 1..]);
+    }
+    let folder = Folder::open(root, root, &root.join("knowledge"), &[]).unwrap();
+    read(&folder, &mut take).unwrap();
 }
 
 pub fn stream(read: fn(&mut dyn BufRead, &str, Sink<'_>) -> Result<()>, input: &[u8]) {

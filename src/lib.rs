@@ -9,3 +9,11 @@ mod pure;
 mod world;
 
 pub use fronts::cli::run;
+
+/// What the targets in `fuzz/` call. Any of it may change in any release.
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::pure::*;
+    pub use crate::world::readers;
+}

@@ -1,9 +1,9 @@
 //! Any anchor can be pinned in any file, is found there again, and can be looked for in another.
 #![no_main]
 
-use strata_fuzz::anchor::{Sighting, Source};
+use strata::internals::anchor::{Sighting, Source};
+use strata::internals::model::{Anchor, CodePrint};
 use strata_fuzz::files;
-use strata_fuzz::model::{Anchor, CodePrint};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [anchor, before, after] = files(input).collect::<Vec<_>>()[..] else { return };

@@ -2,9 +2,9 @@
 //! The input is a byte that picks the edit, a line of text to write, and the file.
 #![no_main]
 
-use strata_fuzz::error::Result;
-use strata_fuzz::model::{Config, Entry, Id, Key, Status};
-use strata_fuzz::syntax::{self, Data, Document, Editor};
+use strata::internals::error::Result;
+use strata::internals::model::{Config, Entry, Id, Key, Status};
+use strata::internals::syntax::{self, Data, Document, Editor};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut parts = input.splitn(2, |byte| *byte == b'\n');

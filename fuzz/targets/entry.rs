@@ -1,10 +1,11 @@
 //! Any bytes can be read as entries, flagged and linted, and the fast reader agrees with the full parser.
 #![no_main]
 
-use strata_fuzz::model::Config;
-use strata_fuzz::sweep::{Drift, Flags};
-use strata_fuzz::syntax::{self, Document, yaml};
-use strata_fuzz::{corpus_of, files, lint};
+use strata::internals::lint;
+use strata::internals::model::Config;
+use strata::internals::sweep::{Drift, Flags};
+use strata::internals::syntax::{self, Document, yaml};
+use strata_fuzz::{corpus_of, files};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let config = Config::default();

@@ -1,9 +1,9 @@
 //! Any three versions of an entry can be merged, and a change on one side alone is kept as it is.
 #![no_main]
 
+use strata::internals::model::Config;
+use strata::internals::syntax::{self, merge::merge};
 use strata_fuzz::files;
-use strata_fuzz::model::Config;
-use strata_fuzz::syntax::{self, merge::merge};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [base, ours, theirs] = files(input).collect::<Vec<_>>()[..] else { return };

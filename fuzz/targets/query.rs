@@ -2,10 +2,11 @@
 //! The input is the query, then the files.
 #![no_main]
 
-use strata_fuzz::corpus::Ix;
-use strata_fuzz::model::Config;
-use strata_fuzz::search::{self, Index, Query};
-use strata_fuzz::{corpus_of, files, syntax, today};
+use strata::internals::corpus::Ix;
+use strata::internals::model::Config;
+use strata::internals::search::{self, Index, Query};
+use strata::internals::syntax;
+use strata_fuzz::{corpus_of, files, today};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let files: Vec<_> = files(input).collect();

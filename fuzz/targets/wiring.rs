@@ -1,7 +1,7 @@
 //! Wiring an agent into any file is refused, or loses none of its text, and undoing it leaves no trace.
 #![no_main]
 
-use strata_fuzz::wiring::Agent;
+use strata::internals::agent_files::Agent;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(text) = str::from_utf8(input) else { return };
