@@ -90,31 +90,11 @@ impl Entry {
             Key::SupersededBy => &self.superseded_by,
             Key::Contradicts => &self.contradicts,
             Key::FormerIds => &self.former_ids,
-            _ => &[],
+            other => {
+                debug_assert_ne!(other.shape(), super::Shape::Ids, "`{other}` needs an arm here");
+                &[]
+            }
         }
-    }
-
-    pub fn ids_mut(&mut self, key: Key) -> Option<&mut ThinVec<Id>> {
-        Some(match key {
-            Key::About => &mut self.about,
-            Key::DependsOn => &mut self.depends_on,
-            Key::Supersedes => &mut self.supersedes,
-            Key::SupersededBy => &mut self.superseded_by,
-            Key::Contradicts => &mut self.contradicts,
-            Key::FormerIds => &mut self.former_ids,
-            _ => return None,
-        })
-    }
-
-    pub fn date_mut(&mut self, key: Key) -> Option<&mut Option<Date>> {
-        Some(match key {
-            Key::ValidFrom => &mut self.valid_from,
-            Key::ValidTo => &mut self.valid_to,
-            Key::Recorded => &mut self.recorded,
-            Key::Closed => &mut self.closed,
-            Key::ReviewBy => &mut self.review_by,
-            _ => return None,
-        })
     }
 
     pub fn subject(&self) -> Option<&str> {

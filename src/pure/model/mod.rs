@@ -29,7 +29,7 @@ pub use date::{Date, Period};
 pub use entry::{Entry, Relation, TYPES, Text};
 pub use fault::Fault;
 pub use id::Id;
-pub use key::Key;
+pub use key::{Key, Merging, Shape};
 pub use ledger::LedgerSettings;
 pub use log::{Dating, LogLine};
 pub use mounts::{Mount, Mounts};

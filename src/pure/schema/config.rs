@@ -7,7 +7,6 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::pure::model::{CONFIG_FILE, Config, Key, Level, Rule, Status};
-use crate::pure::syntax::REQUIRED;
 
 pub fn config() -> Value {
     let settings = super::settings().with_transform(RecursiveTransform(for_toml));
@@ -17,7 +16,7 @@ pub fn config() -> Value {
     // What the types of these two tables cannot say.
     let tables = &mut schema["properties"];
     tables["defaults"]["properties"] =
-        REQUIRED.iter().map(|(key, _)| (key.name(), json!({}))).collect();
+        Key::REQUIRED.iter().map(|(key, _)| (key.name(), json!({}))).collect();
     for rule in Rule::ALL {
         tables["lint"]["properties"][rule.name()]["description"] = rule.doc().into();
     }

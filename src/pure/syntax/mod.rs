@@ -19,7 +19,7 @@ mod tests;
 pub mod yaml;
 
 pub use body::first_heading;
-pub use decode::{REQUIRED, oversized, read, unreadable};
+pub use decode::{oversized, read, unreadable};
 pub use document::Document;
 pub use edit::Editor;
 pub use emit::{Data, compose};

@@ -9,15 +9,6 @@ use super::{Document, MAX_ENTRY_BYTES, body, encoding, near_miss, secret};
 use crate::pure::model::prose::one_line;
 use crate::pure::model::{Config, Entry, Fault, Fingerprint, Id, Key, Rule};
 
-/// Each with an example of its value.
-pub const REQUIRED: [(Key, &str); 5] = [
-    (Key::Type, "fact"),
-    (Key::Status, "assumed"),
-    (Key::Source, "where this came from"),
-    (Key::ValidFrom, "YYYY-MM-DD"),
-    (Key::Recorded, "YYYY-MM-DD"),
-];
-
 pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
     if bytes.len() > MAX_ENTRY_BYTES {
         return oversized(path);
@@ -141,7 +132,7 @@ impl Reader<'_> {
 
     fn required_keys(&mut self, document: &Document<'_>) {
         let is_unread = document.fields.is_empty() && document.broken.is_some();
-        for (key, example) in REQUIRED {
+        for (key, example) in Key::REQUIRED {
             if self.has(key) || is_unread {
                 continue;
             }

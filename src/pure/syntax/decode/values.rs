@@ -6,94 +6,116 @@ use super::Reader;
 use crate::pure::error::Error;
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{
-    CodePin, CodePrint, Config, Date, Dating, Fault, Id, Key, LogLine, Pin, Relation, Rule, Seal,
-    Text,
+    CodePin, CodePrint, Config, Date, Dating, Entry, Fault, Id, Key, LogLine, Pin, Relation, Rule,
+    Seal, Text,
 };
 use crate::pure::syntax::lists;
 use crate::pure::syntax::yaml::{Node, Pair, Value};
 
 impl Reader<'_> {
+    /// Reads one key into the entry. There is no catch-all arm, so a new key must be given one.
     pub(super) fn value(&mut self, key: Key, node: &Node<'_>) {
         match key {
-            Key::Source => self
-                .entry
-                .source
-                .extend(node.items().iter().map(flattened).filter(|text| !text.is_empty())),
-            Key::Tags | Key::Aliases | Key::Anchors => {
-                let mut words = ThinVec::new();
-                match &node.value {
-                    // An alias or a path that is an item of a real list may have a comma in it.
-                    Value::List(items) if key != Key::Tags => {
-                        words.extend(items.iter().map(flattened))
-                    }
-                    _ => self
-                        .items(key, node, |word| words.push(word.trim_matches(['[', ']']).into())),
-                }
-                match key {
-                    Key::Tags => self.entry.tags.extend(words),
-                    Key::Aliases => self.entry.aliases.extend(words),
-                    _ => self.entry.anchors.extend(words),
-                }
+            Key::NeedsReview => self.stamp(node),
+            Key::Id => self.one(key, node, |entry, text| entry.id = Id::new(text)),
+            Key::Type => self.kind(node),
+            Key::Title => self.one(key, node, |entry, text| entry.title = text.into()),
+            Key::Status => self.status(node),
+            Key::Source => self.source(node),
+            Key::ValidFrom => self.date(key, node, |entry| &mut entry.valid_from),
+            Key::ValidTo => self.date(key, node, |entry| &mut entry.valid_to),
+            Key::Recorded => self.date(key, node, |entry| &mut entry.recorded),
+            Key::Closed => self.date(key, node, |entry| &mut entry.closed),
+            Key::ReviewBy => self.date(key, node, |entry| &mut entry.review_by),
+            Key::Subject => self.one(key, node, |entry, text| entry.subject = boxed(text)),
+            Key::Owner => self.one(key, node, |entry, text| entry.owner = boxed(text)),
+            Key::Channel => self.one(key, node, |entry, text| entry.channel = boxed(text)),
+            Key::Ingested => {
+                self.one(key, node, |entry, text| entry.seal = Seal::parse(text).map(Box::new))
             }
-            Key::About
-            | Key::DependsOn
-            | Key::Supersedes
-            | Key::SupersededBy
-            | Key::Contradicts
-            | Key::FormerIds => {
-                let mut ids = Vec::new();
-                self.items(key, node, |item| ids.push(Id::from_reference(item)));
-                if let Some(list) = self.entry.ids_mut(key) {
-                    list.extend(ids);
-                }
-            }
+            Key::Tags => self.words(key, node, |entry| &mut entry.tags),
+            Key::Aliases => self.words(key, node, |entry| &mut entry.aliases),
+            Key::About => self.ids(key, node, |entry| &mut entry.about),
             Key::Relations => node.items().iter().for_each(|relations| self.relations(relations)),
+            Key::Anchors => self.words(key, node, |entry| &mut entry.anchors),
+            Key::DependsOn => self.ids(key, node, |entry| &mut entry.depends_on),
+            Key::Supersedes => self.ids(key, node, |entry| &mut entry.supersedes),
+            Key::SupersededBy => self.ids(key, node, |entry| &mut entry.superseded_by),
+            Key::Contradicts => self.ids(key, node, |entry| &mut entry.contradicts),
+            Key::FormerIds => self.ids(key, node, |entry| &mut entry.former_ids),
             Key::Pins => node.items().iter().for_each(|pins| self.pins(pins)),
             Key::CodePins => self.code_pins(node),
             Key::Log => node.items().iter().for_each(|line| self.log_line(line)),
-            _ => match node.items() {
-                [Node { value: Value::Text(text), .. }] => self.scalar(key, text.trim(), node),
-                _ => self.misshapen(key, node, "one value, in quotes if it has punctuation"),
-            },
         }
     }
 
-    fn scalar(&mut self, key: Key, text: &str, node: &Node<'_>) {
-        match key {
-            Key::Id => self.entry.id = Id::new(text),
-            Key::Title => self.entry.title = text.into(),
-            Key::Subject => self.entry.subject = Some(Box::new(text.into())),
-            Key::Owner => self.entry.owner = Some(Box::new(text.into())),
-            Key::Ingested => self.entry.seal = Seal::parse(text).map(Box::new),
-            Key::Channel => self.entry.channel = Some(Box::new(text.into())),
-            Key::Type => {
-                let known = self.accepted(Rule::UnknownType, node, self.config.known_type(text));
-                self.entry.kind = known.unwrap_or_else(|| Config::fold_type(text));
-            }
-            // Of two statuses, as a merge leaves them, the later in this order is the safer to serve.
-            Key::Status => {
-                self.entry.status = self
-                    .accepted(Rule::UnknownStatus, node, self.config.status(text))
-                    .max(self.entry.status)
-            }
-            Key::NeedsReview => {
-                let is_one_of =
-                    |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-                let (yes, no) =
-                    (is_one_of(["true", "yes", "on", "1"]), is_one_of(["false", "no", "off", "0"]));
-                self.entry.stamped |= !no;
-                if !yes && !no {
-                    self.misshapen(key, node, "`true`");
-                }
-            }
-            _ => {
-                let date = self.accepted(Rule::InvalidDate, node, Date::parse(text));
-                // Of two dates the earlier counts, so that a second end hides no first.
-                if let Some(slot) = self.entry.date_mut(key) {
-                    *slot = slot.iter().copied().chain(date).min();
-                }
-            }
+    /// The text of a key that takes one value. Anything else is reported.
+    fn single<'n>(&mut self, key: Key, node: &'n Node<'_>) -> Option<&'n str> {
+        if let [Node { value: Value::Text(text), .. }] = node.items() {
+            return Some(text.trim());
         }
+        self.misshapen(key, node, "one value, in quotes if it has punctuation");
+        None
+    }
+
+    fn one(&mut self, key: Key, node: &Node<'_>, keep: fn(&mut Entry, &str)) {
+        if let Some(text) = self.single(key, node) {
+            keep(&mut self.entry, text);
+        }
+    }
+
+    fn stamp(&mut self, node: &Node<'_>) {
+        let Some(text) = self.single(Key::NeedsReview, node) else { return };
+        let is_one_of = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        if is_one_of(["false", "no", "off", "0"]) {
+            return;
+        }
+        self.entry.stamped = true;
+        if !is_one_of(["true", "yes", "on", "1"]) {
+            self.misshapen(Key::NeedsReview, node, "`true`");
+        }
+    }
+
+    fn kind(&mut self, node: &Node<'_>) {
+        let Some(text) = self.single(Key::Type, node) else { return };
+        let known = self.accepted(Rule::UnknownType, node, self.config.known_type(text));
+        self.entry.kind = known.unwrap_or_else(|| Config::fold_type(text));
+    }
+
+    fn status(&mut self, node: &Node<'_>) {
+        let Some(text) = self.single(Key::Status, node) else { return };
+        let status = self.accepted(Rule::UnknownStatus, node, self.config.status(text));
+        // A merge can leave two statuses. The one further from settled is the safer to serve.
+        self.entry.status = status.max(self.entry.status);
+    }
+
+    fn source(&mut self, node: &Node<'_>) {
+        let sources = node.items().iter().map(flattened);
+        self.entry.source.extend(sources.filter(|text| !text.is_empty()));
+    }
+
+    fn date(&mut self, key: Key, node: &Node<'_>, field: fn(&mut Entry) -> &mut Option<Date>) {
+        let Some(text) = self.single(key, node) else { return };
+        let Some(date) = self.accepted(Rule::InvalidDate, node, Date::parse(text)) else { return };
+        // Of two dates the earlier counts, so that a second end cannot hide the first.
+        let field = field(&mut self.entry);
+        *field = Some(field.map_or(date, |other| other.min(date)));
+    }
+
+    fn words(&mut self, key: Key, node: &Node<'_>, field: fn(&mut Entry) -> &mut ThinVec<Text>) {
+        let mut words = Vec::new();
+        match &node.value {
+            // An alias or a path that is an item of a real list may have a comma in it.
+            Value::List(items) if key != Key::Tags => words.extend(items.iter().map(flattened)),
+            _ => self.items(key, node, |word| words.push(word.trim_matches(['[', ']']).into())),
+        }
+        field(&mut self.entry).extend(words);
+    }
+
+    fn ids(&mut self, key: Key, node: &Node<'_>, field: fn(&mut Entry) -> &mut ThinVec<Id>) {
+        let mut ids = Vec::new();
+        self.items(key, node, |item| ids.push(Id::from_reference(item)));
+        field(&mut self.entry).extend(ids);
     }
 
     fn items(&mut self, key: Key, node: &Node<'_>, mut found: impl FnMut(&str)) {
@@ -199,6 +221,10 @@ impl Reader<'_> {
             format!("write it as {shape}"),
         );
     }
+}
+
+fn boxed(text: &str) -> Option<Box<Text>> {
+    Some(Box::new(text.into()))
 }
 
 /// Any value as text, for keys that are only shown.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::cut::{Cut, Field};
-use crate::pure::model::{Config, Date, Id, Key, Pin};
+use crate::pure::model::{Config, Date, Id, Key, Merging, Pin, Shape};
 use crate::pure::syntax::lists;
 use crate::pure::syntax::yaml::{Node, Pair, Style, Value};
 
@@ -30,23 +30,11 @@ impl<'c> Rules<'c> {
 
     /// The key's merged text, where a rule can decide it.
     pub fn settle(&self, key: Key, fields: [Option<Field<'_>>; 3]) -> Option<String> {
-        match key {
-            Key::Status => greater(fields, |node| self.config.status(node.text()?).ok()),
-            Key::ValidTo | Key::Closed | Key::ReviewBy => {
-                greater(fields, |node| date_of(node).map(Reverse))
-            }
-            Key::DependsOn
-            | Key::Supersedes
-            | Key::SupersededBy
-            | Key::Contradicts
-            | Key::About
-            | Key::FormerIds
-            | Key::Log
-            | Key::Pins
-            | Key::CodePins
-            | Key::Anchors
-            | Key::Tags => self.collection(key, fields),
-            _ => None,
+        match key.merging() {
+            Merging::ByLines => None,
+            Merging::GraverStatus => greater(fields, |node| self.config.status(node.text()?).ok()),
+            Merging::EarlierDate => greater(fields, |node| date_of(node).map(Reverse)),
+            Merging::ByItems => self.collection(key, fields),
         }
     }
 
@@ -70,9 +58,7 @@ impl<'c> Rules<'c> {
                 }
                 (Some(ours), Some(_)) => Some(ours),
                 // A pin that one side renewed is news, while an id that it only respelled is not.
-                (ours, theirs) if matches!(key, Key::Pins | Key::CodePins) => {
-                    ours.or(theirs).filter(is_new)
-                }
+                (ours, theirs) if key.shape() == Shape::Pins => ours.or(theirs).filter(is_new),
                 (ours, theirs) => ours.or(theirs).filter(|item| !in_base.contains_key(&*item.name)),
             }
         };
@@ -143,8 +129,8 @@ fn items<'a>(key: Key, field: Field<'a>) -> Option<Vec<Item<'a>>> {
     };
     let of_list = |node: &'a Node<'a>| {
         let written = field.file.get(node.span.clone())?.trim_end();
-        let name = match key {
-            Key::Log | Key::Anchors | Key::Tags => node.text().unwrap_or(written).to_owned(),
+        let name = match key.shape() {
+            Shape::Records | Shape::Words => node.text().unwrap_or(written).to_owned(),
             _ => only_id(node)?.key().to_owned(),
         };
         Some(Item { name, written, node })
