@@ -5,7 +5,11 @@ mod sandbox;
 mod story;
 
 #[cfg(target_os = "linux")]
+mod agent_clients;
+mod agent_hooks;
+#[cfg(target_os = "linux")]
 mod agent_limits;
+mod agent_sessions;
 mod backup;
 mod cache;
 mod consolidating;
@@ -19,6 +23,7 @@ mod git;
 mod graph;
 #[cfg(target_os = "linux")]
 mod hardening;
+mod inbox;
 mod ingest;
 #[cfg(target_os = "linux")]
 mod ingest_limits;
@@ -31,6 +36,7 @@ mod llama;
 mod locomo;
 mod manual;
 mod mcp;
+mod mcp_parity;
 mod mcp_wire;
 mod mcp_writes;
 mod reading;

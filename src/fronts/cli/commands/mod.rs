@@ -16,6 +16,7 @@ pub mod explain;
 pub mod graph;
 pub mod history;
 pub mod hooks;
+pub mod inbox;
 pub mod ingest;
 pub mod init;
 pub mod init_agents;

@@ -1,0 +1,1 @@
+//! Real coding agents, run against a scripted model on loopback.

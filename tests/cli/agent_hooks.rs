@@ -1,0 +1,1 @@
+//! `strata hooks agent`: each event of each client, as JSON on standard input.

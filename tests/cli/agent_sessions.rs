@@ -1,0 +1,1 @@
+//! A ledger that fills itself from the sessions of an agent.
