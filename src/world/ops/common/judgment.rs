@@ -2,9 +2,10 @@
 
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
-use crate::pure::model::{Date, Dating, Key, Pin, Status};
+use crate::pure::model::prose::excerpt;
+use crate::pure::model::{Date, Dating, Key, Pin, Status, is_placeholder};
 use crate::pure::sweep::judgment::pins;
-use crate::pure::syntax::{Data, Editor};
+use crate::pure::syntax::{Data, Editor, secret};
 use crate::world::ops::{Context, Draft};
 
 #[derive(Clone, Debug, Default)]
@@ -23,9 +24,7 @@ pub struct Signed {
 
 impl Judgment {
     pub fn sign(&self, context: &Context) -> Result<Signed> {
-        if self.why.trim().is_empty() {
-            return Err(Error::new("a judgment needs a reason").help("give one with `--why`"));
-        }
+        self.check_reason()?;
         let by = self
             .by
             .as_deref()
@@ -33,6 +32,24 @@ impl Judgment {
             .filter(|by| !by.is_empty())
             .map_or_else(|| context.project.user(), Into::into);
         Ok(Signed { why: self.why.trim().into(), by, date: context.today })
+    }
+
+    fn check_reason(&self) -> Result<()> {
+        if self.why.trim().is_empty() {
+            return Err(Error::new("a judgment needs a reason").help("give one with `--why`"));
+        }
+        if is_placeholder(&self.why) {
+            let message = format!("`{}` is a placeholder, not a reason", excerpt(&self.why, 40));
+            return Err(
+                Error::new(message).help("replace it with what you found, in your own words")
+            );
+        }
+        // The log is kept for good, so a secret must be stopped before it is written.
+        if let Some(secret) = secret::find(&self.why).first() {
+            let message = format!("the reason holds what looks like a secret: {}", secret.kind);
+            return Err(Error::new(message).help("leave it out, and say where it is kept"));
+        }
+        Ok(())
     }
 }
 
