@@ -1,8 +1,7 @@
 //! One entry as one line. All that the tool vouches for comes before any of the entry's own text.
 
 use super::Brief;
-use crate::pure::corpus::Ix;
-use crate::pure::model::Standing;
+use crate::pure::corpus::{Ix, Validity};
 use crate::pure::model::prose::{markdown_code, markdown_text, some_of};
 use crate::pure::sweep::Cause;
 
@@ -12,24 +11,14 @@ const REASON_CHARS: usize = 120;
 impl Brief<'_> {
     pub(super) fn line(&self, ix: Ix) -> String {
         let (corpus, entry) = (self.corpus, &self.corpus[ix]);
-        let (standing, dating) = (corpus.standing(ix), corpus.dating(ix));
+        let standing = corpus.standing(ix);
         let named = |entries: &[Ix]| {
             some_of(entries.iter().map(|ix| markdown_code(corpus.name(*ix).as_str())), 2)
         };
 
         let mut marks =
             vec![format!("{standing} {}", markdown_text(&entry.kind, 24)).trim_end().to_owned()];
-        if self.clock.is_some() && self.is_true(ix) && standing.is_dead() {
-            marks.push("held on that day".into());
-        } else if let Some(end) = dating.valid_to.filter(|_| standing != Standing::Disproven) {
-            marks.push(format!(
-                "{} {end}",
-                if corpus.has_ended(ix) { "ended" } else { "current until" }
-            ));
-        }
-        if let Some(start) = dating.valid_from.filter(|start| *start > corpus.today()) {
-            marks.push(format!("not true until {start}"));
-        }
+        marks.extend(self.time_marks(ix));
         let successors = [corpus.live_ends(ix), corpus.successors(ix)]
             .into_iter()
             .find(|entries| !entries.is_empty());
@@ -54,5 +43,27 @@ impl Brief<'_> {
             marks.join("; "),
             markdown_text(&entry.title, TITLE_CHARS)
         )
+    }
+
+    /// What the entry's dates add to its standing.
+    fn time_marks(&self, ix: Ix) -> Vec<String> {
+        let dating = self.corpus.dating(ix);
+        if self.clock.is_some() && self.is_true(ix) && !self.corpus.is_current(ix) {
+            return vec!["held on that day".into()];
+        }
+        let mut marks = Vec::new();
+        match self.corpus.validity(ix) {
+            Validity::Current => {
+                marks.extend(dating.valid_to.map(|end| format!("current until {end}")));
+            }
+            Validity::Upcoming => {
+                marks.extend(dating.valid_from.map(|start| format!("not true until {start}")));
+                marks.extend(dating.valid_to.map(|end| format!("ends {end}")));
+            }
+            Validity::Ended => marks.extend(dating.valid_to.map(|end| format!("ended {end}"))),
+            Validity::Unknown => marks.push("whether it holds cannot be read".into()),
+            Validity::Disproven => {}
+        }
+        marks
     }
 }

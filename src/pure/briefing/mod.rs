@@ -11,7 +11,7 @@ pub use budget::{Briefing, MIN_BUDGET};
 pub use overview::overview;
 pub use task::for_task;
 
-use crate::pure::corpus::{Clock, Corpus, Ix};
+use crate::pure::corpus::{Clock, Corpus, Ix, Validity};
 use crate::pure::sweep::Flags;
 
 /// What a briefing is drawn from, and how much of it may be said.
@@ -28,6 +28,13 @@ impl Brief<'_> {
     /// Whether the entry is served as true: today, or on the day that the clock names.
     fn is_true(&self, ix: Ix) -> bool {
         self.clock.map_or_else(|| self.corpus.is_current(ix), |clock| self.corpus.holds(ix, clock))
+    }
+
+    /// Whether the entry claims to be live, but starts later or has a period that cannot be read.
+    fn is_not_in_force(&self, ix: Ix) -> bool {
+        self.clock.is_none()
+            && self.corpus.dating(ix).status.is_some()
+            && matches!(self.corpus.validity(ix), Validity::Upcoming | Validity::Unknown)
     }
 
     /// Under a clock, a dead end is one that had been found by then.

@@ -15,19 +15,22 @@ const TYPES_FIRST: [&str; 6] =
 
 pub fn overview(brief: Brief<'_>) -> Briefing {
     let Brief { corpus, flags, .. } = brief;
-    let is_shown = |ix: &Ix| brief.is_true(*ix) || brief.is_known_dead(*ix);
+    let is_shown =
+        |ix: &Ix| brief.is_true(*ix) || brief.is_known_dead(*ix) || brief.is_not_in_force(*ix);
     let mut review: Vec<_> = queue(corpus, flags)
         .into_iter()
         .flatten()
         .filter(|ix| brief.clock.is_none() || is_shown(ix))
         .collect();
-    let [mut settled, mut assumed, mut conflicts, mut dead] = [const { Vec::new() }; 4];
+    let [mut settled, mut assumed, mut conflicts, mut not_in_force, mut dead] =
+        [const { Vec::new() }; 5];
     let mut episodes = 0;
     for ix in corpus.all().filter(|ix| brief.with_mounts || corpus.is_own(*ix)).filter(is_shown) {
         match ix {
             _ if flags.needs_review(ix) => review.extend((!corpus.is_own(ix)).then_some(ix)),
             _ if corpus[ix].is("episode") => episodes += 1,
             _ if brief.is_known_dead(ix) || corpus[ix].is("dead-end") => dead.push(ix),
+            _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
             _ if !corpus.rivals(ix).is_empty() => conflicts.push(ix),
             _ if corpus[ix].status == Some(crate::pure::model::Status::Assumed) => assumed.push(ix),
             _ => settled.push(ix),
@@ -82,6 +85,13 @@ pub fn overview(brief: Brief<'_>) -> Briefing {
             "strata list --conflicts",
             conflicts.len(),
             best(conflicts, most, beside_rivals),
+        ),
+        section(
+            "Not in force",
+            1,
+            "strata list",
+            not_in_force.len(),
+            best(not_in_force, most, by_weight),
         ),
         section(
             "Known dead",

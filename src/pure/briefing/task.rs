@@ -46,7 +46,8 @@ pub fn for_task(
     );
     related.retain(|ix| seen.insert(*ix));
 
-    let [mut review, mut known, mut grounds, mut wrong, mut ended] = [const { Vec::new() }; 5];
+    let [mut review, mut known, mut grounds, mut wrong, mut not_in_force, mut ended] =
+        [const { Vec::new() }; 6];
     let all = [(matches, false), (&premises[..], true), (&related[..], false)].into_iter();
     for (ix, is_premise) in
         all.flat_map(|(entries, is_premise)| entries.iter().map(move |ix| (*ix, is_premise)))
@@ -55,6 +56,7 @@ pub fn for_task(
             _ if brief.clock.is_some() && !brief.is_true(ix) && !brief.is_known_dead(ix) => {}
             _ if flags.needs_review(ix) => review.push(ix),
             _ if went_wrong(ix) && brief.is_true(ix) == corpus.is_current(ix) => wrong.push(ix),
+            _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
             _ if !brief.is_true(ix) => ended.push(ix),
             _ if is_premise => grounds.push(ix),
             _ => known.push(ix),
@@ -72,6 +74,7 @@ pub fn for_task(
         section("Known", 4, known),
         section("What that rests on", 2, grounds),
         section("Dead ends and incidents", 3, wrong),
+        section("Not in force", 1, not_in_force),
         section("No longer true", 1, ended),
     ];
     let has_detail = |ix: Ix| {

@@ -33,7 +33,8 @@ impl Corpus {
 
     /// The period over which the entry was taken to hold, as known on a day.
     pub fn believed(&self, ix: Ix, known_at: Date) -> Option<Period> {
-        if self[ix].recorded.is_some_and(|recorded| known_at < recorded) {
+        let is_recorded_later = self[ix].recorded.is_some_and(|recorded| known_at < recorded);
+        if is_recorded_later || self[ix].is_validity_unread {
             return None;
         }
         let changed_since = self[ix]

@@ -5,6 +5,7 @@ mod conflicts;
 mod names;
 mod paths;
 mod succession;
+mod validity;
 
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
@@ -18,7 +19,8 @@ pub use self::clocks::Clock;
 use self::names::Names;
 pub use self::names::Unresolved;
 use self::succession::Succession;
-use crate::pure::model::{Date, Dating, Entry, Id, Pin, Standing, Status};
+pub use self::validity::Validity;
+use crate::pure::model::{Date, Dating, Entry, Id, Pin};
 
 /// An entry's place in its corpus.
 pub type Ix = NodeIndex;
@@ -182,32 +184,6 @@ impl Corpus {
     /// The entry's status and dates, with what its successors imply.
     pub fn dating(&self, ix: Ix) -> Dating {
         self.datings[ix.index()]
-    }
-
-    pub fn standing(&self, ix: Ix) -> Standing {
-        match self.dating(ix).status {
-            None => Standing::Unknown,
-            Some(status)
-                if status.is_live()
-                    && self.dating(ix).valid_to.is_some_and(|end| end <= self.today) =>
-            {
-                Standing::Expired
-            }
-            Some(status) => status.into(),
-        }
-    }
-
-    /// Expired, or superseded with no end still to come.
-    pub fn has_ended(&self, ix: Ix) -> bool {
-        match self.standing(ix) {
-            Standing::Superseded => self.dating(ix).valid_to.is_none_or(|end| end <= self.today),
-            standing => standing == Standing::Expired,
-        }
-    }
-
-    /// Live, or superseded from a day that is still to come.
-    pub fn is_current(&self, ix: Ix) -> bool {
-        !self.has_ended(ix) && !matches!(self.dating(ix).status, None | Some(Status::Disproven))
     }
 
     /// Each set of entries that rest on one another.

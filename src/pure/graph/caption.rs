@@ -18,8 +18,9 @@ impl Node {
     /// The title, the id, and then the type, standing and flag: one line each.
     pub(super) fn caption(&self) -> [String; 3] {
         let kind = excerpt(&self.kind, NAME_CHARS);
-        let state =
-            [&*kind, self.standing.name(), if self.needs_review { "NEEDS REVIEW" } else { "" }];
+        let caveat = self.validity.caveat().unwrap_or_default();
+        let flag = if self.needs_review { "NEEDS REVIEW" } else { "" };
+        let state = [&*kind, self.standing.name(), caveat, flag];
         let state: Vec<_> = state.into_iter().filter(|word| !word.is_empty()).collect();
         [
             excerpt(&self.title, TITLE_CHARS),

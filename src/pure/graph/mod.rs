@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 
 pub use self::edges::{Edge, EdgeKind};
 pub use self::neighbourhood::neighbourhood;
-use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::corpus::{Corpus, Ix, Validity};
 use crate::pure::model::{Id, Standing, Text};
 use crate::pure::sweep::{Cause, Flags};
 
@@ -31,6 +31,7 @@ pub struct Node {
     pub kind: Text,
     pub scope: Text,
     pub standing: Standing,
+    pub validity: Validity,
     pub needs_review: bool,
     pub because: Vec<Cause>,
 }
@@ -44,6 +45,7 @@ impl Graph {
             kind: corpus[ix].kind.clone(),
             scope: corpus.scope_name(ix).into(),
             standing: corpus.standing(ix),
+            validity: corpus.validity(ix),
             needs_review: flags.needs_review(ix),
             because: flags.causes(ix).to_vec(),
         };

@@ -66,6 +66,9 @@ pub struct Entry {
     pub log: ThinVec<LogLine>,
     /// Whether the file says `needs_review: true`. The flag itself is derived.
     pub stamped: bool,
+    /// Whether something that says when or whether it holds could not be read, such as its
+    /// `valid_to`. It is then never served as true.
+    pub is_validity_unread: bool,
     pub fingerprint: Fingerprint,
     pub faults: ThinVec<Fault>,
 }

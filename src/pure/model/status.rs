@@ -56,7 +56,7 @@ impl fmt::Display for Status {
 pub enum Standing {
     Settled,
     Assumed,
-    /// The status could not be read. Neither served as live, nor a cause of doubt.
+    /// The status or the period could not be read. Neither served as live, nor a cause of doubt.
     Unknown,
     Expired,
     Superseded,

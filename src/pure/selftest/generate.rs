@@ -69,7 +69,9 @@ impl Setter<'_> {
     }
 
     fn is_undisputed(&self, ix: Ix) -> bool {
-        self.corpus.standing(ix).is_live() && self.corpus.rivals(ix).is_empty()
+        self.corpus.is_current(ix)
+            && self.corpus.standing(ix).is_live()
+            && self.corpus.rivals(ix).is_empty()
     }
 
     /// The one undisputed entry that stands in an ended one's place.

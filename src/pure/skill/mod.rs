@@ -7,8 +7,8 @@ pub use file::{Built, name_for, render};
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::ledger::Proofs;
-use crate::pure::model::prose::{count, one_line, shell_word};
-use crate::pure::model::{Entry, Id};
+use crate::pure::model::prose::{count, one_line};
+use crate::pure::model::{CommandLine, Entry, Id, PLACEHOLDER};
 use crate::pure::sweep::{Cause, Flags};
 
 /// The `act` of a proof in an entry's log.
@@ -34,7 +34,7 @@ pub fn check_provable(corpus: &Corpus, ix: Ix) -> Result<()> {
             .help("only a procedure can be a skill; file the steps with `strata add procedure`"));
     }
     if !corpus.is_current(ix) {
-        return Err(Error::new(format!("`{id}` is {}", corpus.standing(ix)))
+        return Err(Error::new(format!("`{id}` is {}", corpus.why_not_current(ix)))
             .help("prove the procedure that replaced it, or `strata reopen` it"));
     }
     Ok(())
@@ -48,20 +48,21 @@ pub fn proof_count(corpus: &Corpus, followed: &Proofs, ix: Ix) -> usize {
 pub fn check_buildable(corpus: &Corpus, flags: &Flags, followed: &Proofs, ix: Ix) -> Result<()> {
     check_provable(corpus, ix)?;
     let (id, proofs) = (corpus.name(ix), proof_count(corpus, followed, ix));
-    let word = shell_word(id.as_str());
     if proofs < PROOFS_NEEDED {
         let has = count(proofs, "proof");
+        let prove =
+            CommandLine::strata("skill prove").operand(&id).option("--evidence", PLACEHOLDER);
         return Err(Error::new(format!(
             "`{id}` has {has} of its present text, and needs {PROOFS_NEEDED}"
         ))
-        .help(format!("when it next works: strata skill prove {word} --evidence '…'")));
+        .help(format!("when it next works: {prove}")));
     }
     if flags.needs_review(ix) {
         return Err(Error::new(format!(
             "`{id}` needs review: {}",
             Cause::summary(flags.causes(ix))
         ))
-        .help(format!("judge it first: strata review {word}")));
+        .help(format!("judge it first: {}", CommandLine::strata("review").operand(&id))));
     }
     Ok(())
 }
@@ -81,7 +82,7 @@ impl Built {
         Some(match corpus.find(&self.source) {
             Err(Unresolved::Unmounted) => return None,
             Err(_) => Due::Withdrawal("gone"),
-            Ok(ix) if !corpus.is_current(ix) => Due::Withdrawal(corpus.standing(ix).name()),
+            Ok(ix) if !corpus.is_current(ix) => Due::Withdrawal(corpus.why_not_current(ix)),
             Ok(ix) if Some(corpus[ix].fingerprint) != self.fingerprint => Due::Withdrawal("edited"),
             Ok(ix) if !corpus[ix].is("procedure") => Due::Withdrawal("of another type"),
             Ok(source) => Due::Skill { source, is_flagged: flags.needs_review(source) },

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{BLOCK, Source};
-use crate::pure::corpus::Ix;
+use crate::pure::corpus::{Ix, Validity};
 use crate::pure::graph::{EdgeKind, Graph, Node};
 use crate::pure::model::{Date, Id, Period, Standing, Text};
 use crate::pure::sweep::{Cause, Reach};
@@ -27,6 +27,8 @@ struct Listed<'s> {
     #[serde(rename = "type")]
     kind: Text,
     standing: Standing,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    upcoming: bool,
     scope: Text,
     #[serde(skip_serializing_if = "Option::is_none")]
     channel: Option<&'s Text>,
@@ -65,6 +67,7 @@ impl<'s> Index<'s> {
             title: node.title,
             kind: node.kind,
             standing: node.standing,
+            upcoming: node.validity == Validity::Upcoming,
             scope: node.scope,
             channel: corpus[ix].channel.as_deref(),
             because: node.because.into_iter().map(reason).collect(),

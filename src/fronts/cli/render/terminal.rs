@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use crate::fronts::cli::Outcome;
+use crate::pure::corpus::Validity;
 use crate::pure::error::Error;
 use crate::pure::model::Standing;
 use crate::pure::model::prose::{count, printable, some_of};
@@ -78,7 +79,11 @@ impl Printout {
 
     /// An id, its standing and its title, with the line left open.
     pub fn claim(&mut self, claim: &Claim) -> &mut Self {
-        self.put(BOLD, &claim.id).standing(claim.standing).put(PLAIN, &claim.title)
+        self.put(BOLD, &claim.id).standing(claim.standing).put(PLAIN, &claim.title);
+        match claim.validity.caveat() {
+            Some(caveat) => self.put(DOUBT, format!("  ({caveat})")),
+            None => self,
+        }
     }
 
     /// `claim` with its flag, as a whole line.
@@ -96,11 +101,14 @@ impl Printout {
         warn(DOUBT, "needs review:", Cause::summary(&entry.because));
         warn(DOUBT, "conflicts with", some_of(&entry.conflicts_with, 5));
         warn(BAD, "replaced by", some_of(&entry.superseded_by, 5));
-        warn(
-            DOUBT,
-            "current until",
-            entry.valid_to.filter(|_| entry.current).map(|end| end.to_string()).unwrap_or_default(),
-        );
+        match entry.validity {
+            Validity::Current => warn(DOUBT, "current until", some_of(entry.valid_to, 1)),
+            Validity::Upcoming => warn(DOUBT, "not true until", some_of(entry.valid_from, 1)),
+            Validity::Unknown => {
+                warn(BAD, "whether it holds cannot be read:", "`strata lint` says why".into());
+            }
+            Validity::Ended | Validity::Disproven => {}
+        }
         self
     }
 

@@ -57,8 +57,7 @@ pub fn resolve(evidence: &Evidence, best: Ix, versions: &[Ix]) -> Option<Finding
 
 /// What stands in an entry's place today: itself, if it is current or nothing does.
 fn current(corpus: &Corpus, ix: Ix, versions: &[Ix]) -> Ix {
-    let has_begun = |ix: &Ix| corpus[*ix].valid_from.is_none_or(|from| from <= corpus.today());
-    let in_force = |ix: &Ix| corpus.is_current(*ix) && has_begun(ix);
+    let in_force = |ix: &Ix| corpus.is_current(*ix);
     let preferred = [ix].into_iter().chain(corpus.live_ends(ix).iter().copied());
     preferred.chain(versions.iter().rev().copied()).find(in_force).unwrap_or(ix)
 }

@@ -26,12 +26,16 @@ pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
         );
     }
     match body::conflict_marker(document.text) {
-        Some(span) => reader.fault(
-            Rule::ConflictMarker,
-            span,
-            "a merge conflict is left in this file",
-            "keep one side and delete the markers; indent a marker that is only an example",
-        ),
+        Some(span) => {
+            // The file holds two versions of the claim, and nothing says which one is meant.
+            reader.entry.is_validity_unread = true;
+            reader.fault(
+                Rule::ConflictMarker,
+                span,
+                "a merge conflict is left in this file",
+                "keep one side and delete the markers; indent a marker that is only an example",
+            );
+        }
         None => reader.entry.faults.extend(document.broken.clone()),
     }
     for field in &document.fields {
@@ -106,7 +110,13 @@ impl Reader<'_> {
                 );
             }
             self.seen |= 1 << key as u8;
+            let faults_before = self.entry.faults.len();
             self.value(key, &field.value);
+            let says_when_it_holds =
+                matches!(key, Key::ValidFrom | Key::ValidTo | Key::SupersededBy);
+            if says_when_it_holds && self.entry.faults.len() > faults_before {
+                self.entry.is_validity_unread = true;
+            }
         }
         if !is_known && let Some(meant) = near_miss::of(&field.key, config) {
             let message = format!("`{}` is not read: it is not a key of Strata's", field.key);

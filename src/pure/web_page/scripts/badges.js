@@ -8,12 +8,18 @@ import { rivalsOf } from "./store.js";
 export const STANDINGS = ["settled", "assumed", "unknown", "expired", "superseded", "disproven"];
 
 /** @type {Record<string, string>} */
-export const FLAG_WORDS = { review: "needs review", conflict: "in conflict" };
+export const FLAG_WORDS = {
+  review: "needs review",
+  conflict: "in conflict",
+  upcoming: "not true yet",
+};
 
 /** @param {Entry} entry */
 export function flagsOf(entry) {
   const flags = entry.because ? ["review"] : [];
-  return rivalsOf(entry).length > 0 ? [...flags, "conflict"] : flags;
+  if (rivalsOf(entry).length > 0) flags.push("conflict");
+  if (entry.upcoming) flags.push("upcoming");
+  return flags;
 }
 
 /**

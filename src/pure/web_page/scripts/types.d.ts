@@ -24,6 +24,8 @@ interface Entry {
   title: string;
   type: string;
   standing: Standing;
+  /** Present where its start is still to come. */
+  upcoming?: true;
   scope: string;
   channel?: string;
   /** Present where it needs review. */

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::pure::corpus::Ix;
+use crate::pure::corpus::{Ix, Validity};
 use crate::pure::model::{Date, Id, Standing, Status, Text};
 use crate::pure::sweep::Cause;
 use crate::world::ops::View;
@@ -20,7 +20,8 @@ pub struct Summary {
     pub title: Text,
     pub status: Option<Status>,
     pub standing: Standing,
-    /// Served as true today: live, or superseded from a day still to come.
+    pub validity: Validity,
+    /// Whether it is served as true today.
     pub current: bool,
     #[serde(serialize_with = "one_or_list")]
     pub source: Vec<Text>,
@@ -65,6 +66,7 @@ impl View {
             title: entry.title.clone(),
             status: dating.status,
             standing: corpus.standing(ix),
+            validity: corpus.validity(ix),
             current: corpus.is_current(ix),
             source: entry.source.to_vec(),
             valid_from: dating.valid_from,

@@ -97,6 +97,11 @@ impl Draft<'_> {
             editor.add_ids(Key::SupersededBy, successor.as_slice())
         })?;
         self.close(old, before, Status::Superseded, signed, successor.as_ref())?;
+        // An entry that ends on a later day is served until then, and nobody has judged that it
+        // holds in the meantime. It therefore keeps its flag.
+        if end <= today {
+            self.clear(old)?;
+        }
         Ok(Buried { id, status: Status::Superseded, valid_to: Some(end), successor })
     }
 
@@ -107,6 +112,7 @@ impl Draft<'_> {
             return Err(already_buried(corpus, ix));
         }
         self.close(ix, before, Status::Disproven, signed, None)?;
+        self.clear(ix)?;
         Ok(Buried { id, status: Status::Disproven, valid_to: before.valid_to, successor: None })
     }
 
@@ -136,8 +142,7 @@ impl Draft<'_> {
             editor.set_status(status)?;
             editor.set(Key::Closed, closed)?;
             signed.log(editor, act, details.collect())
-        })?;
-        self.clear(ix)
+        })
     }
 
     fn adopt_successor(&mut self, old: Ix, typed: &str) -> Result<(Id, Option<Date>)> {

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::triage::Triage;
-use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::corpus::{Corpus, Ix, Validity};
 use crate::pure::model::prose::shell_word;
-use crate::pure::model::{Id, Standing, Text};
+use crate::pure::model::{CommandLine, Id, Standing, Text};
 use crate::pure::sweep::Cause;
 use crate::world::ops::View;
 
@@ -52,6 +52,7 @@ pub struct Claim {
     pub id: Id,
     pub title: Text,
     pub standing: Standing,
+    pub validity: Validity,
     pub needs_review: bool,
 }
 
@@ -84,8 +85,8 @@ pub fn queue(view: &View) -> Queue {
 }
 
 pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> String {
-    let ids: Vec<_> = entries.iter().map(|ix| shell_word(corpus[*ix].id.as_str())).collect();
-    format!("strata review {} --holds --why '…'", ids.join(" "))
+    let ids = entries.iter().map(|ix| &corpus[*ix].id);
+    CommandLine::strata("review").operands(ids).flag("--holds").asking_why().to_string()
 }
 
 impl View {
@@ -95,6 +96,7 @@ impl View {
             id: corpus.name(ix),
             title: corpus[ix].title.clone(),
             standing: corpus.standing(ix),
+            validity: corpus.validity(ix),
             needs_review: self.flags.needs_review(ix),
         }
     }
