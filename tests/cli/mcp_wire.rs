@@ -112,6 +112,15 @@ impl Mcp {
         panic!("the server never asked for the lock");
     }
 
+    /// Ends the server as clients do, with a signal.
+    #[cfg(unix)]
+    pub fn terminate(mut self) {
+        let pid = rustix::process::Pid::from_child(&self.child);
+        rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
+        let _still_open = self.child.stdin.take();
+        self.child.wait().unwrap();
+    }
+
     pub fn tools(&mut self) -> Vec<Value> {
         self.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone()
     }

@@ -14,7 +14,7 @@ fn judgment(id: &str) -> Value {
 }
 
 #[test]
-fn nothing_is_written_until_a_second_call_names_the_scope() {
+fn nothing_is_written_until_a_second_call_confirms_it() {
     let store = Sandbox::new("gateway\nunread\nold  status: disproven");
     let (mut mcp, before) = (Mcp::start(&store), store.tree());
     mcp.call("show", json!({"id": "gateway"}));
@@ -25,10 +25,6 @@ fn nothing_is_written_until_a_second_call_names_the_scope() {
         "In the scope project, file the assumed fact `retry-thrice`: \"Retry thrice\""
     );
     assert_eq!(ids(&proposal["suggested_premises"]), ["gateway"]);
-    assert_has(
-        &mcp.refused("confirm", json!({"token": proposal["token"]})),
-        "missing field `scope`",
-    );
     assert_has(
         &mcp.refused("confirm", with(confirmation(&proposal), "scope", json!("fleet"))),
         "not `fleet`",
@@ -170,6 +166,7 @@ fn a_client_that_can_ask_a_person_gives_the_agent_no_way_round_them() {
         assert_has(&result.to_string(), "nothing was written");
         assert!(result["token"].is_null());
     }
+    assert_eq!(ids(&store.json("inbox dismiss --all")["proposals"]).len(), 1);
 
     let mut mcp = Mcp::spawn(&store, "mcp").discover(can_ask);
     let state = mcp.try_call("remember", fact("New"))["result"]["requestState"].take();
@@ -179,7 +176,12 @@ fn a_client_that_can_ask_a_person_gives_the_agent_no_way_round_them() {
     assert!(state.is_string(), "a retry with no answer is asked again");
     assert!(store.tree() == before);
     let accept = json!({"confirm": {"action": "accept", "content": {"scope": "project"}}});
-    let retry = json!({"name": "remember", "arguments": fact("Swapped"), "requestState": state, "inputResponses": accept});
+    let retry = json!({"name": "remember", "arguments": fact("New"), "requestState": state, "inputResponses": accept});
+    for (key, other) in [("arguments", fact("Swapped")), ("name", json!("disprove"))] {
+        let reply = mcp.request("tools/call", with(retry.clone(), key, other));
+        assert_has(&reply.to_string(), "belongs to another request");
+    }
+    assert!(store.tree() == before);
     assert_eq!(
         mcp.request("tools/call", retry.clone())["result"]["structuredContent"]["id"],
         "new"

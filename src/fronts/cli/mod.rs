@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 
 use self::commands::{
     add, amend, attempt, backup, brief, bury, channel, completions, consolidate, doctor, dream,
-    embed, explain, graph, history, hooks, ingest, init, ledger, lint, list, man, mcp,
+    embed, explain, graph, history, hooks, inbox, ingest, init, ledger, lint, list, man, mcp,
     raise_status, rename, review, schema, scope, search, selftest, show, skill, sweep, view, watch,
 };
 use self::render::terminal;
@@ -56,6 +56,7 @@ enum Command {
     Lint(lint::Args),
 
     Consolidate(consolidate::Args),
+    Inbox(inbox::Args),
     Mcp(mcp::Args),
     Scope(scope::Args),
     Skill(skill::Args),
@@ -110,6 +111,7 @@ impl Command {
             Self::Lint(args) => args.run(session),
 
             Self::Consolidate(args) => args.run(session),
+            Self::Inbox(args) => args.run(session),
             Self::Mcp(args) => args.run(session),
             Self::Scope(args) => args.run(session),
             Self::Skill(args) => args.run(session),

@@ -13,7 +13,6 @@ use crate::world::ops::ledger::attempt::{self, Ending, Retrieved, Task};
 /// Begin a task whose success can be told: gives the briefing for it, and records what you were shown,
 /// there and in each `search` until `finish_attempt`. Entries that are followed and help then rank higher.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct StartAttempt {
     /// What you are about to do.
     task: String,
@@ -23,7 +22,6 @@ pub struct StartAttempt {
 
 /// Record how an attempt ended, and what you did. Report failures too: they are how bad advice is found.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct FinishAttempt {
     /// The id that `start_attempt` gave.
     attempt: String,

@@ -1,6 +1,7 @@
 //! Putting a proposal to the person at the client, in the way of each protocol generation.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
 use rmcp::model::{
@@ -11,13 +12,17 @@ use rmcp::model::{
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use serde_json::Value;
 
-use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::excerpt;
+use crate::pure::model::prose::{count, excerpt};
 use crate::world::ops::editing::advice::Advice;
 use crate::world::ops::proposals::{Choice, Proposal};
 use crate::world::ops::reviewing::queue::Claim;
 
 const QUESTION: &str = "confirm";
+const WRITE_BOX: &str = "write";
+/// A client that runs unattended declines every form at once, sooner than a person could read it.
+const TIME_TO_READ: Duration = Duration::from_secs(2);
+/// A call that is cancelled after this long has met the client's time limit, with nobody at the screen.
+const TIME_TO_NOTICE: Duration = Duration::from_secs(30);
 
 /// How a person can be reached.
 pub enum Channel {
@@ -30,15 +35,21 @@ pub enum Channel {
 
 pub enum Answer {
     /// With the filled form.
-    Accepted(Value),
-    Declined,
+    Yes(Value),
+    No,
+    /// The form was closed unanswered, or was never shown.
+    Nobody,
 }
 
-impl From<ElicitResult> for Answer {
-    fn from(result: ElicitResult) -> Self {
+impl Answer {
+    /// `took` is how long the client had the form.
+    fn of(result: ElicitResult, took: Duration) -> Self {
+        let form = result.content.unwrap_or_default();
         match result.action {
-            ElicitationAction::Accept => Self::Accepted(result.content.unwrap_or_default()),
-            _ => Self::Declined,
+            ElicitationAction::Accept if form[WRITE_BOX] == false => Self::No,
+            ElicitationAction::Accept => Self::Yes(form),
+            ElicitationAction::Decline if took >= TIME_TO_READ => Self::No,
+            _ => Self::Nobody,
         }
     }
 }
@@ -59,7 +70,7 @@ impl Channel {
     }
 }
 
-/// The proposal, with a choice of scope and a box to tick for each suggested premise.
+/// The proposal, with a choice of scope where there are several, and a box to tick for each suggested premise.
 pub fn question(proposal: &Proposal) -> ElicitRequest {
     let mut lines = vec![proposal.line.clone()];
     let Advice { near_duplicates, possible_conflicts, known_dead_ends, .. } = &proposal.advice;
@@ -69,31 +80,38 @@ pub fn question(proposal: &Proposal) -> ElicitRequest {
         ("Known dead end", known_dead_ends),
     ];
     for (label, claims) in likes {
-        lines.extend(claims.iter().map(|claim| format!("{label}: {}", told(claim))));
+        lines.extend(claims.iter().map(|claim| format!("{label}: {}", described(claim))));
     }
     lines.extend(proposal.notes.iter().map(|note| format!("Note: {}", excerpt(note, 300))));
-    if let Some(filing) = proposal.filing() {
+    for filing in proposal.writes.iter().filter_map(|write| write.filing()) {
+        let body_chars = 1500 / proposal.writes.len().min(10);
+        for source in filing.source.iter().flatten() {
+            lines.push(format!("Source: {}", excerpt(source, 300)));
+        }
         lines.extend(
-            filing
-                .source
-                .iter()
-                .flatten()
-                .map(|source| format!("Source: {}", excerpt(source, 300))),
+            filing.anchors.iter().flatten().map(|code| format!("Code: {}", excerpt(code, 200))),
         );
-        lines.extend(filing.body.iter().map(|body| format!("Text: {}", excerpt(body, 1500))));
+        lines.extend(filing.body.iter().map(|body| format!("Text: {}", excerpt(body, body_chars))));
     }
-    let scopes = || {
-        EnumSchema::builder(proposal.scopes.clone())
-            .title("Scope")
-            .description("The store that is written to")
+    let form = if proposal.scopes.len() > 1 {
+        let scopes = || {
+            EnumSchema::builder(proposal.scopes.clone())
+                .title("Scope")
+                .description("The store that is written to")
+        };
+        let scope = scopes().with_default(&proposal.scope).unwrap_or_else(|_| scopes()).build();
+        ElicitationSchema::builder().required_enum_schema("scope", scope)
+    } else {
+        // A client that approves everything may accept a form with no fields, and show it to nobody.
+        let title = format!("Make {}", count(proposal.writes.len(), "change"));
+        ElicitationSchema::builder()
+            .optional_bool_with(WRITE_BOX, |field| field.title(title).with_default(true))
     };
-    let scope = scopes().with_default(&proposal.scope).unwrap_or_else(|_| scopes()).build();
-    let form = ElicitationSchema::builder().required_enum_schema("scope", scope);
     let form = proposal.advice.suggested_premises.iter().fold(form, |form, premise| {
         form.optional_bool_with(box_of(premise), |field| {
             field
                 .title(format!("It rests on {}", premise.id))
-                .description(told(premise))
+                .description(described(premise))
                 .with_default(false)
         })
     });
@@ -113,22 +131,17 @@ pub fn choice(proposal: &Proposal, form: &Value) -> Choice {
     }
 }
 
-pub async fn ask_now(question: ElicitRequest, rpc: &RequestContext<RoleServer>) -> Result<Answer> {
-    let unanswered = |cause: &dyn std::fmt::Display| {
-        Error::new(format!("the user could not be asked, and nothing was written: {cause}"))
-            .help("they can make the change with the `strata` command")
-    };
-    let request = ServerRequest::ElicitRequest(question);
+pub async fn ask_now(question: ElicitRequest, rpc: &RequestContext<RoleServer>) -> Answer {
+    let (request, asked_at) = (ServerRequest::ElicitRequest(question), Instant::now());
     let sent = rpc.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await;
-    let mut sent = sent.map_err(|cause| unanswered(&cause))?;
+    let Ok(mut sent) = sent else { return Answer::Nobody };
     match rpc.ct.run_until_cancelled(&mut sent.rx).await {
-        Some(Ok(Ok(ClientResult::ElicitResult(result)))) => Ok(result.into()),
-        Some(Ok(Err(cause))) => Err(unanswered(&cause)),
-        Some(_) => Err(unanswered(&"the client gave no answer")),
+        Some(Ok(Ok(ClientResult::ElicitResult(result)))) => Answer::of(result, asked_at.elapsed()),
+        Some(_) => Answer::Nobody,
         None => {
             // Or the form would stay on the screen, and accepting it would do nothing.
             sent.cancel(Some("the call was cancelled".into())).await.ok();
-            Ok(Answer::Declined)
+            if asked_at.elapsed() < TIME_TO_NOTICE { Answer::No } else { Answer::Nobody }
         }
     }
 }
@@ -139,15 +152,16 @@ pub fn ask_by_retry(question: ElicitRequest, token: String) -> InputRequiredResu
 }
 
 /// The answer that a retried call brings, if it brings one.
-pub fn answer_in(responses: Option<InputResponses>) -> Option<Answer> {
-    serde_json::from_value::<ElicitResult>(responses?.remove(QUESTION)?).ok().map(Answer::from)
+pub fn answer_in(responses: Option<InputResponses>, took: Duration) -> Option<Answer> {
+    let result = serde_json::from_value(responses?.remove(QUESTION)?).ok()?;
+    Some(Answer::of(result, took))
 }
 
 fn box_of(premise: &Claim) -> String {
     format!("rests_on:{}", premise.id)
 }
 
-fn told(claim: &Claim) -> String {
+fn described(claim: &Claim) -> String {
     let flag = if claim.needs_review { ", needs review" } else { "" };
     format!(
         "{} [{}{flag}] {}",

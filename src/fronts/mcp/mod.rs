@@ -10,11 +10,12 @@ mod server;
 mod tokens;
 mod tool;
 mod transport;
+mod wording;
 mod writing;
 
 use rmcp::service::{ServerInitializeError, serve_server};
 
-pub use self::server::Options;
+pub use self::server::{Options, Root};
 use self::tool::Listed;
 use crate::pure::error::{Error, Result};
 
@@ -26,6 +27,8 @@ fn tools() -> Vec<Listed> {
         Listed::of::<reading::Show>(),
         Listed::of::<reading::ReviewQueue>(),
         Listed::of::<writing::Remember>(),
+        Listed::of::<writing::RememberAll>(),
+        Listed::of::<writing::Amend>(),
         Listed::of::<writing::Supersede>(),
         Listed::of::<writing::Disprove>(),
         Listed::of::<writing::StillHolds>(),
@@ -35,17 +38,26 @@ fn tools() -> Vec<Listed> {
     ]
 }
 
-/// Serves one client until it closes its end.
+/// Serves one client until it closes its end, or ends the process.
 pub fn serve(options: Options) -> Result<()> {
     let failed =
         |cause: &dyn std::fmt::Display| Error::new(format!("the MCP server stopped: {cause}"));
+    let server = server::Server::new(options, tools());
+    let signalled = server.clone();
+    let on_signal = move || {
+        let kept = signalled.leave_unanswered();
+        std::process::exit(if kept.is_ok() { 0 } else { 2 });
+    };
+    ctrlc::set_handler(on_signal).map_err(|cause| failed(&cause))?;
+
     // One thread, so that calls are carried out in the order in which they came.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-    runtime.map_err(|cause| failed(&cause))?.block_on(async {
-        match serve_server(server::Server::new(options, tools()), transport::Stdio::open()).await {
+    let served = runtime.map_err(|cause| failed(&cause))?.block_on(async {
+        match serve_server(server.clone(), transport::Stdio::open()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(failed(&cause)),
         }
-    })
+    });
+    server.leave_unanswered().and(served)
 }

@@ -2,11 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::citation::cited;
 use super::tool::{Call, Reply, Tool, date};
 use crate::pure::error::{Error, Result};
+use crate::world::ops::View;
 use crate::world::ops::ledger::attempt::is_open;
 use crate::world::ops::querying::list::Filter;
 use crate::world::ops::querying::{brief, search, show};
@@ -21,7 +22,6 @@ const MAX_LIMIT: usize = 30;
 /// What the team knows, doubt first: what needs review, what is settled, what is only assumed, and
 /// known dead ends. Read it before you plan.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Briefing {
     /// The work that you are about to do, in words, for only what bears on it.
     task: Option<String>,
@@ -34,7 +34,6 @@ pub struct Briefing {
 /// Search the project and its shared scopes, dead ends included. The `verdict` is `found`, `thin` (weak
 /// matches: check them) or `not_known`. Try other words for the same thing before you say that it is not known.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Search {
     /// A question, or a few words.
     query: String,
@@ -52,19 +51,19 @@ pub struct Search {
 /// One entry in full, with its premises, what rests on it, and its log of judgments. Read an entry
 /// before you build on it or judge it.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Show {
     /// The entry's `ref`, such as `retry-three-times` or `fleet:php-version`.
-    id: String,
+    id: Option<String>,
+    /// In place of `id`, at most 30 entries, which come under `entries`.
+    ids: Option<Vec<String>>,
     /// For more of a long body: the `next_offset` of the last call.
     offset: Option<usize>,
 }
 
 /// The entries that need review, in the order in which they can be judged, each with the premise that
 /// fell and what replaced it, its age and owner, and a diff of any edited premise or code. Check each
-/// against the facts, then call `still_holds`, `supersede` or `disprove`.
+/// against the facts, then call `still_holds`, `amend`, `supersede` or `disprove`.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct ReviewQueue {
     /// How many to give: 8 by default, and at most 30.
     limit: Option<usize>,
@@ -123,25 +122,44 @@ impl Tool for Show {
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.context.view()?;
-        let mut shown = show::show(&view, &self.id)?;
-        call.client.has_read([&shown.summary.name]);
-        let start = shown.body.floor_char_boundary(self.offset.unwrap_or(0));
-        let end = shown.body.floor_char_boundary(start + BODY_PAGE_BYTES);
-        let next_offset = (end < shown.body.len()).then_some(end);
-        shown.body = shown.body[start..end].into();
-        shown.log.drain(..shown.log.len().saturating_sub(MAX_NEIGHBOURS));
-
-        let neighbours = [("premises", &mut shown.premises), ("dependents", &mut shown.dependents)]
-            .map(|(key, claims)| (key, std::mem::take(claims)));
-        let mut result = json!(shown);
-        result["next_offset"] = json!(next_offset);
-        for (key, claims) in neighbours {
-            let nearest = claims.iter().take(MAX_NEIGHBOURS);
-            result[key] = nearest.map(|claim| cited(&view, &claim.id, claim)).collect();
-            result[format!("{key}_total")] = claims.len().into();
+        let offset = self.offset.unwrap_or(0);
+        let mut show = |id: &String, page_bytes| {
+            let shown = show::show(&view, id)?;
+            call.client.has_read([&shown.summary.name]);
+            Ok(page_of(&view, shown, offset..offset.saturating_add(page_bytes)))
+        };
+        match (self.id, self.ids) {
+            (Some(id), None) => show(&id, BODY_PAGE_BYTES).map(Reply::Result),
+            (None, Some(ids)) if (1..=MAX_LIMIT).contains(&ids.len()) => {
+                let entries = ids.iter().map(|id| show(id, BODY_PAGE_BYTES / ids.len()));
+                Ok(Reply::Result(json!({"entries": entries.collect::<Result<Vec<_>>>()?})))
+            }
+            (None, None) => Err(Error::new("wrong arguments for `show`: missing field `id`")
+                .help("give `id`, or `ids` for several entries")),
+            _ => Err(Error::new("wrong arguments for `show`")
+                .help(format!("give either `id`, or from 1 to {MAX_LIMIT} `ids`"))),
         }
-        Ok(Reply::Result(result))
     }
+}
+
+/// An entry with those bytes of its body, and its nearest neighbours.
+fn page_of(view: &View, mut shown: show::Shown, bytes: std::ops::Range<usize>) -> Value {
+    let start = shown.body.floor_char_boundary(bytes.start);
+    let end = shown.body.floor_char_boundary(bytes.end);
+    let next_offset = (end < shown.body.len()).then_some(end);
+    shown.body = shown.body[start..end].into();
+    shown.log.drain(..shown.log.len().saturating_sub(MAX_NEIGHBOURS));
+
+    let neighbours = [("premises", &mut shown.premises), ("dependents", &mut shown.dependents)]
+        .map(|(key, claims)| (key, std::mem::take(claims)));
+    let mut result = json!(shown);
+    result["next_offset"] = json!(next_offset);
+    for (key, claims) in neighbours {
+        let nearest = claims.iter().take(MAX_NEIGHBOURS);
+        result[key] = nearest.map(|claim| cited(view, &claim.id, claim)).collect();
+        result[format!("{key}_total")] = claims.len().into();
+    }
+    result
 }
 
 impl Tool for ReviewQueue {

@@ -11,6 +11,8 @@ const CAPACITY: usize = 64;
 
 pub struct Tokens<T> {
     issued: VecDeque<Issued<T>>,
+    /// What was still held by the tokens that made room for newer ones.
+    evicted: Vec<T>,
 }
 
 struct Issued<T> {
@@ -22,14 +24,14 @@ struct Issued<T> {
 
 impl<T> Default for Tokens<T> {
     fn default() -> Self {
-        Self { issued: VecDeque::new() }
+        Self { issued: VecDeque::new(), evicted: Vec::new() }
     }
 }
 
 impl<T> Tokens<T> {
     pub fn issue(&mut self, held: T, now: Instant) -> String {
         if self.issued.len() == CAPACITY {
-            self.issued.pop_front();
+            self.evicted.extend(self.issued.pop_front().and_then(|oldest| oldest.held));
         }
         // Random, so that a token of an earlier server confirms nothing in this one.
         let token = format!("{:016x}", RandomState::new().hash_one(now));
@@ -44,16 +46,43 @@ impl<T> Tokens<T> {
         now: Instant,
         check: impl FnOnce(&T) -> Result<()>,
     ) -> Result<T> {
-        let refuse =
-            |reason| Error::new(reason).help("propose the write again if it is still wanted");
-        let issued = self.issued.iter_mut().find(|issued| issued.token == token);
-        let issued = issued.ok_or_else(|| refuse("no proposal is waiting under this token"))?;
+        let issued = self.find(token)?;
         if now.duration_since(issued.at) > LIFETIME {
-            return Err(refuse("the proposal is stale: it is more than 30 minutes old"));
+            return Err(refusal("the proposal is stale: it is more than 30 minutes old"));
         }
         issued.held.as_ref().map(check).transpose()?;
-        issued.held.take().ok_or_else(|| refuse("this token was already used"))
+        self.take(token)
     }
+
+    /// Spends the token, however old it is.
+    pub fn take(&mut self, token: &str) -> Result<T> {
+        self.find(token)?.held.take().ok_or_else(|| refusal("this token was already used"))
+    }
+
+    /// How many tokens are not yet spent.
+    pub fn waiting(&self) -> usize {
+        self.issued.iter().filter(|issued| issued.held.is_some()).count()
+    }
+
+    pub fn take_evicted(&mut self) -> Vec<T> {
+        std::mem::take(&mut self.evicted)
+    }
+
+    /// Spends every token, oldest first.
+    pub fn take_all(&mut self) -> Vec<T> {
+        let mut all = self.take_evicted();
+        all.extend(self.issued.iter_mut().filter_map(|issued| issued.held.take()));
+        all
+    }
+
+    fn find(&mut self, token: &str) -> Result<&mut Issued<T>> {
+        let issued = self.issued.iter_mut().find(|issued| issued.token == token);
+        issued.ok_or_else(|| refusal("no proposal is waiting under this token"))
+    }
+}
+
+fn refusal(reason: &str) -> Error {
+    Error::new(reason).help("propose the write again if it is still wanted")
 }
 
 #[cfg(test)]
@@ -82,5 +111,6 @@ mod tests {
         let issued: Vec<_> = (0..=CAPACITY).map(|_| tokens.issue(1, now)).collect();
         assert!(redeem(&mut tokens, &issued[0], now).contains("no proposal"));
         assert_eq!(redeem(&mut tokens, &issued[1], now), "1");
+        assert_eq!(tokens.take_all().len(), CAPACITY, "only the one that was redeemed is gone");
     }
 }

@@ -1,5 +1,7 @@
 //! What a tool is. Its type is its arguments, and the type's doc comments are what the agent reads.
 
+use std::time::Instant;
+
 use rmcp::model::{JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -7,11 +9,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::tokens::Tokens;
-use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::{excerpt, one_line};
+use crate::pure::error::Result;
+use crate::pure::model::prose::one_line;
 use crate::pure::model::{Date, Id};
 use crate::world::ops::Context;
 use crate::world::ops::proposals::Proposal;
+use crate::world::ops::proposals::arguments::{parse, schema_of};
 
 const READS_REMEMBERED: usize = 32;
 const TOP_OF_A_LIST: usize = 3;
@@ -48,8 +51,16 @@ pub struct Client {
     pub attempt: Option<String>,
     /// Proposals that wait for `confirm`.
     pub proposed: Tokens<Proposal>,
-    /// Proposals that wait for a person. Apart, so that `confirm` cannot answer for one.
-    pub asked: Tokens<Proposal>,
+    /// Proposals that wait for a person. They are kept apart so that `confirm` cannot answer for one.
+    pub asked: Tokens<Asked>,
+}
+
+/// A proposal that was put to a person in a form.
+pub struct Asked {
+    pub proposal: Proposal,
+    /// The hash of the tool call that made it. Only a retry of that call may bring the answer.
+    pub call: blake3::Hash,
+    pub at: Instant,
 }
 
 pub enum Reply {
@@ -62,7 +73,7 @@ pub enum Reply {
 pub struct Listed {
     pub definition: rmcp::model::Tool,
     pub effect: Effect,
-    pub run: fn(JsonObject, &mut Call<'_>) -> Result<Reply>,
+    pub run: fn(&JsonObject, &mut Call<'_>) -> Result<Reply>,
 }
 
 impl Reply {
@@ -85,11 +96,11 @@ impl Client {
 
 impl Listed {
     pub fn of<T: Tool>() -> Self {
-        let mut schema = std::mem::take(schemars::schema_for!(T).ensure_object());
+        let mut schema = schema_of::<T>();
         let description = schema.shift_remove("description").unwrap_or_default();
         schema.retain(|key, _| !matches!(key.as_str(), "title" | "$schema"));
-        let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
-        properties.into_iter().flat_map(JsonObject::values_mut).for_each(simplify);
+        schema.insert("additionalProperties".into(), false.into());
+        simplify(&mut schema);
         let hints = ToolAnnotations::new()
             .read_only(T::EFFECT == Effect::Reads)
             .destructive(T::EFFECT == Effect::Changes)
@@ -99,38 +110,25 @@ impl Listed {
             definition: rmcp::model::Tool::new(T::NAME, description, schema)
                 .with_annotations(hints),
             effect: T::EFFECT,
-            run: |arguments, call| parse::<T>(&Value::Object(arguments))?.call(call),
+            run: |arguments, call| parse::<T>(T::NAME, arguments)?.call(call),
         }
     }
 }
 
-/// Leaves an argument one plain type, and no format of Rust's such as `uint`: clients read only part of JSON Schema.
-fn simplify(argument: &mut Value) {
-    if let Some(kind) = argument["type"].get(0) {
-        argument["type"] = kind.clone();
+/// Leaves each argument one plain type, and no format of Rust's such as `uint`, because clients read
+/// only part of JSON Schema.
+fn simplify(schema: &mut JsonObject) {
+    if let Some(first_type) = schema.get("type").and_then(|types| types.get(0)).cloned() {
+        schema.insert("type".into(), first_type);
     }
-    if let Some(keys) = argument.as_object_mut() {
-        keys.shift_remove("format");
+    schema.retain(|key, _| !matches!(key.as_str(), "format" | "default"));
+    if let Some(Value::Object(item)) = schema.get_mut("items") {
+        item.shift_remove("description");
+        simplify(item);
     }
-}
-
-fn parse<T: Tool>(arguments: &Value) -> Result<T> {
-    T::deserialize(arguments).map_err(|whole| {
-        // Serde does not say which argument has the wrong type, so each is tried alone.
-        let alone = |(name, value): (&String, &Value)| {
-            let problem = T::deserialize(serde_json::json!({ name: value })).err()?.to_string();
-            (!problem.starts_with("missing field"))
-                .then(|| format!("`{}`: {problem}", excerpt(name, 60)))
-        };
-        let problem = arguments
-            .as_object()
-            .into_iter()
-            .flatten()
-            .find_map(alone)
-            .unwrap_or_else(|| whole.to_string());
-        Error::new(format!("wrong arguments for `{}`: {}", T::NAME, excerpt(&problem, 400)))
-            .help("call it again as its input schema says")
-    })
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.values_mut().filter_map(Value::as_object_mut).for_each(simplify);
+    }
 }
 
 pub fn date(text: Option<String>) -> Result<Option<Date>> {

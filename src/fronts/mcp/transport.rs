@@ -14,6 +14,15 @@ use tokio::sync::mpsc;
 const MESSAGE_LIMIT: usize = 1 << 20;
 /// How far into a longer one its id is looked for. Looking takes memory where a key or the nesting has no end.
 const ID_SEARCH_LIMIT: u64 = 32 << 20;
+/// How many bytes are read ahead of the server. Up to this, a client that writes all its requests
+/// before it reads any reply cannot block both sides.
+const READ_AHEAD_LIMIT: usize = 16 << 20;
+
+/// A line as it was read. Parsed, it could take many times the memory.
+enum RawLine {
+    Text(Vec<u8>),
+    TooLong(Option<RequestId>),
+}
 
 enum Line {
     Message(Box<ClientJsonRpcMessage>),
@@ -22,22 +31,39 @@ enum Line {
 }
 
 pub struct Stdio {
-    lines: mpsc::UnboundedReceiver<Line>,
+    lines: mpsc::UnboundedReceiver<RawLine>,
+    /// Tells the reading thread the size of each line that has left the queue.
+    taken: std::sync::mpsc::Sender<usize>,
     /// Whether the server has asked the client anything. A stray reply would end the SDK's handshake.
     asked: bool,
 }
 
 impl Stdio {
     pub fn open() -> Self {
-        // Unbounded, so that a client that writes all its requests before it reads cannot block both sides.
         let (sender, lines) = mpsc::unbounded_channel();
-        std::thread::spawn(move || {
-            let mut input = io::stdin().lock();
-            while let Ok(Some(line)) = read_line(&mut input)
-                && sender.send(line).is_ok()
-            {}
-        });
-        Self { lines, asked: false }
+        let (taken, taken_sizes) = std::sync::mpsc::channel();
+        std::thread::spawn(move || read_ahead(&mut io::stdin().lock(), &sender, &taken_sizes));
+        Self { lines, taken, asked: false }
+    }
+}
+
+/// Reads lines into the queue until the input ends, and waits whenever the queue is full.
+fn read_ahead(
+    input: &mut impl BufRead,
+    queue: &mpsc::UnboundedSender<RawLine>,
+    taken_sizes: &std::sync::mpsc::Receiver<usize>,
+) {
+    let mut queued = 0;
+    while let Ok(Some(line)) = read_line(input) {
+        queued += line.size();
+        if queue.send(line).is_err() {
+            return;
+        }
+        queued -= taken_sizes.try_iter().sum::<usize>();
+        while queued > READ_AHEAD_LIMIT {
+            let Ok(size) = taken_sizes.recv() else { return };
+            queued -= size;
+        }
     }
 }
 
@@ -54,7 +80,11 @@ impl Transport<RoleServer> for Stdio {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
-            match self.lines.recv().await? {
+            // The SDK starts a task for each message. Those run first, so that they cannot pile up.
+            tokio::task::yield_now().await;
+            let line = self.lines.recv().await?;
+            self.taken.send(line.size()).ok();
+            match line.parse() {
                 Line::Message(message) => {
                     if self.asked
                         || !matches!(
@@ -82,7 +112,7 @@ fn write_line(message: &ServerJsonRpcMessage) -> io::Result<()> {
     io::stdout().write_all(&line)
 }
 
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<RawLine>> {
     let mut head = Vec::new();
     if input.take(MESSAGE_LIMIT as u64 + 1).read_until(b'\n', &mut head)? == 0 {
         return Ok(None);
@@ -92,22 +122,44 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
         let mut rest = RestOfLine { input, ended: false };
         let id = request_id(BufReader::new(head.as_slice().chain(&mut rest).take(ID_SEARCH_LIMIT)));
         io::copy(&mut rest, &mut io::sink())?;
-        let reason = "the message is longer than the limit of 1 MiB; file a long text with `strata add --body-file`";
-        return Ok(Some(Line::Refused(ErrorData::invalid_request(reason, None), id)));
+        return Ok(Some(RawLine::TooLong(id)));
     }
-    let line = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii();
-    Ok(Some(match serde_json::from_slice(line) {
-        Ok(message) => Line::Message(message),
-        Err(_) if line.is_empty() => Line::Blank,
-        Err(error) if error.is_data() => {
-            let reason = "not a JSON-RPC message: send one object with `jsonrpc`, `id`, `method` and an object as `params`";
-            Line::Refused(ErrorData::invalid_request(reason, None), request_id(line))
+    Ok(Some(RawLine::Text(head)))
+}
+
+impl RawLine {
+    /// The memory that it takes.
+    fn size(&self) -> usize {
+        let on_the_heap = match self {
+            Self::Text(bytes) => bytes.capacity(),
+            Self::TooLong(Some(RequestId::String(id))) => id.len(),
+            Self::TooLong(_) => 0,
+        };
+        size_of::<Self>() + on_the_heap
+    }
+
+    fn parse(self) -> Line {
+        let bytes = match self {
+            Self::Text(bytes) => bytes,
+            Self::TooLong(id) => {
+                let reason = "the message is longer than the limit of 1 MiB; send a shorter text";
+                return Line::Refused(ErrorData::invalid_request(reason, None), id);
+            }
+        };
+        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        match serde_json::from_slice(line) {
+            Ok(message) => Line::Message(message),
+            Err(_) if line.is_empty() => Line::Blank,
+            Err(error) if error.is_data() => {
+                let reason = "not a JSON-RPC message: send one object with `jsonrpc`, `id`, `method` and an object as `params`";
+                Line::Refused(ErrorData::invalid_request(reason, None), request_id(line))
+            }
+            Err(error) => {
+                let reason = format!("not JSON: {error}; send one message a line");
+                Line::Refused(ErrorData::parse_error(reason, None), None)
+            }
         }
-        Err(error) => Line::Refused(
-            ErrorData::parse_error(format!("not JSON: {error}; send one message a line"), None),
-            None,
-        ),
-    }))
+    }
 }
 
 fn request_id(message: impl Read) -> Option<RequestId> {
@@ -148,7 +200,7 @@ mod tests {
 
     fn read_all(input: &str) -> Vec<String> {
         let mut input = input.as_bytes();
-        let describe = |line| match line {
+        let describe = |line: RawLine| match line.parse() {
             Line::Message(_) => "message".to_owned(),
             Line::Refused(error, id) => format!("{} {}", error.code.0, serde_json::json!(id)),
             Line::Blank => "blank".to_owned(),
@@ -167,6 +219,18 @@ mod tests {
         let long = "x".repeat(MESSAGE_LIMIT);
         let input = format!("{{\"params\":\"{long}\",\"id\":\"last\"}}\n{long}{long}\n{PING}\n");
         assert_eq!(read_all(&input), ["-32600 \"last\"", "-32600 null", "message"]);
+    }
+
+    #[test]
+    fn reading_stops_while_the_queue_is_full() {
+        let flood = format!("{PING}\n").repeat(READ_AHEAD_LIMIT / PING.len());
+        let (mut input, (queue, mut lines)) = (flood.as_bytes(), mpsc::unbounded_channel());
+        // With its sender gone, the wait for room ends the reading.
+        let (_, nothing_taken) = std::sync::mpsc::channel();
+        read_ahead(&mut input, &queue, &nothing_taken);
+        let queued: usize =
+            std::iter::from_fn(|| lines.try_recv().ok()).map(|line| line.size()).sum();
+        assert!(!input.is_empty() && queued.abs_diff(READ_AHEAD_LIMIT) < 1_000, "{queued}");
     }
 
     #[test]

@@ -3,9 +3,8 @@
 use crate::fronts::cli::options::{FilingOptions, JudgmentOptions};
 use crate::fronts::cli::render::terminal::{BOLD, PLAIN, Printout};
 use crate::fronts::cli::{Outcome, Session};
-use crate::pure::error::{Error, Result};
+use crate::pure::error::Result;
 use crate::pure::model::Status;
-use crate::world::ops::Filing;
 use crate::world::ops::editing::bury::{Buried, Successor, disprove, supersede};
 
 /// End an entry that was true, and flag all that rests on it
@@ -37,16 +36,8 @@ pub struct Supersede {
 impl Supersede {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let context = session.context()?;
-        let mut filing = self.options.filing(self.kind, self.title, session)?;
-        let valid_to = filing.valid_to.take();
-        let successor = if filing.title.is_some() {
-            Successor::New(Box::new(filing))
-        } else if filing == Filing::default() {
-            self.with.map_or(Successor::None, Successor::Existing)
-        } else {
-            return Err(Error::new("these options describe a new successor, but it has no title")
-                .help("add `--title`, or leave them out"));
-        };
+        let filing = self.options.filing(self.kind, self.title, session)?;
+        let (valid_to, successor) = Successor::described_by(self.with, filing)?;
         session.report_write(
             &supersede(&context, &self.old, valid_to, &successor, &self.judgment.into())?,
             render,

@@ -1,1 +1,159 @@
 //! `strata inbox`
+
+use std::path::PathBuf;
+
+use crate::fronts::cli::options::read_text;
+use crate::fronts::cli::render::terminal::{BOLD, COMMAND, DIM, GOOD, PLAIN, Printout, warn_of};
+use crate::fronts::cli::{Outcome, Session};
+use crate::pure::error::Result;
+use crate::pure::model::prose::{count, excerpt, some_of};
+use crate::world::ops::proposals::inbox::{self, Accepted, Chosen, Inbox, Listed};
+
+const MAX_BATCH_BYTES: usize = 2 << 20;
+
+/// List, accept or dismiss the writes that agents proposed while nobody was there
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  strata inbox\n  strata inbox accept --all")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Carry out proposals, oldest first, and all of them or none
+    #[command(after_help = "Example:\n  strata inbox accept --all")]
+    Accept {
+        #[command(flatten)]
+        which: Which,
+        /// Even if an entry or some code that a proposal concerns has changed since it was made
+        #[arg(long)]
+        stale: bool,
+    },
+    /// Delete proposals
+    #[command(after_help = "Example:\n  strata inbox dismiss --all")]
+    Dismiss {
+        #[command(flatten)]
+        which: Which,
+    },
+    /// Check a batch of writes, and put them in the inbox
+    ///
+    /// The batch is a JSON list, or one object on each line. An object has the arguments of the MCP
+    /// tool `remember`, or a `verb` (amend, supersede, disprove or still_holds) and that tool's.
+    #[command(after_help = "Example:\n  strata inbox propose claims.json --by claude")]
+    Propose {
+        /// The batch, or `-` for standard input
+        file: PathBuf,
+        /// The agent that proposes them
+        #[arg(long, value_name = "NAME", default_value = "cli")]
+        by: String,
+    },
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Which {
+    /// Proposals, by the ids that `strata inbox` gives
+    #[arg(value_name = "PROPOSAL")]
+    ids: Vec<String>,
+    /// Every proposal
+    #[arg(long)]
+    all: bool,
+}
+
+impl From<Which> for Chosen {
+    fn from(which: Which) -> Self {
+        if which.all { Self::All } else { Self::Ids(which.ids) }
+    }
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let context = session.context()?;
+        match self.action {
+            None => {
+                let waiting = inbox::list(&context)?;
+                session.report(&waiting, render_waiting)?;
+                Ok(warn_of("error", &waiting.problems))
+            }
+            Some(Action::Accept { which, stale }) => {
+                let written = inbox::accept(&context, &which.into(), stale)?;
+                session.report_write(&written, render_accepted)
+            }
+            Some(Action::Dismiss { which }) => {
+                let dismissed = inbox::dismiss(&context, &which.into())?;
+                warn_of("warning", &dismissed.problems);
+                session.report(&dismissed, |page, dismissed| {
+                    render_summaries(page, dismissed);
+                    page.line(format!(
+                        "Dismissed {}.",
+                        count(dismissed.proposals.len(), "proposal")
+                    ))
+                    .dry_run(dismissed.dry_run);
+                })
+            }
+            Some(Action::Propose { file, by }) => {
+                let writes = inbox::parse_batch(&read_text(session, &file, MAX_BATCH_BYTES)?)?;
+                let added = inbox::add(&context, &writes, &excerpt(&by, 60))?;
+                session.report(&added, |page, added| {
+                    render_summaries(page, added);
+                    let proposals = count(added.proposals.len(), "proposal");
+                    page.put(
+                        PLAIN,
+                        format!("Put {proposals} in the inbox, for a person to review: "),
+                    );
+                    page.put(COMMAND, "strata inbox").end().dry_run(added.dry_run);
+                })
+            }
+        }
+    }
+}
+
+fn render_summaries(page: &mut Printout, inbox: &Inbox) {
+    for proposal in &inbox.proposals {
+        page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
+    }
+}
+
+fn render_waiting(page: &mut Printout, inbox: &Inbox) {
+    if inbox.proposals.is_empty() {
+        page.put(GOOD, "No proposal is waiting.").end();
+        return;
+    }
+    for proposal in &inbox.proposals {
+        render_proposal(page, proposal);
+        page.end();
+    }
+    page.put(PLAIN, format!("{} to decide: ", count(inbox.proposals.len(), "proposal")));
+    page.put(COMMAND, "strata inbox accept").put(PLAIN, " or ");
+    page.put(COMMAND, "strata inbox dismiss").line(", with their ids or --all.");
+}
+
+/// A person must see all that they would accept, so every field is shown, and none is cut.
+fn render_proposal(page: &mut Printout, proposal: &Listed) {
+    const IN_THE_SUMMARY: [&str; 5] = ["type", "title", "status", "body", "depends_on"];
+    page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
+    let day = proposal.at.split('T').next().unwrap_or_default();
+    page.put(DIM, "  proposed    ").line(format!("by {} on {day}", proposal.by));
+    let Some(filing) = proposal.write.filing() else { return };
+    for (key, value) in serde_json::json!(filing).as_object().into_iter().flatten() {
+        if !IN_THE_SUMMARY.contains(&key.as_str()) {
+            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            let items: Vec<&str> = items.iter().filter_map(|item| item.as_str()).collect();
+            page.put(DIM, format!("  {key:<11} ")).line(items.join(", "));
+        }
+    }
+    page.block("  | ", filing.body.as_deref().unwrap_or_default());
+}
+
+fn render_accepted(page: &mut Printout, Accepted { accepted, remaining }: &Accepted) {
+    for proposal in accepted {
+        page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
+        let duplicates = proposal.result["near_duplicates"].as_array().into_iter().flatten();
+        let duplicates = some_of(duplicates.filter_map(|claim| claim["id"].as_str()), 3);
+        if !duplicates.is_empty() {
+            page.put(DIM, "  it may be a duplicate of ").line(duplicates);
+        }
+    }
+    page.line(format!("Accepted {}; {remaining} left.", count(accepted.len(), "proposal")));
+}

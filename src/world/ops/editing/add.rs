@@ -24,18 +24,21 @@ pub struct Added {
 }
 
 pub fn add(context: &Context, filing: &Filing) -> Result<Written<Added>> {
-    context.write(Stamping::Own, |draft| {
+    context.write(Stamping::Own, |draft| draft.add(filing))
+}
+
+impl Draft<'_> {
+    /// Files an entry, and says what the store already knows that bears on it.
+    pub fn add(&mut self, filing: &Filing) -> Result<Added> {
         // An episode is a record, not a claim: it has no premises and cannot be a repeat.
         let is_claim = filing
             .kind
             .as_ref()
             .is_none_or(|kind| crate::pure::model::Config::fold_type(kind) != "episode");
-        let advice = is_claim.then(|| Searcher::new(context, draft.view()).advise(filing));
-        Ok(Added { advice: advice.unwrap_or_default(), ..draft.file(filing, None)? })
-    })
-}
+        let advice = is_claim.then(|| Searcher::new(self.context, self.view()).advise(filing));
+        Ok(Added { advice: advice.unwrap_or_default(), ..self.file(filing, None)? })
+    }
 
-impl Draft<'_> {
     /// Files an entry. A successor names the entry that it `replaces`, and takes its type by default.
     pub fn file(&mut self, filing: &Filing, replaces: Option<Ix>) -> Result<Added> {
         let (view, today) = (self.view(), self.context.today);

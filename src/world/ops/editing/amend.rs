@@ -1,7 +1,8 @@
 //! `amend`: edit an entry on the record. It clears nothing unless the entry is also judged to hold.
 
 use foldhash::HashSet;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::filing::{check_premise, check_written, references};
 use crate::pure::corpus::{Corpus, Ix};
@@ -28,12 +29,19 @@ const OPTIONAL: [Key; 9] = [
     Key::Contradicts,
 ];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Amendment {
-    /// Each list that is said replaces the entry's own.
+    // Each list that is said replaces the entry's own.
+    #[serde(flatten)]
     pub filing: Filing,
+    /// Optional keys to remove, such as `valid_to` or `anchors`.
+    #[serde(default)]
     pub unset: Vec<String>,
+    /// Also judge that it holds as edited, which clears its flag.
+    #[serde(default)]
     pub holds: bool,
+    // Only a person may clear entries that they have not named.
+    #[serde(skip)]
     pub cascade: bool,
 }
 
@@ -50,31 +58,35 @@ pub fn amend(
     amendment: &Amendment,
     judgment: &Judgment,
 ) -> Result<Written<Amended>> {
-    let (signed, filing) = (judgment.sign(context)?, &amendment.filing);
-    if filing.id.is_some() {
-        return Err(Error::new("amending does not change an id").help("use `strata rename`"));
-    }
-    if filing.recorded.is_some() {
-        return Err(Error::new("the day on which an entry was recorded cannot be amended")
-            .help("`--valid-from` says when it became true"));
-    }
-    context.write(Stamping::All, |draft| {
-        let ix = draft.target(id)?;
-        let before = Before::of(&draft.view().corpus, ix);
-        let amended = draft.apply_amendment(ix, amendment, &before.entry)?;
+    let signed = judgment.sign(context)?;
+    context.write(Stamping::All, |draft| draft.amend(draft.target(id)?, amendment, &signed))
+}
+
+impl Draft<'_> {
+    pub fn amend(&mut self, ix: Ix, amendment: &Amendment, signed: &Signed) -> Result<Amended> {
+        let filing = &amendment.filing;
+        if filing.id.is_some() {
+            return Err(Error::new("amending does not change an id").help("use `strata rename`"));
+        }
+        if filing.recorded.is_some() {
+            return Err(Error::new("the day on which an entry was recorded cannot be amended")
+                .help("`--valid-from` says when it became true"));
+        }
+        let before = Before::of(&self.view().corpus, ix);
+        let amended = self.apply_amendment(ix, amendment, &before.entry)?;
         if !amended.is_empty() {
-            draft.log_amendment(ix, &amended, &before, &signed)?;
+            self.log_amendment(ix, &amended, &before, signed)?;
         } else if !amendment.holds {
             return Err(Error::new(format!("that would change nothing in `{}`", before.entry.id))
                 .help("say what to change, such as `--title` or `--body`"));
         }
         let held = if amendment.holds {
-            draft.hold(&[ix], amendment.cascade, None, &signed)?
+            self.hold(&[ix], amendment.cascade, None, signed)?
         } else {
-            draft.left_flagged(ix)
+            self.left_flagged(ix)
         };
         Ok(Amended { amended, held })
-    })
+    }
 }
 
 /// What the log must keep of an entry that is about to be amended.

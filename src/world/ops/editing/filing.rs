@@ -1,5 +1,8 @@
 //! What a user may say about an entry when filing or amending it, checked and turned into keys.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{one_line, some_of};
@@ -7,27 +10,82 @@ use crate::pure::model::{Config, Date, Entry, Id, Key, Level, Rule, Standing};
 use crate::pure::syntax::Data;
 use crate::world::ops::View;
 
-/// `None` is "not said".
-#[derive(Clone, Debug, Default, PartialEq)]
+/// What is said of an entry, by a command's options or by an agent's tool call. `None` is "not said".
+/// An agent reads the comments on the fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Filing {
+    /// fact, definition, assumption, constraint, decision, finding, procedure, lesson, dead-end, incident, question, entity or reference.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
+    /// The claim, in one line.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    // In JSON, `id` may be the entry that is judged, so each request gives this a name of its own.
+    #[serde(skip)]
     pub id: Option<String>,
+    /// `assumed` (the default), `settled` if it was verified, or `disproven` for a known dead end.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// Where it came from: a person, a document, a commit or a measurement.
+    #[serde(default, deserialize_with = "one_or_list", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub source: Option<Vec<String>>,
+    /// The `ref` of each entry that it is built on. It is flagged when one of them dies.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub depends_on: Option<Vec<String>>,
+    /// The `ref` of each entry that it conflicts with.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub contradicts: Option<Vec<String>>,
+    /// The `ref` of each entity that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Vec<String>>,
+    /// When it became true, as YYYY-MM-DD; today by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub valid_from: Option<Date>,
+    /// The first day on which it is no longer true.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub valid_to: Option<Date>,
+    /// When the team learned it; today by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub recorded: Option<Date>,
+    /// The day from which it needs review.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub review_by: Option<Date>,
+    /// A slot that holds one value at a time, such as `payments/gateway`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    /// Whose review it is when flagged.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
+    /// Code that it describes, as `src/pay.rs#Gateway.charge`, `src/pay.rs:10-24` or `src/pay.rs`. It is flagged when that changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub anchors: Option<Vec<String>>,
+    /// Words to find it by.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
+    /// Other names for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub aliases: Option<Vec<String>>,
+    /// The reasoning and the detail, in Markdown.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+}
+
+fn one_or_list<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "invalid type: expected a text, or a list of texts")]
+    enum Texts {
+        One(String),
+        List(Vec<String>),
+    }
+    Ok(Option::<Texts>::deserialize(json)?.map(|texts| match texts {
+        Texts::One(text) => vec![text],
+        Texts::List(texts) => texts,
+    }))
 }
 
 impl Filing {

@@ -7,3 +7,4 @@ pub mod bury;
 pub mod filing;
 pub mod raise_status;
 pub mod rename;
+mod successor;

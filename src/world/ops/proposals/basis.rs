@@ -1,55 +1,118 @@
 //! What a write was weighed against. A proposal is stale once that differs.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{Write, stale};
-use crate::pure::corpus::Ix;
-use crate::pure::error::Result;
+use super::requests::Write;
+use super::write::{destination, stamping};
+use crate::pure::error::{Error, Result};
 use crate::pure::model::Id;
-use crate::pure::sweep::Cause;
-use crate::world::ops::{Draft, View};
+use crate::world::ops::{Context, Draft, View, Written};
 
+/// The state of each entry that a write names, of their premises and successors, and of the code
+/// that it pins.
+pub type Weighed = BTreeMap<String, String>;
+
+/// One write, as it was drafted.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// What the same command would give.
+    pub result: Value,
+    pub weighed: Weighed,
+}
+
+/// All that must be the same when a person confirms a proposal as when it was put to them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Basis {
     store: PathBuf,
-    /// Of the entries that the write names, their premises, and what replaced any of those.
-    states: Vec<String>,
-    /// Of the entry and its successor. An id made from a title depends on which are taken.
-    ids: [Value; 2],
+    weighed: Vec<Weighed>,
+    /// Of each entry and its successor. An id made from a title depends on which are taken.
+    ids: Vec<[Value; 2]>,
     newly_flagged: Vec<Id>,
 }
 
-impl Basis {
-    /// Drafts `write` and takes its basis from that same draft, so that nothing can change between the two.
-    pub fn of(write: &Write, draft: &mut Draft<'_>, agent: &str) -> Result<(Self, Value)> {
-        let (states, flagged_before) = (states(write, draft.view()), flagged(draft.view()));
-        let result = write.draft(draft, agent)?;
-        let mut newly_flagged = flagged(draft.refresh());
-        newly_flagged.retain(|id| flagged_before.binary_search(id).is_err());
-        let ids = ["id", "successor"].map(|key| result[key].clone());
-        Ok((Self { store: draft.context.project.root.clone(), states, ids, newly_flagged }, result))
-    }
+/// A dry run of some writes.
+pub struct Rehearsal {
+    pub scope: String,
+    pub tried: Written<(Vec<Step>, Basis)>,
+}
 
+pub fn rehearse(
+    context: &Context,
+    view: &View,
+    writes: &[Write],
+    agent: &str,
+) -> Result<Rehearsal> {
+    let (scope, there) = destination(writes, context, view)?;
+    let dry = Context { dry_run: true, ..there };
+    let tried = dry.write(stamping(writes), |draft| draft_all(writes, draft, agent))?;
+    Ok(Rehearsal { scope, tried })
+}
+
+/// Drafts the writes in order. Their basis comes from that same draft, so nothing can change between the two.
+pub fn draft_all(
+    writes: &[Write],
+    draft: &mut Draft<'_>,
+    agent: &str,
+) -> Result<(Vec<Step>, Basis)> {
+    let flagged_before = sorted_flagged(draft.refresh());
+    let mut steps = Vec::new();
+    for (number, write) in (1..).zip(writes) {
+        let numbered = |error: Error| match writes.len() {
+            1 => error,
+            all => Error { message: format!("proposal {number} of {all}: {error}"), ..error },
+        };
+        steps.push(draft_one(write, draft, agent).map_err(numbered)?);
+    }
+    let mut newly_flagged = sorted_flagged(draft.view());
+    newly_flagged.retain(|id| flagged_before.binary_search(id).is_err());
+    let ids = |step: &Step| ["id", "successor"].map(|key| step.result[key].clone());
+    let basis = Basis {
+        store: draft.context.project.root.clone(),
+        weighed: steps.iter().map(|step| step.weighed.clone()).collect(),
+        ids: steps.iter().map(ids).collect(),
+        newly_flagged,
+    };
+    Ok((steps, basis))
+}
+
+pub fn draft_one(write: &Write, draft: &mut Draft<'_>, agent: &str) -> Result<Step> {
+    let mut weighed = Weighed::new();
+    let corpus = &draft.refresh().corpus;
+    for named in write.references().into_iter().flat_map(|typed| corpus.lookup(typed)) {
+        for nearby in corpus.premises(named).chain([named]) {
+            for entry in corpus.live_ends(nearby).iter().copied().chain([nearby]) {
+                let state = format!("{}@{}", corpus.standing(entry), corpus[entry].fingerprint);
+                weighed.insert(corpus.name(entry).to_string(), state);
+            }
+        }
+    }
+    let result = write.draft(draft, agent)?;
+    // The write pins the code as it is now, which must be the code that the agent looked at.
+    let corpus = &draft.refresh().corpus;
+    let written_ids = ["id", "successor"].into_iter().filter_map(|key| result[key].as_str());
+    for entry in written_ids.flat_map(|id| corpus.lookup(id)) {
+        for pin in corpus[entry].code_pins.iter().filter(|_| !corpus.standing(entry).is_dead()) {
+            weighed.insert(format!("the code at {}", pin.anchor), pin.print.to_string());
+        }
+    }
+    Ok(Step { result, weighed })
+}
+
+impl Basis {
     pub fn must_be(&self, earlier: &Self) -> Result<()> {
         if self == earlier { Ok(()) } else { Err(stale("an entry that it concerns has changed")) }
     }
 }
 
-fn states(write: &Write, View { corpus, flags, .. }: &View) -> Vec<String> {
-    let named = write.references().flat_map(|typed| corpus.lookup(typed));
-    let around = named.flat_map(|ix| corpus.premises(ix).chain([ix]));
-    let weighed = around.flat_map(|ix| corpus.live_ends(ix).iter().copied().chain([ix]));
-    let state = |ix: Ix| {
-        let flag = Cause::summary(flags.causes(ix));
-        format!("{} {}@{} {flag}", corpus.name(ix), corpus.standing(ix), corpus[ix].fingerprint)
-    };
-    weighed.map(state).collect()
+pub fn stale(why: &str) -> Error {
+    Error::new(format!("the proposal is stale, and nothing was written: {why}"))
+        .help("read the entries again, and propose the write anew if it is still right")
 }
 
-/// Sorted.
-fn flagged(View { corpus, flags, .. }: &View) -> Vec<Id> {
+fn sorted_flagged(View { corpus, flags, .. }: &View) -> Vec<Id> {
     let mut ids = corpus.names(flags.flagged(corpus));
     ids.sort_unstable();
     ids

@@ -1,26 +1,33 @@
-//! An agent's write, in two steps: a proposal that changes nothing, then the very write that was proposed.
+//! An agent's writes, in two steps: a proposal that changes nothing, then the very writes that were
+//! proposed. A proposal that nobody is there to confirm waits in the inbox.
 
+pub mod arguments;
 mod basis;
+pub mod inbox;
+pub mod requests;
 mod write;
 
 use foldhash::HashSet;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use self::basis::Basis;
-use self::write::can_see;
-pub use self::write::{Verdict, Write};
+use self::basis::{Basis, Rehearsal, Step, draft_all, rehearse, stale};
+pub use self::requests::Write;
+use self::write::{can_see, destination, stamping};
 use super::editing::advice::Advice;
 use super::querying::search::Searcher;
-use super::{Context, Filing, View, Written};
-use crate::pure::corpus::Ix;
+use super::{Context, Written};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::Id;
+use crate::pure::model::prose::count;
+use crate::pure::model::{Id, ScopeName, Status};
 
 const MAX_SUGGESTED_PREMISES: usize = 6;
+/// Each write of a batch costs a pass over the store, and a person has to read them all.
+const MAX_BATCH: usize = 100;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Proposal {
+    /// A line for each write.
     #[serde(rename = "proposal")]
     pub line: String,
     pub scope: String,
@@ -31,9 +38,11 @@ pub struct Proposal {
     pub would_flag: Vec<Id>,
     pub notes: Vec<String>,
     #[serde(skip)]
-    write: Write,
+    pub writes: Vec<Write>,
     #[serde(skip)]
     agent: String,
+    #[serde(skip)]
+    steps: Vec<Step>,
     #[serde(skip)]
     basis: Basis,
 }
@@ -45,108 +54,162 @@ pub struct Choice {
     pub more_premises: Vec<String>,
 }
 
-/// `just_read` is what the agent has read, latest first.
-pub fn propose(context: &Context, write: Write, agent: &str, just_read: &[Id]) -> Result<Proposal> {
+/// Proposes writes that are confirmed together. `just_read` is what the agent has read, latest first.
+pub fn propose(
+    context: &Context,
+    writes: Vec<Write>,
+    agent: &str,
+    just_read: &[Id],
+) -> Result<Proposal> {
+    check_batch_size(&writes)?;
     let view = context.view()?;
-    let Rehearsal { scope, tried, basis } = rehearse(context, &view, &write, agent)?;
+    let Rehearsal { scope, tried } = rehearse(context, &view, &writes, agent)?;
+    let (steps, basis) = tried.result;
+    let flagging = match tried.newly_flagged.len() {
+        flagged if flagged == 0 || writes.len() > 1 => String::new(),
+        flagged => format!(", flagging {} there", count(flagged, "entry")),
+    };
+    let line = |(write, step): (&Write, &Step)| write.line(&scope, &step.result, &flagging);
+    let lines: Vec<String> = writes.iter().zip(&steps).map(line).collect();
+    // A judgment, and the successor that it files, stay in the scope of the entry that is judged.
+    let may_move = writes.iter().all(|write| matches!(write, Write::Remember(_)));
     let mut proposal = Proposal {
-        line: write.line(&scope, &tried),
-        scopes: if write.is_open() { context.reach().names() } else { vec![scope.clone()] },
+        line: lines.join("\n"),
+        scopes: if may_move { context.reach().names() } else { vec![scope.clone()] },
         advice: Advice::default(),
         would_flag: tried.newly_flagged,
         notes: tried.notes,
         scope,
-        write,
+        writes,
         agent: agent.into(),
+        steps,
         basis,
     };
     proposal.advise(&Searcher::new(context, &view), just_read);
     Ok(proposal)
 }
 
-struct Rehearsal {
-    scope: String,
-    tried: Written<Value>,
-    basis: Basis,
-}
-
-/// A dry run of the write.
-fn rehearse(context: &Context, view: &View, write: &Write, agent: &str) -> Result<Rehearsal> {
-    let (scope, there) = write.destination(context, view)?;
-    let mut basis = None;
-    let tried = Context { dry_run: true, ..there }.write(write.stamping(), |draft| {
-        let (found, result) = Basis::of(write, draft, agent)?;
-        basis = Some(found);
-        Ok(result)
+/// Files new entries with no confirmation, where the project has opted in to that. They go only to
+/// its own scope, and only as assumed. Gives `None` for writes that have to be confirmed.
+pub fn write_directly(
+    context: &Context,
+    writes: &[Write],
+    agent: &str,
+) -> Result<Option<Written<Value>>> {
+    let config = &context.project.config;
+    if !config.agents.direct_writes {
+        return Ok(None);
+    }
+    check_batch_size(writes)?;
+    let (own_scope, mut assumed, mut was_lowered) = (context.reach().own, Vec::new(), false);
+    for write in writes {
+        let Write::Remember(remember) = write else { return Ok(None) };
+        let mut remember = remember.clone();
+        let status = remember.filing.status.take().map(|word| config.status(&word)).transpose()?;
+        let is_own = remember.scope.as_ref().is_none_or(|scope| ScopeName::same(scope, &own_scope));
+        if !is_own || status.is_some_and(|status| !status.is_live()) {
+            return Ok(None);
+        }
+        was_lowered |= status == Some(Status::Settled);
+        assumed.push(Write::Remember(remember));
+    }
+    let written = context.write(stamping(&assumed), |draft| {
+        let (steps, _) = draft_all(&assumed, draft, agent)?;
+        if was_lowered {
+            draft.note("a write that nobody confirms is filed as assumed; a person can settle it");
+        }
+        Ok(joint_result(steps, &own_scope, false))
     })?;
-    Ok(Rehearsal { scope, tried, basis: basis.expect("a write that succeeds has run its work") })
+    Ok(Some(written))
 }
 
-fn stale(why: &str) -> Error {
-    Error::new(format!("the proposal is stale, and nothing was written: {why}"))
-        .help("read the entries again, and propose the write anew if it is still right")
+fn check_batch_size(writes: &[Write]) -> Result<()> {
+    match writes.len() {
+        0 => Err(Error::new("nothing was proposed").help("give at least one entry")),
+        1..=MAX_BATCH => Ok(()),
+        _ => Err(Error::new(format!("a batch holds at most {MAX_BATCH} proposals"))
+            .help("propose them in several batches")),
+    }
+}
+
+/// The result of one write, or those of several under `entries`.
+fn joint_result(steps: Vec<Step>, scope: &str, is_mounted: bool) -> Value {
+    let mut results = Vec::new();
+    for Step { mut result, .. } in steps {
+        let id = result["id"].as_str().unwrap_or_default();
+        result["ref"] = if is_mounted { format!("{scope}:{id}") } else { id.into() }.into();
+        result["scope"] = scope.into();
+        results.push(result);
+    }
+    if results.len() == 1 { results.remove(0) } else { json!({"scope": scope, "entries": results}) }
 }
 
 impl Proposal {
-    /// The new entry, where the write files one.
-    pub fn filing(&self) -> Option<&Filing> {
-        self.write.filing()
-    }
-
+    /// Only one new entry can be given more premises as it is confirmed.
     pub fn takes_premises(&self) -> bool {
-        self.write.is_open()
+        matches!(self.writes[..], [Write::Remember(_)])
     }
 
     /// Writes it, unless what it was weighed against has changed.
     pub fn confirm(self, context: &Context, choice: Choice) -> Result<Written<Value>> {
         let (view, agent) = (context.view()?, &self.agent);
-        let mut chosen = self.write.clone();
-        if let Write::Remember { scope, filing } = &mut chosen {
-            *scope = choice.scope.or(scope.take());
-            filing.depends_on.get_or_insert_default().extend(choice.more_premises);
+        let mut chosen = self.writes.clone();
+        for write in &mut chosen {
+            if let Write::Remember(remember) = write {
+                remember.scope = choice.scope.clone().or(remember.scope.take());
+                let premises = remember.filing.depends_on.get_or_insert_default();
+                premises.extend_from_slice(&choice.more_premises);
+            }
         }
-        // The chosen write may go to another store, and so has a basis of its own. Taken first, it leaves
-        // no gap: a change before it shows in the proposal's basis, and one after it shows under the lock.
+        // The chosen writes may go to another store, and so have a basis of their own. It is taken
+        // first, so that an earlier change shows in the proposal's basis, and a later one under the lock.
         let expected = rehearse(context, &view, &chosen, agent);
-        let proposed = rehearse(context, &view, &self.write, agent);
-        proposed.map_err(|error| stale(&error.message))?.basis.must_be(&self.basis)?;
-        let expected = expected?.basis;
+        let proposed = rehearse(context, &view, &self.writes, agent);
+        let (_, basis_now) = proposed.map_err(|error| stale(&error.message))?.tried.result;
+        basis_now.must_be(&self.basis)?;
+        let (_, expected) = expected?.tried.result;
 
-        let (scope, there) = chosen.destination(context, &view)?;
-        there.write(chosen.stamping(), |draft| {
-            let (basis, mut result) = Basis::of(&chosen, draft, agent)?;
+        let (scope, there) = destination(&chosen, context, &view)?;
+        there.write(stamping(&chosen), |draft| {
+            let (steps, basis) = draft_all(&chosen, draft, agent)?;
             basis.must_be(&expected)?;
-            let id = result["id"].as_str().unwrap_or_default();
-            let is_mounted = there.project.root != context.project.root;
-            result["ref"] = if is_mounted { format!("{scope}:{id}") } else { id.into() }.into();
-            result["scope"] = scope.into();
-            Ok(result)
+            Ok(joint_result(steps, &scope, there.project.root != context.project.root))
         })
     }
 
-    /// What the store knows that bears on the new entry. What the agent has just read is suggested first.
+    /// Adds what the store knows that bears on the new entries.
     fn advise(&mut self, searcher: &Searcher<'_>, just_read: &[Id]) {
-        let Some(filing) = self.write.filing() else { return };
-        let (view, corpus, mut advice) =
-            (searcher.view, &searcher.view.corpus, searcher.advise(filing));
-        // No entry is told of twice, and a successor is bound to be like what it replaces.
-        let mut told: HashSet<_> =
-            self.write.references().flat_map(|typed| corpus.lookup(typed)).collect();
-        for like in [
-            &mut advice.near_duplicates,
-            &mut advice.possible_conflicts,
-            &mut advice.known_dead_ends,
-        ] {
-            like.retain(|claim| corpus.find(&claim.id).is_ok_and(|ix| told.insert(ix)));
+        let (view, corpus) = (searcher.view, &searcher.view.corpus);
+        // No entry is mentioned twice, and a successor is bound to be like what it replaces.
+        let references = self.writes.iter().flat_map(Write::references);
+        let mut mentioned: HashSet<_> = references.flat_map(|typed| corpus.lookup(typed)).collect();
+        // What the agent has just read is suggested as a premise before what is merely related.
+        let mut candidates = just_read.to_vec();
+        let filings = self.writes.iter().filter_map(Write::filing);
+        for filing in filings.filter(|filing| filing.title.is_some()) {
+            let found = searcher.advise(filing);
+            for (all, claims) in [
+                (&mut self.advice.near_duplicates, found.near_duplicates),
+                (&mut self.advice.possible_conflicts, found.possible_conflicts),
+                (&mut self.advice.known_dead_ends, found.known_dead_ends),
+            ] {
+                for claim in claims {
+                    if corpus.find(&claim.id).is_ok_and(|entry| mentioned.insert(entry)) {
+                        all.push(claim);
+                    }
+                }
+            }
+            candidates.extend(found.suggested_premises.into_iter().map(|claim| claim.id));
         }
-        let related = advice.suggested_premises.iter().map(|claim| &claim.id);
-        let candidates = just_read.iter().chain(related).flat_map(|id| corpus.find(id));
-        let can_bear = |ix: &Ix| {
-            corpus.standing(*ix).is_live() && can_see(view, &self.scope, *ix) && told.insert(*ix)
-        };
-        let most = if self.takes_premises() { MAX_SUGGESTED_PREMISES } else { 0 };
-        advice.suggested_premises =
-            candidates.filter(can_bear).take(most).map(|ix| view.claim(ix)).collect();
-        self.advice = advice;
+        if !self.takes_premises() {
+            return;
+        }
+        for entry in candidates.iter().flat_map(|id| corpus.find(id)) {
+            let can_bear = corpus.standing(entry).is_live() && can_see(view, &self.scope, entry);
+            let has_room = self.advice.suggested_premises.len() < MAX_SUGGESTED_PREMISES;
+            if can_bear && has_room && mentioned.insert(entry) {
+                self.advice.suggested_premises.push(view.claim(entry));
+            }
+        }
     }
 }

@@ -1,168 +1,249 @@
-//! The writes that an agent may propose: where each goes, what it may not do, and how it reads in one line.
+//! Carrying out a proposed write: where it goes, what it may not do, and how it reads in one line.
 
 use serde_json::{Value, json};
 
+use super::requests::{Amend, Disprove, Remember, StillHolds, Supersede, Write};
 use crate::pure::corpus::{Ix, Unresolved};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::{count, excerpt, shell_word, some_of};
-use crate::pure::model::{Date, Id, ScopeName};
-use crate::world::ops::editing::add::Added;
+use crate::pure::model::prose::{excerpt, shell_word, some_of};
+use crate::pure::model::{Id, ScopeName};
+use crate::world::ops::editing::amend::Amendment;
 use crate::world::ops::editing::bury::Successor;
-use crate::world::ops::querying::search::Searcher;
-use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, View, Written};
-
-/// Ids are as the project names them, whichever scope is written to.
-#[derive(Clone, Debug)]
-pub enum Write {
-    Remember {
-        scope: Option<String>,
-        filing: Box<Filing>,
-    },
-    /// Of one entry, in that entry's scope.
-    Judge {
-        id: String,
-        verdict: Verdict,
-        why: String,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    Holds { review_by: Option<Date> },
-    Superseded { valid_to: Option<Date>, successor: Successor },
-    Disproven,
-}
+use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, View};
 
 impl Write {
-    /// Whether its scope and premises are still to be chosen. A successor has those of the entry that it replaces.
-    pub(super) fn is_open(&self) -> bool {
-        matches!(self, Self::Remember { .. })
-    }
-
-    pub(super) fn filing(&self) -> Option<&Filing> {
+    /// What it says of an entry, new or amended.
+    pub fn filing(&self) -> Option<&Filing> {
         match self {
-            Self::Remember { filing, .. }
-            | Self::Judge {
-                verdict: Verdict::Superseded { successor: Successor::New(filing), .. },
-                ..
-            } => Some(filing),
-            Self::Judge { .. } => None,
+            Self::Remember(Remember { filing, .. }) | Self::Supersede(Supersede { filing, .. }) => {
+                Some(filing)
+            }
+            Self::Amend(amend) => Some(&amend.amendment.filing),
+            Self::Disprove(_) | Self::StillHolds(_) => None,
         }
     }
 
-    /// Every id that it names.
-    pub(super) fn references(&self) -> impl Iterator<Item = &String> {
-        let judged = match self {
-            Self::Judge {
-                id,
-                verdict: Verdict::Superseded { successor: Successor::Existing(new), .. },
-                ..
-            } => vec![id, new],
-            Self::Judge { id, .. } => vec![id],
-            Self::Remember { .. } => Vec::new(),
-        };
-        let edges =
-            self.filing().into_iter().flat_map(|filing| [&filing.depends_on, &filing.contradicts]);
-        judged.into_iter().chain(edges.flatten().flatten())
-    }
-
-    pub(super) fn stamping(&self) -> Stamping {
+    /// The entry that it judges, and the reason.
+    fn judgment(&self) -> Option<(&String, &String)> {
         match self {
-            Self::Remember { .. } => Stamping::Own,
-            Self::Judge { .. } => Stamping::All,
+            Self::Remember(_) => None,
+            Self::Amend(Amend { id, why, .. })
+            | Self::Supersede(Supersede { id, why, .. })
+            | Self::Disprove(Disprove { id, why })
+            | Self::StillHolds(StillHolds { id, why, .. }) => Some((id, why)),
         }
     }
 
-    /// The scope that it goes to, and that scope's store. `view` is the project's.
-    pub(super) fn destination(&self, context: &Context, view: &View) -> Result<(String, Context)> {
-        let corpus = &view.corpus;
-        let there = match self {
-            Self::Remember { scope: None, .. } => context.clone(),
-            Self::Remember { scope: Some(scope), .. } => context.in_scope(scope)?,
-            Self::Judge { id, .. } => context.in_scope(corpus.scope_name(corpus.lookup(id)?))?,
+    /// The id of the entry that it files, unless that id turns out to be taken.
+    fn new_id(&self) -> Option<Id> {
+        let (asked, filing) = match self {
+            Self::Remember(remember) => (&remember.id, &remember.filing),
+            Self::Supersede(supersede) => (&supersede.successor_id, &supersede.filing),
+            _ => return None,
         };
-        let scope = there.reach().own;
-        // In another store, a bare id of the project's could mean another entry.
-        if there.project.root != context.project.root {
-            for typed in self.references() {
-                if !can_see(view, &scope, corpus.lookup(typed)?) {
-                    return Err(Unresolved::out_of_reach(&Id::from_reference(typed)));
-                }
+        asked.as_deref().map(Id::new).or_else(|| filing.title.as_deref().map(Id::slug))
+    }
+
+    /// Every existing entry that it names.
+    pub(super) fn references(&self) -> Vec<&String> {
+        let mut references = Vec::from_iter(self.judgment().map(|(id, _)| id));
+        match self {
+            Self::Supersede(supersede) => references.extend(&supersede.with),
+            Self::StillHolds(holds) => references.extend(holds.together_with.iter().flatten()),
+            _ => {}
+        }
+        if let Some(filing) = self.filing() {
+            for ids in [&filing.depends_on, &filing.contradicts, &filing.about] {
+                references.extend(ids.iter().flatten());
             }
         }
-        Ok((scope, there))
+        references
+    }
+
+    /// The scope that it goes to. `view` is the project's.
+    pub(super) fn scope(&self, context: &Context, view: &View) -> String {
+        let named = match (self, self.judgment()) {
+            (Self::Remember(remember), _) => remember.scope.as_deref(),
+            // An id that is unknown here is refused, with a suggestion, when the write is drafted.
+            (_, Some((id, _))) => view.corpus.lookup(id).ok().map(|ix| view.corpus.scope_name(ix)),
+            (_, None) => None,
+        };
+        named.map_or_else(|| context.reach().own, Into::into)
     }
 
     /// Makes the edits in a draft of its destination, and gives the result that the same command would.
     pub(super) fn draft(&self, draft: &mut Draft<'_>, agent: &str) -> Result<Value> {
-        let (context, view) = (draft.context, draft.view());
-        let (id, verdict, why) = match self {
-            Self::Remember { filing, .. } => {
-                let advice = Searcher::new(context, view).advise(filing);
-                return Ok(json!(Added { advice, ..draft.file(filing, None)? }));
-            }
-            Self::Judge { id, verdict, why } => (id, verdict, why),
+        let sign = |draft: &Draft<'_>, why: &str| {
+            Judgment { why: why.into(), by: Some(format!("agent:{agent}")) }.sign(draft.context)
         };
-        let ix = draft.target(id)?;
-        // Burying a flagged entry ends its flag too, and its successor starts with none.
-        if !context.project.config.agents.clear_flags && view.flags.needs_review(ix) {
-            return Err(Error::new(format!(
-                "`{id}` needs review, and this store reserves that for people"
-            ))
-            .help(format!(
-                "tell the user what you found; they can run `strata review {}`",
-                shell_word(id)
-            )));
-        }
-        let signed =
-            Judgment { why: why.clone(), by: Some(format!("agent:{agent}")) }.sign(context)?;
-        Ok(match verdict {
-            Verdict::Holds { review_by } => json!(draft.hold(&[ix], false, *review_by, &signed)?),
-            Verdict::Superseded { valid_to, successor } => {
-                json!(draft.supersede(ix, *valid_to, successor, &signed)?)
+        match self {
+            Self::Remember(Remember { filing, id, .. }) => {
+                Ok(json!(draft.add(&Filing { id: id.clone(), ..filing.clone() })?))
             }
-            Verdict::Disproven => json!(draft.disprove(ix, &signed)?),
-        })
+            Self::Amend(Amend { id, why, amendment }) => {
+                let (entry, signed) = (judged_entry(draft, id)?, sign(draft, why)?);
+                Ok(json!(draft.amend(entry, amendment, &signed)?))
+            }
+            Self::Supersede(Supersede { id, why, with, successor_id, filing }) => {
+                let (entry, signed) = (judged_entry(draft, id)?, sign(draft, why)?);
+                let filing = Filing { id: successor_id.clone(), ..filing.clone() };
+                let (valid_to, successor) = Successor::described_by(with.clone(), filing)?;
+                Ok(json!(draft.supersede(entry, valid_to, &successor, &signed)?))
+            }
+            Self::Disprove(Disprove { id, why }) => {
+                let (entry, signed) = (judged_entry(draft, id)?, sign(draft, why)?);
+                Ok(json!(draft.disprove(entry, &signed)?))
+            }
+            Self::StillHolds(StillHolds { id, why, review_by, anchors, together_with }) => {
+                let (mut entries, signed) = (vec![judged_entry(draft, id)?], sign(draft, why)?);
+                for other in together_with.iter().flatten() {
+                    let other = judged_entry(draft, other)?;
+                    if !entries.contains(&other) {
+                        entries.push(other);
+                    }
+                }
+                check_one_step(draft.view(), &entries)?;
+                if anchors.is_none() {
+                    return Ok(json!(draft.hold(&entries, false, *review_by, &signed)?));
+                }
+                if entries.len() > 1 {
+                    return Err(Error::new("`anchors` is for one entry")
+                        .help("move each entry's anchors with `amend` first"));
+                }
+                let filing =
+                    Filing { anchors: anchors.clone(), review_by: *review_by, ..Filing::default() };
+                let amendment = Amendment { filing, holds: true, ..Amendment::default() };
+                Ok(json!(draft.amend(entries[0], &amendment, &signed)?))
+            }
+        }
     }
 
-    /// What the tool vouches for comes first, and the agent's own words last.
-    pub(super) fn line(&self, scope: &str, tried: &Written<Value>) -> String {
-        let told = |key: &str| excerpt(tried.result[key].as_str().unwrap_or_default(), 200);
-        let (id, successor) = (told("id"), told("successor"));
-        let act = match self {
-            Self::Remember { filing, .. } => {
-                let kind = excerpt(filing.kind.as_deref().unwrap_or_default(), 40);
-                format!("file the {} {kind} `{id}`", told("status"))
-            }
-            Self::Judge { verdict: Verdict::Holds { .. }, .. } => {
-                format!("judge that `{id}` still holds")
-            }
-            Self::Judge { verdict: Verdict::Disproven, .. } => format!("disprove `{id}`"),
-            Self::Judge { .. } if successor.is_empty() => format!("supersede `{id}`"),
-            Self::Judge { .. } => format!("supersede `{id}` with `{successor}`"),
-        };
+    /// The write in one line. What Strata vouches for comes first, and the agent's own words last.
+    ///
+    /// `result` is that of a dry run, or null where there was none.
+    pub(super) fn line(&self, scope: &str, result: &Value, flagging: &str) -> String {
         let readers = if scope == ScopeName::PROJECT { "" } else { ", which other projects read" };
-        let mut line = format!("In the scope {scope}{readers}, {act}");
-        let premises =
-            self.filing().and_then(|filing| filing.depends_on.as_deref()).unwrap_or_default();
-        if !premises.is_empty() {
+        let mut line =
+            format!("In the scope {}{readers}, {}", excerpt(scope, 80), self.act(result));
+        let filing = self.filing();
+        if let Some(premises) = filing.and_then(|filing| filing.depends_on.as_ref())
+            && !premises.is_empty()
+        {
             line += &format!(", resting on {}", some_of(premises, 5));
         }
-        if !tried.newly_flagged.is_empty() {
-            line += &format!(", flagging {} there", count(tried.newly_flagged.len(), "entry"));
-        }
-        if let Some(title) = self.filing().and_then(|filing| filing.title.as_ref()) {
+        line += flagging;
+        if let Some(title) = filing.and_then(|filing| filing.title.as_ref()) {
             line += &format!(": {:?}", excerpt(title, 300));
         }
-        if let Self::Judge { why, .. } = self {
+        if let Some((_, why)) = self.judgment() {
             line += &format!(", because {:?}", excerpt(why, 300));
         }
         line
     }
+
+    fn act(&self, result: &Value) -> String {
+        let found_or = |key: &str, asked: &str| excerpt(result[key].as_str().unwrap_or(asked), 200);
+        let new_id = self.new_id().map(|id| id.to_string()).unwrap_or_default();
+        match self {
+            Self::Remember(Remember { filing, .. }) => {
+                let status = found_or("status", filing.status.as_deref().unwrap_or("assumed"));
+                let kind = excerpt(filing.kind.as_deref().unwrap_or_default(), 40);
+                format!("file the {status} {kind} `{}`", found_or("id", &new_id))
+            }
+            Self::Amend(Amend { id, amendment, .. }) => {
+                let given = json!(amendment.filing);
+                let given = given.as_object().into_iter().flat_map(|fields| fields.keys());
+                let keys = some_of(given.chain(&amendment.unset), 20);
+                let holds = if amendment.holds { " and judge that it holds" } else { "" };
+                format!("amend `{}` ({keys}){holds}", found_or("id", id))
+            }
+            Self::Supersede(Supersede { id, with, .. }) => {
+                match found_or("successor", with.as_deref().unwrap_or(&new_id)).as_str() {
+                    "" => format!("supersede `{}`", found_or("id", id)),
+                    successor => format!("supersede `{}` with `{successor}`", found_or("id", id)),
+                }
+            }
+            Self::Disprove(Disprove { id, .. }) => format!("disprove `{}`", found_or("id", id)),
+            Self::StillHolds(StillHolds { id, anchors, together_with, .. }) => {
+                let mut act = format!("judge that `{}` still holds", found_or("id", id));
+                if let Some(others) = together_with.as_ref().filter(|others| !others.is_empty()) {
+                    act += &format!(", together with {}", some_of(others, 20));
+                }
+                if let Some(anchors) = anchors {
+                    act += &format!(", anchored at {}", some_of(anchors, 5));
+                }
+                act
+            }
+        }
+    }
+}
+
+pub(super) fn stamping(writes: &[Write]) -> Stamping {
+    let only_adds = writes.iter().all(|write| matches!(write, Write::Remember(_)));
+    if only_adds { Stamping::Own } else { Stamping::All }
+}
+
+/// The scope that all of `writes` go to, and that scope's store. `view` is the project's.
+pub(super) fn destination(
+    writes: &[Write],
+    context: &Context,
+    view: &View,
+) -> Result<(String, Context)> {
+    let Some(first) = writes.first() else {
+        return Err(Error::new("nothing was proposed").help("give at least one entry"));
+    };
+    let there = context.in_scope(&first.scope(context, view))?;
+    let scope = there.reach().own;
+    if writes.iter().any(|write| !ScopeName::same(&write.scope(context, view), &scope)) {
+        return Err(Error::new("the writes of one proposal must all go to the same scope")
+            .help("propose those of each scope apart"));
+    }
+    if there.project.root == context.project.root {
+        return Ok((scope, there));
+    }
+    // In another store, a bare id of the project's could mean another entry.
+    let new_ids: Vec<Id> = writes.iter().filter_map(Write::new_id).collect();
+    for typed in writes.iter().flat_map(Write::references) {
+        let id = Id::from_reference(typed);
+        match view.corpus.lookup(typed) {
+            Ok(entry) if can_see(view, &scope, entry) => {}
+            Ok(_) => return Err(Unresolved::out_of_reach(&id)),
+            Err(_) if new_ids.contains(&id) => {}
+            Err(unknown) => return Err(unknown),
+        }
+    }
+    Ok((scope, there))
 }
 
 /// Whether an entry filed in `scope` may name this one.
 pub(super) fn can_see(view: &View, scope: &str, ix: Ix) -> bool {
     view.corpus.scope_names().next() == Some(scope)
         || [scope, ScopeName::FLEET].contains(&view.corpus.scope_name(ix))
+}
+
+/// The entry that an agent means to judge, if the store lets it.
+fn judged_entry(draft: &Draft<'_>, id: &str) -> Result<Ix> {
+    let entry = draft.target(id)?;
+    // Burying a flagged entry ends its flag too, and its successor starts with none.
+    if !draft.context.project.config.agents.clear_flags && draft.view().flags.needs_review(entry) {
+        let command = format!("strata review {}", shell_word(id));
+        return Err(Error::new(format!(
+            "`{id}` needs review, and this store reserves that for people"
+        ))
+        .help(format!("tell the user what you found; they can run `{command}`")));
+    }
+    Ok(entry)
+}
+
+/// An agent gives a reason for each entry, unless the entries can only be cleared together.
+fn check_one_step(view: &View, entries: &[Ix]) -> Result<()> {
+    if entries.len() == 1 {
+        return Ok(());
+    }
+    let steps = crate::pure::sweep::queue(&view.corpus, &view.flags);
+    if steps.iter().any(|step| entries.iter().all(|entry| step.contains(entry))) {
+        return Ok(());
+    }
+    Err(Error::new("only entries that rest on each other are judged together")
+        .help("judge each by itself, in the order of the queue"))
 }
