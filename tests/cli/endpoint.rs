@@ -54,3 +54,60 @@ fn a_refusal_names_the_setting_at_fault_and_never_the_key() {
         assert!(!complaint.contains("hunter2"));
     }
 }
+
+#[test]
+fn a_server_that_refuses_limits_still_gets_the_rest_of_the_schema() {
+    let store = with_chat("");
+    let refusal = "response_format.json_schema.schema: For 'array' type, property 'maxItems' is not supported";
+    let replies = vec![error("400 Bad Request", refusal), completion(NOTHING), completion(NOTHING)];
+    let requests = serve(&store, replies);
+    store.ok("ingest jsonl chat.jsonl");
+    for request in requests.iter().skip(1) {
+        let schema = &request["response_format"]["json_schema"]["schema"];
+        assert_eq!(
+            schema["properties"]["entities"],
+            json!({"type": "array", "items": {"type": "string"}})
+        );
+        assert!(!schema.to_string().contains("max"), "{schema}");
+    }
+}
+
+#[test]
+fn a_server_that_refuses_every_format_is_asked_for_json_in_words() {
+    let store = with_chat("");
+    let refusal = json!({"error": "'response_format.type' must be 'json_schema' or 'text'"});
+    let refusal = Some(("400 Bad Request", refusal.to_string()));
+    let replies = vec![refusal.clone(), refusal, completion(NOTHING), completion(NOTHING)];
+    let requests = serve(&store, replies);
+    store.ok("ingest jsonl chat.jsonl");
+    let format = |request: Value| {
+        assert_has(request["messages"][0]["content"].as_str().unwrap(), "one JSON object");
+        request["response_format"]["type"].clone()
+    };
+    let formats: Value = requests.iter().map(format).collect();
+    assert_eq!(formats, json!(["json_schema", "json_object", null, null]));
+}
+
+#[test]
+fn a_server_error_and_an_overload_are_tried_again() {
+    let store = with_chat("");
+    let replies = vec![
+        error("500 Internal Server Error\r\nRetry-After: 0", "Oops"),
+        error("529 Overloaded\r\nRetry-After: 0", "Overloaded"),
+        completion(NOTHING),
+        completion(NOTHING),
+    ];
+    serve(&store, replies);
+    assert_has(&store.ok("ingest jsonl chat.jsonl"), "read 2 episodes");
+}
+
+#[test]
+fn nothing_more_is_sent_to_a_server_that_asks_for_a_long_pause() {
+    let store = with_chat("");
+    let limited = error("429 Too Many Requests\r\nRetry-After: 3600", "Slow down");
+    let requests = serve(&store, vec![limited, completion(NOTHING)]);
+    let output = store.run("ingest jsonl chat.jsonl").expect(1);
+    assert_has(&output.stderr, "a pause of 60 minutes");
+    assert_has(&output.stdout, "2 left to read");
+    assert_eq!(requests.try_iter().count(), 1);
+}

@@ -164,7 +164,7 @@ fn a_model_that_fails_loses_no_episode_and_is_asked_again() {
     for (failures, message) in [
         (vec![None], "timed out"),
         (vec![limited; 3], "rate-limited"),
-        (vec![Some(("500 Internal Server Error", "oops".into()))], "HTTP 500"),
+        (vec![Some(("500 Error\r\nRetry-After: 0", "oops".into())); 3], "HTTP 500"),
         (vec![Some(("200 OK", "<html>".into()))], "not a chat completion"),
         (vec![completion("I would rather not.")], "no JSON object"),
         (vec![completion(r#"{"facts": "many"}"#)], "does not fit the schema"),

@@ -4,26 +4,29 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Map, Value};
 
-/// Parsed, an object can take a hundred times its length.
+/// Once parsed, an object can take a hundred times the memory of its text.
 pub const MAX_OBJECT_BYTES: usize = 1 << 20;
 
-/// The last whole JSON object in `text`, whatever prose, logs or code fences surround it. One that is too long is none.
+/// The last whole JSON object in `text`, whatever prose, logs or code fences surround it.
+/// Gives nothing if that object is longer than the limit.
 pub fn last_json_object(text: &str) -> Option<Map<String, Value>> {
-    let (mut rest, mut last) = (text.as_bytes(), None);
+    let mut rest = text.as_bytes();
+    let mut last = None;
     while let Some(start) = memchr::memchr(b'{', rest) {
         let candidate = &rest[start..];
         rest = candidate;
         let outcome = IgnoredAny::deserialize(&mut Deserializer::from_reader(&mut rest));
-        let read = candidate.len() - rest.len();
+        let length = candidate.len() - rest.len();
         match outcome {
-            Ok(_) => last = Some(&candidate[..read]),
+            Ok(_) => last = Some(&candidate[..length]),
             // An object that was cut short is no answer, and neither are the objects inside it.
             Err(error) if error.is_eof() => break,
-            // The byte that spoiled it may open the next.
-            Err(_) => rest = &candidate[(read - 1).max(1)..],
+            // The byte at which parsing failed may be the start of the next object.
+            Err(_) => rest = &candidate[(length - 1).max(1)..],
         }
     }
-    serde_json::from_slice(last.filter(|object| object.len() <= MAX_OBJECT_BYTES)?).ok()
+    let object = last.filter(|object| object.len() <= MAX_OBJECT_BYTES)?;
+    serde_json::from_slice(object).ok()
 }
 
 #[cfg(test)]

@@ -1,16 +1,16 @@
 //! Runs a user's shell command with a prompt on stdin, within limits of time and output.
 
-use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::io::{Read, Write};
+use std::process::{ChildStderr, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::process::{Process, TIME_TO_CLOSE, Until};
 use crate::pure::model::prose::excerpt;
 
 const MAX_STDOUT: usize = 16 << 20;
 const KEPT_STDERR: usize = 2048;
-const POLL: Duration = Duration::from_millis(5);
 
 /// `line` as the platform's shell would run it.
 pub fn shell(line: &str) -> Command {
@@ -26,124 +26,45 @@ pub fn shell(line: &str) -> Command {
 /// The stdout of a command that succeeds in time, or a phrase that says what it did instead.
 /// Nothing that it started outlives the call.
 pub fn output(command: &mut Command, prompt: &str, timeout: Duration) -> Result<String, String> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut job = Job::start(command).map_err(|error| format!("could not start: {error}"))?;
-    if let Some(mut stdin) = job.child.stdin.take() {
-        let prompt = prompt.to_owned();
-        // A command is free to answer without reading its input.
-        thread::spawn(move || stdin.write_all(prompt.as_bytes()).ok());
-    }
-    let (sender, chunks) = mpsc::sync_channel(16);
-    forward(job.child.stdout.take(), sender.clone(), Chunk::Stdout);
-    forward(job.child.stderr.take(), sender, Chunk::Stderr);
+    command.stdin(Stdio::piped()).stderr(Stdio::piped());
+    let mut process = Process::start(command, Until::Exit, timeout)
+        .map_err(|error| format!("could not start: {error}"))?;
+    let mut stdin = process.child.stdin.take().expect("stdin is piped");
+    let prompt = prompt.to_owned();
+    // A command is free to answer without reading its input, so a failed write is no error.
+    thread::spawn(move || stdin.write_all(prompt.as_bytes()).ok());
+    let stderr = keep_end_of(process.child.stderr.take().expect("stderr is piped"));
 
-    let started = Instant::now();
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let mut exited = None;
-    let status = loop {
-        match (chunks.recv_timeout(POLL), exited) {
-            (Ok(Chunk::Stdout(bytes)), _) => stdout.extend(bytes),
-            (Ok(Chunk::Stderr(bytes)), _) => {
-                stderr.extend(bytes);
-                stderr.drain(..stderr.len().saturating_sub(KEPT_STDERR));
-            }
-            (Err(RecvTimeoutError::Disconnected), Some((status, _))) => break status,
-            (Err(RecvTimeoutError::Disconnected), None) => thread::sleep(POLL),
-            // A daemon that left the process group may hold the pipes open for good.
-            (Err(_), Some((status, at))) if started.elapsed() > at + Duration::from_secs(1) => {
-                break status;
-            }
-            (Err(_), _) => {}
-        }
-        if stdout.len() > MAX_STDOUT {
-            return Err(format!("printed more than {} MiB", MAX_STDOUT >> 20));
-        }
-        if exited.is_none()
-            && let Some(status) =
-                job.child.try_wait().map_err(|error| format!("was lost: {error}"))?
-        {
-            job.end_group();
-            exited = Some((status, started.elapsed()));
-        }
-        if started.elapsed() > timeout {
-            match exited {
-                Some((status, _)) => break status,
-                None => return Err(format!("timed out after {timeout:?}")),
-            }
-        }
-    };
+    let mut stdout = Vec::new();
+    let mut limited = process.by_ref().take(MAX_STDOUT as u64 + 1);
+    limited.read_to_end(&mut stdout).map_err(|error| error.to_string())?;
+    if stdout.len() > MAX_STDOUT {
+        return Err(format!("printed more than {} MiB", MAX_STDOUT >> 20));
+    }
+    let status = process.wait().map_err(|error| error.to_string())?;
     if status.success() {
         return Ok(String::from_utf8_lossy(&stdout).into_owned());
     }
+    let stderr = stderr.recv_timeout(TIME_TO_CLOSE).unwrap_or_default();
     match String::from_utf8_lossy(&stderr).trim_end().lines().last() {
-        Some(last) => Err(format!("failed ({status}): {}", excerpt(last, 200))),
+        Some(last_line) => Err(format!("failed ({status}): {}", excerpt(last_line, 200))),
         None => Err(format!("failed ({status})")),
     }
 }
 
-enum Chunk {
-    Stdout(Vec<u8>),
-    Stderr(Vec<u8>),
-}
-
-fn forward(
-    pipe: Option<impl Read + Send + 'static>,
-    to: SyncSender<Chunk>,
-    wrap: fn(Vec<u8>) -> Chunk,
-) {
-    let Some(mut pipe) = pipe else { return };
+/// Reads stderr in the background, so that the command never blocks on it, and then sends its last bytes.
+fn keep_end_of(mut stderr: ChildStderr) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
-        while let Ok(read @ 1..) = pipe.read(&mut buffer) {
-            if to.send(wrap(buffer[..read].to_vec())).is_err() {
-                break;
-            }
+        let mut end = Vec::new();
+        let mut buffer = [0; 8192];
+        while let Ok(length @ 1..) = stderr.read(&mut buffer) {
+            end.extend(&buffer[..length]);
+            end.drain(..end.len().saturating_sub(KEPT_STDERR));
         }
+        sender.send(end).ok();
     });
-}
-
-/// A command and, on Unix, all that it starts.
-struct Job {
-    child: Child,
-    /// Leads the job's process group, and kills it when its stdin closes. A group of its own is out of
-    /// Ctrl-C's reach, so this is also what ends the job when Strata is interrupted or killed.
-    leader: Option<Child>,
-}
-
-impl Job {
-    #[cfg(unix)]
-    fn start(command: &mut Command) -> io::Result<Self> {
-        use std::os::unix::process::CommandExt;
-        let mut leader = shell("read -r _; kill -s KILL 0")
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        match command.process_group(leader.id().cast_signed()).spawn() {
-            Ok(child) => Ok(Self { child, leader: Some(leader) }),
-            Err(error) => leader.wait().and(Err(error)),
-        }
-    }
-
-    #[cfg(not(unix))]
-    fn start(command: &mut Command) -> io::Result<Self> {
-        Ok(Self { child: command.spawn()?, leader: None })
-    }
-
-    fn end_group(&mut self) {
-        if let Some(mut leader) = self.leader.take() {
-            // Waiting closes its stdin first.
-            leader.wait().ok();
-        }
-    }
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.end_group();
-        self.child.kill().and_then(|()| self.child.wait()).ok();
-    }
+    receiver
 }
 
 #[cfg(all(test, unix))]

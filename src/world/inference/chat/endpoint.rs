@@ -2,20 +2,22 @@
 
 use std::cell::Cell;
 use std::net::IpAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use ureq::http::Uri;
 
+use super::Failure;
+use super::dialect::Dialect;
 use super::reply::Reply;
-use super::{Failure, with_schema};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::ChatSettings;
 use crate::world::inference::tls;
 
 const KEY_VARIABLE: &str = "STRATA_API_KEY";
 const RETRIES: u32 = 2;
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// Long enough to sit out a limit on requests per minute. After a longer `Retry-After`, nothing more is sent.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 pub struct Endpoint {
     agent: ureq::Agent,
@@ -23,32 +25,10 @@ pub struct Endpoint {
     key: Option<String>,
     model: Option<String>,
     max_tokens: Option<u32>,
-    /// That of the last request to be answered.
+    /// The dialect of the last request that was answered.
     dialect: Cell<Dialect>,
-}
-
-/// Where a server departs from the request that most take. It is learnt from the server's refusals.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Dialect {
-    /// It knows no `json_schema`, and gets the schema in words.
-    schema_in_prompt: bool,
-    /// OpenAI's reasoning models take no temperature, and have another name for `max_tokens`.
-    no_temperature: bool,
-    max_completion_tokens: bool,
-}
-
-impl Dialect {
-    /// Without each thing that a refusal names.
-    fn after(self, refusal: &str) -> Self {
-        let names = |word| refusal.contains(word);
-        Self {
-            schema_in_prompt: self.schema_in_prompt
-                || names("response_format")
-                || names("json_schema"),
-            no_temperature: self.no_temperature || names("temperature"),
-            max_completion_tokens: self.max_completion_tokens || names("max_completion_tokens"),
-        }
-    }
+    /// When the server last asked for a pause, and for how long. It holds for later questions too.
+    pause: Cell<Option<(Instant, Duration)>>,
 }
 
 impl Endpoint {
@@ -74,6 +54,7 @@ impl Endpoint {
             model: settings.model.clone(),
             max_tokens: settings.max_tokens,
             dialect: Cell::default(),
+            pause: Cell::default(),
         })
     }
 
@@ -82,10 +63,15 @@ impl Endpoint {
     }
 
     pub fn complete(&self, prompt: &str, schema: &Value) -> Result<String, Failure> {
-        let (mut dialect, mut retries) = (self.dialect.get(), 0);
+        let mut dialect = self.dialect.get();
+        let mut retries = 0;
         loop {
-            let reply = self.post(&self.request(prompt, schema, dialect))?;
-            let pause = reply.retry_after.unwrap_or(Duration::from_secs(1 << retries));
+            self.sit_out_pause()?;
+            let mut request = dialect.request(prompt, schema, self.max_tokens);
+            if let Some(model) = &self.model {
+                request["model"] = json!(model);
+            }
+            let reply = self.post(&request)?;
             match reply.status {
                 200..300 => {
                     self.dialect.set(dialect);
@@ -94,8 +80,13 @@ impl Endpoint {
                 400 | 422 if dialect.after(&reply.body) != dialect => {
                     dialect = dialect.after(&reply.body);
                 }
-                408 | 429 | 502..=504 if retries < RETRIES && pause <= LONGEST_PAUSE => {
-                    std::thread::sleep(pause);
+                // These may pass by themselves. 529 is Anthropic's code for an overloaded server.
+                408 | 429 | 500 | 502..=504 | 529 => {
+                    let pause = reply.retry_after.unwrap_or(Duration::from_secs(1 << retries));
+                    self.pause.set(Some((Instant::now(), pause)));
+                    if retries == RETRIES {
+                        return Err(self.failure(&reply));
+                    }
                     retries += 1;
                 }
                 _ => return Err(self.failure(&reply)),
@@ -103,28 +94,17 @@ impl Endpoint {
         }
     }
 
-    fn request(&self, prompt: &str, schema: &Value, dialect: Dialect) -> Value {
-        let (prompt, format) = if dialect.schema_in_prompt {
-            (with_schema(prompt, schema), json!({"type": "json_object"}))
-        } else {
-            // Unless it is `strict`, OpenAI takes a schema as advice.
-            let schema = json!({"name": "answer", "strict": true, "schema": schema});
-            (prompt.to_owned(), json!({"type": "json_schema", "json_schema": schema}))
-        };
-        let mut request =
-            json!({"messages": [{"role": "user", "content": prompt}], "response_format": format});
-        if let Some(model) = &self.model {
-            request["model"] = json!(model);
+    fn sit_out_pause(&self) -> Result<(), Failure> {
+        let Some((start, length)) = self.pause.get() else { return Ok(()) };
+        let left = length.saturating_sub(start.elapsed());
+        if left > LONGEST_PAUSE {
+            return Err(Failure::Unavailable(format!(
+                "the model is rate-limited or overloaded, and asks for a pause of {} minutes",
+                length.as_secs().div_ceil(60)
+            )));
         }
-        if !dialect.no_temperature {
-            request["temperature"] = json!(0);
-        }
-        if let Some(most) = self.max_tokens {
-            let key =
-                if dialect.max_completion_tokens { "max_completion_tokens" } else { "max_tokens" };
-            request[key] = json!(most);
-        }
-        request
+        std::thread::sleep(left);
+        Ok(())
     }
 
     fn post(&self, request: &Value) -> Result<Reply, Failure> {
@@ -148,20 +128,21 @@ impl Endpoint {
 
     fn failure(&self, reply: &Reply) -> Failure {
         let status = reply.status;
-        let said = format!("(HTTP {status}): {}", reply.complaint());
-        Failure::Unavailable(match status {
+        let details = format!("(HTTP {status}): {}", reply.complaint());
+        let message = match status {
             400 | 413 | 422 => {
-                return Failure::Nonsense(format!("the model refused the prompt {said}"));
+                return Failure::Nonsense(format!("the model refused the prompt {details}"));
             }
-            // Not in the server's words, which may quote the key.
-            401 | 403 => {
-                let what = if self.key.is_some() { "does not accept the" } else { "wants a" };
-                format!("the model {what} key in {KEY_VARIABLE} (HTTP {status})")
+            // The server's own words are left out, since they may quote the key.
+            401 | 403 if self.key.is_some() => {
+                format!("the model does not accept the key in {KEY_VARIABLE} (HTTP {status})")
             }
-            404 => format!("the `url` or the `model` is not known to the server {said}"),
-            429 => format!("the model is rate-limited {said}"),
-            _ => format!("the model failed {said}"),
-        })
+            401 | 403 => format!("the model wants a key in {KEY_VARIABLE} (HTTP {status})"),
+            404 => format!("the `url` or the `model` is not known to the server {details}"),
+            429 => format!("the model is rate-limited {details}"),
+            _ => format!("the model failed {details}"),
+        };
+        Failure::Unavailable(message)
     }
 }
 
@@ -174,11 +155,10 @@ fn completions_url(base: &str) -> Option<Uri> {
 }
 
 fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host
-            .trim_matches(['[', ']'])
-            .parse::<IpAddr>()
-            .is_ok_and(|address| address.is_loopback())
+    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) => address.is_loopback(),
+        Err(_) => host.eq_ignore_ascii_case("localhost"),
+    }
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! Settings arrive with a cloned repository. So only a command whose stated job is to ask a model may make a
 //! `Chat`, never a hook or a read, and settings cannot choose which environment variable is sent as the key.
 
+mod dialect;
 mod endpoint;
 mod reply;
 
@@ -76,16 +77,20 @@ impl Chat {
         }
     }
 
-    /// An endpoint is held to `schema`; a command reads it after the prompt. `T` has the last word on what is valid.
+    /// Asks for an answer that fits `schema`. It is accepted if it can be read as a `T`.
     pub fn ask<T: DeserializeOwned>(&self, prompt: &str, schema: &Value) -> Result<T, Failure> {
+        // The prompt always gives the schema too, since some servers ignore the one in the request.
+        let prompt = format!(
+            "{prompt}\n\nAnswer with one JSON object that fits this JSON Schema:\n{schema}\n"
+        );
         let reply = match &self.backend {
-            Backend::Endpoint(endpoint) => endpoint.complete(prompt, schema)?,
-            Backend::Command { line, dir } => command::output(
-                command::shell(line).current_dir(dir),
-                &with_schema(prompt, schema),
-                self.timeout,
-            )
-            .map_err(|problem| Failure::Unavailable(format!("`{}` {problem}", self.name())))?,
+            Backend::Endpoint(endpoint) => endpoint.complete(&prompt, schema)?,
+            Backend::Command { line, dir } => {
+                command::output(command::shell(line).current_dir(dir), &prompt, self.timeout)
+                    .map_err(|problem| {
+                        Failure::Unavailable(format!("`{}` {problem}", self.name()))
+                    })?
+            }
         };
         let object = last_json_object(&reply).ok_or_else(|| {
             let within = if reply.len() > MAX_OBJECT_BYTES { " of at most 1 MiB" } else { "" };
@@ -99,10 +104,6 @@ impl Chat {
             ))
         })
     }
-}
-
-fn with_schema(prompt: &str, schema: &Value) -> String {
-    format!("{prompt}\n\nAnswer with one JSON object that fits this JSON Schema:\n{schema}\n")
 }
 
 #[cfg(all(test, unix))]

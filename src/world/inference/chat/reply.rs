@@ -42,8 +42,13 @@ struct Complaint {
 }
 
 #[derive(Deserialize)]
-struct Detail {
-    message: String,
+#[serde(untagged)]
+enum Detail {
+    Object {
+        message: String,
+    },
+    /// LM Studio gives the message alone.
+    Text(String),
 }
 
 impl Reply {
@@ -63,39 +68,46 @@ impl Reply {
             return Err(Failure::Nonsense(format!("the reply is not a chat completion: {said}")));
         };
         let content = choice.message.content.unwrap_or_default();
-        let refusal = choice.message.refusal.filter(|refusal| !refusal.is_empty());
-        // In a text that was cut off, an object among other words is a draft.
-        let is_whole = || serde_json::from_str::<IgnoredAny>(&content).is_ok();
-        Err(Failure::Nonsense(match (refusal, choice.finish_reason.as_deref()) {
-            (Some(refusal), _) => {
-                format!("the model refused to answer: {}", excerpt(&refusal, 200))
-            }
-            (_, Some("content_filter")) => "the server's content filter withheld the answer".into(),
-            (_, Some("length")) if !is_whole() => {
+        if let Some(refusal) = choice.message.refusal.filter(|refusal| !refusal.is_empty()) {
+            let refusal = excerpt(&refusal, 200);
+            return Err(Failure::Nonsense(format!("the model refused to answer: {refusal}")));
+        }
+        let problem = match choice.finish_reason.as_deref() {
+            Some("content_filter") => "the server's content filter withheld the answer",
+            // If a text was cut off, an object among its other words is only the model's draft.
+            Some("length") if serde_json::from_str::<IgnoredAny>(&content).is_err() => {
                 "the model ran out of tokens before it finished its answer (see `max_tokens`)"
-                    .into()
             }
             _ => return Ok(content),
-        }))
+        };
+        Err(Failure::Nonsense(problem.into()))
     }
 
     /// The server's own words for an error.
     pub fn complaint(&self) -> String {
-        let complaint = serde_json::from_str::<Complaint>(&self.body);
-        excerpt(complaint.as_ref().map_or(&self.body, |complaint| &complaint.error.message), 200)
+        // A longer body is no ordinary error, and could take far more memory once parsed.
+        let start = &self.body[..self.body.floor_char_boundary(64 << 10)];
+        match serde_json::from_str(start) {
+            Ok(Complaint { error: Detail::Object { message } | Detail::Text(message) }) => {
+                excerpt(&message, 200)
+            }
+            Err(_) => excerpt(&self.body, 200),
+        }
     }
 }
 
 /// HTTP gives seconds or a date. OpenAI's own header, in milliseconds, comes first.
 fn retry_after(headers: &HeaderMap, now: DateTime<Utc>) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok();
-    let seconds = |name| Duration::try_from_secs_f64(header(name)?.parse().ok()?).ok();
-    let until_date = || {
-        let date = DateTime::parse_from_rfc2822(header("retry-after")?).ok()?;
-        Some((date.to_utc() - now).to_std().unwrap_or_default())
-    };
-    let in_milliseconds = seconds("retry-after-ms").map(|pause| pause / 1000);
-    in_milliseconds.or_else(|| seconds("retry-after")).or_else(until_date)
+    let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    if let Some(pause) = header("retry-after-ms").and_then(seconds) {
+        return Some(pause / 1000);
+    }
+    let value = header("retry-after")?;
+    match DateTime::parse_from_rfc2822(value) {
+        Ok(date) => Some((date.to_utc() - now).to_std().unwrap_or_default()),
+        Err(_) => seconds(value),
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "embeddings")]
 mod bert;
+mod download;
 pub mod files;
 #[cfg_attr(not(feature = "embeddings"), path = "left_out.rs")]
 mod runtime;
@@ -14,7 +15,7 @@ pub use runtime::Encoder;
 
 use crate::pure::error::Result;
 
-/// Of unit length.
+/// The meaning of a text, as a vector of unit length.
 pub type Vector = Vec<f32>;
 
 pub const IS_BUILT_IN: bool = cfg!(feature = "embeddings");
