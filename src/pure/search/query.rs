@@ -53,14 +53,11 @@ impl Query {
         let when = When::find(&bare);
         let time =
             when.as_ref().filter(|when| when.is_asked).map_or(0..0, |when| when.words.clone());
-        let mut query = Self { text: text.into(), terms: Vec::new(), when, asks_belief: false };
+        let asks_belief = asks_about_past_belief(&bare);
+        let mut query = Self { text: text.into(), terms: Vec::new(), when, asks_belief };
         query.add_words(&typed[..time.start].join(" "), 1.0);
         query.add_words(&typed[time.end..].join(" "), 1.0);
         query.add_words(&typed[time].join(" "), 0.0);
-        query.asks_belief = query
-            .terms
-            .iter()
-            .any(|term| ["believ", "know", "think"].contains(&term.stem.as_str()));
         query
     }
 
@@ -113,5 +110,50 @@ impl Query {
     /// Whether it names anything besides a time.
     pub(super) fn has_topic(&self) -> bool {
         self.terms.iter().any(|term| term.need > LIGHT_NEED)
+    }
+}
+
+/// "What did we know on 3 May" asks what the store held then. "What do we know about 3 May" asks
+/// what it holds now, so the tense decides.
+fn asks_about_past_belief(words: &[&str]) -> bool {
+    let is_one_of = |word: &str, list: &[&str]| list.iter().any(|it| it.eq_ignore_ascii_case(word));
+    for (at, word) in words.iter().enumerate() {
+        let just_before = &words[at.saturating_sub(4)..at];
+        let follows = |list: &[&str]| just_before.iter().any(|word| is_one_of(word, list));
+        let is_past = if is_one_of(word, &["knew", "thought", "believed"]) {
+            !follows(&["is", "are"])
+        } else {
+            is_one_of(word, &["know", "known", "think", "thinking", "believe"])
+                && follows(&["did", "didn't", "was", "were"])
+                && !follows(&["do", "does"])
+        };
+        if is_past {
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::day;
+
+    #[test]
+    fn only_a_question_in_the_past_tense_is_about_what_was_known_then() {
+        for (question, is_about_then) in [
+            ("what did we know on 3 May", true),
+            ("What did the ops team believe on 3 May?", true),
+            ("what was known about the roof on 3 May", true),
+            ("what we thought on 3 May", true),
+            ("what do we know about the roof on 3 May", false),
+            ("what is known about the roof on 3 May", false),
+            ("what is believed to have failed on 3 May", false),
+            ("what do you think happened on 3 May", false),
+            ("do we know what did fail on 3 May", false),
+        ] {
+            let found = Query::of_text(question).day_of_belief(day("2026-06-01"));
+            assert_eq!(found, is_about_then.then(|| day("2026-05-03")), "{question}");
+        }
     }
 }

@@ -67,6 +67,9 @@ pub fn each_word(text: &str, found: &mut impl FnMut(&str, Form)) {
             c.to_lowercase().for_each(|c| reader.push(c));
         } else if c == '\'' && previous.is_alphabetic() && next.is_alphabetic() {
             reader.apostrophe(&mut chars);
+        } else if matches!(c, '#' | '+') && reader.is_at_single_letter() {
+            reader.language_suffix(c, &mut chars);
+            reader.end_run(found);
         } else if previous.is_alphanumeric()
             && next.is_alphanumeric()
             && (matches!(c, '_' | '-') || c == '.' && next.is_ascii_digit())
@@ -143,6 +146,23 @@ impl Reader {
         }
     }
 
+    fn is_at_single_letter(&self) -> bool {
+        matches!(self.run.as_bytes()[self.part_start..], [b'a'..=b'z'])
+    }
+
+    /// Keeps the signs in `C#` and `C++`, which are other languages than `C`. `a+b` and `a#top` have none.
+    fn language_suffix(
+        &mut self,
+        sign: char,
+        chars: &mut std::iter::Peekable<std::str::Chars<'_>>,
+    ) {
+        if sign == '+' && chars.next_if_eq(&'+').is_some() {
+            self.run.push_str("++");
+        } else if sign == '#' && !chars.peek().is_some_and(char::is_ascii_alphabetic) {
+            self.run.push('#');
+        }
+    }
+
     /// `it's` is `it`, `doesn't` is `not`, and `O'Brien` is `obrien`.
     fn apostrophe(&mut self, chars: &mut std::iter::Peekable<std::str::Chars<'_>>) {
         let ending: String = std::iter::from_fn(|| chars.next_if(|c| c.is_ascii_alphabetic()))
@@ -176,5 +196,12 @@ mod tests {
     fn inflections_accents_and_line_breaks_make_no_difference() {
         assert_eq!(terms("We didn't buy the café’s CHARGES"), terms("bought cafe\u{301} charging"));
         assert_eq!(terms("支払\nいＡＰＩ"), ["api", "払い", "支払"]);
+    }
+
+    #[test]
+    fn languages_that_differ_by_a_sign_are_different_words() {
+        assert_eq!(terms("C/C++, (c#) and F#."), ["c", "c#", "c++", "f#"]);
+        assert_eq!(terms("C++17"), ["17", "c++"]);
+        assert_eq!(terms("x+y, issue#12, b#top"), terms("x y issue 12 b top"));
     }
 }
