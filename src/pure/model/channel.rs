@@ -38,6 +38,8 @@ pub struct Channel {
     pub source: Option<PathBuf>,
     /// A shell command whose output is the source.
     pub command: Option<String>,
+    /// The most seconds to wait for that command. The default is 600.
+    pub timeout: Option<u64>,
     /// Globs of files to pass over.
     #[serde(default)]
     pub exclude: Vec<String>,

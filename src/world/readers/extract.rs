@@ -23,7 +23,7 @@ facts: each claim worth remembering, as one sentence that stands alone. `date` i
 YYYY-MM-DD, or null. `contradicts` lists the ids of the known claims that it conflicts with.
 Leave out greetings, questions, guesses and what is already known. Empty lists are a good answer.";
 
-/// Without one, a small model answers with the instructions themselves.
+/// Without an example, a small model answers with the instructions themselves.
 const EXAMPLE: &str = r#"For "Billing moved to Postgres on 3 June 2024", the answer is:
 {"entities": ["Billing", "Postgres"], "relations": [{"from": "Billing", "relation": "uses", "to": "Postgres"}], "facts": [{"claim": "Billing runs on Postgres", "date": "2024-06-03", "contradicts": []}]}"#;
 
@@ -59,26 +59,34 @@ impl Fact {
 
 /// The store's live claims, of which the nearest are shown to the model so that it can name a conflict.
 #[derive(Default)]
-pub struct Claims(Vec<(Id, String, Vec<String>)>);
+pub struct Claims(Vec<Claim>);
+
+struct Claim {
+    id: Id,
+    title: String,
+    words: Vec<String>,
+}
 
 impl Claims {
     pub fn add(&mut self, id: &Id, title: &str) {
-        self.0.push((id.clone(), excerpt(&redacted(title), 200), telling_words(title).collect()));
+        let words = topic_words(title).collect();
+        self.0.push(Claim { id: id.clone(), title: excerpt(&redacted(title), 200), words });
     }
 
+    /// The claims that share most with `text`. A long word counts for more, since it is likely to be rarer.
     fn nearest(&self, text: &str) -> Vec<(&Id, &str)> {
-        let said: HashSet<_> = words(text).into_iter().collect();
-        let shared = |words: &[String]| {
-            words.iter().filter(|word| said.contains(*word)).map(String::len).sum::<usize>()
-        };
-        let mut scored: Vec<_> = self
-            .0
-            .iter()
-            .map(|(id, title, words)| (shared(words), id, title))
-            .filter(|claim| claim.0 > 0)
-            .collect();
-        scored.sort_by_key(|(score, ..)| std::cmp::Reverse(*score));
-        scored.iter().take(CLAIMS_SHOWN).map(|(_, id, title)| (*id, title.as_str())).collect()
+        let in_text: HashSet<_> = words(text).into_iter().collect();
+        let mut scored = Vec::new();
+        for claim in &self.0 {
+            let shared = claim.words.iter().filter(|word| in_text.contains(*word));
+            let score: usize = shared.map(String::len).sum();
+            if score > 0 {
+                scored.push((score, claim));
+            }
+        }
+        scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+        scored.truncate(CLAIMS_SHOWN);
+        scored.into_iter().map(|(_, claim)| (&claim.id, claim.title.as_str())).collect()
     }
 }
 
@@ -98,33 +106,34 @@ pub fn propose(
         let listed: String = known.iter().map(|(id, title)| format!("{id}: {title}\n")).collect();
         let listed = if known.is_empty() { listed } else { format!("Known claims:\n{listed}\n") };
         let prompt = format!("{INSTRUCTIONS}\n\n{EXAMPLE}\n\n{listed}Message{day}:\n{part}");
-        let some: Proposals = chat.ask(&prompt, &schema(known.len()))?;
-        // A name that the text does not hold, or a claim with no word of it, was made up.
-        let said = format!(" {} ", words(part).join(" "));
-        let is_grounded = |fact: &Fact| {
-            telling_words(&fact.claim).any(|word| said.contains(&format!(" {word} ")))
-        };
-        let is_said = |name: &String| {
-            name.len() <= 100 && said.contains(&format!(" {} ", words(name).join(" ")))
-        };
-        all.entities.extend(some.entities.into_iter().filter(is_said).take(MOST_PROPOSALS));
-        all.relations.extend(
-            some.relations
-                .into_iter()
-                .filter(|link| is_said(&link.from) && is_said(&link.to))
-                .take(MOST_PROPOSALS),
-        );
-        all.facts.extend(some.facts.into_iter().filter(is_grounded).take(MOST_PROPOSALS));
+        let mut answer: Proposals = chat.ask(&prompt, &schema(known.len()))?;
+        answer.drop_what_is_not_in(part);
+        all.entities.extend(answer.entities.into_iter().take(MOST_PROPOSALS));
+        all.relations.extend(answer.relations.into_iter().take(MOST_PROPOSALS));
+        all.facts.extend(answer.facts.into_iter().take(MOST_PROPOSALS));
     }
     Ok(all)
 }
 
-fn telling_words(text: &str) -> impl Iterator<Item = String> {
-    let is_telling =
-        |word: &String| word.len() > 2 && !["the", "and", "for", "are"].contains(&&**word);
-    words(text).into_iter().filter(is_telling)
+impl Proposals {
+    /// A name that the text does not hold, or a claim that shares no word with it, was made up by the model.
+    fn drop_what_is_not_in(&mut self, text: &str) {
+        let text = format!(" {} ", words(text).join(" "));
+        let has = |phrase: &str| text.contains(&format!(" {phrase} "));
+        let has_name = |name: &str| name.len() <= 100 && has(&words(name).join(" "));
+        self.entities.retain(|name| has_name(name));
+        self.relations.retain(|relation| has_name(&relation.from) && has_name(&relation.to));
+        self.facts.retain(|fact| topic_words(&fact.claim).any(|word| has(&word)));
+    }
 }
 
+fn topic_words(text: &str) -> impl Iterator<Item = String> {
+    let has_topic =
+        |word: &String| word.len() > 2 && !["the", "and", "for", "are"].contains(&&**word);
+    words(text).into_iter().filter(has_topic)
+}
+
+/// Splits a long text, at the end of a line where there is one near.
 fn parts(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let most = text.floor_char_boundary(PART_BYTES);

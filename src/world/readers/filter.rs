@@ -5,16 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Item, Noise};
+use super::{Item, Noise, pattern};
 use crate::pure::model::prose::{excerpt, printable};
 use crate::pure::syntax::secret;
 
 pub const MAX_BODY_BYTES: usize = 1 << 20;
 const TITLE_CHARS: usize = 120;
 
-/// What a pasted log brings with it.
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("a valid pattern"));
+/// The codes that colour a terminal's text, which come along when a log is pasted.
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
 
 const BOTS: &[&str] = &[
     "dependabot",
@@ -33,11 +32,19 @@ const ROBOT_MAILBOXES: &[&str] = &["noreply", "donotreply", "notifications", "je
 const ACKNOWLEDGEMENTS: &[&str] =
     &["+1", "thanks", "thank you", "thx", "ty", "lgtm", "bump", "ping", "me too", "lol"];
 
-/// Makes an item fit to write, or says why it is not worth it.
+/// Makes an item safe to write, or says why it is not worth writing.
 pub fn admit(item: &mut Item, ignored_authors: &[String]) -> Result<(), Noise> {
-    if item.kind == "episode"
-        && let Some(author) = item.author.as_deref().map(str::to_lowercase)
-    {
+    if item.kind == "episode" {
+        check_worth_keeping(item, ignored_authors)?;
+    }
+    clean_texts(item);
+    // Texts are shortened only now, because half a secret would not have been recognised.
+    shorten_texts(item);
+    Ok(())
+}
+
+fn check_worth_keeping(episode: &Item, ignored_authors: &[String]) -> Result<(), Noise> {
+    if let Some(author) = episode.author.as_deref().map(str::to_lowercase) {
         if is_bot(&author) {
             return Err(Noise::Bot);
         }
@@ -45,9 +52,11 @@ pub fn admit(item: &mut Item, ignored_authors: &[String]) -> Result<(), Noise> {
             return Err(Noise::Excluded);
         }
     }
-    if item.kind == "episode" && says_nothing(&item.body) {
-        return Err(Noise::Empty);
-    }
+    if says_nothing(&episode.body) { Err(Noise::Empty) } else { Ok(()) }
+}
+
+/// Removes secrets, terminal codes and conflict markers.
+fn clean_texts(item: &mut Item) {
     let texts = [&mut item.title, &mut item.body, &mut item.source];
     let mut had_secret = false;
     for text in texts.into_iter().chain(&mut item.author).chain(&mut item.tags) {
@@ -57,18 +66,23 @@ pub fn admit(item: &mut Item, ignored_authors: &[String]) -> Result<(), Noise> {
             had_secret = true;
         }
     }
-    item.trimmed.extend(had_secret.then_some(Noise::Secret));
+    if had_secret {
+        item.trimmed.push(Noise::Secret);
+    }
     item.body = without_conflict_markers(item.body.trim_start_matches('\n').trim_end());
-    // Titles are cut only now: half a secret would not have been recognised. What is left is
-    // redacted again, since lint would refuse the half of a word that happens to look like one.
-    let excerpt = |text: &str, most| redacted(&excerpt(text, most)).into_owned();
+}
+
+fn shorten_texts(item: &mut Item) {
+    // The result is redacted again, since half a word may look like a secret, and lint would refuse it.
+    let shortened = |text: &str, most| redacted(&excerpt(text, most)).into_owned();
     let title = if item.title.trim().is_empty() { &item.body } else { &item.title };
-    item.title = excerpt(title, if item.kind == "episode" { TITLE_CHARS } else { 2 * TITLE_CHARS });
-    item.source = excerpt(&item.source, 500);
-    item.author = item.author.as_deref().map(|author| excerpt(author, 200));
-    item.tags = item.tags.iter().take(32).map(|tag| excerpt(&tag.replace(',', " "), 60)).collect();
+    item.title =
+        shortened(title, if item.kind == "episode" { TITLE_CHARS } else { 2 * TITLE_CHARS });
+    item.source = shortened(&item.source, 500);
+    item.author = item.author.as_deref().map(|author| shortened(author, 200));
+    item.tags =
+        item.tags.iter().take(32).map(|tag| shortened(&tag.replace(',', " "), 60)).collect();
     item.tags.retain(|tag| !tag.is_empty());
-    Ok(())
 }
 
 pub fn redacted(text: &str) -> Cow<'_, str> {
@@ -86,12 +100,13 @@ fn is_bot(author: &str) -> bool {
     let (name, address) = author.split_once('<').unwrap_or((author, author));
     let name = name.trim();
     let mailbox = address.split_once('@').map_or("", |(mailbox, _)| mailbox);
+    let ends_in_bot =
+        |handle: &str| matches!(handle.rsplit(['-', '_', ' ']).next(), Some("bot" | "robot"));
     author.contains("[bot]")
         || name.starts_with("app/")
         || BOTS.contains(&name)
-        || [name, mailbox]
-            .iter()
-            .any(|handle| matches!(handle.rsplit(['-', '_', ' ']).next(), Some("bot" | "robot")))
+        || ends_in_bot(name)
+        || ends_in_bot(mailbox)
         || ROBOT_MAILBOXES.contains(&&*mailbox.replace(['-', '_', '.'], ""))
 }
 

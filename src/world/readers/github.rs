@@ -9,23 +9,35 @@ use serde_json::Value;
 
 use super::filter::MAX_BODY_BYTES;
 use super::json::{self, Next, Objects};
-use super::reply::own_words;
+use super::reply::{Kind, own_words};
 use super::{Found, Item, Noise, Remark, Sink, stream};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
 
 const REMEDY: &str =
-    "export it with `--json number,title,body,author,createdAt,url,labels,comments`";
+    "export it with `--json number,title,body,author,createdAt,url,state,labels,comments`";
 /// `gh issue list` asks for one page of each issue's comments.
 const COMMENTS_LISTED: usize = 100;
+/// Apps that comment on many repositories. For a comment `gh` gives only the login, with no sign of a bot.
+const APPS: &str = "
+    allcontributors argos-ci autofix-ci aws-amplify azure-pipelines changeset-bot chatgpt-codex-connector
+    chromatic-com cla-assistant claassistant cloudflare-pages cloudflare-workers-and-pages codacy-production
+    codeclimate coderabbitai codesandbox codesandbox-ci codspeed-hq copilot-pull-request-reviewer coveralls
+    cursor cypress dco deepsource-io dependabot-preview devin-ai-integration dosubot ellipsis-dev
+    gemini-code-assist gitguardian github-advanced-security github-project-automation google-cla
+    graphite-app greptile-apps imgbot linear linux-foundation-easycla lock mintlify netlify nx-cloud
+    pkg-pr-new pre-commit-ci pull-request-size qodo-merge-pro railway-app release-please render
+    sentry sentry-io snyk-io socket-security sonarcloud sonarqubecloud sourcery-ai stale supabase vercel
+    welcome";
 
 pub fn read(input: &mut dyn BufRead, name: &str, sink: Sink<'_>) -> Result<()> {
     let mut objects = Objects::of(input);
+    let mut lacks_states = false;
     for position in 1_usize.. {
         let place = format!("{name}, item {position}");
         let problem = |message: &str| Found::Problem(Remark::new(&place, message));
         match objects.advance().map_err(|error| Error::io("read", name.as_ref(), error))? {
-            Next::Object(bytes) => issue(&bytes, &place, sink)?,
+            Next::Object(bytes) => issue(&bytes, &place, &mut lacks_states, sink)?,
             Next::TooLarge => sink(problem("it is larger than 32 MiB, and is left out"))?,
             Next::CutShort => return sink(problem("the list is cut short; export it again")),
             Next::NotAnObject => {
@@ -36,10 +48,14 @@ pub fn read(input: &mut dyn BufRead, name: &str, sink: Sink<'_>) -> Result<()> {
             Next::End => break,
         }
     }
+    if lacks_states {
+        let message = "it does not say which pull requests were merged; add `state` to `--json`";
+        sink(Found::Notice(Remark::new(name, message)))?;
+    }
     Ok(())
 }
 
-fn issue(bytes: &[u8], place: &str, sink: Sink<'_>) -> Result<()> {
+fn issue(bytes: &[u8], place: &str, lacks_states: &mut bool, sink: Sink<'_>) -> Result<()> {
     let problem = |message: String| Found::Problem(Remark::new(place, message));
     let Some(decoded) = stream::decode(bytes) else {
         return sink(problem(format!("it holds binary data; {REMEDY}")));
@@ -54,20 +70,26 @@ fn issue(bytes: &[u8], place: &str, sink: Sink<'_>) -> Result<()> {
     // The REST API gives only the number of comments.
     let lacks_comments = issue["comments"].as_u64().is_some_and(|count| count > 0)
         || list(&issue["comments"]).count() == COMMENTS_LISTED;
-    let legacy = decoded.is_legacy.then(|| stream::LEGACY_NOTICE.to_owned());
-    let partial = lacks_comments.then(|| {
-        format!("not all of its comments are here; `gh issue view {number} --json` gives them")
-    });
-    for notice in legacy.into_iter().chain(partial) {
-        sink(Found::Notice(Remark::new(place, notice)))?;
+    if decoded.is_legacy {
+        sink(Found::Notice(Remark::new(place, stream::LEGACY_NOTICE)))?;
     }
+    if lacks_comments {
+        let message =
+            format!("not all of its comments are here; `gh issue view {number} --json` gives them");
+        sink(Found::Notice(Remark::new(place, message)))?;
+    }
+    *lacks_states |= is_pull_request(&issue) && outcome(&issue).is_none();
     thread(&issue, number, title, sink)
 }
 
 fn thread(issue: &Value, number: u64, title: &str, sink: Sink<'_>) -> Result<()> {
     let url = text(issue, &["html_url", "url"]).map_or_else(|| format!("#{number}"), str::to_owned);
     let mut opening = post(issue, url.clone(), format!("{number:05}"), &url);
-    opening.title = format!("#{number} {title}");
+    // The outcome goes in the title, since a search hit must not show a rejected change as one that was made.
+    opening.title = match outcome(issue) {
+        Some(outcome) => format!("#{number} ({outcome}) {title}"),
+        None => format!("#{number} {title}"),
+    };
     let labels =
         list(&issue["labels"]).filter_map(|label| label["name"].as_str().or(label.as_str()));
     opening.tags = labels.map(Into::into).collect();
@@ -84,16 +106,45 @@ fn thread(issue: &Value, number: u64, title: &str, sink: Sink<'_>) -> Result<()>
         let mut item =
             post(reply, format!("{url} {id}"), format!("{number:05}-{position:04}"), &url);
         item.title = format!("Re: #{number} {title}");
-        item.body = own_words(&item.body, &mut item.trimmed);
+        item.body = own_words(&item.body, Kind::Reply, &mut item.trimmed);
         sink(noise(reply).map_or(item.into(), Found::Dropped))?;
     }
     Ok(())
 }
 
+fn is_pull_request(issue: &Value) -> bool {
+    let own_keys = ["pull_request", "mergedAt", "merged_at", "isDraft", "headRefName"];
+    own_keys.iter().any(|key| issue.get(key).is_some())
+        || issue["state"] == "MERGED"
+        || text(issue, &["html_url", "url"]).is_some_and(|url| url.contains("/pull/"))
+}
+
+/// What became of a pull request, or that an issue was turned down.
+fn outcome(issue: &Value) -> Option<&'static str> {
+    if !is_pull_request(issue) {
+        let reason = text(issue, &["stateReason", "state_reason"])?;
+        return reason.eq_ignore_ascii_case("not_planned").then_some("not planned");
+    }
+    // The REST API calls a merged pull request closed, and gives the time of the merge apart.
+    let merge_times =
+        [&issue["mergedAt"], &issue["merged_at"], &issue["pull_request"]["merged_at"]];
+    // Some versions of `gh` give the year 1 for a time that is not set.
+    let is_set = |time: &Value| time.as_str().is_some_and(|time| !time.starts_with("0001-"));
+    if merge_times.into_iter().any(is_set) {
+        return Some("merged");
+    }
+    match &*issue["state"].as_str()?.to_lowercase() {
+        "merged" => Some("merged"),
+        "closed" => Some("closed without merging"),
+        "open" => Some("not yet merged"),
+        _ => None,
+    }
+}
+
 fn post(post: &Value, key: String, name: String, thread_url: &str) -> Item {
     let source = text(post, &["html_url", "url"]).unwrap_or(thread_url);
     Item {
-        body: without_comments(post["body"].as_str().unwrap_or_default()),
+        body: without_html_comments(post["body"].as_str().unwrap_or_default()),
         author: text(author(post), &["login", "name"]).map(Into::into),
         date: posted(post).and_then(|at| Date::parse(at).ok()),
         ..Item::episode(key, name, source.into())
@@ -108,12 +159,28 @@ fn author(post: &Value) -> &Value {
 
 fn noise(post: &Value) -> Option<Noise> {
     let hidden_as = post["minimizedReason"].as_str().unwrap_or_default().to_lowercase();
-    if author(post)["is_bot"] == true || author(post)["type"] == "Bot" {
+    if is_by_bot(post) {
         Some(Noise::Bot)
+    } else if matches!(&*hidden_as, "spam" | "abuse") || post["state"] == "PENDING" {
+        Some(Noise::Discarded)
     } else {
-        (matches!(&*hidden_as, "spam" | "abuse") || post["state"] == "PENDING")
-            .then_some(Noise::Discarded)
+        None
     }
+}
+
+fn is_by_bot(post: &Value) -> bool {
+    let author = author(post);
+    if let Some(is_bot) = author["is_bot"].as_bool() {
+        return is_bot;
+    }
+    if let Some(account_type) = text(author, &["type", "__typename"]) {
+        return account_type == "Bot";
+    }
+    // A person may have an app's name, but an app is never one of the team.
+    let association = post["authorAssociation"].as_str().unwrap_or_default();
+    let is_of_team = matches!(association, "OWNER" | "MEMBER" | "COLLABORATOR");
+    let login = author["login"].as_str().unwrap_or_default();
+    !is_of_team && APPS.split_whitespace().any(|app| app.eq_ignore_ascii_case(login))
 }
 
 fn posted(post: &Value) -> Option<&str> {
@@ -128,8 +195,8 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
-/// The instructions that a template leaves behind, which nobody sees on the page. In code, they show.
-fn without_comments(body: &str) -> String {
+/// Removes the instructions that a template leaves behind, which the page does not show. Those in code stay.
+fn without_html_comments(body: &str) -> String {
     if !body.contains("<!--") || body.len() > MAX_BODY_BYTES {
         return body.to_owned();
     }
@@ -221,8 +288,43 @@ mod tests {
     fn an_html_comment_stays_where_it_is_code() {
         let code = "Use `<!-- more -->`:\n```html\n<!-- a -->\n```\n";
         assert_eq!(
-            without_comments(&format!("<!-- Say `why` -->\n{code}<!-- End -->")),
+            without_html_comments(&format!("<!-- Say `why` -->\n{code}<!-- End -->")),
             format!("\n{code}")
         );
+    }
+
+    #[test]
+    fn a_title_says_what_became_of_a_pull_request() {
+        for (keys, title) in [
+            (r#""state": "MERGED""#, "#1 (merged) Cache"),
+            (
+                r#""state": "CLOSED", "url": "https://example.com/pull/1""#,
+                "#1 (closed without merging) Cache",
+            ),
+            (r#""state": "OPEN", "isDraft": true"#, "#1 (not yet merged) Cache"),
+            (
+                r#""state": "closed", "pull_request": {"merged_at": "2026-03-02"}"#,
+                "#1 (merged) Cache",
+            ),
+            (r#""state": "CLOSED", "stateReason": "NOT_PLANNED""#, "#1 (not planned) Cache"),
+            (r#""state": "CLOSED", "url": "https://example.com/issues/1""#, "#1 Cache"),
+        ] {
+            let haul = haul(&format!(r#"{{"number": 1, "title": "Cache", {keys}}}"#));
+            assert_eq!((&*haul.items[0].title, haul.notices.len()), (title, 0), "{keys}");
+        }
+        let stateless = r#"{"number": 1, "title": "Cache", "url": "https://example.com/pull/1"}"#;
+        assert!(
+            matches!(&haul(&stateless.repeat(2)).notices[..], [only] if only.contains("`state`"))
+        );
+    }
+
+    #[test]
+    fn a_known_app_is_a_bot_unless_it_is_one_of_the_team() {
+        let haul = haul(
+            r#"{"number": 1, "title": "Slow", "comments": [
+                {"body": "Deployed", "author": {"login": "Netlify"}, "authorAssociation": "NONE"},
+                {"body": "Mine", "author": {"login": "linear"}, "authorAssociation": "MEMBER"}]}"#,
+        );
+        assert_eq!((&haul.dropped[..], &*haul.items[1].body), (&[Noise::Bot][..], "Mine"));
     }
 }

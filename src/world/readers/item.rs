@@ -21,14 +21,14 @@ pub enum Found {
     Notice(Remark),
 }
 
-/// One entry to be.
+/// What will become one entry.
 #[derive(Clone, Debug)]
 pub struct Item {
     /// What identifies it in its channel from one run to the next.
     pub key: String,
     /// Another spelling of the key, under which it may have been filed.
     pub other_key: Option<String>,
-    /// The stem of its id. Those of one conversation sort in the order spoken.
+    /// What its id is made from. The names of one conversation sort in the order spoken.
     pub name: String,
     pub kind: &'static str,
     pub status: Status,
@@ -38,14 +38,19 @@ pub struct Item {
     pub source: String,
     pub author: Option<String>,
     pub date: Option<Date>,
-    /// For an item with no date: a better guess than today.
+    /// When Git or the mailbox first saw it. For an item with no date, that is a better guess than today.
     pub first_seen: Option<Date>,
+    /// The day on which the source says that it was superseded.
     pub ended: Option<Date>,
+    /// When Git first saw that it was superseded, for a source that gives no day.
+    pub seen_ended: Option<Date>,
     pub tags: Vec<String>,
     /// The keys of items in its group.
     pub superseded_by: Vec<String>,
     /// The keys of items in its group, or the ids of entries in the store.
     pub supersedes: Vec<String>,
+    /// The keys of the items in its group that it says it builds on.
+    pub premises: Vec<String>,
     /// What the reader cut out of the body.
     pub trimmed: Vec<Noise>,
 }
@@ -66,9 +71,11 @@ impl Item {
             date: None,
             first_seen: None,
             ended: None,
+            seen_ended: None,
             tags: Vec::new(),
             superseded_by: Vec::new(),
             supersedes: Vec::new(),
+            premises: Vec::new(),
             trimmed: Vec::new(),
         }
     }

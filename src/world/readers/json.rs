@@ -25,7 +25,7 @@ pub fn object(text: &str, remedy: &str) -> Result<Value, String> {
         .map_err(|error| format!("not a JSON object (column {}); {remedy}", error.column()))
 }
 
-/// The objects of a list of any length, or of several lists, or of none.
+/// Reads the objects of a JSON list one at a time. Several lists in a row, or objects with no list, read the same.
 pub struct Objects<'a> {
     input: &'a mut dyn BufRead,
     open_lists: i64,
@@ -33,7 +33,7 @@ pub struct Objects<'a> {
 
 pub enum Next {
     Object(Vec<u8>),
-    /// One that was passed over.
+    /// An object past the limit, which was skipped.
     TooLarge,
     CutShort,
     NotAnObject,

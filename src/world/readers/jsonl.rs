@@ -49,14 +49,7 @@ pub fn read(input: &mut dyn BufRead, name: &str, sink: Sink<'_>) -> Result<()> {
 
 fn message(line: &str, position: usize) -> Result<Item, String> {
     let object = json::object(line, "write one on each line, as `jq -c` does")?;
-    let field = |name: &str| {
-        let value = object.as_object()?.iter().find(|(key, _)| Key::same_name(key.trim(), name))?.1;
-        match value.get("name").or(value.get("login")).unwrap_or(value) {
-            Value::String(text) => Some(text.clone()),
-            Value::Number(number) => Some(number.to_string()),
-            _ => None,
-        }
-    };
+    let field = |name: &str| text_of_key(&object, name);
     let word =
         |name| field(name).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let body = field("text").ok_or("it has no `text`; give the message as a string")?;
@@ -71,17 +64,28 @@ fn message(line: &str, position: usize) -> Result<Item, String> {
     // Two rooms may each count their messages from 1.
     let key = format!("{source} {id}");
 
+    // The name starts with the day, the thread and the time, so that ids sort in the order spoken.
     let (date, time) = when.unzip();
-    let order = [
-        date.map(day_digits),
-        thread.map(|thread| short_slug(&thread)),
-        time.flatten(),
-        Some(format!("{position:06}")),
-    ];
-    let name = order.into_iter().flatten().collect::<Vec<_>>().join("-");
+    let mut name_parts = Vec::new();
+    name_parts.extend(date.map(day_digits));
+    name_parts.extend(thread.as_deref().map(short_slug));
+    name_parts.extend(time.flatten());
+    name_parts.push(format!("{position:06}"));
+    let name = name_parts.join("-");
     let title = word("title").or_else(|| author.as_ref().map(|author| format!("{author}: {body}")));
     let item = Item::episode(key, name, source);
     Ok(Item { title: title.unwrap_or_default(), body, author, date, ..item })
+}
+
+/// A key's value as text. An object, such as an author, is known by its `name` or `login`.
+fn text_of_key(object: &Value, name: &str) -> Option<String> {
+    let (_, value) =
+        object.as_object()?.iter().find(|(key, _)| Key::same_name(key.trim(), name))?;
+    match value.get("name").or(value.get("login")).unwrap_or(value) {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
 }
 
 /// A day, and the digits of its time if it has one. A long number counts from 1970, as chat exports do.
@@ -99,19 +103,22 @@ fn moment(text: &str) -> Result<(Date, Option<String>), String> {
     let day = Date::parse(text)
         .map_err(|error| format!("{error}; {}", error.help.as_deref().unwrap_or_default()))?;
     let clock = text.split([' ', 'T']).find(|word| word.contains(':'));
-    let time = clock.map(|clock| {
-        let mut parts = clock
-            .split(|c: char| !c.is_ascii_digit())
-            .map(|part| part.parse::<u32>().unwrap_or(0) % 60);
-        let [mut hour, minute, second] = [(); 3].map(|()| parts.next().unwrap_or(0));
-        for (half, start) in [("am", 0), ("pm", 12)] {
-            if text.to_lowercase().ends_with(half) {
-                hour = hour % 12 + start;
-            }
-        }
-        format!("{hour:02}{minute:02}{second:02}")
-    });
-    Ok((day, time))
+    Ok((day, clock.map(|clock| time_digits(clock, text))))
+}
+
+/// `2:05` as `020500`, or as `140500` if the whole `date` ends in PM.
+fn time_digits(clock: &str, date: &str) -> String {
+    let mut numbers = clock.split(|c: char| !c.is_ascii_digit());
+    let mut next =
+        || numbers.next().and_then(|number| number.parse::<u32>().ok()).unwrap_or(0) % 60;
+    let (mut hour, minute, second) = (next(), next(), next());
+    let date = date.to_lowercase();
+    if date.ends_with("am") {
+        hour %= 12;
+    } else if date.ends_with("pm") {
+        hour = hour % 12 + 12;
+    }
+    format!("{hour:02}{minute:02}{second:02}")
 }
 
 #[cfg(test)]

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::mail::{self, Envelope};
+use super::mail::{self, Envelope, LabelsSeen};
 use super::stream::{BARE_RETURNS_PROBLEM, MAX_RECORD_BYTES, has_bare_returns, next_record};
 use super::{Found, Remark, Sink};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
 
-/// Any line may be a header or a part, and the parser keeps far more for those than their text.
+/// Any line may be a header or start a part, and the parser needs far more memory for those than for text.
 const MAX_LINES: usize = 500_000;
 
 fn pattern(text: &str) -> Regex {
@@ -40,28 +40,35 @@ pub fn read(input: &mut dyn BufRead, name: &str, sink: Sink<'_>) -> Result<()> {
     if following.starts_with(b"From ") && has_bare_returns(&following) {
         return sink(Found::Problem(Remark::new(&format!("{name}:1"), BARE_RETURNS_PROBLEM)));
     }
-    let (mut number, mut open) = (0_usize, None::<Message>);
+    let mut labels_seen = LabelsSeen::default();
+    let mut current: Option<Message> = None;
+    let mut number = 0_usize;
     while !following.is_empty() {
         std::mem::swap(&mut line, &mut following);
         next_line(&mut following)?;
         number += 1;
         let begin = |delivered| Message::new(format!("{name}:{number}"), delivered);
-        if line.starts_with(b"From ")
-            && (open.is_none() || SEPARATOR.is_match(&line) && AFTER_SEPARATOR.is_match(&following))
-        {
-            if let Some(ended) = open.replace(begin(delivery(&line))) {
-                mail::read(&ended.raw, &ended.envelope, sink)?;
+        let is_separator = line.starts_with(b"From ")
+            && (current.is_none()
+                || SEPARATOR.is_match(&line) && AFTER_SEPARATOR.is_match(&following));
+        if is_separator {
+            if let Some(ended) = current.replace(begin(delivery(&line))) {
+                mail::read(&ended.raw, &ended.envelope, &mut labels_seen, sink)?;
             }
-        } else if open.is_some() || !line.trim_ascii().is_empty() {
-            open.get_or_insert_with(|| begin(None)).push(&line);
+        } else if current.is_some() || !line.trim_ascii().is_empty() {
+            current.get_or_insert_with(|| begin(None)).push(&line);
         }
     }
-    let Some(Message { raw, mut envelope, .. }) = open else { return Ok(()) };
+    let Some(Message { raw, mut envelope, .. }) = current else { return Ok(()) };
     if !raw.ends_with(b"\n") {
         let cut = "the mailbox ends in the middle of a line, so this message may be cut short";
         envelope.cut.get_or_insert(cut);
     }
-    mail::read(&raw, &envelope, sink)
+    mail::read(&raw, &envelope, &mut labels_seen, sink)?;
+    match labels_seen.notice() {
+        Some(notice) => sink(Found::Notice(Remark::new(name, notice))),
+        None => Ok(()),
+    }
 }
 
 fn delivery(separator: &[u8]) -> Option<Date> {
@@ -241,5 +248,26 @@ mod tests {
     fn carriage_returns_alone_are_named_as_the_cause() {
         let haul = haul(b"From - Mon Mar 02 10:00:00 2026\rSubject: A\r\rOne\r");
         assert_eq!(haul.problems, [format!("list.mbox:1: {BARE_RETURNS_PROBLEM}")]);
+    }
+
+    #[test]
+    fn gmails_labels_are_read_in_other_languages_or_the_language_is_said_to_be_unknown() {
+        let known = haul(&mailbox(&[
+            ("X-Gmail-Labels: Recibidos", b"Kept"),
+            ("X-Gmail-Labels: Abierto,\n Papelera", b"Deleted"),
+            ("X-Gmail-Labels: =?UTF-8?Q?Entw=C3=BCrfe,Ge=C3=B6ffnet?=", b"Half a thought"),
+        ]));
+        assert_eq!((bodies(&known), known.notices.len()), (vec!["Kept"], 0));
+        let unknown = haul(&mailbox(&[("X-Gmail-Labels: Roskakori", b"Deleted")]));
+        assert!(matches!(&unknown.notices[..], [only] if only.contains("roskakori")));
+    }
+
+    #[test]
+    fn a_message_inside_another_is_cut_only_from_a_reply() {
+        let body = "Look.\n\nFrom: ops\nSent: Monday\n\nFees rose.";
+        let subjects =
+            ["Subject: RE: Fees", "Subject: FW: Fees\nIn-Reply-To: <a@b>", "Subject: Fees"];
+        let haul = haul(&mailbox(&subjects.map(|subject| (subject, body.as_bytes()))));
+        assert_eq!(bodies(&haul), ["Look.", body, body]);
     }
 }

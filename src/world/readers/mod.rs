@@ -21,3 +21,8 @@ mod stream;
 
 pub use item::{Found, Item, Noise, Remark, Sink};
 pub use source::read;
+
+/// Compiles a pattern that is written in the source, and so is known to be valid.
+fn pattern(text: &str) -> regex::Regex {
+    regex::Regex::new(text).expect("a valid pattern")
+}

@@ -1,5 +1,7 @@
 //! Finds the known entities that a text names. This is extraction with no model.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,7 +12,8 @@ const MOST_LINKS: usize = 50;
 
 #[derive(Default)]
 pub struct Names {
-    /// Each name as its folded words, and each start of one, which names nothing.
+    /// Each name, as its words in lower case, with its entity. The first words of a name are here too,
+    /// with no entity, so that a search knows when to read on.
     phrases: HashMap<String, Option<Id>>,
 }
 
@@ -24,10 +27,6 @@ impl Names {
             }
         }
         names
-    }
-
-    fn is_empty(&self) -> bool {
-        self.phrases.is_empty()
     }
 
     pub fn add(&mut self, name: &str, id: &Id) {
@@ -47,37 +46,57 @@ impl Names {
         self.phrases.get(&(words(name).join(" ") + " "))?.as_ref()
     }
 
-    /// Whole words only, and the longest name where one starts another.
+    /// The entities that a text names, in whole words.
     pub fn in_text(&self, title: &str, body: &str) -> Vec<Id> {
-        let words = if self.is_empty() { Vec::new() } else { [words(title), words(body)].concat() };
-        let (mut found, mut at, mut phrase) = (Vec::new(), 0, String::new());
-        while at < words.len() && found.len() < MOST_LINKS {
-            let mut longest = None;
-            phrase.clear();
-            for (length, word) in (1..).zip(&words[at..]) {
-                phrase.extend([word, " "]);
-                let Some(named) = self.phrases.get(&phrase) else { break };
-                longest = named.as_ref().map(|id| (length, id)).or(longest);
-            }
-            at += longest.map_or(1, |(length, _)| length);
-            found.extend(longest.map(|(_, id)| id.clone()).filter(|id| !found.contains(id)));
+        if self.phrases.is_empty() {
+            return Vec::new();
         }
-        found.sort();
-        found
+        let words = [words(title), words(body)].concat();
+        let mut found = BTreeSet::new();
+        let mut at = 0;
+        while at < words.len() && found.len() < MOST_LINKS {
+            match self.longest_name(&words[at..]) {
+                Some((length, id)) => {
+                    found.insert(id);
+                    at += length;
+                }
+                None => at += 1,
+            }
+        }
+        found.into_iter().cloned().collect()
+    }
+
+    /// The longest name that `words` start with: its length in words, and its entity.
+    fn longest_name(&self, words: &[String]) -> Option<(usize, &Id)> {
+        let mut phrase = String::new();
+        let mut longest = None;
+        for (length, word) in (1..).zip(words) {
+            phrase.extend([word, " "]);
+            match self.phrases.get(&phrase) {
+                Some(Some(id)) => longest = Some((length, id)),
+                Some(None) => {}
+                None => break,
+            }
+        }
+        longest
     }
 }
 
-/// In lower case. A character of a script that has no spaces is a word, and `C++` is not `C`.
+/// The words of a text, in lower case. A character of a script that has no spaces is a word, and `C++` is not `C`.
 pub fn words(text: &str) -> Vec<String> {
-    let (mut words, mut word) = (Vec::new(), String::new());
+    let mut words = Vec::new();
+    let mut word = String::new();
     for c in text.nfc().flat_map(char::to_lowercase).chain([' ']) {
-        let continues = !is_unspaced_script(c)
-            && (c.is_alphanumeric() || matches!(c, '+' | '#') && !word.is_empty());
-        if continues {
+        let is_suffix = matches!(c, '+' | '#') && !word.is_empty();
+        if is_suffix || c.is_alphanumeric() && !is_unspaced_script(c) {
             word.push(c);
-        } else {
-            words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
-            words.extend(c.is_alphanumeric().then(|| c.to_string()));
+            continue;
+        }
+        if !word.is_empty() {
+            words.push(std::mem::take(&mut word));
+        }
+        if c.is_alphanumeric() {
+            words.push(c.to_string());
         }
     }
     words

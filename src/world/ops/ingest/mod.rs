@@ -47,7 +47,7 @@ pub fn ingest(
         let mut filer = Filer::new(&view, name, channel, &mut batch);
 
         let mut write_failed = false;
-        let read = readers::read(channel, project, &mut |found| {
+        let read = readers::read(channel, project, &|| (), &mut |found| {
             progress(name, filer.tally.read, None);
             filer.take(found).inspect_err(|_| write_failed = true)?;
             filer.check_headway()

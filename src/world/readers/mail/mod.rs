@@ -1,5 +1,6 @@
 //! One mail message: who said what and when.
 
+mod gmail;
 mod noise;
 mod text;
 
@@ -9,8 +10,10 @@ use mail_parser::{DateTime, Message, MessageParser, MimeHeaders};
 use memchr::memmem;
 use regex::bytes::Regex;
 
+pub use self::gmail::LabelsSeen;
 use self::text::{Wrapping, words};
 use super::item::short_slug;
+use super::reply::Kind;
 use super::{Found, Item, Remark, Sink, stream};
 use crate::pure::error::Result;
 use crate::pure::model::Date;
@@ -29,7 +32,12 @@ pub struct Envelope {
     pub cut: Option<&'static str>,
 }
 
-pub fn read(raw: &[u8], envelope: &Envelope, sink: Sink<'_>) -> Result<()> {
+pub fn read(
+    raw: &[u8],
+    envelope: &Envelope,
+    labels_seen: &mut LabelsSeen,
+    sink: Sink<'_>,
+) -> Result<()> {
     let remark = |message| Remark::new(&envelope.place, message);
     if ENCLOSURE.find_iter(raw).nth(MAX_ENCLOSURES).is_some() {
         return sink(Found::Problem(remark("it holds more than 1,000 messages, and is left out")));
@@ -38,7 +46,9 @@ pub fn read(raw: &[u8], envelope: &Envelope, sink: Sink<'_>) -> Result<()> {
         let problem = "not a whole mail message: it is cut short, or this is no mailbox";
         return sink(Found::Problem(remark(problem)));
     };
-    if let Some(noise) = noise::noise(&message) {
+    let labels = gmail::labels(&message);
+    labels_seen.add(&labels);
+    if let Some(noise) = noise::noise(&message, &labels) {
         return sink(Found::Dropped(noise));
     }
     let mut item = Item { first_seen: envelope.delivered, ..episode(&message) };
@@ -53,12 +63,23 @@ pub fn read(raw: &[u8], envelope: &Envelope, sink: Sink<'_>) -> Result<()> {
 
 fn parse(raw: &[u8]) -> Option<Message<'_>> {
     let has_body = [&b"\n\n"[..], b"\n\r\n"].iter().any(|gap| memmem::find(raw, gap).is_some());
-    let message =
-        MessageParser::new().parse(raw).filter(|message| has_body && !message.parts.is_empty())?;
-    ["From", "Date", "Subject", "Message-ID"]
+    let message = MessageParser::new().parse(raw)?;
+    let has_headers = ["From", "Date", "Subject", "Message-ID"]
         .iter()
-        .any(|name| message.header(*name).is_some())
-        .then_some(message)
+        .any(|name| message.header(*name).is_some());
+    (has_headers && has_body && !message.parts.is_empty()).then_some(message)
+}
+
+fn kind(message: &Message<'_>) -> Kind {
+    let subject = message.subject().unwrap_or_default().to_lowercase();
+    let before_colon = subject.split_once(':').map_or("", |(start, _)| start);
+    // A mailing list may put its name before the prefix.
+    match before_colon.split_whitespace().next_back() {
+        Some("fw" | "fwd" | "wg" | "tr" | "rv") => Kind::Original,
+        Some("re" | "aw" | "sv" | "antw") => Kind::Reply,
+        _ if message.header("In-Reply-To").is_some() => Kind::Reply,
+        _ => Kind::Original,
+    }
 }
 
 fn is_unfinished(message: &Message<'_>) -> bool {
@@ -105,7 +126,7 @@ fn episode(message: &Message<'_>) -> Item {
         Some(id) => (id.to_owned(), format!("mail <{id}>")),
         None => {
             // Stores hold hashes of this key, so its text has to stay exactly as it is.
-            let (as_sent, _) = words(message, Wrapping::Kept);
+            let (as_sent, _) = words(message, Kind::Reply, Wrapping::Kept);
             (format!("{name} {} {as_sent}", author.as_deref().unwrap_or_default()), String::new())
         }
     };
@@ -114,6 +135,6 @@ fn episode(message: &Message<'_>) -> Item {
         None => message.header_raw("Date").and_then(|text| Date::parse(text).ok()),
     };
     let title = message.subject().unwrap_or_default().to_owned();
-    let (body, trimmed) = words(message, Wrapping::Undone);
+    let (body, trimmed) = words(message, kind(message), Wrapping::Undone);
     Item { title, body, author, date, trimmed, ..Item::episode(key, name, source) }
 }

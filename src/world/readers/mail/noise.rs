@@ -2,6 +2,7 @@
 
 use mail_parser::Message;
 
+use super::gmail;
 use crate::world::readers::Noise;
 
 const AUTOMATIC_SUBJECTS: &[&str] = &[
@@ -23,10 +24,8 @@ const BOUNCE_SUBJECTS: &[&str] = &[
 /// Thunderbird only sets a bit on a deleted message, until the folder is compacted.
 const DELETED_BITS: [(&str, u32); 2] =
     [("X-Mozilla-Status", 0x8), ("X-Mozilla-Status2", 0x20_0000)];
-/// Gmail's export of all mail has these in it too.
-const DISCARDED_LABELS: &[&str] = &["spam", "trash", "draft", "drafts"];
 
-pub fn noise(message: &Message<'_>) -> Option<Noise> {
+pub fn noise(message: &Message<'_>, labels: &[String]) -> Option<Noise> {
     let header = |name: &str| {
         let value = message.headers_raw().find(|(other, _)| other.eq_ignore_ascii_case(name));
         value.map(|(_, value)| value.trim().to_lowercase()).unwrap_or_default()
@@ -38,7 +37,7 @@ pub fn noise(message: &Message<'_>) -> Option<Noise> {
     let (submitted, precedence) = (header("Auto-Submitted"), header("Precedence"));
 
     if DELETED_BITS.into_iter().any(has_bit)
-        || header("X-Gmail-Labels").split(',').any(|label| DISCARDED_LABELS.contains(&label.trim()))
+        || labels.iter().any(|label| gmail::means_discarded(label))
     {
         Some(Noise::Discarded)
     } else if header("Content-Type").starts_with("multipart/report")

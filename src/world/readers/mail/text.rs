@@ -4,7 +4,7 @@ use mail_parser::decoders::html::html_to_text;
 use mail_parser::{Message, MessagePart, MimeHeaders, PartType};
 
 use crate::world::readers::Noise;
-use crate::world::readers::reply::own_words;
+use crate::world::readers::reply::{Kind, own_words};
 
 /// What becomes of the lines that a mail program broke only to send them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,30 +13,40 @@ pub enum Wrapping {
     Undone,
 }
 
-/// What the sender wrote, and what was cut out around it.
-pub fn words(message: &Message<'_>, wrapping: Wrapping) -> (String, Vec<Noise>) {
+/// What the sender wrote, and what kinds of text were cut out around it.
+pub fn words(message: &Message<'_>, kind: Kind, wrapping: Wrapping) -> (String, Vec<Noise>) {
     let mut trimmed = Vec::new();
-    let parts = message.text_bodies().filter_map(|part| match &part.body {
-        PartType::Text(text) if wrapping == Wrapping::Undone && says(part, "format", "flowed") => {
-            Some(unflowed(text, says(part, "delsp", "yes")))
+    let mut parts = Vec::new();
+    for part in message.text_bodies() {
+        match &part.body {
+            PartType::Text(text)
+                if wrapping == Wrapping::Undone && has_parameter(part, "format", "flowed") =>
+            {
+                parts.push(unflowed(text, has_parameter(part, "delsp", "yes")));
+            }
+            PartType::Text(text) => parts.push(text.to_string()),
+            PartType::Html(html) => {
+                let (own, has_quotation) = outside_quotations(html);
+                if has_quotation {
+                    trimmed.push(Noise::QuotedReply);
+                }
+                parts.push(html_to_text(&own.replace("</div>", "<br>")));
+            }
+            _ => {}
         }
-        PartType::Text(text) => Some(text.to_string()),
-        PartType::Html(html) => {
-            let (own, has_quotation) = outside_quotations(html);
-            trimmed.extend(has_quotation.then_some(Noise::QuotedReply));
-            Some(html_to_text(&own.replace("</div>", "<br>")))
-        }
-        _ => None,
-    });
-    let text = parts.collect::<Vec<_>>().join("\n\n");
-    let unfinished = message.parts.iter().find(|part| part.is_encoding_problem && text.is_empty());
-    let text = unfinished.and_then(|part| part.text_contents()).unwrap_or(&text);
-    let words = own_words(text, &mut trimmed);
+    }
+    let mut text = parts.join("\n\n");
+    if text.is_empty() {
+        // The parser does not count a part that was cut short among the bodies.
+        let damaged = message.parts.iter().find(|part| part.is_encoding_problem);
+        text = damaged.and_then(|part| part.text_contents()).unwrap_or_default().to_owned();
+    }
+    let words = own_words(&text, kind, &mut trimmed);
     trimmed.dedup();
     (words, trimmed)
 }
 
-fn says(part: &MessagePart<'_>, parameter: &str, value: &str) -> bool {
+fn has_parameter(part: &MessagePart<'_>, parameter: &str, value: &str) -> bool {
     let given = part.content_type().and_then(|kind| kind.attribute(parameter));
     given.is_some_and(|given| given.eq_ignore_ascii_case(value))
 }
