@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::pure::model::Id;
 use crate::world::ops::View;
 
-const KEYS: [&str; 5] = ["ref", "source", "status", "current", "needs_review"];
+const KEYS: [&str; 6] = ["ref", "source", "status", "current", "needs_review", "cautions"];
 
 /// `told` must serialise as an object.
 pub fn cited(view: &View, id: &Id, told: impl Serialize) -> Value {

@@ -4,6 +4,7 @@ use super::Brief;
 use crate::pure::corpus::{Ix, Validity};
 use crate::pure::model::prose::{markdown_code, markdown_text, some_of};
 use crate::pure::sweep::Cause;
+use crate::pure::sweep::caution::Caution;
 
 const TITLE_CHARS: usize = 160;
 const REASON_CHARS: usize = 120;
@@ -31,6 +32,10 @@ impl Brief<'_> {
                 "NEEDS REVIEW: {}",
                 markdown_text(&Cause::summary(self.flags.causes(ix)), 300)
             ));
+        }
+        let cautions = self.cautions.of(ix);
+        if !cautions.is_empty() {
+            marks.push(format!("CAUTION: {}", markdown_text(&Caution::summary(&cautions), 200)));
         }
 
         let why = entry.why_buried().filter(|_| standing.is_dead());

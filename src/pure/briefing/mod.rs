@@ -13,12 +13,14 @@ pub use task::for_task;
 
 use crate::pure::corpus::{Clock, Corpus, Ix, Validity};
 use crate::pure::sweep::Flags;
+use crate::pure::sweep::caution::CautionSource;
 
 /// What a briefing is drawn from, and how much of it may be said.
 #[derive(Clone, Copy)]
 pub struct Brief<'a> {
     pub corpus: &'a Corpus,
     pub flags: &'a Flags,
+    pub cautions: &'a dyn CautionSource,
     pub clock: Option<Clock>,
     pub budget: usize,
     pub with_mounts: bool,

@@ -2,7 +2,9 @@ use super::*;
 use crate::fixture::{Fixture, day};
 
 fn briefed(store: &Fixture, budget: usize, clock: Option<Clock>) -> Briefing {
-    overview(Brief { corpus: &store.corpus, flags: &store.flags, clock, budget, with_mounts: true })
+    let Fixture { corpus, flags, .. } = store;
+    let cautions = &|_| Vec::new();
+    overview(Brief { corpus, flags, cautions, clock, budget, with_mounts: true })
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::pure::model::prose::{excerpt, one_line};
+use crate::pure::model::prose::{excerpt, markdown_text, one_line};
 use crate::pure::model::{Entry, Fingerprint, Id};
+use crate::pure::sweep::caution::Caution;
 
 const NAME_LIMIT: usize = 64;
 const DESCRIPTION_LIMIT: usize = 1024;
@@ -62,15 +63,26 @@ pub fn name_for(id: &Id) -> String {
     format!("{}-{}", stem.trim_end_matches('-'), &blake3::hash(id.key().as_bytes()).to_hex()[..6])
 }
 
-pub fn render(name: &str, source: &Id, procedure: &Entry, body: &str, is_flagged: bool) -> String {
+pub fn render(
+    name: &str,
+    source: &Id,
+    procedure: &Entry,
+    body: &str,
+    is_flagged: bool,
+    cautions: &[Caution],
+) -> String {
     let (id, title, body) = (one_line(source.as_str()), one_line(&procedure.title), body.trim());
     // An agent chooses a skill by its description alone, so the mark goes there too.
     let (status, prefix, notice) = if is_flagged {
         let notice = "> **Needs review.** This procedure is flagged: what it rests on may no longer hold. \
             Run `strata review` before you follow it.\n\n";
-        ("needs-review", "NEEDS REVIEW, do not rely on it: ", notice)
+        ("needs-review", "NEEDS REVIEW, do not rely on it: ", notice.to_owned())
+    } else if !cautions.is_empty() {
+        let reasons = markdown_text(&Caution::summary(cautions), 600);
+        let notice = format!("> **Caution:** {reasons}. Check that before you follow it.\n\n");
+        ("proved", "CAUTION, it may be out of date: ", notice)
     } else {
-        ("proved", "", "")
+        ("proved", "", String::new())
     };
     let opening =
         body.lines().take_while(|line| line.starts_with(char::is_alphabetic)).collect::<Vec<_>>();
@@ -138,7 +150,7 @@ mod tests {
     fn skill(title: &str, body: &str) -> String {
         let fingerprint = Fingerprint::of(title, body);
         let procedure = Entry { title: title.into(), fingerprint, ..Entry::default() };
-        render("deploy", &Id::new("a---b"), &procedure, body, false)
+        render("deploy", &Id::new("a---b"), &procedure, body, false, &[])
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What needs review and why: the flags, the order to judge them in, and what a judgment does.
 
 mod cause;
+pub mod caution;
 mod flags;
 pub mod judgment;
 mod queue;

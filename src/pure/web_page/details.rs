@@ -39,6 +39,7 @@ impl<'s> Details<'s> {
         let find = |id: &Id| ids.get(&corpus.resolve(ix, id).ok()?).copied();
         let elsewhere = |id: &&Id| find(id).is_none();
         let facts = [
+            row("Caution", source.cautions.of(ix)),
             row("Source", &entry.source),
             row("Valid from", dating.valid_from),
             row("Valid until", dating.valid_to),

@@ -19,6 +19,7 @@ use self::index::Index;
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::ledger::Tally;
 use crate::pure::sweep::Flags;
+use crate::pure::sweep::caution::CautionSource;
 
 /// How many entries' details a browser must parse to show one.
 const BLOCK: usize = 256;
@@ -27,6 +28,7 @@ pub struct Source<'s> {
     pub name: &'s str,
     pub corpus: &'s Corpus,
     pub flags: &'s Flags,
+    pub cautions: &'s dyn CautionSource,
     /// The entries to show, in order. Nothing of any other is written but the ids that these name.
     pub members: &'s [Ix],
     /// The review queue, with the command that settles each flag.

@@ -11,6 +11,7 @@ use crate::pure::error::Error;
 use crate::pure::model::Standing;
 use crate::pure::model::prose::{count, printable, some_of};
 use crate::pure::sweep::Cause;
+use crate::pure::sweep::caution::Caution;
 use crate::world::ops::reviewing::queue::{Claim, Premise};
 use crate::world::ops::{Summary, Written};
 
@@ -88,7 +89,13 @@ impl Printout {
 
     /// `claim` with its flag, as a whole line.
     pub fn flagged_claim(&mut self, claim: &Claim) -> &mut Self {
-        self.claim(claim).put(DOUBT, if claim.needs_review { "  (needs review)" } else { "" }).end()
+        self.claim(claim);
+        if claim.needs_review {
+            self.put(DOUBT, "  (needs review)");
+        } else if !claim.cautions.is_empty() {
+            self.put(DOUBT, format!("  (caution: {})", Caution::summary(&claim.cautions)));
+        }
+        self.end()
     }
 
     /// The lines that must follow an entry wherever it is shown.
@@ -99,6 +106,7 @@ impl Printout {
             }
         };
         warn(DOUBT, "needs review:", Cause::summary(&entry.because));
+        warn(DOUBT, "caution:", Caution::summary(&entry.cautions));
         warn(DOUBT, "conflicts with", some_of(&entry.conflicts_with, 5));
         warn(BAD, "replaced by", some_of(&entry.superseded_by, 5));
         match entry.validity {

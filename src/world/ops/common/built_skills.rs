@@ -119,6 +119,13 @@ impl Draft<'_> {
         let (view, procedure) = (self.view(), &self.view().corpus[ix]);
         let drafted = if view.corpus.is_own(ix) { self.read(&procedure.path)? } else { None };
         let body = body_of(&drafted.map_or_else(|| view.bytes(ix), Ok)?);
-        Ok(skill::render(name, &view.corpus.name(ix), procedure, &body, is_flagged))
+        Ok(skill::render(
+            name,
+            &view.corpus.name(ix),
+            procedure,
+            &body,
+            is_flagged,
+            &view.cautions(ix),
+        ))
     }
 }

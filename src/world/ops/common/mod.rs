@@ -2,6 +2,7 @@
 
 pub mod anchors;
 pub mod built_skills;
+mod cautions;
 pub mod context;
 pub mod draft;
 pub mod judgment;

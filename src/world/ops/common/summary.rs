@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::pure::corpus::{Ix, Validity};
 use crate::pure::model::{Date, Id, Standing, Status, Text};
 use crate::pure::sweep::Cause;
+use crate::pure::sweep::caution::Caution;
 use crate::world::ops::View;
 
 #[derive(Clone, Debug, Serialize)]
@@ -39,6 +40,7 @@ pub struct Summary {
     pub conflicts_with: Vec<Id>,
     pub needs_review: bool,
     pub because: Vec<Cause>,
+    pub cautions: Vec<Caution>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -83,6 +85,7 @@ impl View {
             conflicts_with: corpus.names(corpus.rivals(ix).iter().copied()),
             needs_review: self.flags.needs_review(ix),
             because: self.flags.causes(ix).to_vec(),
+            cautions: self.cautions(ix),
         }
     }
 

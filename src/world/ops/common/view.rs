@@ -7,11 +7,13 @@ use crate::pure::corpus::{Corpus, Ix, Scope};
 use crate::pure::error::Result;
 use crate::pure::model::{Config, Date, Entry};
 use crate::pure::sweep::Flags;
+use crate::pure::sweep::caution::FlaggedPremises;
 use crate::world::store::{Files, Snapshot};
 
 pub struct View {
     pub corpus: Corpus,
     pub flags: Flags,
+    pub(super) flagged_premises: FlaggedPremises,
     /// The project's own.
     pub config: Config,
     /// Paths in the project's store that could not be followed.
@@ -33,6 +35,7 @@ impl View {
         let mut view = Self {
             corpus: Corpus::default(),
             flags: Flags::default(),
+            flagged_premises: FlaggedPremises::default(),
             config,
             unreachable,
             files,
@@ -47,6 +50,7 @@ impl View {
         self.fates.resize_with(self.files.len(), Fates::default);
         let drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
         self.flags = Flags::derive(&self.corpus, &drift);
+        self.flagged_premises = FlaggedPremises::derive(&self.corpus, drift);
     }
 
     /// Changes the project's entries, and derives everything again.

@@ -36,6 +36,7 @@ pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Publi
         name: &context.project.root.file_name().unwrap_or_default().to_string_lossy(),
         corpus,
         flags: &view.flags,
+        cautions: &view,
         members: &members,
         queue: queue(&view).flagged.into_iter().map(|item| (item.entry, item.command)).collect(),
         tallies: tallies(view.retrievals(&attempts).lines()),

@@ -125,6 +125,13 @@ impl Request {
                 .help(format!("allow at least {MIN_BUDGET}")));
         }
         let clock = Clock::new(self.as_of, self.known_at, view.corpus.today());
-        Ok(Brief { corpus: &view.corpus, flags: &view.flags, clock, budget, with_mounts: true })
+        Ok(Brief {
+            corpus: &view.corpus,
+            flags: &view.flags,
+            cautions: view,
+            clock,
+            budget,
+            with_mounts: true,
+        })
     }
 }

@@ -7,6 +7,7 @@ use crate::pure::corpus::{Corpus, Ix, Validity};
 use crate::pure::model::prose::shell_word;
 use crate::pure::model::{CommandLine, Id, Standing, Text};
 use crate::pure::sweep::Cause;
+use crate::pure::sweep::caution::Caution;
 use crate::world::ops::View;
 
 /// A longer cycle is spelled out on its first entry alone, or the queue would grow as its square.
@@ -23,6 +24,7 @@ pub struct Queue {
 pub struct Item {
     pub id: Id,
     pub because: Vec<Cause>,
+    pub cautions: Vec<Caution>,
     pub title: Text,
     pub standing: Standing,
     pub path: Text,
@@ -54,6 +56,7 @@ pub struct Claim {
     pub standing: Standing,
     pub validity: Validity,
     pub needs_review: bool,
+    pub cautions: Vec<Caution>,
 }
 
 pub fn queue(view: &View) -> Queue {
@@ -66,6 +69,7 @@ pub fn queue(view: &View) -> Queue {
             flagged.push(Item {
                 id: corpus.name(ix),
                 because: flags.causes(ix).to_vec(),
+                cautions: view.cautions(ix),
                 title: corpus[ix].title.clone(),
                 standing: corpus.standing(ix),
                 path: corpus[ix].path.clone(),
@@ -98,6 +102,7 @@ impl View {
             standing: corpus.standing(ix),
             validity: corpus.validity(ix),
             needs_review: self.flags.needs_review(ix),
+            cautions: self.cautions(ix),
         }
     }
 
