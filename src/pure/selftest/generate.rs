@@ -10,7 +10,7 @@ use crate::pure::model::prose::excerpt;
 use crate::pure::sweep::Flags;
 
 const PER_KIND: usize = 3;
-const TITLE_CHARS: usize = 200;
+pub(super) const TITLE_CHARS: usize = 200;
 /// Made-up names, for questions that no store can answer.
 const STRANGERS: [&str; 5] = ["Quillon", "Varnhold", "Ostrevane", "Brackwater", "Tessaly"];
 

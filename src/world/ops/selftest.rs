@@ -9,18 +9,14 @@ use serde::Serialize;
 
 use super::querying::search::Searcher;
 use super::{Context, View};
-use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{excerpt, some_of};
 use crate::pure::model::{Date, Id};
-use crate::pure::search::Query;
+use crate::pure::search::{Query, Scored};
 use crate::pure::selftest::builtin::{self, Reads};
 use crate::pure::selftest::{self, Answer, Kind, Question, Reply, paper, probe};
 use crate::world::inference::answer::last_json_object;
 use crate::world::inference::command;
-
-/// How many hits of each search the built-in answerer weighs.
-const CANDIDATES: usize = 25;
 
 pub enum Candidate {
     BuiltIn,
@@ -65,8 +61,10 @@ pub fn sit(
 ) -> Result<Report> {
     let view = &context.view()?;
     let searcher = LazyCell::new(|| Searcher::new(context, view));
-    let (search, body) = (|words: &str| hits(&searcher, words), |ix| view.body(ix));
-    let reads = Reads { corpus: &view.corpus, flags: &view.flags, search: &search, body: &body };
+    let best_hit = |words: &str| best_hit(&searcher, words);
+    let body = |ix| view.body(ix);
+    let reads =
+        Reads { corpus: &view.corpus, flags: &view.flags, best_hit: &best_hit, body: &body };
     let mark = |(place, Question { kind, ask, expect }): (usize, &Question)| {
         on_question(place + 1);
         let reply = match candidate {
@@ -115,7 +113,7 @@ pub fn generate(context: &Context) -> Result<Vec<Question>> {
     let view = context.view()?;
     let searcher = Searcher::new(context, &view);
     let questions =
-        selftest::generate(&view.corpus, &view.flags, |name| !hits(&searcher, name).is_empty());
+        selftest::generate(&view.corpus, &view.flags, |name| best_hit(&searcher, name).is_some());
     if questions.is_empty() {
         return Err(Error::new("the store has nothing to ask about")
             .help("file entries with `strata add`, each with a title of its own"));
@@ -123,11 +121,9 @@ pub fn generate(context: &Context) -> Result<Vec<Question>> {
     Ok(questions)
 }
 
-/// The best matches however thin, since the answerer judges for itself what is enough.
-fn hits(searcher: &Searcher, words: &str) -> Vec<Ix> {
-    let mut scored = searcher.score(&Query::of_text(words)).scored;
-    scored.sort_by(|a, b| b.score.total_cmp(&a.score));
-    scored.iter().take(CANDIDATES).map(|hit| hit.entry).collect()
+fn best_hit(searcher: &Searcher, words: &str) -> Option<Scored> {
+    let scoring = searcher.score(&Query::of_text(words));
+    searcher.rank(&scoring, &|_| true, 1).hits.pop()
 }
 
 /// Says so when the exam was written for some other store.

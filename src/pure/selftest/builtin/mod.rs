@@ -1,172 +1,101 @@
-//! Answers a question with no model, from search, the graph and the two clocks.
-//! It is given the question's text and nothing else, so it cannot see a key or a kind.
+//! Answers a question with no model, so that a bare `strata selftest` can check the store.
+//!
+//! It looks the question up with ordinary search, and reads out the best hit with what the graph and
+//! the two clocks say about it. It is given the question's text and nothing else, so it cannot see
+//! a key or a kind. It knows no synonyms and nothing about any one store.
 
-mod clause;
-mod evidence;
-mod history;
-mod lexicon;
-mod links;
-mod query;
-mod reading;
-mod telling;
-mod term;
-mod when;
-mod words;
+mod describe;
+mod wording;
 
-use self::evidence::Evidence;
-use self::lexicon::Cue;
-use self::query::Query;
-use self::term::Term;
+use self::describe::describe;
+use self::wording::Wording;
 use super::grade::SPARE_CITATIONS;
+use super::nearby::spread;
 use super::question::{Answer, Verdict};
 use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::model::Standing;
+use crate::pure::search::{Query, Scored};
 use crate::pure::sweep::Flags;
 
-/// A runner-up is tried when the best match leads nowhere, if it scores this share of the best.
-const CLOSE_SECOND: f32 = 0.75;
+/// The best hit is taken as the question's subject when it has at least this share of the question.
+const ENOUGH_OF_THE_QUESTION: f32 = 0.5;
 
 /// The store's read operations.
 pub struct Reads<'a> {
     pub corpus: &'a Corpus,
     pub flags: &'a Flags,
-    pub search: &'a dyn Fn(&str) -> Vec<Ix>,
+    /// The first hit that `strata search` would give.
+    pub best_hit: &'a dyn Fn(&str) -> Option<Scored>,
     pub body: &'a dyn Fn(Ix) -> String,
 }
 
-/// A verdict and its grounds, the chief one first. There is always one.
-struct Finding {
-    verdict: Verdict,
-    entries: Vec<Ix>,
-}
-
-impl Finding {
-    fn answered(entries: Vec<Ix>) -> Self {
-        Self { verdict: Verdict::Answered, entries }
-    }
-
-    fn false_premise(entries: Vec<Ix>) -> Self {
-        Self { verdict: Verdict::FalsePremise, entries }
-    }
-}
-
-pub fn answer(ask: &str, reads: &Reads) -> Answer {
-    let query = Query::read(ask, reads.corpus.today());
-    let evidence = Evidence::gather(&query, reads);
-    let bar = evidence.candidates.first().map_or(0.0, |best| CLOSE_SECOND * evidence.score(*best));
-    let mut contenders =
-        evidence.candidates.iter().take(5).filter(|ix| evidence.score(**ix) >= bar);
-    let Some(Finding { verdict, mut entries }) =
-        survey(&evidence).or_else(|| contenders.find_map(|ix| follow(&evidence, *ix)))
-    else {
-        return Answer {
-            verdict: Verdict::NotKnown,
-            answer: "The store does not say.".into(),
-            cites: Vec::new(),
-        };
+pub fn answer(question: &str, reads: &Reads) -> Answer {
+    let wording = Wording::new(question);
+    let found = find_subject(&wording, reads).and_then(|subject| respond(&wording, subject, reads));
+    let Some((verdict, mut cited)) = found else {
+        let answer = "The store does not say.".into();
+        return Answer { verdict: Verdict::NotKnown, answer, cites: Vec::new() };
     };
-    let mut seen = foldhash::HashSet::default();
-    entries.retain(|ix| seen.insert(*ix));
-    entries.truncate(SPARE_CITATIONS);
-    let told: Vec<_> = entries.iter().map(|ix| telling::tell(reads, *ix)).collect();
-    Answer { verdict, answer: told.join("\n"), cites: reads.corpus.names(entries) }
+    cited.truncate(SPARE_CITATIONS);
+    let descriptions: Vec<_> = cited.iter().map(|entry| describe(reads, *entry)).collect();
+    Answer { verdict, answer: descriptions.join("\n"), cites: reads.corpus.names(cited) }
 }
 
-/// Answers a question with no subject, such as "what needs review?".
-fn survey(evidence: &Evidence) -> Option<Finding> {
-    let (query, corpus) = (evidence.query, evidence.corpus);
-    let finding = if query.terms.iter().any(Term::is_telling) {
-        return None;
-    } else if query.has(Cue::Conflict) {
-        Finding {
-            verdict: Verdict::Conflict,
-            entries: corpus.all().filter(|ix| !corpus.rivals(*ix).is_empty()).collect(),
-        }
-    } else {
-        Finding::answered(
-            evidence.reads.flags.flagged(corpus).filter(|_| query.has(Cue::Doubt)).collect(),
-        )
-    };
-    (!finding.entries.is_empty()).then_some(finding)
-}
-
-/// The answer, supposing that the question is about this entry.
-fn follow(evidence: &Evidence, best: Ix) -> Option<Finding> {
-    let (query, corpus) = (evidence.query, evidence.corpus);
-    let versions = history::versions(corpus, best);
-    let chain = links::dependence(evidence, best, &versions);
-    let is_chain = chain.is_some();
-    let mut finding =
-        chain.map(Finding::answered).or_else(|| history::resolve(evidence, best, &versions))?;
-    let chief = finding.entries[0];
-    if query.is_compound {
-        links::bridge(evidence, &mut finding.entries);
-    }
-    for ix in finding.entries.clone() {
-        finding.entries.extend(links::related(evidence, ix));
-    }
-    let missing = evidence.missing(&[&finding.entries, &versions, corpus.rivals(chief)].concat());
-    if !is_chain && is_mistaken(evidence, chief, &missing) {
-        return Some(Finding::false_premise(vec![chief]));
-    }
-    // Once a premise is shown to be false, what was asked on the strength of it needs no answer.
-    let is_moot = |term: &Term| {
-        finding.verdict == Verdict::FalsePremise
-            && (query.asking_from > 0 && term.place >= query.asking_from
-                || evidence.read(best).title_share >= 0.5)
-    };
-    let cost = |term: &Term| if is_moot(term) { 0.0 } else { evidence.cost(term, chief) };
-    if !evidence.suffices(&missing, cost) {
+/// The entry that the question is about: the one whose title it quotes, or else the best hit.
+fn find_subject(wording: &Wording, reads: &Reads) -> Option<Ix> {
+    // An entry may share most of a question's words, and still not know the thing that it names.
+    if wording.names().any(|name| (reads.best_hit)(name).is_none()) {
         return None;
     }
-    if finding.verdict == Verdict::Answered && !is_chain {
-        let rivals = open_rivals(evidence, &finding);
-        if !rivals.is_empty() {
-            return Some(Finding {
-                verdict: Verdict::Conflict,
-                entries: [finding.entries, rivals].concat(),
-            });
-        }
-        if query.has(Cue::Why) && corpus.is_current(chief) {
-            finding.entries.extend(corpus.premises(chief));
-        }
+    if let Some(quoted) = reads.corpus.all().find(|ix| wording.quotes(&reads.corpus[*ix].title)) {
+        return Some(quoted);
     }
-    Some(finding)
+    let hit = (reads.best_hit)(wording.text)?;
+    if hit.coverage < ENOUGH_OF_THE_QUESTION {
+        return None;
+    }
+    // Search puts a successor first even when the question has the words of what it replaced.
+    match hit.via {
+        Some(replaced) if wording.presumes_its_subject() => Some(replaced),
+        _ => Some(hit.entry),
+    }
 }
 
-/// The entries that dispute the answer. Asking where one side came from does not reopen the dispute.
-fn open_rivals(evidence: &Evidence, finding: &Finding) -> Vec<Ix> {
-    let (query, chief) = (evidence.query, finding.entries[0]);
-    let is_in_period = |rival: &Ix| {
-        query.period.is_none()
-            || finding.entries.contains(rival)
-            || evidence.corpus[*rival].valid_from < query.period.and_then(|period| period.to)
-                && !query.has(Cue::Belief)
-    };
-    let is_beside_the_point = |rival: &Ix| {
-        query.has(Cue::Source) && !query.has(Cue::Conflict) && evidence.singles_out(chief, *rival)
-    };
-    evidence
-        .corpus
-        .rivals(chief)
-        .iter()
-        .copied()
-        .filter(|rival| is_in_period(rival) && !is_beside_the_point(rival))
-        .collect()
+/// The verdict, and the entries to cite for it.
+fn respond(wording: &Wording, subject: Ix, reads: &Reads) -> Option<(Verdict, Vec<Ix>)> {
+    let corpus = reads.corpus;
+    if wording.asks_about_dependence() {
+        return Some((Verdict::Answered, with_premises_and_dependents(corpus, subject)));
+    }
+    if let Some(cited) = versions_at_the_time_asked(wording, subject, corpus) {
+        return (!cited.is_empty()).then_some((Verdict::Answered, cited));
+    }
+    let is_dead = corpus.standing(subject) == Standing::Disproven || corpus.has_ended(subject);
+    if is_dead {
+        let is_presumed = wording.presumes_its_subject();
+        let verdict = if is_presumed { Verdict::FalsePremise } else { Verdict::Answered };
+        return Some((verdict, [&[subject], corpus.live_ends(subject)].concat()));
+    }
+    let rivals = corpus.rivals(subject);
+    let verdict = if rivals.is_empty() { Verdict::Answered } else { Verdict::Conflict };
+    Some((verdict, [&[subject], rivals].concat()))
 }
 
-/// Whether the question takes for granted what a live entry denies, or a value other than the entry's.
-fn is_mistaken(evidence: &Evidence, ix: Ix, missing: &[usize]) -> bool {
-    let query = evidence.query;
-    let mut absent = missing.iter().map(|term| &query.terms[*term]);
-    let has_other_value =
-        absent.any(|term| term.role.is_value() && evidence.offers_value(ix, term.word.is_number()));
-    let is_denied = evidence.read(ix).is_denied
-        && evidence.corpus.is_current(ix)
-        && !query.has_any(&[Cue::Negation, Cue::Trial, Cue::Change]);
-    query.has(Cue::Presumption)
-        && !query.is_yes_or_no
-        && (has_other_value || is_denied)
-        && evidence.suffices(missing, |term| {
-            if has_other_value && term.role.is_value() { 0.0 } else { term.role.cost() }
-        })
+fn with_premises_and_dependents(corpus: &Corpus, subject: Ix) -> Vec<Ix> {
+    let premises = spread(subject, |entry| corpus.premises(entry));
+    let dependents = spread(subject, |entry| corpus.dependents(entry)).split_off(1);
+    premises.iter().chain(&dependents).map(|step| step.entry).collect()
+}
+
+/// Which of the subject, its predecessors and its successors held at the time that the question
+/// names. It is `None` when the question names no time.
+fn versions_at_the_time_asked(wording: &Wording, subject: Ix, corpus: &Corpus) -> Option<Vec<Ix>> {
+    let today = corpus.today();
+    let period = wording.time_asked(today)?;
+    let known_at = Query::of_text(&wording.outside_quotes).day_of_belief(today).unwrap_or(today);
+    let versions =
+        spread(subject, |entry| [corpus.predecessors(entry), corpus.successors(entry)].concat());
+    let held_then =
+        |entry: &Ix| corpus.believed(*entry, known_at).is_some_and(|held| held.overlaps(period));
+    Some(versions.iter().map(|step| step.entry).filter(held_then).collect())
 }
