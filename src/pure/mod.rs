@@ -9,6 +9,7 @@ pub mod graph;
 pub mod kit;
 pub mod ledger;
 pub mod lint;
+pub mod mentions;
 pub mod model;
 pub mod schema;
 pub mod search;

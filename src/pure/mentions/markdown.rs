@@ -1,0 +1,265 @@
+//! Walks a Markdown text, and keeps the names that stand in passages about the present.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::{Mention, Name, names, shell, wording};
+
+/// In a comment, this waives its own line or, on a line by itself, the block below.
+const WAIVER: &str = "strata-ignore";
+const FILE_WAIVER: &str = "strata-ignore-file";
+/// What stands for a name in the prose, so that `removed.py` is not read as the word "removed".
+const BLANK: &str = "…";
+const SHELL_LANGUAGES: &[&str] =
+    &["", "bash", "console", "fish", "powershell", "sh", "shell", "text", "txt", "zsh"];
+
+pub fn read(source: &str, is_wanted: &dyn Fn(&Name) -> bool) -> Vec<Mention> {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_WIKILINKS
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
+    let parser = Parser::new_ext(source, options);
+    let mut reader = Reader { source, is_wanted: Some(is_wanted), ..Reader::default() };
+    for (_, definition) in parser.reference_definitions().iter() {
+        reader.definitions.insert(definition.dest.to_string(), definition.span.clone());
+    }
+    for (event, span) in parser.into_offset_iter() {
+        reader.take(event, span);
+        if reader.is_file_waived {
+            return Vec::new();
+        }
+    }
+    reader.found
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    source: &'a str,
+    is_wanted: Option<&'a dyn Fn(&Name) -> bool>,
+    /// Where the target of each reference link is written, as in `[label]: target`.
+    definitions: HashMap<String, Range<usize>>,
+    found: Vec<Mention>,
+    /// The words of the paragraph, list item, heading or table row that is being read.
+    prose: String,
+    /// The names in that passage, each with its place in `prose`.
+    pending: Vec<(Mention, usize)>,
+    /// Where the event that is being read starts.
+    position: usize,
+    /// Names before this byte are passed over.
+    silent_until: usize,
+    /// The level of the heading that opened a section about the past, while that section lasts.
+    past_section: Option<usize>,
+    /// Set by a waiver, or by a lead-in such as "These were removed:".
+    silences_next_block: bool,
+    /// Where the table or list item that was opened last ends.
+    container_end: usize,
+    in_shell_block: bool,
+    is_file_waived: bool,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: Event<'_>, span: Range<usize>) {
+        self.position = span.start;
+        match event {
+            Event::Start(tag) => self.open(tag, span),
+            Event::End(tag) => self.close(tag),
+            Event::Text(_) if self.in_shell_block => self.shell_block(span),
+            Event::Text(_) => self.text(span),
+            Event::Code(_) => self.code_span(span),
+            Event::SoftBreak | Event::HardBreak => self.prose.push(' '),
+            // A ticked task tells of work that was done, and not of how things are.
+            Event::TaskListMarker(true) => self.silence(self.container_end),
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, tag: Tag<'_>, span: Range<usize>) {
+        match tag {
+            Tag::Emphasis | Tag::Strong => {}
+            Tag::TableCell => self.prose.push_str(" | "),
+            Tag::Strikethrough | Tag::MetadataBlock(_) => self.silence(span.end),
+            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
+                self.link(link_type, &dest_url, span)
+            }
+            block => self.open_block(block, span),
+        }
+    }
+
+    fn open_block(&mut self, block: Tag<'_>, span: Range<usize>) {
+        self.end_passage();
+        if std::mem::take(&mut self.silences_next_block) {
+            self.silence(span.end);
+        }
+        match block {
+            Tag::Item | Tag::Table(_) => self.container_end = span.end,
+            Tag::CodeBlock(CodeBlockKind::Indented) => self.in_shell_block = true,
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                let language = info.split([' ', ',']).next().unwrap_or_default().to_lowercase();
+                self.in_shell_block = SHELL_LANGUAGES.contains(&language.as_str());
+                if !self.in_shell_block {
+                    self.silence(span.end);
+                }
+            }
+            Tag::HtmlBlock | Tag::Paragraph => {
+                // MDX has no HTML comments, and writes `{/* … */}` in their place.
+                let text = self.source[span].trim();
+                let comment = text.strip_prefix("<!--").or(text.strip_prefix("{/*"));
+                let comment = comment.unwrap_or_default().trim_start();
+                self.is_file_waived = comment.starts_with(FILE_WAIVER);
+                self.silences_next_block = comment.starts_with(WAIVER);
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::Heading(level) => {
+                let level = level as usize;
+                self.past_section.take_if(|opened_at| level <= *opened_at);
+                if self.past_section.is_none() && wording::is_heading_of_the_past(&self.prose) {
+                    self.past_section = Some(level);
+                }
+                self.end_passage();
+            }
+            TagEnd::TableHead => {
+                if wording::compares_old_with_new(&self.prose) {
+                    self.silence(self.container_end);
+                }
+                self.end_passage();
+            }
+            TagEnd::CodeBlock => {
+                self.in_shell_block = false;
+                self.end_passage();
+            }
+            TagEnd::Item => {
+                self.end_passage();
+                self.silences_next_block = false;
+            }
+            TagEnd::Paragraph | TagEnd::TableRow => self.end_passage(),
+            _ => {}
+        }
+    }
+
+    fn silence(&mut self, until: usize) {
+        self.silent_until = self.silent_until.max(until);
+    }
+
+    fn note(&mut self, mentions: impl IntoIterator<Item = Mention>) {
+        if self.position < self.silent_until {
+            return;
+        }
+        for mention in mentions {
+            if self.is_wanted.is_none_or(|is_wanted| is_wanted(&mention.name)) {
+                self.pending.push((mention, self.prose.len()));
+            }
+        }
+    }
+
+    /// Outside code, only a word with both a slash and a file's extension is taken for a path.
+    fn text(&mut self, span: Range<usize>) {
+        if span.end <= self.silent_until {
+            return;
+        }
+        let source = self.source;
+        let text = &source[span.clone()];
+        let mut mentions = names::records(text, span.start);
+        if text.contains('/') || text.contains('@') {
+            for (word, at) in names::words(text, span.start) {
+                if word.contains('/') || word.starts_with('@') {
+                    let is_file =
+                        |path: &Mention| names::has_file_extension(&source[path.span.clone()]);
+                    mentions.extend(names::path(word, at).filter(is_file));
+                }
+            }
+            mentions.sort_by_key(|mention| mention.span.start);
+        }
+        let mut copied = span.start;
+        for mention in mentions {
+            if mention.span.start >= copied {
+                self.prose.push_str(&source[copied..mention.span.start]);
+                copied = mention.span.end;
+                self.note([mention]);
+                self.prose.push_str(BLANK);
+            }
+        }
+        self.prose.push_str(&source[copied..span.end]);
+    }
+
+    fn code_span(&mut self, span: Range<usize>) {
+        let opened = self.source[span.clone()].trim_start_matches(['`', ' ']);
+        let (code, at) = (opened.trim_end_matches(['`', ' ']), span.end - opened.len());
+        if let Some(path) = names::path(code, at) {
+            let after_path = &self.source[path.span.end..at + code.len()];
+            let symbol = after_path.trim_start_matches([':', '#']);
+            self.note([path]);
+            self.note(names::symbols(symbol, at + code.len() - symbol.len()));
+        } else {
+            let symbols = names::symbols(code, at);
+            let is_command = symbols.is_empty() && code.contains(' ');
+            self.note(if is_command { shell::read_line(code, at) } else { symbols });
+        }
+        self.prose.push_str(BLANK);
+    }
+
+    fn link(&mut self, link_type: LinkType, destination: &str, span: Range<usize>) {
+        let target = destination.split(['#', '?']).next().unwrap_or_default();
+        let written_in = match link_type {
+            LinkType::WikiLink { .. } => {
+                return self.note([Mention { name: Name::Note(target.to_owned()), span }]);
+            }
+            // The text of a link to a web page names what is there, which may be another project.
+            _ if destination.contains("://") => return self.silence(span.end),
+            LinkType::Inline => span,
+            _ => self.definitions.get(destination).cloned().unwrap_or(span),
+        };
+        if let Some(offset) = self.source[written_in.clone()].rfind(target) {
+            let start = written_in.start + offset;
+            self.note(names::link(target, start..start + target.len()));
+        }
+    }
+
+    fn shell_block(&mut self, span: Range<usize>) {
+        let source = self.source;
+        let mut at = span.start;
+        for line in source[span].split_inclusive('\n') {
+            let comment = line.split_once('#').map(|(_, comment)| comment);
+            if !comment.is_some_and(wording::is_past_or_planned) {
+                self.note(shell::read_line(line, at));
+            }
+            at += line.len();
+        }
+    }
+
+    /// Keeps the pending names whose own sentences speak of the present.
+    fn end_passage(&mut self) {
+        let prose = std::mem::take(&mut self.prose);
+        for (mention, at) in std::mem::take(&mut self.pending) {
+            if self.past_section.is_some() || self.is_line_waived(&mention) {
+                continue;
+            }
+            let sentence = wording::sentence_around(&prose, at);
+            let is_made_later = matches!(mention.name, Name::Path(_))
+                && wording::is_made_later(&prose[sentence.start..at], &prose[at..sentence.end]);
+            if !is_made_later && !wording::is_past_or_planned(&prose[sentence]) {
+                self.found.push(mention);
+            }
+        }
+        let lead_in = prose.trim_end();
+        if lead_in.ends_with(':') {
+            let last_sentence = &lead_in[wording::sentence_around(lead_in, lead_in.len() - 1)];
+            self.silences_next_block |= wording::is_past_or_planned(last_sentence)
+                || wording::is_heading_of_the_past(last_sentence);
+        }
+    }
+
+    fn is_line_waived(&self, mention: &Mention) -> bool {
+        const LONGEST_LINE: usize = 2_000;
+        let end = self.source.floor_char_boundary(mention.span.end + LONGEST_LINE);
+        self.source[mention.span.end..end].lines().next().is_some_and(|rest| rest.contains(WAIVER))
+    }
+}

@@ -1,0 +1,96 @@
+use proptest::prelude::*;
+
+use super::*;
+
+/// Each mention as the text has it.
+fn texts(markdown: &str) -> Vec<&str> {
+    let mut texts: Vec<_> = asserted(markdown).into_iter().map(|m| &markdown[m.span]).collect();
+    texts.dedup();
+    texts
+}
+
+fn names(markdown: &str) -> Vec<Name> {
+    asserted(markdown).into_iter().map(|mention| mention.name).collect()
+}
+
+#[test]
+fn paths_are_found_in_code_links_and_prose() {
+    let text = "See `./src/pay.rs:12`, `docs/`, [the guide](../my%20guide.md#top) and lib/a.py.\n\
+                Read @RULES.md and [this][1], but not and/or, `https://x.io/a.rs`, `src/*.rs` or \
+                [`b.rs`](https://x.io).\n\n[1]: more.md\n";
+    let expected = [
+        Name::Path("src/pay.rs".into()),
+        Name::Path("docs".into()),
+        Name::Link("../my guide.md".into()),
+        Name::Path("lib/a.py".into()),
+        Name::Path("RULES.md".into()),
+        Name::Link("more.md".into()),
+    ];
+    assert_eq!(names(text), expected);
+}
+
+#[test]
+fn a_symbol_must_look_like_code() {
+    let text = "`Gateway.charge`, `retry(3, now)`, `MAX_TRIES` and `a.rs::load_all`; not `daemon` or `JSON`.";
+    let symbol = |name: &str| Name::Symbol(name.into());
+    let mut expected = ["Gateway", "charge", "retry", "MAX_TRIES"].map(symbol).to_vec();
+    expected.extend([Name::Path("a.rs".into()), symbol("load_all")]);
+    assert_eq!(names(text), expected);
+}
+
+#[test]
+fn commands_are_read_from_spans_and_shell_blocks() {
+    let text = "Run `npm run db:seed`, then make sure.\n\n```sh\n$ CI=1 make -C api lint && pnpm install\n\
+                ./scripts/up.sh > out/log.txt # see a/b.rs\nrm tmp/x.db\n```\n\n```js\nload('a/b.js')\n```\n";
+    assert_eq!(texts(text), ["npm run db:seed", "make -C api lint", "./scripts/up.sh"]);
+}
+
+#[test]
+fn what_is_told_as_past_planned_or_generated_is_left_out() {
+    for text in [
+        "`a.py` was removed in May.",
+        "We had `a.py`. It is gone now.",
+        "Remove `a.py` once all is well.",
+        "These were deleted:\n\n- `a.py`\n- `b.py`",
+        "## Removed\n\n### Scripts\n\n`a.py`",
+        "## v1.2.0\n\nAdd `a.py`.",
+        "| Old | New |\n|---|---|\n| `a.py` | `b.py` |",
+        "- [x] Port `a.py`",
+        "~~Run `a.py`~~",
+        "The build generates `out/a.json`.",
+        "---\nsource: src/a.py\n---\n",
+    ] {
+        assert_eq!(texts(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn the_past_silences_only_its_own_sentence_or_section() {
+    assert_eq!(texts("`a.py` was removed. Run `removed.py` now."), ["removed.py"]);
+    assert_eq!(texts("## History\n\n`a.py`\n\n## Use\n\n`b.py` generates the site."), ["b.py"]);
+    assert_eq!(texts("- Removed:\n  - `a.py`\n- `b.py`"), ["b.py"]);
+}
+
+#[test]
+fn a_comment_waives_a_line_a_block_or_the_file() {
+    assert_eq!(texts("`a.py` <!-- strata-ignore: an example -->\n`b.py`"), ["b.py"]);
+    assert_eq!(texts("<!-- strata-ignore -->\n- `a.py`\n- `b.py`\n\n`c.py`"), ["c.py"]);
+    assert_eq!(texts("{/* strata-ignore */}\n\n`a.py`\n\n`c.py`"), ["c.py"]);
+    assert_eq!(texts("`a.py`\n\n<!-- strata-ignore-file -->\n"), [""; 0]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_span_lies_in_the_text(
+        text in r"(`|```sh\n|\n|\r\n| |\. |。|é|a/b\.rs|:|#|make x|\[|\]\(|\)|- |\||A_b|@|\t|> ){0,40}"
+    ) {
+        for mention in asserted(&text) {
+            prop_assert!(text.get(mention.span).is_some());
+        }
+    }
+}
