@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::event::Finish;
 use super::{Attempt, Eviction, Evidence, Followed, Row, Tally};
 use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::model::Act;
 
 pub struct Retrievals<'a> {
     corpus: &'a Corpus,
@@ -70,7 +71,7 @@ impl<'a> Retrievals<'a> {
         let corpus = self.corpus;
         let counts = |line: &&Line<'_>| {
             let (Some(ix), Some(finish)) = (line.entry, &line.attempt.finish) else { return false };
-            let kept = corpus[ix].log.iter().rfind(|judgment| judgment.act == "holds");
+            let kept = corpus[ix].log.iter().rfind(|judgment| judgment.act == Act::Holds);
             line.is_present_text
                 && corpus.is_own(ix)
                 && corpus.is_current(ix)

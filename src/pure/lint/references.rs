@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{Fix, Place, Report};
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::Error;
-use crate::pure::model::{Id, Key, Rule};
+use crate::pure::model::{Act, Id, Key, Rule};
 
 /// Each suggestion reads every id, so a store with thousands of bad edges gets only the first few.
 const MAX_SUGGESTIONS: usize = 24;
@@ -24,7 +24,7 @@ pub(super) fn check(report: &mut Report<'_>) {
         };
         // A premise that a wipe removed is no slip: it flags the entry as `missing`.
         let is_wiped =
-            |id| entry.pin(id).is_some() && entry.log.iter().any(|line| line.act == "wipe");
+            |id| entry.pin(id).is_some() && entry.log.iter().any(|line| line.act == Act::Wipe);
         for (id, why) in corpus.dangling(ix).filter(|(id, _)| !is_wiped(id)) {
             unresolved(id, why, Rule::UnknownDependency, Some(Key::DependsOn));
         }

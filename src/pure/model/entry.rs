@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
-use super::{CodePin, Date, Fault, Fingerprint, Id, Key, LogLine, Pin, Status};
+use super::{Act, CodePin, Date, Fault, Fingerprint, Id, Key, LogLine, Pin, Status};
 
 /// Text that is usually short enough to need no allocation.
 pub type Text = compact_str::CompactString;
@@ -110,10 +110,7 @@ impl Entry {
 
     /// The reason on record for its burial.
     pub fn why_buried(&self) -> Option<&str> {
-        let last = self
-            .log
-            .iter()
-            .rfind(|line| matches!(&*line.act, "supersede" | "disprove" | "reopen"))?;
-        (last.act != "reopen" && !last.why.is_empty()).then_some(&last.why)
+        let last = self.log.iter().rfind(|line| line.act.is_burial() || line.act == Act::Reopen)?;
+        (last.act.is_burial() && !last.why.is_empty()).then_some(&last.why)
     }
 }

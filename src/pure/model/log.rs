@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Date, Fingerprint, Id, Status, Text};
+use super::{Act, Date, Fingerprint, Id, Status, Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogLine {
     pub date: Option<Date>,
-    pub act: Text,
+    pub act: Act,
     pub by: Text,
     pub why: Text,
     /// The premises that the act moved an edge away from.

@@ -1,8 +1,10 @@
 //! The vocabulary of a store: types that cannot hold nonsense.
 
+mod act;
 mod agents;
 mod anchor;
 mod backup;
+mod cause_kind;
 mod channel;
 mod chat;
 mod command_line;
@@ -21,8 +23,10 @@ mod rule;
 mod scope;
 mod status;
 
+pub use act::Act;
 pub use anchor::{Anchor, CodePin, CodePrint, Lines, Place, Run};
 pub use backup::{Backup, Retention};
+pub use cause_kind::CauseKind;
 pub use channel::{Channel, Reader, Seal};
 pub use chat::ChatSettings;
 pub use command_line::{CommandLine, PLACEHOLDER, is_placeholder};

@@ -8,17 +8,17 @@ use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::ledger::Proofs;
 use crate::pure::model::prose::{count, one_line};
-use crate::pure::model::{CommandLine, Entry, Id, PLACEHOLDER};
+use crate::pure::model::{Act, CommandLine, Entry, Id, PLACEHOLDER};
 use crate::pure::sweep::{Cause, Flags};
 
-/// The `act` of a proof in an entry's log.
-pub const PROVED: &str = "proved";
 pub const PROOFS_NEEDED: usize = 2;
 
 /// The evidence of each independent proof of an entry's present text.
 pub fn proofs(entry: &Entry) -> foldhash::HashSet<Id> {
-    let of_this_text =
-        entry.log.iter().filter(|line| line.act == PROVED && line.text == Some(entry.fingerprint));
+    let of_this_text = entry
+        .log
+        .iter()
+        .filter(|line| line.act == Act::Proved && line.text == Some(entry.fingerprint));
     of_this_text.filter(|line| !line.why.is_empty()).map(|line| evidence(&line.why)).collect()
 }
 

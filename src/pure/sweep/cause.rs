@@ -5,43 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::pure::corpus::Ix;
-use crate::pure::model::Id;
 use crate::pure::model::prose::excerpt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CauseKind {
-    Superseded,
-    Disproven,
-    Expired,
-    Missing,
-    Upstream,
-    Stamped,
-    Edited,
-    Code,
-    Overdue,
-}
-
-impl CauseKind {
-    /// Doubt travels to what rests on the entry, and is stamped. The other causes only ask.
-    pub fn is_doubt(self) -> bool {
-        self <= Self::Stamped
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Superseded => "superseded",
-            Self::Disproven => "disproven",
-            Self::Expired => "expired",
-            Self::Missing => "missing",
-            Self::Upstream => "upstream",
-            Self::Stamped => "stamped",
-            Self::Edited => "edited",
-            Self::Code => "code",
-            Self::Overdue => "overdue",
-        }
-    }
-}
+use crate::pure::model::{CauseKind, Id};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Cause {
@@ -63,16 +28,6 @@ impl Cause {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let premise = self.premise.as_ref().map(|id| excerpt(id.as_str(), 100)).unwrap_or_default();
-        match self.kind {
-            CauseKind::Superseded | CauseKind::Disproven | CauseKind::Edited => {
-                write!(f, "premise {premise} was {}", self.kind.name())
-            }
-            CauseKind::Expired => write!(f, "premise {premise} has expired"),
-            CauseKind::Missing => write!(f, "premise {premise} is missing"),
-            CauseKind::Upstream => write!(f, "upstream premise {premise} is in doubt"),
-            CauseKind::Stamped => write!(f, "stamped by a sweep and not yet judged"),
-            CauseKind::Code => write!(f, "the code it describes has changed"),
-            CauseKind::Overdue => write!(f, "its review is overdue"),
-        }
+        f.write_str(&self.kind.clause(&premise))
     }
 }

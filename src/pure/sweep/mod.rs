@@ -9,7 +9,8 @@ mod queue;
 mod tests;
 mod trace;
 
-pub use cause::{Cause, CauseKind};
+pub use crate::pure::model::CauseKind;
+pub use cause::Cause;
 pub use flags::{Drift, Flags};
 pub use queue::queue;
 pub use trace::{Reach, Reached, breadth_first, chain, impact, leads_to};

@@ -64,7 +64,7 @@ impl<'s> Details<'s> {
             facts: filled(facts),
             ledger: source.tallies.get(&ix).map(ledger_rows),
             log: log
-                .map(|l| Logged { date: l.date, act: &l.act, by: &l.by, why: &l.why })
+                .map(|l| Logged { date: l.date, act: l.act.name(), by: &l.by, why: &l.why })
                 .collect(),
             buried: entry.why_buried(),
         }

@@ -48,6 +48,7 @@ struct Reason {
     #[serde(flatten)]
     cause: Cause,
     travels: bool,
+    heading: &'static str,
 }
 
 impl<'s> Index<'s> {
@@ -57,7 +58,11 @@ impl<'s> Index<'s> {
         let places: HashMap<Ix, usize> = members.iter().copied().zip(0..).collect();
         let placed = |all: Vec<Ix>| all.iter().filter_map(|ix| places.get(ix).copied()).collect();
         let reach = Reach::new(corpus);
-        let reason = |cause: Cause| Reason { travels: cause.kind.is_doubt(), cause };
+        let reason = |cause: Cause| Reason {
+            travels: cause.kind.is_doubt(),
+            heading: cause.kind.heading(),
+            cause,
+        };
         let beliefs = |ix| {
             let held = corpus.beliefs(ix).into_iter().skip_while(|belief| belief.period.is_none());
             held.map(|belief| (belief.known_from, belief.period))

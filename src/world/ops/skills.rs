@@ -7,8 +7,8 @@ use super::common::judgment::Signed;
 use super::{Context, Draft, Judgment, Stamping, Written};
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
-use crate::pure::model::Id;
-use crate::pure::skill::{self, Built, PROOFS_NEEDED, PROVED};
+use crate::pure::model::{Act, Id};
+use crate::pure::skill::{self, Built, PROOFS_NEEDED};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Proved {
@@ -99,7 +99,7 @@ impl Draft<'_> {
     pub(super) fn prove(&mut self, ix: Ix, signed: &Signed) -> Result<Proved> {
         skill::check_provable(&self.view().corpus, ix)?;
         let text = self.view().corpus[ix].fingerprint.to_string();
-        self.edit(ix, |editor| signed.log(editor, PROVED, vec![("text", Some(text.into()))]))?;
+        self.edit(ix, |editor| signed.log(editor, Act::Proved, vec![("text", Some(text.into()))]))?;
         let (context, view) = (self.context, self.refresh());
         let followed = view.retrievals(&context.followers(view, |entry| entry == ix)?).proofs();
         Ok(Proved {

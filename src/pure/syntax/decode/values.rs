@@ -6,8 +6,8 @@ use super::Reader;
 use crate::pure::error::Error;
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{
-    CodePin, CodePrint, Config, Date, Dating, Entry, Fault, Id, Key, LogLine, Pin, Relation, Rule,
-    Seal, Text,
+    Act, CodePin, CodePrint, Config, Date, Dating, Entry, Fault, Id, Key, LogLine, Pin, Relation,
+    Rule, Seal, Text,
 };
 use crate::pure::syntax::lists;
 use crate::pure::syntax::yaml::{Node, Pair, Value};
@@ -190,7 +190,7 @@ impl Reader<'_> {
             .iter()
             .map(|pair| Id::new(&pair.key))
             .collect();
-        let act = text(node, "act").to_lowercase();
+        let act = Act::named(&text(node, "act").to_lowercase());
         let (by, text) = (text(node, "by"), text(node, "text").parse().ok());
         let line = LogLine { date: date(node, "date"), act, by, why, moved_from, text, was };
         self.entry.log.push(line);

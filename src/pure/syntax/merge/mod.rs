@@ -13,7 +13,7 @@ use similar::TextMerge;
 use self::cut::Cut;
 use self::rules::Rules;
 use super::{Data, Document, Editor, encoding};
-use crate::pure::model::{Config, Entry, Key};
+use crate::pure::model::{Act, Config, Entry, Key};
 
 pub struct Merged {
     pub bytes: Vec<u8>,
@@ -51,7 +51,7 @@ fn stamped_if_unjudged(versions: [&[u8]; 3], merged: &[u8], config: &Config) -> 
     let result = super::read("", merged, config);
     let is_unjudged = |writer: &Entry, judge: &Entry| {
         let has_judged =
-            judge.log.iter().any(|line| line.act == "holds" && !base.log.contains(line));
+            judge.log.iter().any(|line| line.act == Act::Holds && !base.log.contains(line));
         has_judged && judge.fingerprint != result.fingerprint && writer.pins != result.pins
     };
     let mut editor = Editor::open("", merged, config)

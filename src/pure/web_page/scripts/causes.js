@@ -10,19 +10,6 @@ import { figure } from "./words.js";
 
 const CHAIN_ENDS = 2;
 
-/** @type {Record<string, string>} */
-const CAUSE_WORDS = {
-  superseded: "A premise was superseded",
-  disproven: "A premise was disproven",
-  expired: "A premise has expired",
-  missing: "A premise is gone from the store",
-  upstream: "A premise is in doubt",
-  stamped: "Stamped for review, and not judged since",
-  edited: "A premise has changed",
-  code: "The code that it describes has changed",
-  overdue: "Its review date has come",
-};
-
 /** @param {Entry[]} between The entries between a cause and the flagged one. */
 function steps(between) {
   const skipped = between.length - 2 * CHAIN_ENDS;
@@ -47,7 +34,7 @@ function chain({ cause, path }) {
   return h(
     "div",
     { class: "cause", "data-cause": cause.cause },
-    h("strong", {}, CAUSE_WORDS[cause.cause] ?? cause.cause),
+    h("strong", {}, cause.heading),
     items.length > 1 && h("ol", { class: "chain" }, items),
     successors.length > 0 && [
       h("span", { class: "meta" }, "and replaced by"),

@@ -56,6 +56,7 @@ export function rootCauses(flagged) {
     }
   }
   // In a cycle of stamps, each entry's only cause is the next.
-  const stamp = { cause: "stamped", premise: null, travels: true };
+  const heading = "Stamped for review, and not judged since";
+  const stamp = { cause: "stamped", premise: null, travels: true, heading };
   return roots.size > 0 ? [...roots.values()] : [{ cause: stamp, path: () => [flagged] }];
 }

@@ -44,6 +44,7 @@ interface Cause {
   premise: string | null;
   /** Whether it also flags what rests on the entry. */
   travels: boolean;
+  heading: string;
 }
 
 /** From `known_from` on, the store believed that the entry held over `period`. */

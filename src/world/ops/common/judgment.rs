@@ -3,7 +3,7 @@
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::excerpt;
-use crate::pure::model::{Date, Dating, Key, Pin, Status, is_placeholder};
+use crate::pure::model::{Act, Date, Dating, Key, Pin, Status, is_placeholder};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::syntax::{Data, Editor, secret};
 use crate::world::ops::{Context, Draft};
@@ -57,12 +57,12 @@ impl Signed {
     pub fn log(
         &self,
         editor: &mut Editor<'_>,
-        act: &str,
+        act: Act,
         details: Vec<(&str, Option<Data>)>,
     ) -> Result<()> {
         let said = [
             ("date", self.date.into()),
-            ("act", act.into()),
+            ("act", act.name().into()),
             ("by", (&self.by).into()),
             ("why", (&self.why).into()),
         ];

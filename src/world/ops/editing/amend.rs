@@ -8,7 +8,7 @@ use super::filing::{check_premise, check_written, references};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Dating, Entry, Id, Key, Status};
+use crate::pure::model::{Act, Dating, Entry, Id, Key, Status};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::sweep::leads_to;
 use crate::pure::syntax::{Data, first_heading};
@@ -238,11 +238,11 @@ impl Draft<'_> {
         if !dropped.is_empty() {
             self.note(format!("{id} no longer rests on {}", some_of(dropped, 8)));
         }
-        self.edit(ix, |editor| signed.log(editor, "amend", details))?;
+        self.edit(ix, |editor| signed.log(editor, Act::Amend, details))?;
         for &(old, dating) in &before.predecessors {
             if self.view().corpus.dating(old) != dating {
                 let details = vec![("with", Some(id.into())), was(dating)];
-                self.edit(old, |editor| signed.log(editor, "amend", details))?;
+                self.edit(old, |editor| signed.log(editor, Act::Amend, details))?;
             }
         }
         Ok(())

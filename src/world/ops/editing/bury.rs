@@ -6,7 +6,7 @@ use super::filing::shared_id;
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Date, Dating, Id, Key, Standing, Status};
+use crate::pure::model::{Act, Date, Dating, Id, Key, Standing, Status};
 use crate::pure::sweep::leads_to;
 use crate::pure::syntax::Data;
 use crate::world::ops::common::judgment::{Signed, was};
@@ -124,7 +124,7 @@ impl Draft<'_> {
         signed: &Signed,
         successor: Option<&Id>,
     ) -> Result<()> {
-        let act = if status == Status::Superseded { "supersede" } else { "disprove" };
+        let act = if status == Status::Superseded { Act::Supersede } else { Act::Disprove };
         let closed = self.context.today;
         // `closed` alone tells the clocks that an open-ended entry was live until today.
         let was_open_ended = before.status.is_some_and(Status::is_live)

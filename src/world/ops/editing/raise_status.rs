@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Date, Entry, Id, Key, Pin, Standing, Status};
+use crate::pure::model::{Act, Date, Entry, Id, Key, Pin, Standing, Status};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::syntax::Data;
 use crate::world::ops::common::judgment::{pins_data, was};
@@ -38,7 +38,7 @@ pub fn settle(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
         }
         draft.edit(ix, |editor| {
             editor.set_status(Status::Settled)?;
-            signed.log(editor, "settle", Vec::new())
+            signed.log(editor, Act::Settle, Vec::new())
         })?;
         if draft.view().flags.needs_review(ix) {
             draft.note(format!("{id} still needs review: settling clears no flag"));
@@ -74,7 +74,7 @@ pub fn reopen(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
             }
             editor.set(Key::Pins, pins)?;
             let details = vec![("was_replaced_by", Some(was_replaced_by)), was(before)];
-            signed.log(editor, "reopen", details)
+            signed.log(editor, Act::Reopen, details)
         })?;
         let corpus = &draft.refresh().corpus;
         let ended = corpus.names(corpus.premises(ix).filter(|premise| corpus.has_ended(*premise)));
@@ -88,8 +88,8 @@ pub fn reopen(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
 
 /// The `valid_to` that an entry had when it was last live, which its supersession overwrote.
 fn end_before_burial(entry: &Entry) -> Option<Date> {
-    let since_reopened = entry.log.rsplit(|line| line.act == "reopen").next()?;
-    let was = since_reopened.iter().find(|line| line.act == "supersede")?.was?;
+    let since_reopened = entry.log.rsplit(|line| line.act == Act::Reopen).next()?;
+    let was = since_reopened.iter().find(|line| line.act == Act::Supersede)?.was?;
     was.valid_to.filter(|_| was.status.is_some_and(Status::is_live))
 }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::pure::error::{Error, Result};
-use crate::pure::model::{Dating, Entry, Id, Key, Seal};
+use crate::pure::model::{Act, Dating, Entry, Id, Key, Seal};
 use crate::pure::syntax::Data;
 use crate::world::ops::common::judgment::was;
 use crate::world::ops::{Context, Draft, Judgment, Stamping, Written};
@@ -131,7 +131,7 @@ fn apply(
         })?;
         edit.fields.iter().try_for_each(|(key, data)| editor.set(*key, data.clone()))?;
         edit.body.iter().for_each(|body| editor.set_body(body));
-        edit.was.map_or(Ok(()), |dating| signed.log(editor, "ingest", vec![was(dating)]))
+        edit.was.map_or(Ok(()), |dating| signed.log(editor, Act::Ingest, vec![was(dating)]))
     });
     for Change { path, after, .. } in creations.drain(..) {
         if draft.read(&path)?.is_some() {

@@ -9,7 +9,7 @@ use super::queue::Claim;
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::graph::Graph;
-use crate::pure::model::{CodePin, Entry, Id, Pin, Text};
+use crate::pure::model::{Act, CodePin, Entry, Id, Pin, Text};
 use crate::pure::sweep::judgment::pin_now;
 use crate::pure::sweep::{Cause, CauseKind, queue};
 use crate::world::ops::{Context, View};
@@ -97,7 +97,7 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
         });
     }
 
-    let holds = |entry: &Entry| entry.log.iter().filter(|line| line.act == "holds").count();
+    let holds = |entry: &Entry| entry.log.iter().filter(|line| line.act == Act::Holds).count();
     let is_judged = |ix: &Ix| {
         holds(&corpus[*ix])
             > earlier(&corpus[*ix], &before).map_or(0, |old| holds(&before.corpus[old]))

@@ -7,7 +7,7 @@ use super::queue::{Queue, holds_command};
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Date, Id, Key};
+use crate::pure::model::{Act, Date, Id, Key};
 use crate::pure::sweep::judgment::{Rewiring, cascade, rewirings};
 use crate::pure::sweep::{Cause, chain, queue};
 use crate::pure::syntax::Data;
@@ -140,7 +140,7 @@ impl Draft<'_> {
             if is_listed {
                 Ok(())
             } else {
-                signed.log(editor, "holds", vec![("cascade_from", Some((&held.id).into()))])
+                signed.log(editor, Act::Holds, vec![("cascade_from", Some((&held.id).into()))])
             }
         });
         let view = self.refresh();
@@ -150,7 +150,7 @@ impl Draft<'_> {
         held.remaining = view.flags.flagged(&view.corpus).count();
         for (ix, mut details) in judged.iter().zip(details) {
             details.push(("cleared", is_listed.then(|| Data::list(&held.cleared))));
-            self.edit(*ix, |editor| signed.log(editor, "holds", details))?;
+            self.edit(*ix, |editor| signed.log(editor, Act::Holds, details))?;
         }
         Ok(held)
     }

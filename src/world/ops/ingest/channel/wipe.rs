@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Entry, Id, Key, Status};
+use crate::pure::model::{Act, Entry, Id, Key, Status};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::syntax::{Data, Editor};
 use crate::world::ops::common::judgment::{Signed, pins_data, was};
@@ -148,7 +148,7 @@ impl Plan {
         }
         // Where only the channel's side told of the burial, there is nothing to undo here.
         if self.restores(corpus, ix) && entry.status == Some(Status::Superseded) {
-            let burial = entry.log.iter().rfind(|line| line.act == "supersede");
+            let burial = entry.log.iter().rfind(|line| line.act == Act::Supersede);
             let before = burial
                 .and_then(|line| line.was)
                 .filter(|was| was.status.is_some_and(Status::is_live));
@@ -158,14 +158,14 @@ impl Plan {
                 before.and_then(|was| was.valid_to).map_or("".into(), Data::Date),
             )?;
             editor.remove(Key::Closed)?;
-            signed.log(editor, "reopen", vec![was(corpus.dating(ix))])?;
+            signed.log(editor, Act::Reopen, vec![was(corpus.dating(ix))])?;
         }
         if corpus.premises(ix).any(|premise| self.doomed.contains(&premise)) {
             // The pin is what makes a lost premise a flag and not a typo.
             let pins =
                 pins(corpus, ix, |premise, pin| pin.is_none() && self.doomed.contains(&premise));
             editor.set(Key::Pins, pins_data(&pins))?;
-            signed.log(editor, "wipe", Vec::new())?;
+            signed.log(editor, Act::Wipe, Vec::new())?;
         }
         Ok(())
     }
@@ -173,5 +173,5 @@ impl Plan {
 
 fn is_a_persons(entry: &Entry) -> bool {
     entry.seal.as_ref().is_none_or(|seal| seal.text != entry.fingerprint)
-        || entry.log.iter().any(|line| line.act == "settle")
+        || entry.log.iter().any(|line| line.act == Act::Settle)
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::past::{Past, questions};
 use crate::pure::corpus::Ix;
-use crate::pure::model::{Date, Standing};
+use crate::pure::model::{Act, Date};
 use crate::pure::sweep::{Cause, CauseKind};
 use crate::world::ops::View;
 
@@ -19,7 +19,7 @@ pub fn beginnings(view: &View, past: &Past<'_>, entries: &[Ix]) -> HashMap<Ix, D
         let judged = corpus[ix]
             .log
             .iter()
-            .filter(|line| line.act == "holds")
+            .filter(|line| line.act == Act::Holds)
             .filter_map(|line| line.date)
             .max();
         judged.max(corpus[ix].recorded)
@@ -31,14 +31,18 @@ pub fn beginnings(view: &View, past: &Past<'_>, entries: &[Ix]) -> HashMap<Ix, D
                 let edits = corpus[premise]
                     .log
                     .iter()
-                    .filter(|line| line.act == "amend" || line.act == "reopen");
+                    .filter(|line| line.act == Act::Amend || line.act == Act::Reopen);
                 edits.filter_map(|line| line.date).max().filter(|day| Some(*day) >= floor(ix))
             }
-            (CauseKind::Upstream, _) | (_, None) => None,
-            (_, Some(premise)) if corpus.standing(premise) == Standing::Expired => {
-                corpus.dating(premise).valid_to
+            (CauseKind::Edited, None) => None,
+            (CauseKind::Expired, premise) => premise.and_then(|ix| corpus.dating(ix).valid_to),
+            (CauseKind::Superseded | CauseKind::Disproven, premise) => {
+                premise.and_then(|ix| corpus.dating(ix).closed)
             }
-            (_, Some(premise)) => corpus.dating(premise).closed,
+            (
+                CauseKind::Missing | CauseKind::Upstream | CauseKind::Stamped | CauseKind::Code,
+                _,
+            ) => None,
         };
         let committed = questions(view, ix, cause)
             .into_iter()

@@ -53,7 +53,8 @@ pub fn questions<'v>(view: &'v View, ix: Ix, cause: &Cause) -> Vec<Question<'v>>
             vec![Question::Status(premise)]
         }
         (CauseKind::Stamped | CauseKind::Missing, _) => vec![Question::Stamp(ix)],
-        _ => Vec::new(),
+        (CauseKind::Superseded | CauseKind::Disproven | CauseKind::Edited, _) => Vec::new(),
+        (CauseKind::Expired | CauseKind::Upstream | CauseKind::Overdue, _) => Vec::new(),
     }
 }
 
