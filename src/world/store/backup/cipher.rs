@@ -52,6 +52,11 @@ impl Recipients {
                 Error::new(format!("recipient {number} {}", fault_of(text.trim()))).help(KEY_REMEDY)
             };
             keys.push(Box::new(text.trim().parse::<R>().map_err(refusal)?));
+            if is_weak_key(text.trim()) {
+                let message =
+                    format!("recipient {number} is a weak key, which anyone could decrypt for");
+                return Err(Error::new(message).help(KEY_REMEDY));
+            }
         }
         Ok(Self { keys, checker: Identities(vec![Box::new(checker)]) })
     }
@@ -62,6 +67,14 @@ impl Recipients {
         io::copy(&mut File::open(plain)?, &mut writer)?;
         writer.finish()?.flush()
     }
+}
+
+/// Whether a classic key is all zeros, or another point that gives the same secret whatever the
+/// sender's key is. The `age` crate panics on those.
+fn is_weak_key(recipient: &str) -> bool {
+    let Ok((_, bytes)) = bech32::decode(recipient) else { return false };
+    let Ok(point) = <[u8; 32]>::try_from(bytes) else { return false };
+    x25519_dalek::x25519([1; 32], point) == [0; 32]
 }
 
 /// Why a recipient that did not parse is refused. The `age` program takes more kinds than these.

@@ -6,6 +6,7 @@ mod archive_folder;
 mod bundle;
 mod cipher;
 mod contents;
+mod restore;
 mod unpack;
 
 use std::fs;
@@ -17,7 +18,8 @@ use serde::{Deserialize, Serialize};
 pub use self::archive_folder::ArchiveFolder;
 pub use self::bundle::Bundle;
 pub use self::cipher::{Identities, Recipients};
-pub use self::unpack::{restore, verify};
+pub use self::restore::restore;
+pub use self::unpack::verify;
 use super::git_program::{git, output};
 use crate::pure::error::{Error, Result};
 

@@ -1,4 +1,4 @@
-//! Reads an archive back: to check it, or to restore it whole or not at all.
+//! Reads an archive back into a repository, to check it or to take its files out.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -15,43 +15,34 @@ struct Unpacked<'a> {
 
 /// Does all that a restore does but write the files, and gives their number.
 pub fn verify(archive: &Path, keys: &Identities) -> Result<usize> {
-    Ok(unpack(archive, keys, private_folder()?.path())?.manifest.files)
-}
-
-/// `into` must be empty or absent, and is left so on failure. Gives the number of files.
-pub fn restore(archive: &Path, keys: &Identities, into: &Path) -> Result<usize> {
-    let outermost_new =
-        into.ancestors().take_while(|path| !path.as_os_str().is_empty() && !path.exists()).last();
-    fs::create_dir_all(into).map_err(|cause| Error::io("create", into, cause))?;
-    let contents = || fs::read_dir(into).map_err(|cause| Error::io("read", into, cause));
-    if contents()?.next().is_some() {
-        return Err(Error::new(format!("{} is not empty", into.display()))
-            .help("restore into a new or empty folder"));
-    }
-    let restored = unpack(archive, keys, into).and_then(|unpacked| unpacked.check_out());
-    if restored.is_err() {
-        for path in contents()?.flatten().map(|found| found.path()) {
-            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();
-        }
-        if let Some(outermost) = outermost_new {
-            into.ancestors()
-                .take_while(|path| path.starts_with(outermost))
-                .for_each(|path| drop(fs::remove_dir(path)));
-        }
-    }
-    restored.map_err(|error| Error { message: format!("nothing was restored: {error}"), ..error })
-}
-
-fn unpack<'a>(archive: &Path, keys: &Identities, into: &'a Path) -> Result<Unpacked<'a>> {
     let folder = private_folder()?;
-    let bundle = folder.path().join("bundle");
-    keys.decrypt(archive, &bundle)?;
+    Ok(unpack(archive, keys, &folder.path().join("bundle"), folder.path())?.manifest.files)
+}
+
+/// Fills the empty folder `into`, and gives the number of files. `bundle` is where the decrypted
+/// archive is put, which the caller must remove.
+pub(super) fn extract(
+    archive: &Path,
+    keys: &Identities,
+    bundle: &Path,
+    into: &Path,
+) -> Result<usize> {
+    unpack(archive, keys, bundle, into)?.check_out()
+}
+
+fn unpack<'a>(
+    archive: &Path,
+    keys: &Identities,
+    bundle: &Path,
+    into: &'a Path,
+) -> Result<Unpacked<'a>> {
+    keys.decrypt(archive, bundle)?;
     let foreign = || {
         Error::new(format!("{} is not a backup of Strata's", archive.display()))
             .help("give a file that `strata backup` wrote")
     };
-    let format = object_format(&bundle)
-        .map_err(|cause| Error::io("read", &bundle, cause))?
+    let format = object_format(bundle)
+        .map_err(|cause| Error::io("read", bundle, cause))?
         .ok_or_else(foreign)?;
     let repository = Scratch::init(into, format)?;
     let refs = repository.run(&["bundle", "unbundle", &bundle.to_string_lossy()], "")?;
