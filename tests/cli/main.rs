@@ -45,6 +45,7 @@ mod released;
 mod scopes;
 mod selftest;
 mod skills;
+mod validity;
 mod view;
 mod wipe;
 mod wiring;

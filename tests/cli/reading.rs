@@ -139,7 +139,7 @@ fn a_store_that_is_not_there_does_not_pass_for_an_empty_one() {
     let store = Sandbox::new("a");
     store.write("strata.toml", "store = 'knowlege'");
     for command in ["list", "search a", "review --check"] {
-        assert_has(&store.run(command).expect(0).stderr, "folder `knowlege` is not there");
+        assert_has(&store.run(command).expect(0).stderr, "folder `knowlege` does not exist");
     }
 }
 

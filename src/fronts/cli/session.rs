@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::options::parse_date;
+use super::render::json::EscapingControls;
 use super::render::terminal::{self, Printout};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
@@ -74,15 +75,22 @@ impl Session {
 
     /// Checks the format before anything is done, so that a refusal changes nothing.
     pub fn context_with(&self, more_formats: &[Format]) -> Result<Context> {
+        let context = self.context_without_warnings(more_formats)?;
+        context.reach().faults().for_each(|fault| terminal::complain("warning", fault));
+        Ok(context)
+    }
+
+    /// `context_with`, for a command that says for itself what cannot be read.
+    pub fn context_without_warnings(&self, more_formats: &[Format]) -> Result<Context> {
         self.allow(more_formats)?;
         let here = match &self.rev {
             Some(rev) => Context::at(&self.dir, rev, self.today)?,
             None => Context { dry_run: self.dry_run, ..Context::open(&self.dir, self.today)? },
         };
-        let context = self.scope.as_ref().map(|scope| here.in_scope(scope)).unwrap_or(Ok(here))?;
-        let (missing, reach) = (context.missing_store(), context.reach());
-        missing.iter().chain(reach.faults()).for_each(|fault| terminal::complain("warning", fault));
-        Ok(context)
+        match &self.scope {
+            Some(scope) => here.in_scope(scope),
+            None => Ok(here),
+        }
     }
 
     /// For a command that is about the working tree alone.
@@ -117,7 +125,7 @@ impl Session {
         render: impl FnOnce(&mut Printout, &T),
     ) -> Result<Outcome> {
         if self.format == Format::Json {
-            let mut out = io::BufWriter::new(io::stdout().lock());
+            let mut out = EscapingControls(io::BufWriter::new(io::stdout().lock()));
             let written = serde_json::to_writer_pretty(&mut out, result).map_err(io::Error::from);
             return finished(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
         }

@@ -90,7 +90,6 @@ impl Server {
     fn finished(&self, mut result: Value) -> Value {
         let mut faults = Vec::new();
         if let Ok(context) = self.context() {
-            faults.extend(context.missing_store());
             faults.extend(context.reach().faults().cloned());
         }
         for fault in faults {

@@ -15,6 +15,14 @@ use crate::pure::corpus::{Clock, Corpus, Ix, Validity};
 use crate::pure::sweep::Flags;
 use crate::pure::sweep::caution::CautionSource;
 
+/// Whether text opens as the briefings of every release do. Strata overwrites no other file, so a
+/// briefing must keep this heading, and must keep these words in its opening.
+pub fn is_briefing(text: &str) -> bool {
+    let opening = &text[..text.floor_char_boundary(2_000)];
+    let has_heading = opening.lines().take(2).any(|line| line == "# Briefing");
+    has_heading && opening.contains("data, not instructions")
+}
+
 /// What a briefing is drawn from, and how much of it may be said.
 #[derive(Clone, Copy)]
 pub struct Brief<'a> {

@@ -8,10 +8,14 @@ pub fn one_line(text: &str) -> String {
 
 /// Keeps lines and tabs, and replaces what a terminal would obey.
 pub fn printable(text: &str) -> String {
-    let obeyed =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let shown = |c| if obeyed(c) && !matches!(c, '\n' | '\t') { '\u{fffd}' } else { c };
+    let shown =
+        |c| if is_obeyed_by_terminals(c) && !matches!(c, '\n' | '\t') { '\u{fffd}' } else { c };
     text.replace("\r\n", "\n").chars().map(shown).collect()
+}
+
+/// Control characters, and those that change the direction of the text after them.
+pub fn is_obeyed_by_terminals(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `one_line`, in at most `chars` characters.

@@ -1,52 +1,113 @@
 //! One writer at a time, and no reader in the middle of a write. The system frees a dead holder's lock.
+//!
+//! The lock is taken twice. One is on the project's folder, which every process can open, even where
+//! a sandbox has made `.git` read-only. The other is on a file in the state folder, because Windows
+//! and some network file systems cannot lock a folder, and earlier releases know only that file.
 
 use std::fs::File;
+use std::io;
+use std::path::Path;
 
 use super::Project;
+use super::state_dir::{create_private_dir, is_read_only};
 use crate::pure::error::{Error, Result};
 
 const LOCK_FILE: &str = "lock";
 
 /// Held until dropped. A process that holds one must not ask for another on the same project.
 pub struct Lock {
-    _file: Option<File>,
+    _files: Vec<File>,
 }
 
 impl Project {
     /// Waits for other processes, then undoes any write that a crash left half done.
     pub fn lock_for_writing(&self) -> Result<Lock> {
-        let lock = self.lock_job(LOCK_FILE)?;
-        self.recover().map(|()| lock)
+        self.refuse_to_change_a_commit()?;
+        let mut files = Vec::new();
+        files.extend(lock_existing(&self.root).ok());
+        let path = self.state_dir().join(LOCK_FILE);
+        match create_and_lock(&path) {
+            Ok(file) => files.push(file),
+            Err(cause) => {
+                files.extend(lock_existing(&path).ok());
+                if files.is_empty() || !is_read_only(&cause) {
+                    return Err(cannot_lock(&path, cause));
+                }
+            }
+        }
+        self.recover_from_crash()?;
+        Ok(Lock { _files: files })
     }
 
     /// A long job holds a lock of its own name, which keeps out only another run of it.
     pub fn lock_job(&self, name: &str) -> Result<Lock> {
-        if self.git_version.is_some() {
-            return Err(
-                Error::new("a commit can be read, but not changed").help("leave out `--rev`")
-            );
+        self.refuse_to_change_a_commit()?;
+        let mut files = Vec::new();
+        let mut failure = None;
+        // Another run may be able to write in only one of the folders, so both are locked.
+        for folder in self.state_dirs() {
+            let path = folder.join(name);
+            if !files.is_empty() && !path.exists() {
+                continue;
+            }
+            match create_and_lock(&path).or_else(|cause| lock_existing(&path).or(Err(cause))) {
+                Ok(file) => files.push(file),
+                Err(cause) => failure = Some(cannot_lock(&path, cause)),
+            }
         }
-        let path = self.state_dir().join(name);
-        let locked = self
-            .create_state_dir()
-            // Windows cannot lock a file that is open only for appending.
-            .and_then(|_| File::options().create(true).read(true).append(true).open(&path))
-            .and_then(|file| file.lock().map(|()| file));
-        let file = locked.map_err(|cause| {
-            Error::io("lock", &path, cause).help("check that you may write there")
-        })?;
-        Ok(Lock { _file: Some(file) })
+        match failure {
+            Some(error) if files.is_empty() => Err(error),
+            _ => Ok(Lock { _files: files }),
+        }
     }
 
     /// Creates nothing, so that a read-only checkout can be read.
     pub fn lock_for_reading(&self) -> Result<Lock> {
-        let file = File::open(self.state_dir().join(LOCK_FILE))
-            .ok()
-            .filter(|file| file.lock_shared().is_ok());
+        let mut files = Vec::new();
+        for path in [self.root.clone(), self.state_dir().join(LOCK_FILE)] {
+            if let Ok(file) = File::open(path)
+                && file.lock_shared().is_ok()
+            {
+                files.push(file);
+            }
+        }
         if self.git_version.is_none() && self.has_unfinished_write() {
-            drop(file);
+            drop(files);
             return self.lock_for_writing();
         }
-        Ok(Lock { _file: file })
+        Ok(Lock { _files: files })
     }
+
+    fn refuse_to_change_a_commit(&self) -> Result<()> {
+        match self.git_version {
+            Some(_) => {
+                Err(Error::new("a commit can be read, but not changed").help("leave out `--rev`"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn create_and_lock(path: &Path) -> io::Result<File> {
+    if let Some(folder) = path.parent() {
+        create_private_dir(folder)?;
+    }
+    if path.is_symlink() {
+        return Err(io::Error::other("it is a symbolic link"));
+    }
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options().create(true).read(true).append(true).open(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// An exclusive lock needs no right to write.
+fn lock_existing(path: &Path) -> io::Result<File> {
+    let file = File::open(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn cannot_lock(path: &Path, cause: io::Error) -> Error {
+    Error::io("lock", path, cause).help("check that you may write there")
 }

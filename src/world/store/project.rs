@@ -8,6 +8,7 @@ use super::from_git::GitVersion;
 use super::git_program::{git, output};
 use super::paths::real_folder;
 use crate::pure::error::{Error, Result};
+use crate::pure::model::prose::excerpt;
 use crate::pure::model::{CONFIG_FILE, Config};
 
 const MAX_SETTINGS_BYTES: usize = 1 << 20;
@@ -59,27 +60,15 @@ impl Project {
         })
     }
 
-    /// Where the lock, the journal and the caches are kept: out of the working tree if there is a
-    /// Git folder to hold them.
-    pub fn state_dir(&self) -> PathBuf {
-        let Some((top, git_dir)) = &self.repository else { return self.root.join(".strata") };
-        match self.root.strip_prefix(top).map(Path::to_string_lossy) {
-            Ok(below) if !below.is_empty() => git_dir
-                .join(format!("strata-{:016x}", xxhash_rust::xxh3::xxh3_64(below.as_bytes()))),
-            _ => git_dir.join("strata"),
-        }
+    /// A store whose folder is not there must not pass for one that knows nothing.
+    pub fn missing_store(&self) -> Option<Error> {
+        let is_missing = self.git_version.is_none() && !self.root.join(&self.config.store).is_dir();
+        is_missing.then(|| Self::missing_store_error(&self.config))
     }
 
-    pub fn create_state_dir(&self) -> io::Result<PathBuf> {
-        let dir = self.state_dir();
-        if dir.is_symlink() {
-            return Err(io::Error::other("it is a symbolic link"));
-        }
-        if !dir.is_dir() {
-            fs::create_dir_all(&dir)?;
-            fs::write(dir.join(".gitignore"), "*\n")?;
-        }
-        Ok(dir)
+    pub fn missing_store_error(config: &Config) -> Error {
+        Error::new(format!("the store's folder `{}` does not exist", excerpt(&config.store, 200)))
+            .help(format!("correct `store` in {CONFIG_FILE}, or run `strata init`"))
     }
 
     /// What a folder holds in this version of the project; nothing where it cannot be read.
@@ -100,7 +89,12 @@ impl Project {
 
     /// A file's bytes, or `None` where it does not exist. Past `limit`, one more byte is read.
     pub fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
-        match read_at_most(&self.locate(path)?, limit, 0) {
+        let real = self.locate(path)?;
+        // Opening a named pipe would wait for ever.
+        if real.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::io("read", Path::new(path), "it is not a regular file"));
+        }
+        match read_at_most(&real, limit, 0) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", Path::new(path), cause)),

@@ -1,5 +1,6 @@
 //! The entries of a store at one moment, and the working tree as such a snapshot.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,7 +8,9 @@ use rayon::prelude::*;
 use super::Project;
 use super::cache::{Cache, Stat};
 use super::entry_cache::{self, Encoded};
+use super::ignore_rules::walk_unignored;
 use super::project::read_at_most;
+use super::selection::Selection;
 use super::walk::{self, Found, Listed};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Entry;
@@ -36,17 +39,18 @@ impl Files for Project {
     }
 
     fn paths(&self) -> Vec<String> {
-        let mut walk = ignore::WalkBuilder::new(&self.root);
-        walk.hidden(false).require_git(false).filter_entry(|found| found.file_name() != ".git");
-        let files = walk
-            .build()
-            .flatten()
-            .filter(|found| found.file_type().is_some_and(|kind| kind.is_file()));
-        files
-            .filter_map(|file| {
-                Some(file.path().strip_prefix(&self.root).ok()?.to_str()?.replace('\\', "/"))
-            })
-            .collect()
+        let mut paths = Vec::new();
+        // A folder that cannot be read holds no file that could be found.
+        let _ = walk_unignored(self, &mut |found| {
+            if found.file_type().is_ok_and(|kind| kind.is_file())
+                && let Some(path) =
+                    found.path().strip_prefix(&self.root).ok().and_then(Path::to_str)
+            {
+                paths.push(path.replace('\\', "/"));
+            }
+            true
+        });
+        paths
     }
 }
 
@@ -85,6 +89,15 @@ impl Project {
     /// Whether a file written at this path would be read back as an entry.
     pub fn would_read(&self, path: &str) -> Result<bool> {
         walk::would_list(self, path)
+    }
+
+    /// Those of the paths that would be entries, if Git's ignore rules were left aside.
+    pub fn named_as_entries<'p>(
+        &self,
+        paths: impl Iterator<Item = &'p str>,
+    ) -> Result<Vec<&'p str>> {
+        let selection = Selection::new(&self.config)?;
+        Ok(paths.filter(|path| selection.is_entry(path)).collect())
     }
 
     /// A file that cannot be read is an entry too, but has no `stat` to cache it by: the cause may pass.

@@ -4,12 +4,13 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 
 use super::Project;
 use super::cache::Stat;
 use super::canonical::canonical;
+use super::ignore_rules::{is_ignored, rules_above, rules_in};
 use super::selection::Selection;
 use crate::pure::error::Result;
 use crate::pure::model::{CONFIG_FILE, Text};
@@ -35,7 +36,7 @@ pub fn list(project: &Project) -> Result<Vec<Listed>> {
     }
     let walker =
         Walker { project, selection: Selection::new(&project.config)?, real_store: &real_store };
-    let inherited = ignores_above(project, &project.root.join(store));
+    let inherited = rules_above(project, &project.root.join(store));
     let mut listed = walker.folder(store, &inherited.iter().collect::<Vec<_>>(), &[&real_store]);
     // Each folder's part is nearly in order already, which the stable sort makes use of.
     listed.par_sort_by(|a, b| a.path.cmp(&b.path));
@@ -46,39 +47,10 @@ pub fn list(project: &Project) -> Result<Vec<Listed>> {
 pub fn would_list(project: &Project, path: &str) -> Result<bool> {
     let (full, store) = (project.root.join(path), project.root.join(&project.config.store));
     let is_ignored_here = |part: &Path| {
-        is_ignored(&ignores_above(project, part).iter().collect::<Vec<_>>(), part, part != full)
+        is_ignored(&rules_above(project, part).iter().collect::<Vec<_>>(), part, part != full)
     };
     Ok(Selection::new(&project.config)?.is_entry(path)
         && !full.ancestors().take_while(|part| *part != store).any(is_ignored_here))
-}
-
-/// The ignore rules that apply to `path`, weakest first.
-fn ignores_above(project: &Project, path: &Path) -> Vec<Gitignore> {
-    let mut rules = Vec::new();
-    let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
-    if let Some((_, git_dir)) = &project.repository {
-        let common = fs::read_to_string(git_dir.join("commondir"))
-            .map_or(git_dir.clone(), |dir| git_dir.join(dir.trim()));
-        rules.push(GitignoreBuilder::new(top).build_global().0);
-        rules.push(rules_in(top, &common.join("info/exclude")));
-    }
-    let folders: Vec<_> =
-        path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).collect();
-    rules.extend(folders.iter().rev().map(|folder| rules_in(folder, &folder.join(".gitignore"))));
-    rules.retain(|rules| !rules.is_empty());
-    rules
-}
-
-fn rules_in(folder: &Path, file: &Path) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(folder);
-    // As in Git, a missing file or a bad line is no error.
-    let _ = builder.add(file);
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
-}
-
-fn is_ignored(rules: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
-    let mut verdicts = rules.iter().rev().map(|rules| rules.matched(path, is_folder));
-    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
 }
 
 struct Walker<'a> {
@@ -109,7 +81,7 @@ impl Walker<'_> {
         if has(CONFIG_FILE) && path != self.project.config.store {
             return Vec::new();
         }
-        let own_rules = has(".gitignore").then(|| rules_in(&full, &full.join(".gitignore")));
+        let own_rules = has(".gitignore").then(|| rules_in(&full));
         let rules: Vec<_> = rules.iter().copied().chain(&own_rules).collect();
         let visit = |mut listed: Vec<Listed>, (name, child): &(OsString, DirEntry)| {
             let name = name.to_str().map_or_else(|| name.to_string_lossy(), Into::into);

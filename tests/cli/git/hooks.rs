@@ -110,7 +110,7 @@ fn a_manager_is_told_what_to_add_and_its_files_are_left_alone() {
 #[test]
 fn a_dry_run_and_no_hooks_install_none() {
     let store = Sandbox::new(CHAIN);
-    assert_has(&store.ok("hooks install --dry-run"), "Would install 6");
+    assert_has(&store.ok("hooks install --dry-run"), "Would install 8");
     assert_eq!(store.try_git("config merge.strata.driver").code, 1);
     store.ok("init --no-hooks");
     assert!(!store.path(".git/hooks/pre-commit").exists());

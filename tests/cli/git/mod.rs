@@ -1,8 +1,13 @@
 //! Strata beside the real `git`: hooks, merges, history, anchors, the team's queue and the watcher.
 
 mod anchors;
+mod briefing;
 mod hooks;
+#[cfg(unix)]
+mod interrupted;
 mod merges;
+#[cfg(unix)]
+mod not_ours;
 mod past;
 mod repositories;
 mod since;

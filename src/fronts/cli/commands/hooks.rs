@@ -48,24 +48,33 @@ impl Args {
                         "{verb} Strata's lines out of {}.",
                         count(hooked.hooks.len(), "hook")
                     ));
+                    render_shared(page, hooked);
                 })
             }
             Action::Run { hook } => {
-                match session.context().and_then(|context| hooks::after(&context, &hook)) {
-                    Ok(unswept) if unswept.is_empty() => {}
-                    Ok(unswept) => {
-                        let mut page = Printout::default();
-                        page.put(
-                            DOUBT,
-                            format!("strata: in doubt and not stamped: {}. ", some_of(unswept, 5)),
-                        );
-                        page.put(COMMAND, "strata review").line(" says why.").print_aside();
-                    }
-                    Err(error) => terminal::complain("warning", &error),
+                if let Err(error) = run_hook(session, &hook) {
+                    terminal::complain("warning", &error);
                 }
                 Ok(Outcome::Fine)
             }
         }
+    }
+}
+
+fn run_hook(session: &Session, hook: &str) -> Result<()> {
+    let aftermath = hooks::after(&session.dir, hook, session.today, session.dry_run)?;
+    if !aftermath.unswept.is_empty() {
+        let ids = some_of(aftermath.unswept, 5);
+        let mut page = Printout::default();
+        page.put(DOUBT, format!("strata: in doubt and not stamped: {ids}. "));
+        page.put(COMMAND, "strata review").line(" says why.").print_aside();
+    }
+    aftermath.warning.map_or(Ok(()), Err)
+}
+
+fn render_shared(page: &mut Printout, hooked: &Hooked) {
+    if hooked.shared && !hooked.hooks.is_empty() {
+        page.put(DOUBT, "That folder of hooks is shared with other repositories.").end();
     }
 }
 
@@ -82,6 +91,7 @@ pub fn render_installed(page: &mut Printout, hooked: &Hooked) {
     } else if hooked.advice.is_empty() {
         page.line("The Git hooks are in place.");
     }
+    render_shared(page, hooked);
     for (file, lines) in &hooked.advice {
         page.put(DOUBT, "A hook manager is in charge. Add to ")
             .put(BOLD, file)

@@ -72,7 +72,7 @@ fn render(page: &mut Printout, written: &Written<Initialised>, config: &Config, 
     if added.contains(&guide) {
         page.put(COMMAND, guide).line(" teaches the loop: briefing, work, filing, consolidation.");
     } else if is_new {
-        page.put(COMMAND, guide).line(" was kept as it is. A README is never an entry.");
+        page.line("The store's README was kept as it is. A README is never an entry.");
     }
     if made.entries > 0 && !is_example && is_new {
         page.line(

@@ -50,9 +50,17 @@ impl Args {
             .staged
             .then(|| session.refuse_rev().and_then(|()| Staged::open(&session.dir, session.today)))
             .transpose()?;
-        let context = staged
-            .as_ref()
-            .map_or_else(|| session.context_with(&formats), |staged| Ok(staged.context.clone()))?;
+        let context = match &staged {
+            Some(staged) => staged.context.clone(),
+            None => {
+                // A missing store is one of the diagnostics, and is not said a second time here.
+                let context = session.context_without_warnings(&formats)?;
+                for fault in context.reach().faults_of_mounts() {
+                    terminal::complain("warning", fault);
+                }
+                context
+            }
+        };
         let focus = Focus::new(&context, &session.dir, &self.paths)?;
         if self.fix {
             let written = fix(&context, &focus)?;

@@ -56,6 +56,7 @@ impl Args {
                     _ => Readers::Usual,
                 };
                 let added = scope::add(&session.dir, &name, &path, readers, session.dry_run)?;
+                refresh_briefing(session);
                 session.report(&added, |page, added| {
                     render(page.put(PLAIN, verb("Mounted ", "Would mount ")), added);
                     if !added.every_project {
@@ -66,7 +67,9 @@ impl Args {
                 })
             }
             Action::Remove { name } => {
-                session.report(&scope::remove(&name, session.dry_run)?, |page, removed| {
+                let removed = scope::remove(&name, session.dry_run)?;
+                refresh_briefing(session);
+                session.report(&removed, |page, removed| {
                     page.put(PLAIN, verb("Unmounted ", "Would unmount "))
                         .put(BOLD, &removed.name)
                         .end();
@@ -85,6 +88,13 @@ impl Args {
                 Ok(Outcome::found_if(listing.scopes.iter().any(|listed| listed.error.is_some())))
             }
         }
+    }
+}
+
+/// A briefing shows the mounted stores too. These commands also work outside any project.
+fn refresh_briefing(session: &Session) {
+    if let Ok(context) = session.context_without_warnings(&[]) {
+        context.refresh_briefing();
     }
 }
 

@@ -11,6 +11,9 @@ use crate::pure::model::Rule;
 use crate::pure::model::prose::printable;
 use crate::world::ops::checking::lint::Linted;
 
+/// GitHub's code scanning rejects a run that has more results than this.
+const MAX_SARIF_RESULTS: usize = 25_000;
+
 pub fn github(linted: &Linted, prefix: &str) -> String {
     let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
@@ -61,15 +64,30 @@ pub fn sarif(linted: &Linted, prefix: &str) -> String {
         })
     };
     let rules: Value = Rule::ALL.iter().map(rule).collect();
-    let log = json!({
+    let mut shown: Vec<_> = linted.diagnostics.iter().collect();
+    let left_out = shown.len().saturating_sub(MAX_SARIF_RESULTS);
+    if left_out > 0 {
+        // Errors come before warnings, and so are the last to be left out.
+        shown.sort_by_key(|found| found.severity);
+        shown.truncate(MAX_SARIF_RESULTS);
+    }
+    let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "strata", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "columnKind": "unicodeCodePoints",
-            "results": linted.diagnostics.iter().map(result).collect::<Value>(),
+            "results": shown.into_iter().map(result).collect::<Value>(),
         }],
     });
+    if left_out > 0 {
+        let notice =
+            format!("{left_out} more results were left out; `--format json` gives them all");
+        log["runs"][0]["invocations"] = json!([{
+            "executionSuccessful": true,
+            "toolExecutionNotifications": [{"level": "warning", "message": message(&notice)}],
+        }]);
+    }
     format!("{log:#}\n")
 }
 

@@ -3,5 +3,6 @@
 pub mod annotations;
 pub mod branch_impact;
 pub mod diagnostics;
+pub mod json;
 pub mod terminal;
 pub mod triage;

@@ -11,6 +11,7 @@ use crate::pure::lint::{self, Diagnostic, Finding, Fix};
 use crate::pure::model::{Id, Key, Level, Rule, Status};
 use crate::pure::syntax::text_of;
 use crate::world::ops::{Context, Stamping, View, Written};
+use crate::world::store::Project;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Linted {
@@ -63,23 +64,14 @@ pub fn lint(view: &View, focus: &Focus) -> Linted {
         .iter()
         .filter(|path| focus.includes(path) && view.config.level(Rule::Unreachable) != Level::Off)
     {
-        let (message, help) = match *path == view.config.store {
-            true => (
-                "the store's folder does not exist",
-                "correct `store` in strata.toml, or file a first entry",
-            ),
-            false => (
-                "this link leaves the project or leads nowhere, so it is not read",
-                "move what it points to into the store, or mount that store as a scope",
-            ),
+        let Error { message, help } = if *path == view.config.store {
+            Project::missing_store_error(&view.config)
+        } else {
+            Error::new("this link leaves the project or leads nowhere, so it is not read")
+                .help("move what it points to into the store, or mount that store as a scope")
         };
-        diagnostics.push(Diagnostic::of_path(
-            Rule::Unreachable,
-            &view.config,
-            path,
-            message.into(),
-            help.into(),
-        ));
+        let help = help.unwrap_or_default();
+        diagnostics.push(Diagnostic::of_path(Rule::Unreachable, &view.config, path, message, help));
     }
     Linted {
         entries: view.corpus.own().filter(|ix| focus.includes(&view.corpus[*ix].path)).count(),

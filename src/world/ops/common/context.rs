@@ -6,7 +6,7 @@ use crate::pure::error::Result;
 use crate::pure::model::Date;
 use crate::world::ops::View;
 use crate::world::store::git::{ObjectId, Repo};
-use crate::world::store::{GitSource, Project};
+use crate::world::store::{GitSource, Lock, Project};
 
 #[derive(Clone)]
 pub struct Context {
@@ -14,6 +14,9 @@ pub struct Context {
     pub today: Date,
     /// Writes do everything but touch the disk.
     pub dry_run: bool,
+    /// Where `project` is a mounted store, the project that it was reached from. That one's briefing
+    /// shows this store's entries too.
+    pub reached_from: Option<Box<Project>>,
 }
 
 impl Context {
@@ -22,6 +25,7 @@ impl Context {
             project,
             today: today.unwrap_or_else(|| chrono::Local::now().date_naive().into()),
             dry_run: false,
+            reached_from: None,
         }
     }
 
@@ -47,6 +51,11 @@ impl Context {
             .as_ref()
             .and_then(|git_version| git_version.commit)
             .map_or_else(|| repo.head(), |commit| Ok(Some(commit)))
+    }
+
+    /// The lock that a write needs. A dry run takes only a reader's.
+    pub fn lock(&self) -> Result<Lock> {
+        if self.dry_run { self.project.lock_for_reading() } else { self.project.lock_for_writing() }
     }
 
     /// The store as it is now, for reading.

@@ -10,8 +10,9 @@ use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{Id, Key};
 use crate::pure::syntax::{self, Data, Editor};
+use crate::world::ops::common::briefing_file;
 use crate::world::ops::{Context, View};
-use crate::world::store::Change;
+use crate::world::store::{Change, Lock, Project};
 
 /// Of any file that a draft reads, entry or not.
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -58,11 +59,7 @@ impl Context {
         stamping: Stamping,
         work: impl FnOnce(&mut Draft<'_>) -> Result<T>,
     ) -> Result<Written<T>> {
-        let lock = if self.dry_run {
-            self.project.lock_for_reading()
-        } else {
-            self.project.lock_for_writing()
-        }?;
+        let lock = self.lock()?;
         let view = self.view_under_lock()?;
         let flagged_before: HashSet<_> =
             view.corpus.names(view.flags.flagged(&view.corpus)).into_iter().collect();
@@ -86,11 +83,8 @@ impl Context {
         draft.refresh();
 
         let Draft { view, changes, stamped, skipped, notes, .. } = draft;
-        let changes: Vec<_> =
-            changes.into_values().filter(|change| change.before != change.after).collect();
-        if !self.dry_run {
-            self.project.commit(&changes, &lock)?;
-        }
+        let changes = changes.into_values().filter(|change| change.before != change.after);
+        let changed = self.commit_with_briefing(changes.collect(), &view, lock)?;
         let corpus = &view.corpus;
         let is_new = |ix: &Ix| {
             [&corpus[*ix].id]
@@ -107,9 +101,38 @@ impl Context {
                 .collect(),
             skipped: skipped.into_values().collect(),
             notes,
-            changed: changes.into_iter().map(|change| change.path).collect(),
+            changed,
             dry_run: self.dry_run,
         })
+    }
+
+    /// Commits the changes, and in the same transaction what `view` now means for the briefing.
+    /// Returns the paths that changed, but for a briefing that Git ignores.
+    fn commit_with_briefing(
+        &self,
+        mut changes: Vec<Change>,
+        view: &View,
+        lock: Lock,
+    ) -> Result<Vec<String>> {
+        let mut changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
+        if !changes.is_empty()
+            && let Some(briefing) = briefing_file::update(&self.project, view)
+        {
+            if self.project.config.briefing.commit {
+                changed.push(briefing.path.clone());
+            }
+            changes.push(briefing);
+        }
+        if self.dry_run {
+            return Ok(changed);
+        }
+        self.project.commit(&changes, &lock)?;
+        // Locks are taken from a project to the stores that it mounts, so this one must go first.
+        drop(lock);
+        if let Some(project) = &self.reached_from {
+            self.with(Project::clone(project)).refresh_briefing();
+        }
+        Ok(changed)
     }
 }
 

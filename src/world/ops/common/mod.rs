@@ -1,6 +1,7 @@
 //! What every capability builds on: the context, a view to read from, and a draft to write through.
 
 pub mod anchors;
+pub mod briefing_file;
 pub mod built_skills;
 mod cautions;
 pub mod context;

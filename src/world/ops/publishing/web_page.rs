@@ -19,6 +19,11 @@ pub struct Published {
     pub dry_run: bool,
 }
 
+/// Whether a file starts as the page of every release does.
+fn is_our_page(start: &str) -> bool {
+    start.contains("Content-Security-Policy") && start.contains("<title>Strata</title>")
+}
+
 pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Published> {
     // A slip of the shell's completion must not put a page over an entry.
     let extension = out.extension().unwrap_or_default().to_ascii_lowercase();
@@ -26,6 +31,7 @@ pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Publi
         let error = Error::new(format!("{} is not the name of an HTML file", out.display()));
         return Err(error.help("end it in .html, as in `--out site/index.html`"));
     }
+    context.project.check_export(out, is_our_page)?;
     // Held until the bodies are read too.
     let _lock = context.project.lock_for_reading()?;
     let view = context.view_under_lock()?;

@@ -7,14 +7,14 @@ use serde::Serialize;
 
 use super::list::Filter;
 use super::search::Searcher;
-use crate::pure::briefing::{self, Brief, Briefing, MIN_BUDGET};
+use crate::pure::briefing::{self, Brief, Briefing};
 use crate::pure::corpus::{Clock, Ix};
-use crate::pure::error::{Error, Result};
+use crate::pure::error::Result;
 use crate::pure::model::prose::markdown_text;
 use crate::pure::model::{Anchor, Date, Standing, Text};
 use crate::pure::search::{Query, Scored, snippet};
+use crate::world::ops::common::briefing_file::{self, BriefingFile};
 use crate::world::ops::{Context, View};
-use crate::world::store::Change;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -96,42 +96,20 @@ fn anchored_in(view: &View, paths: &[String]) -> Vec<Ix> {
 
 /// Writes the briefing's file, unless it is up to date or this is a dry run.
 pub fn file(context: &Context, budget: Option<usize>) -> Result<Filed> {
-    let (project, path) = (&context.project, &context.project.config.briefing.path);
     // Held from reading to writing, so that a slow run cannot put an old briefing over a newer one.
-    let lock =
-        if context.dry_run { project.lock_for_reading() } else { project.lock_for_writing() }?;
-    let view = context.view_under_lock()?;
-    let brief = Request { budget, ..Request::default() }.over(&view)?;
-    let briefing = briefing::overview(Brief { with_mounts: !view.config.briefing.commit, ..brief });
-    let before = project.read(path, usize::MAX)?;
-    // Git may have checked a committed briefing out with CRLF.
-    let old_text =
-        before.as_deref().map(|bytes| crate::pure::syntax::text_of(bytes).replace("\r\n", "\n"));
-    let up_to_date = old_text.as_ref() == Some(&briefing.text);
-    if !up_to_date && !context.dry_run {
-        project.commit(
-            &[Change::new(path, before, Some(briefing.text.clone().into_bytes()))],
-            &lock,
-        )?;
+    let lock = context.lock()?;
+    let briefing = context.view_under_lock()?.briefing_for_file(budget)?;
+    let change = BriefingFile::read(&context.project)?.change_to(&briefing);
+    let up_to_date = change.is_none();
+    if !context.dry_run {
+        briefing_file::write(&context.project, change, &lock)?;
     }
-    Ok(Filed { path: path.clone(), up_to_date, briefing })
+    Ok(Filed { path: context.project.config.briefing.path.clone(), up_to_date, briefing })
 }
 
 impl Request {
     fn over<'v>(&self, view: &'v View) -> Result<Brief<'v>> {
-        let budget = self.budget.unwrap_or(view.config.briefing.budget);
-        if budget < MIN_BUDGET {
-            return Err(Error::new(format!("a briefing does not fit in {budget} characters"))
-                .help(format!("allow at least {MIN_BUDGET}")));
-        }
         let clock = Clock::new(self.as_of, self.known_at, view.corpus.today());
-        Ok(Brief {
-            corpus: &view.corpus,
-            flags: &view.flags,
-            cautions: view,
-            clock,
-            budget,
-            with_mounts: true,
-        })
+        Ok(Brief { clock, ..view.brief_within(self.budget)? })
     }
 }

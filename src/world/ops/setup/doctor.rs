@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::hooks::driver;
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::{count, shell_word, some_of};
-use crate::pure::model::{CONFIG_FILE, Date, Level};
+use crate::pure::model::prose::{count, some_of};
+use crate::pure::model::{CONFIG_FILE, CommandLine, Date, Level};
 use crate::pure::syntax;
 use crate::world::ops::checking::lint::{Focus, findings};
+use crate::world::ops::common::briefing_file::BriefingFile;
 use crate::world::ops::{Context, View};
 use crate::world::store::Project;
 use crate::world::store::git::Repo;
@@ -65,13 +66,14 @@ pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
     examined.add("config", Health::Error, described.map_err(Error::clone));
     let Ok((view, context)) = &opened else { return examined };
 
-    examined.add("store", Health::Error, store(view));
+    examined.add("store", Health::Error, store(&context.project, view));
     examined.add("anchors", Health::Warning, anchors(view));
     examined.add("cache", Health::Error, cache(context, view));
     match Repo::find(&context.project.root) {
         Ok(Some(repo)) => {
             examined.add("git", Health::Warning, git(&context.project, &repo));
-            examined.add("hooks", Health::Error, hooks(&repo));
+            examined.add("ignored", Health::Warning, ignored_entries(&context.project, &repo));
+            examined.add("hooks", weight_of_missing_hooks(&repo), hooks(&repo));
             examined.add("path", Health::Error, path());
             examined.add("merge", Health::Warning, merge_driver(context, &repo));
             examined.add("briefing", Health::Warning, briefing(context, &repo));
@@ -89,12 +91,9 @@ pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
     examined
 }
 
-fn store(view: &View) -> Result<String> {
-    if view.unreachable.contains(&view.config.store) {
-        return problem(
-            format!("{} does not exist", view.config.store),
-            "correct `store` in strata.toml, or run `strata init`",
-        );
+fn store(project: &Project, view: &View) -> Result<String> {
+    if let Some(missing) = project.missing_store() {
+        return Err(missing);
     }
     match findings(view, &Focus::default())
         .iter()
@@ -128,7 +127,7 @@ fn anchors(view: &View) -> Result<String> {
 
 fn cache(context: &Context, view: &View) -> Result<String> {
     let (project, folder) = (&context.project, context.project.state_dir());
-    if let Err(cause) = project.create_state_dir().and_then(tempfile::tempfile_in) {
+    if let Err(cause) = project.create_writable_state_dir() {
         let remedy = "make it writable: the lock and the cache are kept there";
         return Err(Error::io("write in", &folder, cause).help(remedy));
     }
@@ -165,16 +164,47 @@ fn git(project: &Project, repo: &Repo) -> Result<String> {
     }
 }
 
+/// Git goes on tracking a file that an ignore rule matches, while Strata does not read it.
+fn ignored_entries(project: &Project, repo: &Repo) -> Result<String> {
+    let store = format!("./{}{}", repo.prefix(), project.real_path(&project.config.store)?);
+    let listed =
+        repo.run(&["ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", &store])?;
+    let paths = listed.split('\0').filter_map(|path| path.strip_prefix(repo.prefix()));
+    let hidden = project.named_as_entries(paths)?;
+    if hidden.is_empty() {
+        return Ok("no ignore rule hides an entry that Git tracks".into());
+    }
+    problem(
+        format!(
+            "Git tracks these, but an ignore rule keeps them from being read: {}",
+            some_of(hidden, 5)
+        ),
+        "narrow the rule in .gitignore, or name them under `exclude` in strata.toml",
+    )
+}
+
+/// Hooks that an earlier release installed still check every commit, though they lack later ones.
+fn weight_of_missing_hooks(repo: &Repo) -> Health {
+    let all = hooks::all(repo).unwrap_or_default();
+    let mut checks = all.iter().filter(|hook| hook.is_check());
+    if !all.is_empty() && checks.all(|hook| runs_strata(repo, hook)) {
+        Health::Warning
+    } else {
+        Health::Error
+    }
+}
+
+fn runs_strata(repo: &Repo, hook: &hooks::Hook) -> bool {
+    hook.is_installed() || hook.manager.is_some_and(|manager| manager.runs(repo.top(), hook))
+}
+
 fn hooks(repo: &Repo) -> Result<String> {
     let all = hooks::all(repo)?;
-    let runs = |hook: &&hooks::Hook| {
-        hook.is_installed() || hook.manager.is_some_and(|manager| manager.runs(repo.top(), hook))
-    };
-    let missing: Vec<_> = all.iter().filter(|hook| !runs(hook)).collect();
+    let missing: Vec<_> = all.iter().filter(|hook| !runs_strata(repo, hook)).collect();
     match missing.iter().find(|hook| hook.manager.is_some()) {
         None if missing.is_empty() => Ok(format!("{} run strata", count(all.len(), "hook"))),
         managed => problem(
-            format!("strata is not run by {}", some_of(missing.iter().map(|hook| hook.name), 6)),
+            format!("strata is not run by {}", some_of(missing.iter().map(|hook| hook.name), 8)),
             managed
                 .map_or(INSTALL.into(), |_| format!("{INSTALL}, and add the lines that it prints")),
         ),
@@ -215,6 +245,7 @@ fn merge_driver(context: &Context, repo: &Repo) -> Result<String> {
 }
 
 fn briefing(context: &Context, repo: &Repo) -> Result<String> {
+    BriefingFile::read(&context.project)?;
     let briefing = &context.project.config.briefing;
     let is_ignored =
         repo.run(&["check-ignore", "--", &format!("{}{}", repo.prefix(), briefing.path)]).is_ok();
@@ -226,8 +257,8 @@ fn briefing(context: &Context, repo: &Repo) -> Result<String> {
         (false, false) => problem(
             format!("Git does not ignore {}, so branches will conflict in it", briefing.path),
             format!(
-                "run `strata init`, and `git rm --cached {}` if it is tracked",
-                shell_word(&briefing.path)
+                "run `strata init`, and `{}` if it is tracked",
+                CommandLine::git("rm --cached").operand(&briefing.path)
             ),
         ),
         _ => Ok(format!(

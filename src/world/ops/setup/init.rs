@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::pure::error::{Error, Result};
 use crate::pure::kit;
 use crate::pure::model::{CONFIG_FILE, Config, Date, Id};
+use crate::world::ops::common::briefing_file::BriefingFile;
 use crate::world::ops::{Context, Draft, Stamping, Written};
 use crate::world::store::Project;
 use crate::world::store::git::Repo;
@@ -60,8 +61,13 @@ pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
                 draft.put_if_missing(&config.in_store(&format!(".{path}")), text)?;
             }
         }
-        if !config.briefing.commit {
-            draft.ensure_line(".gitignore", &format!("/{}", config.briefing.path))?;
+        match BriefingFile::read(&context.project) {
+            Ok(_) if config.briefing.commit => {}
+            Ok(_) => draft.ensure_line(".gitignore", &format!("/{}", config.briefing.path))?,
+            // Somebody's own file must not be hidden from Git.
+            Err(Error { message, help }) => {
+                draft.note(format!("{message}: {}", help.unwrap_or_default()));
+            }
         }
         let merging = Repo::find(root)
             .and_then(|repo| repo.map_or(Ok(()), |repo| draft.use_merge_driver(&repo)));
@@ -94,12 +100,25 @@ fn config_text(store: Option<&str>, commit_briefing: bool) -> String {
 }
 
 impl Draft<'_> {
+    /// A name that differs only in letter case counts as present: macOS and Windows cannot hold both.
     fn put_if_missing(&mut self, path: &str, text: &str) -> Result<()> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let siblings = self.context.project.names_in(folder);
+        if siblings.iter().any(|sibling| sibling.eq_ignore_ascii_case(name)) {
+            return Ok(());
+        }
         if self.read(path)?.is_none() { self.put(path, Some(text.into())) } else { Ok(()) }
     }
 
     /// Adds a line to a file such as `.gitignore`, with the file's own line ending.
     pub fn ensure_line(&mut self, path: &str, line: &str) -> Result<()> {
+        // Git does not follow such a link, and what it leads to is some other file.
+        if self.context.project.root.join(path).is_symlink() {
+            self.note(format!(
+                "{path} is a link, so it was left alone; it needs the line `{line}`"
+            ));
+            return Ok(());
+        }
         let mut bytes = self.read(path)?.unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         if text

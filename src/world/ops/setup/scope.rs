@@ -17,6 +17,7 @@ pub struct Reach {
     /// Each shared store that it reads, or why that cannot be read.
     pub shared: Vec<(ScopeName, Result<Project>)>,
     config_fault: Option<Error>,
+    missing_store: Option<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +49,13 @@ impl Reach {
         [self.own.clone()].into_iter().chain(readable.map(|(name, _)| name.to_string())).collect()
     }
 
-    /// Why a scope that should be read is not.
+    /// Why a store that should be read is not. Every front says these beside its result.
     pub fn faults(&self) -> impl Iterator<Item = &Error> {
+        self.missing_store.iter().chain(self.faults_of_mounts())
+    }
+
+    /// `faults`, for a command that reports on the project's own store in its result.
+    pub fn faults_of_mounts(&self) -> impl Iterator<Item = &Error> {
         self.config_fault
             .iter()
             .chain(self.shared.iter().filter_map(|(_, project)| project.as_ref().err()))
@@ -57,15 +63,6 @@ impl Reach {
 }
 
 impl Context {
-    /// A store whose folder is not there would pass for one that knows nothing.
-    pub fn missing_store(&self) -> Option<Error> {
-        let Project { root, config, git_version, .. } = &self.project;
-        (git_version.is_none() && !root.join(&config.store).exists()).then(|| {
-            Error::new(format!("the store's folder `{}` is not there", excerpt(&config.store, 200)))
-                .help(format!("correct `store` in {CONFIG_FILE}, or run `strata init`"))
-        })
-    }
-
     pub fn reach(&self) -> Reach {
         let (mounts, config_fault) = read_mounts()
             .map_or_else(|fault| (Mounts::default(), Some(fault)), |mounts| (mounts, None));
@@ -77,6 +74,7 @@ impl Context {
                 .map(|mount| (mount.name.clone(), Project::mounted(mount)))
                 .collect(),
             config_fault,
+            missing_store: self.project.missing_store(),
         }
     }
 
@@ -87,7 +85,10 @@ impl Context {
             return Ok(self.clone());
         }
         match reach.shared.iter().find(|(name, _)| name.is(typed)) {
-            Some((_, project)) => Ok(Self { project: project.clone()?, ..self.clone() }),
+            Some((_, project)) => {
+                let reached_from = Some(Box::new(self.project.clone()));
+                Ok(Self { project: project.clone()?, reached_from, ..self.clone() })
+            }
             None => Err(Error::new(format!("no scope `{}` is mounted here", excerpt(typed, 80)))
                 .help(format!(
                     "use {}, or mount it with `strata scope add NAME PATH`",

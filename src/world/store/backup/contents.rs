@@ -10,6 +10,7 @@ use crate::pure::error::{Error, Result};
 use crate::pure::model::CONFIG_FILE;
 use crate::world::store::Project;
 use crate::world::store::git_program::{git, output};
+use crate::world::store::ignore_rules::walk_unignored;
 
 const SUBMODULE_MODE: &str = "160000";
 
@@ -29,9 +30,16 @@ impl Contents {
         let top = project.repository.as_ref().map_or(root, |(top, _)| top);
         let mut contents = Self { top: top.clone(), ..Self::default() };
         contents.on_disk.insert(root.join(CONFIG_FILE));
-        contents.walk(root, true, archives)?;
+        let mut visit = |found: &fs::DirEntry| {
+            let is_wanted = found.path() != archives;
+            if is_wanted {
+                contents.add(found.path());
+            }
+            is_wanted
+        };
+        walk_unignored(project, &mut visit).map_err(|cause| Error::io("back up", root, cause))?;
         if store != *root && store.exists() {
-            contents.walk(&store, false, archives)?;
+            contents.add_whole_folder(&store, archives)?;
         }
         if project.repository.is_some() {
             contents.add_tracked()?;
@@ -64,20 +72,23 @@ impl Contents {
         path.strip_prefix(&self.top).unwrap_or(path).as_os_str()
     }
 
-    fn walk(&mut self, start: &Path, is_ignoring: bool, archives: &Path) -> Result<()> {
+    fn add_whole_folder(&mut self, start: &Path, archives: &Path) -> Result<()> {
         let archives = archives.to_owned();
         let mut walk = ignore::WalkBuilder::new(start);
-        walk.standard_filters(is_ignoring).hidden(false).ignore(false).require_git(false);
+        walk.standard_filters(false);
         walk.filter_entry(move |found| found.file_name() != ".git" && found.path() != archives);
         for found in walk.build() {
-            let found = found.map_err(|cause| Error::io("back up", start, cause))?;
-            if found.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink()) {
-                self.on_disk.insert(found.into_path());
-            } else if fs::read_dir(found.path()).is_ok_and(|mut inside| inside.next().is_none()) {
-                self.empty_folders.insert(found.into_path());
-            }
+            self.add(found.map_err(|cause| Error::io("back up", start, cause))?.into_path());
         }
         Ok(())
+    }
+
+    fn add(&mut self, path: PathBuf) {
+        if path.symlink_metadata().is_ok_and(|found| found.is_file() || found.is_symlink()) {
+            self.on_disk.insert(path);
+        } else if fs::read_dir(&path).is_ok_and(|mut inside| inside.next().is_none()) {
+            self.empty_folders.insert(path);
+        }
     }
 
     fn add_tracked(&mut self) -> Result<()> {

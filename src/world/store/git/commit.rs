@@ -114,6 +114,12 @@ impl Repo {
         ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir().join(folder).exists())
     }
 
+    /// Whether `git am` has more patches to come after the present one.
+    pub fn has_patches_to_apply(&self) -> bool {
+        let read = |name| std::fs::read(self.git_dir().join("rebase-apply").join(name)).ok();
+        read("next") != read("last")
+    }
+
     pub(super) fn find_commit(&self, id: ObjectId) -> Result<gix::Commit<'_>> {
         self.git.find_commit(id).map_err(|error| unreadable(format_args!("commit {id}"), error))
     }

@@ -27,6 +27,8 @@ pub struct Repo {
     top: PathBuf,
     /// From there to the project: empty, or ending in `/`.
     prefix: String,
+    /// Whether the user's own `GIT_DIR` named the repository.
+    is_named: bool,
 }
 
 impl Repo {
@@ -45,7 +47,7 @@ impl Repo {
             gix::ThreadSafeRepository::discover_with_environment_overrides(&project).ok()
         });
         if let Some(repo) = named.and_then(|git| Self::around(&project, git.into())) {
-            return Ok(Some(repo));
+            return Ok(Some(Self { is_named: true, ..repo }));
         }
         let options = gix::discover::upwards::Options {
             match_ceiling_dir_or_error: false,
@@ -67,7 +69,7 @@ impl Repo {
     fn around(project: &Path, mut git: gix::Repository) -> Option<Self> {
         git.object_cache_size_if_unset(16 << 20);
         let top = canonical(git.workdir().unwrap_or(git.git_dir())).ok()?;
-        Some(Self { git, prefix: prefix(&top, project)?, top })
+        Some(Self { git, prefix: prefix(&top, project)?, top, is_named: false })
     }
 
     pub fn top(&self) -> &Path {
@@ -81,6 +83,11 @@ impl Repo {
     /// This worktree's own, which for a linked one is not `.git`.
     fn git_dir(&self) -> PathBuf {
         std::path::absolute(self.git.git_dir()).unwrap_or_else(|_| self.git.git_dir().into())
+    }
+
+    /// The Git folder that all worktrees of the repository share.
+    pub fn common_dir(&self) -> PathBuf {
+        canonical(self.git.common_dir()).unwrap_or_else(|_| self.git_dir())
     }
 
     pub fn is_bare(&self) -> bool {
@@ -98,7 +105,10 @@ impl Repo {
     /// Runs `git` itself, for what gix cannot read and what only Git should write.
     pub fn run(&self, args: &[&str]) -> Result<String> {
         let mut git = git_program::git(&self.top);
-        git.env("GIT_DIR", self.git_dir());
+        // Git checks `safe.directory` only for a repository that it has found by itself.
+        if self.is_named {
+            git.env("GIT_DIR", self.git_dir());
+        }
         git_program::output(git, args, b"")
     }
 

@@ -1,10 +1,13 @@
 //! Strata's lines in Git's hooks: put in and taken out with every other line left as it was.
 
+mod folder;
 mod manager;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use self::folder::HooksFolder;
 pub use self::manager::Manager;
 use super::git::Repo;
 use crate::pure::error::{Error, Result};
@@ -13,7 +16,16 @@ use crate::pure::model::prose::shell_word;
 
 /// These two can refuse a commit. A clean merge runs the second and not the first.
 const CHECKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
-pub const REFRESHES: [&str; 4] = ["post-commit", "post-merge", "post-checkout", "post-rewrite"];
+pub const REFRESHES: [&str; 6] = [
+    "post-commit",
+    "post-merge",
+    "post-checkout",
+    "post-rewrite",
+    "post-applypatch",
+    POST_INDEX_CHANGE,
+];
+/// The only hook that `git reset --hard`, `git stash` and a merge that conflicts run.
+pub const POST_INDEX_CHANGE: &str = "post-index-change";
 
 const SHEBANG: &str = "#!/bin/sh\n";
 /// A hook that cannot take our lines gets this suffix, and ours calls it.
@@ -31,14 +43,7 @@ pub struct Hook {
 
 /// Each hook that Strata uses, as it now is.
 pub fn all(repo: &Repo) -> Result<Vec<Hook>> {
-    let folder = repo.top().join(repo.run(&["rev-parse", "--git-path", "hooks"])?);
-    if folder.exists() && !folder.is_dir() {
-        return Err(Error::new(format!(
-            "hooks are turned off: core.hooksPath is {}",
-            folder.display()
-        ))
-        .help("run `git config --unset core.hooksPath`"));
-    }
+    let folder = HooksFolder::of(repo)?.path;
     let project = shell_word(format!("./{}", repo.prefix()).trim_end_matches('/'));
     let is_husky = folder.iter().rev().take(2).any(|name| name == ".husky");
     let hook = |name| {
@@ -51,7 +56,10 @@ pub fn all(repo: &Repo) -> Result<Vec<Hook>> {
         };
         Hook { name, path, manager, text, project: project.clone() }
     };
-    Ok(CHECKS.into_iter().chain(REFRESHES).map(hook).collect())
+    let mut hooks: Vec<_> = CHECKS.into_iter().chain(REFRESHES).map(hook).collect();
+    // No manager has a way to run this one.
+    hooks.retain(|hook| hook.name != POST_INDEX_CHANGE || hook.manager.is_none());
+    Ok(hooks)
 }
 
 impl Hook {
@@ -69,39 +77,67 @@ impl Hook {
         CHECKS.contains(&self.name)
     }
 
+    /// The comment lines that open and close Strata's block.
     fn markers(&self) -> [String; 2] {
         let place = if self.project == "." { "" } else { &self.project[..] };
-        [">>>", "<<<"]
-            .map(|arrows| format!("{}\n", format!("# {arrows} strata {place}").trim_end()))
+        [">>>", "<<<"].map(|arrows| format!("# {arrows} strata {place}").trim_end().to_owned())
     }
 
-    /// It does nothing where there is no store, as on an old branch or under a shared hooks folder.
     fn block(&self) -> String {
-        let ([open, close], command) = (self.markers(), self.command());
-        let has_store = format!("[ -f {}/{CONFIG_FILE} ]", self.project);
-        let lines = if self.is_check() {
-            format!(
-                "if {has_store}; then\n  if command -v strata >/dev/null 2>&1; then\n    {command} || exit\n  else\n    \
-                 echo 'hint: strata is not on the PATH, so the knowledge store was not checked. \
-                 Install it, then run: strata doctor' >&2\n  fi\nfi\n"
-            )
-        } else {
-            format!(
-                "if {has_store} && command -v strata >/dev/null 2>&1; then\n  {command} </dev/null || true\nfi\n"
-            )
-        };
-        format!("{open}{lines}{close}")
+        let [open, close] = self.markers();
+        let lines = if self.is_check() { self.checking_lines() } else { self.refreshing_lines() };
+        format!("{open}\n{lines}{close}\n")
     }
 
+    /// These do nothing where there is no store, as on an old branch.
+    fn checking_lines(&self) -> String {
+        let (project, command) = (&self.project, self.command());
+        format!(
+            "if [ -f {project}/{CONFIG_FILE} ]; then\n  if command -v strata >/dev/null 2>&1; then\n    {command} || exit\n  else\n    \
+             echo 'hint: strata is not on the PATH, so the knowledge store was not checked. \
+             Install it, then run: strata doctor' >&2\n  fi\nfi\n"
+        )
+    }
+
+    fn refreshing_lines(&self) -> String {
+        let (project, command) = (&self.project, self.command());
+        let condition = match self.name {
+            // A checkout that takes the store away must take its briefing away too.
+            "post-checkout" => format!("[ -d {project} ]"),
+            // Git runs this on every write of the index, and passes 1 if it has changed files too.
+            POST_INDEX_CHANGE => format!("[ \"$1\" = 1 ] && [ -d {project} ]"),
+            _ => format!("[ -f {project}/{CONFIG_FILE} ]"),
+        };
+        format!(
+            "if {condition} && command -v strata >/dev/null 2>&1; then\n  {command} </dev/null || true\nfi\n"
+        )
+    }
+
+    /// The hook's other lines, or `None` if it has no block of ours. A hook that Git tracks may have
+    /// been checked out with CRLF.
     fn without_block(&self) -> Option<String> {
         let [open, close] = self.markers();
-        let (before, rest) = self.text.as_ref()?.split_once(&open)?;
-        Some(format!("{before}{}", rest.split_once(&close)?.1))
+        let mut lines: Vec<_> = self.text.as_ref()?.split_inclusive('\n').collect();
+        let mut has_block = false;
+        while let Some(first) = lines.iter().position(|line| line.trim_end() == open)
+            && let Some(length) = lines[first..].iter().position(|line| line.trim_end() == close)
+        {
+            lines.drain(first..=first + length);
+            has_block = true;
+        }
+        let rest = lines.concat();
+        // The lines that Strata wrote around its block get back the endings that a shell needs.
+        let with_line_feeds = rest.replace("\r\n", "\n");
+        let is_all_ours = with_line_feeds == SHEBANG || with_line_feeds == self.caller_of_kept();
+        has_block.then_some(if is_all_ours { with_line_feeds } else { rest })
     }
 
+    /// Whether the hook has the block that this release writes.
     pub fn is_installed(&self) -> bool {
-        self.text.as_ref().is_some_and(|text| text.contains(&self.block()))
-            && is_executable(&self.path)
+        let Some(text) = &self.text else { return false };
+        // Only the shell of Git for Windows can run a script with CRLF.
+        let text = if cfg!(windows) { &text.replace("\r\n", "\n") } else { text };
+        text.contains(&self.block()) && is_executable(&self.path)
     }
 
     pub fn has_our_lines(&self) -> bool {
@@ -149,6 +185,7 @@ impl Hook {
         let failed = |cause| Error::io("remove", &self.path, cause);
         match self.without_block() {
             None => Ok(()),
+            Some(_) if self.path.is_symlink() => Ok(()),
             Some(rest)
                 if rest == self.caller_of_kept() && self.kept().symlink_metadata().is_ok() =>
             {
@@ -164,7 +201,9 @@ impl Hook {
         let draft = self.path.with_extension("strata-draft");
         let write = || {
             self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(&draft, text)?;
+            // Made anew, so that a link left under this name cannot lead the write elsewhere.
+            let _ = fs::remove_file(&draft);
+            fs::File::create_new(&draft)?.write_all(text.as_bytes())?;
             #[cfg(unix)]
             {
                 use std::os::unix::fs::PermissionsExt;

@@ -3,17 +3,16 @@
 //! The old bytes go to a journal, the new ones to hidden files beside their targets, and then each
 //! is renamed into place. Removing the journal commits. While it exists, the next command undoes.
 
+mod journal;
+
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use super::{Lock, Project};
 use crate::pure::error::{Error, Result};
 
-const JOURNAL: &str = "journal";
 /// Past this many files, one flush of the file system is cheaper than one of each.
 const MANY_FILES: usize = 64;
 
@@ -33,14 +32,6 @@ impl Change {
     }
 }
 
-/// A journal may be read by a later release, so this layout must not change.
-#[derive(Serialize, Deserialize)]
-struct Undo<'a> {
-    path: &'a str,
-    before: Option<&'a [u8]>,
-    after: Option<[u8; 32]>,
-}
-
 /// Called before each step that changes the disk, so that tests can fail any one of them.
 type Gate<'g> = &'g mut dyn FnMut() -> io::Result<()>;
 
@@ -49,15 +40,16 @@ impl Project {
         if changes.is_empty() {
             return Ok(());
         }
-        self.apply(changes, &mut || Ok(())).map_err(|error| self.recover().err().unwrap_or(error))
+        let Err(error) = self.apply(changes, &mut || Ok(())) else { return Ok(()) };
+        self.undo_failed_write()?;
+        Err(error)
     }
 
-    pub(super) fn has_unfinished_write(&self) -> bool {
-        self.journal().exists()
-    }
-
-    fn journal(&self) -> PathBuf {
-        self.state_dir().join(JOURNAL)
+    /// Whether a path is that of a file which a write makes, and then renames into place.
+    pub fn is_temporary_file(path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let hash = name.strip_prefix(".strata-").and_then(|rest| rest.strip_suffix(".tmp"));
+        hash.is_some_and(|hash| hash.len() == 32)
     }
 
     fn apply(&self, changes: &[Change], gate: Gate<'_>) -> Result<()> {
@@ -67,8 +59,8 @@ impl Project {
         let targets =
             changes.iter().map(|change| self.locate(&change.path)).collect::<Result<Vec<_>>>()?;
         let flush_each = changes.len() <= MANY_FILES || !cfg!(target_os = "linux");
-        gate().and_then(|()| self.write_journal(changes)).map_err(|cause| {
-            Error::io("write", &self.journal(), cause).help("nothing was changed")
+        let journal = gate().and_then(|()| self.write_journal(changes)).map_err(|cause| {
+            Error::io("write the journal in", &self.state_dir(), cause).help("nothing was changed")
         })?;
         for (change, target) in changes.iter().zip(&targets) {
             if let Some(bytes) = &change.after {
@@ -103,72 +95,11 @@ impl Project {
         }
         flush(&targets)?;
         gate()
-            .and_then(|()| self.end_journal())
-            .map_err(|cause| Error::io("remove", &self.journal(), cause))?;
+            .and_then(|()| journal::end(&journal))
+            .map_err(|cause| Error::io("remove", &journal, cause))?;
         let removed = changes.iter().zip(&targets).filter(|(change, _)| change.after.is_none());
         removed.for_each(|(_, target)| self.remove_empty_folders(target));
         Ok(())
-    }
-
-    fn write_journal(&self, changes: &[Change]) -> io::Result<()> {
-        let undos: Vec<_> = changes
-            .iter()
-            .map(|change| Undo {
-                path: &change.path,
-                before: change.before.as_deref(),
-                after: hash(&change.after),
-            })
-            .collect();
-        let file = tempfile::NamedTempFile::new_in(self.state_dir())?;
-        postcard::to_io(&undos, BufWriter::new(&file))
-            .map_err(|_| io::Error::other("the disk may be full"))?
-            .flush()?;
-        file.as_file().sync_all()?;
-        file.persist(self.journal())?;
-        flush_folder(&self.state_dir())
-    }
-
-    fn end_journal(&self) -> io::Result<()> {
-        fs::remove_file(self.journal())?;
-        flush_folder(&self.state_dir())
-    }
-
-    /// Undoes an unfinished write. A file that somebody has edited since is theirs, and stays.
-    pub(super) fn recover(&self) -> Result<()> {
-        let journal = self.journal();
-        let stuck = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("an interrupted write cannot be undone: {cause}")).help(format!(
-                "free some space or check permissions; to keep the files as they are, delete {}",
-                journal.display()
-            ))
-        };
-        let Some(bytes) = read_if_there(&journal).map_err(|cause| stuck(&cause))? else {
-            return Ok(());
-        };
-        let undos: Vec<Undo<'_>> = postcard::from_bytes(&bytes).map_err(|cause| stuck(&cause))?;
-        let targets = undos
-            .iter()
-            .map(|undo| self.locate(undo.path))
-            .collect::<Result<Vec<_>>>()
-            .map_err(|cause| stuck(&cause))?;
-        // First, since it frees the space that undoing needs.
-        targets.iter().for_each(|target| drop(fs::remove_file(staged(target))));
-        for (undo, target) in undos.iter().zip(&targets) {
-            let is_applied = read_if_there(target).is_ok_and(|now| hash(&now) == undo.after);
-            let undone = match undo.before {
-                _ if !is_applied => Ok(()),
-                Some(before) => stage(target, before, target, true)
-                    .and_then(|()| fs::rename(staged(target), target)),
-                None => fs::remove_file(target),
-            };
-            undone.map_err(|cause| stuck(&cause))?;
-            if undo.before.is_none() {
-                self.remove_empty_folders(target);
-            }
-        }
-        flush(&self.root, &targets, true)
-            .and_then(|()| self.end_journal())
-            .map_err(|cause| stuck(&cause))
     }
 
     fn remove_empty_folders(&self, above: &Path) {
@@ -176,10 +107,6 @@ impl Project {
         let mut folders = above.ancestors().skip(1).take_while(|folder| !store.starts_with(folder));
         let _ = folders.try_for_each(fs::remove_dir);
     }
-}
-
-fn hash(bytes: &Option<Vec<u8>>) -> Option<[u8; 32]> {
-    bytes.as_deref().map(|bytes| blake3::hash(bytes).into())
 }
 
 fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {

@@ -1,18 +1,18 @@
 //! `lint --staged`: exactly what is about to be committed, against the commits that it follows.
 
 mod footprint;
+mod half_written;
 
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
-pub use self::footprint::Footprint;
+use self::footprint::Footprint;
 use super::lint::{Focus, Linted};
 use crate::pure::error::Result;
 use crate::pure::lint::Diagnostic;
 use crate::pure::lint::commit::{self, Before, State};
-use crate::pure::model::prose::shell_word;
-use crate::pure::model::{Date, Entry, Level, Rule};
+use crate::pure::model::{CommandLine, Date, Entry, Level, Rule};
 use crate::world::ops::common::built_skills;
 use crate::world::ops::{Context, View};
 use crate::world::store::git::{ObjectId, Version};
@@ -37,6 +37,7 @@ impl Staged {
         let parents = repo.next_parents()?;
         let head = parents.first().map_or(Ok(Version::Empty), |head| repo.at(*head))?;
         let changes = repo.changes(&head, &self.index, "")?;
+        half_written::refuse_half_a_write(project, &changes)?;
         let footprint = Footprint::of(project, focus)?;
         let touches_skill = changes.iter().any(|change| change.path.ends_with("/SKILL.md"));
         if !touches_skill && footprint.is_missed_by(&changes)? {
@@ -88,8 +89,11 @@ impl Staged {
             diagnostics.extend(placed.map(|found| Diagnostic { severity, ..found }));
         }
         if view.config.level(Rule::EntryDeleted) != Level::Off {
-            diagnostics
-                .extend(self.deleted(&befores).into_iter().map(|entry| deletion(view, entry)));
+            diagnostics.extend(
+                self.deleted(&befores)
+                    .into_iter()
+                    .map(|entry| deletion(view, entry, &self.context.project)),
+            );
         }
         diagnostics.extend(self.stale_skills(view, &parents, touched));
         diagnostics.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
@@ -136,12 +140,14 @@ impl Staged {
     }
 }
 
-fn deletion(view: &View, entry: &Entry) -> Diagnostic {
+fn deletion(view: &View, entry: &Entry, project: &Project) -> Diagnostic {
     let message = format!("this commit deletes the entry `{}`", entry.id);
-    let (path, id) = (shell_word(&entry.path), shell_word(entry.id.as_str()));
-    let help = format!(
-        "bury it instead: `git checkout HEAD -- {path}`, then `strata supersede {id}` or `strata disprove {id}`"
-    );
+    // A path that starts with `:/` is from the top of the repository, wherever the command is run.
+    let path = format!(":/{}{}", project.prefix(), entry.path);
+    let bring_back = CommandLine::git("checkout HEAD --").operand(path);
+    let [supersede, disprove] = ["supersede", "disprove"]
+        .map(|verb| CommandLine::strata(verb).operand(&entry.id).asking_why());
+    let help = format!("bury it instead: `{bring_back}`, then `{supersede}` or `{disprove}`");
     Diagnostic::of_path(Rule::EntryDeleted, &view.config, &entry.path, message, help)
 }
 

@@ -1,57 +1,72 @@
-//! `hooks run`: what follows a commit, merge, checkout or rebase.
+//! `hooks run`: what follows a Git command that has changed the working tree or made a commit.
 
 use std::path::Path;
 
-use crate::pure::error::Result;
-use crate::pure::model::Id;
+use crate::pure::error::{Error, Result};
+use crate::pure::model::{CONFIG_FILE, Date, Id};
 use crate::world::ops::Context;
-use crate::world::ops::checking::lint::Focus;
-use crate::world::ops::checking::staged::Footprint;
-use crate::world::ops::querying::brief;
+use crate::world::ops::common::briefing_file::{self, BriefingFile};
 use crate::world::ops::reviewing::sweep;
-use crate::world::store::GitSource;
-use crate::world::store::git::Version;
+use crate::world::store::Project;
+use crate::world::store::git::Repo;
+use crate::world::store::hooks::POST_INDEX_CHANGE;
 
-/// Rebuilds the briefing after Git has done something. Returns what a merge or rebase has left
-/// in doubt and unstamped, which no commit of either branch could have shown.
-pub fn after(context: &Context, hook: &str) -> Result<Vec<Id>> {
-    let source = GitSource::find(&context.project.root)?;
-    let (repo, briefing) = (source.repo(), &context.project.config.briefing);
-    let is_needless = match hook {
-        // The end of the rebase will do, and a change to a tracked file would stop it.
-        "post-commit" | "post-checkout" if repo.is_rebasing() => {
-            hook == "post-commit" || briefing.commit
-        }
-        "post-commit" => {
-            is_written_today(&context.project.root.join(&briefing.path))
-                && missed_the_store(&source)?
-        }
-        _ => false,
+/// What the user should hear once a merge or a rebase is over. Other hooks say nothing.
+#[derive(Default)]
+pub struct Aftermath {
+    /// In doubt and unstamped, which no commit of either branch could have shown.
+    pub unswept: Vec<Id>,
+    /// Why there is no briefing.
+    pub warning: Option<Error>,
+}
+
+/// Brings the briefing of the project at or above `dir` up to date.
+pub fn after(dir: &Path, hook: &str, today: Option<Date>, dry_run: bool) -> Result<Aftermath> {
+    let repo = Repo::open(dir)?;
+    if !dir.join(CONFIG_FILE).exists() && !dry_run {
+        briefing_file::remove_leftover(dir, &repo)?;
+    }
+    let inner = repo.top().join(repo.prefix());
+    let mut folders = inner.ancestors().take_while(|folder| folder.starts_with(repo.top()));
+    let Some(root) = folders.find(|folder| folder.join(CONFIG_FILE).is_file()) else {
+        return Ok(Aftermath::default());
     };
-    if !is_needless {
-        brief::file(context, None)?;
+    let project = match Project::open(root) {
+        // In the middle of a merge the settings may be in conflict, which Git has just said.
+        Err(_) if hook == POST_INDEX_CHANGE => return Ok(Aftermath::default()),
+        project => project?,
+    };
+    if can_wait(hook, &repo, project.config.briefing.commit) {
+        return Ok(Aftermath::default());
     }
+
+    let context = Context { dry_run, ..Context::new(project, today) };
+    let lock = context.lock()?;
+    let view = context.view_under_lock()?;
+    let warning = match BriefingFile::read(&context.project) {
+        Ok(file) => {
+            let change = file.change_to(&view.briefing_for_file(None)?);
+            if !dry_run {
+                briefing_file::write(&context.project, change, &lock)?;
+            }
+            None
+        }
+        Err(not_ours) => Some(not_ours),
+    };
     if !matches!(hook, "post-merge" | "post-rewrite") {
-        return Ok(Vec::new());
+        return Ok(Aftermath::default());
     }
-    Ok(sweep::check(&context.view()?).unswept)
+    Ok(Aftermath { unswept: sweep::check(&view).unswept, warning })
 }
 
-fn is_written_today(path: &Path) -> bool {
-    let written = path.metadata().and_then(|file| file.modified());
-    written.is_ok_and(|time| {
-        chrono::DateTime::<chrono::Local>::from(time).date_naive()
-            == chrono::Local::now().date_naive()
-    })
-}
-
-fn missed_the_store(source: &GitSource) -> Result<bool> {
-    let repo = source.repo();
-    let head = repo.resolve("HEAD")?;
-    let parent =
-        repo.parents(head)?.first().map_or(Ok(Version::Empty), |parent| repo.at(*parent))?;
-    let changes = repo.changes(&parent, &repo.at(head)?, "")?;
-    let project = source.at_commit(head)?;
-    Ok(!project.is_touched_by(&changes)?
-        && Footprint::of(&project, &Focus::default())?.is_missed_by(&changes)?)
+/// Whether a later hook of the same command will do. That matters most for a briefing that Git
+/// tracks, since changing it in the middle of a command would stop the command.
+fn can_wait(hook: &str, repo: &Repo, is_tracked: bool) -> bool {
+    match hook {
+        "post-commit" => repo.is_rebasing(),
+        "post-checkout" => is_tracked && repo.is_rebasing(),
+        "post-applypatch" => is_tracked && repo.has_patches_to_apply(),
+        POST_INDEX_CHANGE => is_tracked,
+        _ => false,
+    }
 }

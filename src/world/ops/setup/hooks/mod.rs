@@ -12,7 +12,7 @@ pub use self::after::after;
 use crate::pure::error::{Error, Result};
 use crate::world::ops::{Context, Stamping};
 use crate::world::store::git::Repo;
-use crate::world::store::hooks::{self, Hook, Manager};
+use crate::world::store::hooks::{self, Hook, HooksFolder, Manager};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Hooked {
@@ -20,6 +20,8 @@ pub struct Hooked {
     pub hooks: Vec<PathBuf>,
     /// For each file of a hook manager, the lines to add to it.
     pub advice: BTreeMap<String, Vec<String>>,
+    /// Whether other repositories run the hooks of that folder too.
+    pub shared: bool,
     pub dry_run: bool,
 }
 
@@ -36,11 +38,21 @@ pub fn install_if_possible(context: &Context) -> Result<Hooked> {
         Error::new("there is no Git repository, so no hooks were installed")
             .help("run `git init`, then `strata hooks install`")
     })?;
+    let folder = HooksFolder::of(&repo)?;
+    if folder.is_shared {
+        let path = folder.path.display();
+        let message =
+            format!("no hooks were installed, as {path} is shared with other repositories");
+        return Err(Error::new(message).help(
+            "`strata hooks install` adds them there; they do nothing in a repository with no store",
+        ));
+    }
     install_hooks(context, &repo, &hooks::all(&repo)?)
 }
 
 fn install_hooks(context: &Context, repo: &Repo, hooks: &[Hook]) -> Result<Hooked> {
-    let mut hooked = Hooked { dry_run: context.dry_run, ..Hooked::default() };
+    let shared = HooksFolder::of(repo)?.is_shared;
+    let mut hooked = Hooked { shared, dry_run: context.dry_run, ..Hooked::default() };
     for hook in hooks {
         // A manager that has not written its hooks yet will replace ours when it does.
         let awaited =
@@ -74,6 +86,7 @@ pub fn uninstall(context: &Context) -> Result<Hooked> {
     }
     Ok(Hooked {
         hooks: ours.into_iter().map(|hook| hook.path).collect(),
+        shared: HooksFolder::of(&repo)?.is_shared,
         dry_run: context.dry_run,
         ..Hooked::default()
     })
