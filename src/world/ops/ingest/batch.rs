@@ -106,6 +106,9 @@ impl<'c> Batch<'c> {
     }
 
     pub fn finish<T>(self, result: T) -> Written<T> {
+        if !self.done.changed.is_empty() {
+            self.context.refresh_briefing();
+        }
         let Written { newly_flagged, stamped, skipped, notes, mut changed, dry_run, .. } =
             self.done;
         changed.sort_unstable();
