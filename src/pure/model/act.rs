@@ -48,6 +48,8 @@ acts! {
     Wipe "wipe",
     /// The entry's source changed its dates or its status.
     Ingest "ingest",
+    /// It was left flagged, along with more entries than the line of that act could list.
+    Flagged "flagged",
 }
 
 impl Act {

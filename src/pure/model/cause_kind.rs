@@ -23,6 +23,10 @@ macro_rules! causes {
                 match self { $(Self::$variant => $name,)* }
             }
 
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$variant),)* _ => None }
+            }
+
             /// Whether it spreads to what rests on the entry. The other kinds are questions.
             pub fn is_doubt(self) -> bool {
                 match self { $(Self::$variant => Effect::$effect == Effect::Doubt,)* }
@@ -54,6 +58,9 @@ causes! {
     Missing "missing" Doubt
         "A premise is gone from the store"
         "premise {premise} is missing",
+    Revived "revived" Doubt
+        "It was buried, and not reopened since"
+        "its log has a burial that nobody took back",
     Upstream "upstream" Doubt
         "A premise is in doubt"
         "upstream premise {premise} is in doubt",
@@ -63,6 +70,9 @@ causes! {
     Edited "edited" Question
         "A premise has changed"
         "premise {premise} was edited",
+    Reworded "reworded" Question
+        "Its words are not the ones that were judged"
+        "its words have changed since it was judged to hold",
     Code "code" Question
         "The code that it describes has changed"
         "the code it describes has changed",

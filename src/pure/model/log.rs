@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Date, Fingerprint, Id, Status, Text};
+use super::{Act, Date, Fingerprint, FlagRecord, Id, Status, Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogLine {
@@ -12,10 +12,11 @@ pub struct LogLine {
     pub why: Text,
     /// The premises that the act moved an edge away from.
     pub moved_from: Vec<Id>,
-    /// The text that a proof is of.
+    /// The words that were proved, judged, or written by an amendment that followed a judgment.
     pub text: Option<Fingerprint>,
     /// What the act replaced, so that what was known on a past day never changes.
     pub was: Option<Dating>,
+    pub flags: Option<Box<FlagRecord>>,
 }
 
 /// All that the two clocks read of an entry, apart from the day it was recorded.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::pure::corpus::Ix;
 use crate::pure::model::prose::excerpt;
-use crate::pure::model::{CauseKind, Id};
+use crate::pure::model::{CauseKind, Id, RootCause};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Cause {
@@ -16,9 +16,17 @@ pub struct Cause {
     /// The premise's entry, where it has one.
     #[serde(skip)]
     pub entry: Option<Ix>,
+    /// What the log remembers of it, where the graph no longer shows it.
+    #[serde(skip)]
+    pub set_off_by: Option<Box<RootCause>>,
 }
 
 impl Cause {
+    /// A cause that names no premise.
+    pub fn of_itself(kind: CauseKind) -> Self {
+        Self { kind, premise: None, entry: None, set_off_by: None }
+    }
+
     /// The first few causes as one clause.
     pub fn summary(causes: &[Self]) -> String {
         crate::pure::model::prose::some_of(causes, 3)
@@ -27,6 +35,9 @@ impl Cause {
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(root) = &self.set_off_by {
+            return write!(f, "not judged since {root}");
+        }
         let premise = self.premise.as_ref().map(|id| excerpt(id.as_str(), 100)).unwrap_or_default();
         f.write_str(&self.kind.clause(&premise))
     }

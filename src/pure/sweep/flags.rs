@@ -1,11 +1,14 @@
-//! The one place where flags are derived. A death travels, and a change asks.
+//! The one place where flags are derived. The death of a premise casts doubt on everything that
+//! rests on it, while a change flags only the entry next to it.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use thin_vec::ThinVec;
 
-use super::{Cause, CauseKind};
+use super::own_log::{self, Words};
+use super::{Cause, CauseKind, Unjudged, unjudged};
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
-use crate::pure::model::{Id, Pin, Standing};
+use crate::pure::model::{Id, Pin, RootCause, Standing};
 
 /// The entries whose anchored code is not what it was when pinned.
 pub type Drift = foldhash::HashSet<Ix>;
@@ -14,6 +17,7 @@ pub type Drift = foldhash::HashSet<Ix>;
 pub struct Flags {
     /// For each entry, doubt first.
     causes: Vec<ThinVec<Cause>>,
+    unjudged: HashMap<Ix, Vec<Unjudged>>,
 }
 
 impl Flags {
@@ -25,6 +29,18 @@ impl Flags {
             (causes, is_in_doubt)
         };
         let (mut causes, mut in_doubt): (Vec<_>, Vec<_>) = corpus.par_all().map(of_itself).unzip();
+
+        let unjudged = unjudged::find(corpus);
+        for (&ix, left) in unjudged.iter().filter(|(ix, _)| !corpus.has_ended(**ix)) {
+            for Unjudged { cause: root, .. } in left {
+                if root.kind.is_doubt() {
+                    in_doubt[ix.index()] = true;
+                } else {
+                    ask_again(corpus, ix, root, &mut causes[ix.index()]);
+                }
+            }
+        }
+
         let mut pending: Vec<_> = corpus.all().filter(|ix| in_doubt[ix.index()]).collect();
         while let Some(premise) = pending.pop() {
             for ix in corpus.dependents(premise).filter(|ix| passes_doubt(corpus, premise, *ix)) {
@@ -34,13 +50,27 @@ impl Flags {
                 }
             }
         }
-        for (causes, in_doubt) in causes.iter_mut().zip(in_doubt) {
-            if in_doubt && !causes.iter().any(|cause| cause.kind.is_doubt()) {
-                causes.push(on_itself(CauseKind::Stamped));
+
+        for (ix, causes) in corpus.all().zip(&mut causes) {
+            if in_doubt[ix.index()] && !causes.iter().any(|cause| cause.kind.is_doubt()) {
+                let mut roots = unjudged.get(&ix).into_iter().flatten().map(|left| &left.cause);
+                let set_off_by = roots.find(|root| root.kind.is_doubt()).cloned().map(Box::new);
+                causes.push(Cause { set_off_by, ..Cause::of_itself(CauseKind::Stamped) });
             }
             causes.sort_by(|a, b| (a.kind, &a.premise).cmp(&(b.kind, &b.premise)));
         }
-        Self { causes }
+        Self { causes, unjudged }
+    }
+
+    /// The causes that an entry was left with and has not been judged against, oldest first.
+    pub fn unjudged(&self, ix: Ix) -> &[Unjudged] {
+        self.unjudged.get(&ix).map_or(&[], Vec::as_slice)
+    }
+
+    /// The root causes that only the log still shows.
+    pub fn set_off_by(&self, ix: Ix) -> Vec<RootCause> {
+        let left = if self.needs_review(ix) { self.unjudged(ix) } else { &[] };
+        left.iter().map(|left| left.cause.clone()).collect()
     }
 
     pub fn causes(&self, ix: Ix) -> &[Cause] {
@@ -103,21 +133,32 @@ fn own_causes(corpus: &Corpus, ix: Ix, drift: &Drift) -> ThinVec<Cause> {
         }
     }
     for id in missing_premises(corpus, ix) {
-        causes.push(Cause { kind: CauseKind::Missing, premise: Some(id.clone()), entry: None });
+        causes.push(Cause { premise: Some(id.clone()), ..Cause::of_itself(CauseKind::Missing) });
+    }
+    if own_log::overlooked_burial(&corpus[ix]).is_some() && corpus.standing(ix).is_live() {
+        causes.push(Cause::of_itself(CauseKind::Revived));
+    }
+    if own_log::words(&corpus[ix]) == Words::Changed {
+        causes.push(Cause::of_itself(CauseKind::Reworded));
     }
     if drift.contains(&ix) {
-        causes.push(on_itself(CauseKind::Code));
+        causes.push(Cause::of_itself(CauseKind::Code));
     }
     if corpus[ix].review_by.is_some_and(|day| day <= corpus.today()) {
-        causes.push(on_itself(CauseKind::Overdue));
+        causes.push(Cause::of_itself(CauseKind::Overdue));
     }
     causes
 }
 
 fn on_premise(corpus: &Corpus, kind: CauseKind, premise: Ix) -> Cause {
-    Cause { kind, premise: Some(corpus.name(premise)), entry: Some(premise) }
+    Cause { kind, premise: Some(corpus.name(premise)), entry: Some(premise), set_off_by: None }
 }
 
-fn on_itself(kind: CauseKind) -> Cause {
-    Cause { kind, premise: None, entry: None }
+/// Adds a question that an amendment took out of sight without judging the entry.
+fn ask_again(corpus: &Corpus, ix: Ix, question: &RootCause, causes: &mut ThinVec<Cause>) {
+    let (kind, premise) = (question.kind, question.premise.clone());
+    if !causes.iter().any(|cause| cause.kind == kind && cause.premise == premise) {
+        let entry = premise.as_ref().and_then(|id| corpus.resolve(ix, id).ok());
+        causes.push(Cause { kind, premise, entry, set_off_by: Some(Box::new(question.clone())) });
+    }
 }

@@ -1,9 +1,10 @@
 //! What a judgment does to the graph: the edges it moves, the pins it writes, how far it cascades.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::flags::missing_premises;
-use super::{CauseKind, Flags, leads_to};
+use super::moves::Moves;
+use super::{CauseKind, Flags, Unjudged};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::{Id, Pin, Standing};
 
@@ -28,23 +29,25 @@ pub(super) fn replacement(corpus: &Corpus, ix: Ix, premise: Ix) -> Option<Ix> {
 
 /// Plans for entries judged together, in their order. No move makes a cycle, even with the others.
 pub fn rewirings(corpus: &Corpus, judged: &[Ix]) -> Vec<Rewiring> {
-    let mut moves: HashMap<(Ix, Ix), Ix> = HashMap::default();
-    let mut plan = |ix: Ix| {
+    let mut wanted = Vec::new();
+    for &ix in judged {
+        let successors = corpus.premises(ix).filter_map(|old| replacement(corpus, ix, old));
+        wanted.extend(successors.map(|new| (ix, new)));
+    }
+    let mut moves = Moves::new(corpus, &wanted);
+    let mut plans = Vec::new();
+    for &ix in judged {
         let mut moved = Vec::new();
-        for premise in corpus.premises(ix) {
-            let premises_after_moves = |ix| {
-                corpus.premises(ix).map(|old| *moves.get(&(ix, old)).unwrap_or(&old)).collect()
-            };
-            if let Some(end) = replacement(corpus, ix, premise)
-                && !leads_to(end, ix, premises_after_moves)
+        for old in corpus.premises(ix) {
+            if let Some(new) = replacement(corpus, ix, old)
+                && moves.allow(ix, old, new)
             {
-                moves.insert((ix, premise), end);
-                moved.push((premise, end));
+                moved.push((old, new));
             }
         }
-        Rewiring { moved, dropped: missing_premises(corpus, ix).cloned().collect() }
-    };
-    judged.iter().map(|ix| plan(*ix)).collect()
+        plans.push(Rewiring { moved, dropped: missing_premises(corpus, ix).cloned().collect() });
+    }
+    plans
 }
 
 /// What a premise says now, under the id by which an entry names it.
@@ -75,6 +78,7 @@ pub fn cascade(corpus: &Corpus, flags: &Flags, judged: &[Ix]) -> Vec<Ix> {
         corpus.is_own(ix)
             && flags.in_doubt(ix)
             && flags.causes(ix).iter().all(|cause| is_inherited(cause.kind))
+            && !flags.unjudged(ix).iter().any(Unjudged::is_its_own)
     };
     let (mut cleared, mut pending) = (HashSet::default(), judged.to_vec());
     while let Some(premise) = pending.pop() {
@@ -84,7 +88,8 @@ pub fn cascade(corpus: &Corpus, flags: &Flags, judged: &[Ix]) -> Vec<Ix> {
                 .filter(|ix| has_only_inherited_doubt(*ix) && cleared.insert(*ix)),
         );
     }
-    // Taking all and then striking out, where one might add one by one, lets a cycle be cleared.
+    // All candidates are taken first, and those with a premise still in doubt are then struck out.
+    // Adding them one at a time could never clear a cycle.
     let has_doubt_left = |ix: &Ix| {
         flags
             .causes(*ix)

@@ -4,13 +4,18 @@ mod cause;
 pub mod caution;
 mod flags;
 pub mod judgment;
+mod moves;
+pub mod own_log;
 mod queue;
+pub mod roots;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod unjudged;
 
 pub use crate::pure::model::CauseKind;
 pub use cause::Cause;
 pub use flags::{Drift, Flags};
 pub use queue::queue;
 pub use trace::{Reach, Reached, breadth_first, chain, impact, leads_to};
+pub use unjudged::Unjudged;

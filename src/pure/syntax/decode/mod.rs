@@ -1,5 +1,6 @@
 //! From a file to an `Entry`, with a fault for each thing that could not be taken as it is.
 
+mod record;
 mod values;
 
 use std::ops::Range;

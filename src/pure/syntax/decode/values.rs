@@ -192,7 +192,8 @@ impl Reader<'_> {
             .collect();
         let act = Act::named(&text(node, "act").to_lowercase());
         let (by, text) = (text(node, "by"), text(node, "text").parse().ok());
-        let line = LogLine { date: date(node, "date"), act, by, why, moved_from, text, was };
+        let flags = super::record::flag_record(node);
+        let line = LogLine { date: date(node, "date"), act, by, why, moved_from, text, was, flags };
         self.entry.log.push(line);
     }
 

@@ -66,8 +66,12 @@ impl Signed {
             ("by", (&self.by).into()),
             ("why", (&self.why).into()),
         ];
-        let details =
-            details.into_iter().map(|(key, data)| (key, data.filter(|data| !data.is_empty())));
+        // An empty list under one of these says "none". With no key, the line would be taken for
+        // one of version 0.1.0, which stands for all.
+        let details = details.into_iter().filter(|(key, data)| {
+            matches!(*key, "causes" | "undoes")
+                || data.as_ref().is_some_and(|data| !data.is_empty())
+        });
         editor.push(
             Key::Log,
             Data::map(said.map(|(key, data)| (key, Some(data))).into_iter().chain(details)),

@@ -6,6 +6,7 @@ pub mod built_skills;
 mod cautions;
 pub mod context;
 pub mod draft;
+pub mod flag_record;
 pub mod judgment;
 pub mod summary;
 pub mod view;

@@ -5,13 +5,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::filing::{check_premise, check_written, references};
-use crate::pure::corpus::{Corpus, Ix};
+use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Act, Dating, Entry, Id, Key, Status};
+use crate::pure::model::{Act, Dating, Entry, Id, Key, RootCause, Status};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::sweep::leads_to;
+use crate::pure::sweep::own_log::{self, Words};
+use crate::pure::sweep::roots::flagged_by_death;
 use crate::pure::syntax::{Data, first_heading};
+use crate::world::ops::common::flag_record::Details;
 use crate::world::ops::common::judgment::{Signed, pins_data, was};
 use crate::world::ops::reviewing::holds::Held;
 use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, View, Written};
@@ -72,7 +75,7 @@ impl Draft<'_> {
             return Err(Error::new("the day on which an entry was recorded cannot be amended")
                 .help("`--valid-from` says when it became true"));
         }
-        let before = Before::of(&self.view().corpus, ix);
+        let before = Before::of(self.view(), ix);
         let amended = self.apply_amendment(ix, amendment, &before.entry)?;
         if !amended.is_empty() {
             self.log_amendment(ix, &amended, &before, signed)?;
@@ -95,14 +98,20 @@ struct Before {
     dating: Dating,
     /// One with no end of its own ends where its successor starts, which may be about to move.
     predecessors: Vec<(Ix, Dating)>,
+    causes: Vec<RootCause>,
+    /// Where it is dead, that as a cause, and the entries that it flags.
+    death: (Vec<RootCause>, Vec<Ix>),
 }
 
 impl Before {
-    fn of(corpus: &Corpus, ix: Ix) -> Self {
+    fn of(view: &View, ix: Ix) -> Self {
+        let corpus = &view.corpus;
         let predecessors = corpus.predecessors(ix).iter().filter(|old| corpus.is_own(**old));
         Self {
             entry: corpus[ix].clone(),
             dating: corpus.dating(ix),
+            causes: view.causes_an_amendment_can_hide(ix),
+            death: flagged_by_death(corpus, &view.flags, ix),
             predecessors: predecessors.map(|old| (*old, corpus.dating(*old))).collect(),
         }
     }
@@ -234,7 +243,13 @@ impl Draft<'_> {
         let period = |dating: Dating| (dating.valid_from, dating.valid_to);
         let is_redated = period(corpus.dating(ix)) != period(before.dating);
         details.extend(is_redated.then(|| was(before.dating)));
-        // The list replaces the entry's own, which one who meant to add to it would not notice.
+        if own_log::words(&before.entry) == Words::Judged
+            && corpus[ix].fingerprint != before.entry.fingerprint
+        {
+            details.push(("text", Some(corpus[ix].fingerprint.to_string().into())));
+        }
+        details.extend(self.keep_hidden_flags(ix, before, signed));
+        // The list replaces the entry's own. Somebody who meant to add to it needs to be told.
         if !dropped.is_empty() {
             self.note(format!("{id} no longer rests on {}", some_of(dropped, 8)));
         }
@@ -246,6 +261,22 @@ impl Draft<'_> {
             }
         }
         Ok(())
+    }
+
+    /// An amendment is not a judgment, so each flag whose cause it has removed goes on record.
+    fn keep_hidden_flags(&mut self, ix: Ix, before: &Before, signed: &Signed) -> Details {
+        let view = self.view();
+        let (death, flagged) = &before.death;
+        if !flagged.is_empty() && !view.corpus.standing(ix).is_dead() {
+            return self.leave_flagged(flagged, death, signed);
+        }
+        let shown = view.causes_an_amendment_can_hide(ix);
+        let mut hidden = before.causes.clone();
+        hidden.retain(|cause| !shown.contains(cause));
+        if hidden.is_empty() {
+            return Details::new();
+        }
+        self.leave_flagged(&[ix], &hidden, signed)
     }
 
     fn left_flagged(&mut self, ix: Ix) -> Held {

@@ -9,6 +9,7 @@ use crate::pure::model::prose::some_of;
 use crate::pure::model::{Act, Date, Dating, Id, Key, Standing, Status};
 use crate::pure::sweep::leads_to;
 use crate::pure::syntax::Data;
+use crate::world::ops::common::flag_record::Details;
 use crate::world::ops::common::judgment::{Signed, was};
 use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, Written};
 
@@ -75,6 +76,8 @@ impl Draft<'_> {
             ));
         }
 
+        // Once it has a successor the entry has ended, and its flag can no longer be read.
+        let judged = self.view().judged_by_burial(old);
         let (successor, successor_start) = match successor {
             Successor::None => (None, None),
             Successor::Existing(typed) => {
@@ -96,7 +99,11 @@ impl Draft<'_> {
             editor.set(Key::ValidTo, end)?;
             editor.add_ids(Key::SupersededBy, successor.as_slice())
         })?;
-        self.close(old, before, Status::Superseded, signed, successor.as_ref())?;
+        let judged = match judged {
+            Some((left, causes)) if end <= today => self.leave_flagged(&left, &causes, signed),
+            _ => Vec::new(),
+        };
+        self.close(old, before, Status::Superseded, signed, successor.as_ref(), judged)?;
         // An entry that ends on a later day is served until then, and nobody has judged that it
         // holds in the meantime. It therefore keeps its flag.
         if end <= today {
@@ -111,7 +118,11 @@ impl Draft<'_> {
         if before.status == Some(Status::Disproven) {
             return Err(already_buried(corpus, ix));
         }
-        self.close(ix, before, Status::Disproven, signed, None)?;
+        let judged = match self.view().judged_by_burial(ix) {
+            Some((left, causes)) => self.leave_flagged(&left, &causes, signed),
+            None => Vec::new(),
+        };
+        self.close(ix, before, Status::Disproven, signed, None, judged)?;
         self.clear(ix)?;
         Ok(Buried { id, status: Status::Disproven, valid_to: before.valid_to, successor: None })
     }
@@ -123,6 +134,7 @@ impl Draft<'_> {
         status: Status,
         signed: &Signed,
         successor: Option<&Id>,
+        judged: Details,
     ) -> Result<()> {
         let act = if status == Status::Superseded { Act::Supersede } else { Act::Disprove };
         let closed = self.context.today;
@@ -137,7 +149,8 @@ impl Draft<'_> {
             .is_some_and(|new| corpus[new].seal.is_some());
         let details = [("with", successor.map(Data::from))]
             .into_iter()
-            .chain((!was_open_ended || may_be_wiped).then(|| was(before)));
+            .chain((!was_open_ended || may_be_wiped).then(|| was(before)))
+            .chain(judged);
         self.edit(ix, |editor| {
             editor.set_status(status)?;
             editor.set(Key::Closed, closed)?;

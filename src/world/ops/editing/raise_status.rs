@@ -7,7 +7,9 @@ use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
 use crate::pure::model::{Act, Date, Entry, Id, Key, Pin, Standing, Status};
 use crate::pure::sweep::judgment::pins;
+use crate::pure::sweep::roots::flagged_by_death;
 use crate::pure::syntax::Data;
+use crate::world::ops::common::flag_record::undoes;
 use crate::world::ops::common::judgment::{pins_data, was};
 use crate::world::ops::{Context, Draft, Judgment, Stamping, Written};
 
@@ -62,6 +64,12 @@ pub fn reopen(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
             before.status == Some(Status::Superseded) || !successors.is_empty();
         let own_end = end_before_burial(&corpus[ix]).filter(|end| *end > context.today);
         let pins = pins_data(&pins_on_the_living(corpus, ix));
+        let mut details =
+            vec![("was_replaced_by", Some(was_replaced_by)), was(before), undoes(&corpus[ix])];
+        let (death, flagged) = flagged_by_death(corpus, &draft.view().flags, ix);
+        if !flagged.is_empty() {
+            details.extend(draft.leave_flagged(&flagged, &death, &signed));
+        }
         draft.detach_successors(ix)?;
         draft.edit(ix, |editor| {
             editor.set_status(Status::Assumed)?;
@@ -73,7 +81,6 @@ pub fn reopen(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
                 None => editor.remove(Key::ValidTo)?,
             }
             editor.set(Key::Pins, pins)?;
-            let details = vec![("was_replaced_by", Some(was_replaced_by)), was(before)];
             signed.log(editor, Act::Reopen, details)
         })?;
         let corpus = &draft.refresh().corpus;

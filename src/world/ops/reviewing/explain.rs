@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::queue::{Claim, Premise};
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
-use crate::pure::model::{Id, Standing};
+use crate::pure::model::{Id, RootCause, Standing};
 use crate::pure::sweep::{self, Cause, CauseKind};
 use crate::world::ops::{Flag, View};
 
@@ -18,6 +18,8 @@ pub struct Why {
     pub chain: Vec<Link>,
     /// The entries of the chain where doubt begins, with those causes.
     pub roots: Vec<Flag>,
+    /// What set off those flags of the chain whose causes the graph no longer shows.
+    pub set_off_by: Vec<RootCause>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,7 +62,7 @@ pub fn why(view: &View, id: &str) -> Result<Why> {
     let mut roots: Vec<_> = reached.iter().filter_map(|link| root(link.entry)).collect();
     if roots.is_empty() {
         // In a cycle of stamps, every entry's cause is the next.
-        let because = vec![Cause { kind: CauseKind::Stamped, premise: None, entry: None }];
+        let because = vec![Cause::of_itself(CauseKind::Stamped)];
         let stamped = reached.iter().filter(|link| corpus[link.entry].stamped);
         roots = stamped
             .map(|link| Flag { id: corpus.name(link.entry), because: because.clone() })
@@ -73,7 +75,17 @@ pub fn why(view: &View, id: &str) -> Result<Why> {
         premises: view.premises_at_fault(ix),
     };
     let chain = reached.iter().map(|reached| link(reached.entry, reached.depth)).collect();
-    Ok(Why { claim: view.claim(start), because: flags.causes(start).to_vec(), chain, roots })
+    let mut set_off_by: Vec<_> =
+        reached.iter().flat_map(|link| flags.set_off_by(link.entry)).collect();
+    set_off_by.sort();
+    set_off_by.dedup();
+    Ok(Why {
+        claim: view.claim(start),
+        because: flags.causes(start).to_vec(),
+        chain,
+        roots,
+        set_off_by,
+    })
 }
 
 pub fn impact(view: &View, id: &str) -> Result<Impact> {

@@ -4,18 +4,17 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::queue::{Queue, holds_command};
+use super::verdict::Verdict;
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Act, Date, Id, Key};
-use crate::pure::sweep::judgment::{Rewiring, cascade, rewirings};
+use crate::pure::model::{Date, Id, Key};
+use crate::pure::sweep::judgment::{Rewiring, rewirings};
+use crate::pure::sweep::roots::Roots;
 use crate::pure::sweep::{Cause, chain, queue};
 use crate::pure::syntax::Data;
 use crate::world::ops::common::judgment::Signed;
 use crate::world::ops::{Context, Draft, Judgment, Stamping, View, Written};
-
-/// A longer list could outgrow the frontmatter, so each cleared entry then gets its own line.
-const MAX_LISTED_IN_LOG: usize = 200;
 
 #[derive(Clone, Debug)]
 pub enum Chosen {
@@ -123,35 +122,25 @@ impl Draft<'_> {
             judged: corpus.names(judged.iter().copied()),
             ..Held::default()
         };
-        let mut details = Vec::new();
-        for (ix, rewiring) in judged.iter().zip(rewirings(corpus, judged)) {
-            details.push(self.rewire(*ix, rewiring, review_by, &mut held)?);
+        let view = self.view();
+        let roots = Roots::trace(&view.corpus, &view.flags);
+        let mut verdicts: Vec<_> = judged.iter().map(|ix| Verdict::of(view, &roots, *ix)).collect();
+        let plans = rewirings(&view.corpus, judged);
+        for ((ix, rewiring), verdict) in judged.iter().zip(plans).zip(&mut verdicts) {
+            let changes = self.rewire(*ix, rewiring, review_by, &mut held)?;
+            verdict.details.splice(..0, changes);
         }
         self.refresh();
         judged.iter().try_for_each(|ix| self.view().check_anchors_are_found(*ix))?;
         judged.iter().try_for_each(|ix| self.clear(*ix))?;
-        refuse_if_still_flagged(self.refresh(), judged)?;
 
-        let View { corpus, flags, .. } = self.view();
-        let mut cleared = if with_cascade { cascade(corpus, flags, judged) } else { Vec::new() };
-        let is_listed = cleared.len().saturating_mul(judged.len()) <= MAX_LISTED_IN_LOG;
-        self.edit_each(&cleared, |_, _, editor| {
-            editor.remove(Key::NeedsReview)?;
-            if is_listed {
-                Ok(())
-            } else {
-                signed.log(editor, Act::Holds, vec![("cascade_from", Some((&held.id).into()))])
-            }
-        });
+        let cascaded =
+            if with_cascade { self.cascade_from(&verdicts, &roots, signed)? } else { Vec::new() };
+        held.cleared = self.view().corpus.names(cascaded.iter().map(|verdict| verdict.entry));
+        self.log_verdicts(verdicts, cascaded, signed)?;
         let view = self.refresh();
-        // A file that could not be edited keeps its stamp, and with it all below stay in doubt.
-        cleared.retain(|ix| !view.flags.needs_review(*ix));
-        held.cleared = view.corpus.names(view.by_id(cleared));
+        refuse_if_still_flagged(view, judged)?;
         held.remaining = view.flags.flagged(&view.corpus).count();
-        for (ix, mut details) in judged.iter().zip(details) {
-            details.push(("cleared", is_listed.then(|| Data::list(&held.cleared))));
-            self.edit(*ix, |editor| signed.log(editor, Act::Holds, details))?;
-        }
         Ok(held)
     }
 
@@ -205,7 +194,7 @@ impl Draft<'_> {
     }
 }
 
-/// Asking the flags, once the judgment is drafted, keeps their rules in one place.
+/// The flags are derived again from the drafted judgment, so that their rules stay in one place.
 fn refuse_if_still_flagged(view: &View, judged: &[Ix]) -> Result<()> {
     let View { corpus, flags, .. } = view;
     let Some(flagged) = judged.iter().find(|ix| flags.needs_review(**ix)) else { return Ok(()) };

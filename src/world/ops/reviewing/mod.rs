@@ -6,3 +6,4 @@ pub mod holds;
 pub mod queue;
 pub mod sweep;
 pub mod triage;
+mod verdict;

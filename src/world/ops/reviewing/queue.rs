@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::triage::Triage;
 use crate::pure::corpus::{Corpus, Ix, Validity};
 use crate::pure::model::prose::shell_word;
-use crate::pure::model::{CommandLine, Id, Standing, Text};
+use crate::pure::model::{CommandLine, Id, RootCause, Standing, Text};
 use crate::pure::sweep::Cause;
 use crate::pure::sweep::caution::Caution;
 use crate::world::ops::View;
@@ -24,6 +24,8 @@ pub struct Queue {
 pub struct Item {
     pub id: Id,
     pub because: Vec<Cause>,
+    /// The root causes that the graph no longer shows.
+    pub set_off_by: Vec<RootCause>,
     pub cautions: Vec<Caution>,
     pub title: Text,
     pub standing: Standing,
@@ -69,6 +71,7 @@ pub fn queue(view: &View) -> Queue {
             flagged.push(Item {
                 id: corpus.name(ix),
                 because: flags.causes(ix).to_vec(),
+                set_off_by: flags.set_off_by(ix),
                 cautions: view.cautions(ix),
                 title: corpus[ix].title.clone(),
                 standing: corpus.standing(ix),

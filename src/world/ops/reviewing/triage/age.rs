@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::past::{Past, questions};
 use crate::pure::corpus::Ix;
 use crate::pure::model::{Act, Date};
+use crate::pure::sweep::own_log::overlooked_burial;
 use crate::pure::sweep::{Cause, CauseKind};
 use crate::world::ops::View;
 
@@ -34,7 +35,8 @@ pub fn beginnings(view: &View, past: &Past<'_>, entries: &[Ix]) -> HashMap<Ix, D
                     .filter(|line| line.act == Act::Amend || line.act == Act::Reopen);
                 edits.filter_map(|line| line.date).max().filter(|day| Some(*day) >= floor(ix))
             }
-            (CauseKind::Edited, None) => None,
+            (CauseKind::Edited, None) | (CauseKind::Reworded, _) => None,
+            (CauseKind::Revived, _) => overlooked_burial(&corpus[ix]),
             (CauseKind::Expired, premise) => premise.and_then(|ix| corpus.dating(ix).valid_to),
             (CauseKind::Superseded | CauseKind::Disproven, premise) => {
                 premise.and_then(|ix| corpus.dating(ix).closed)
@@ -51,7 +53,12 @@ pub fn beginnings(view: &View, past: &Past<'_>, entries: &[Ix]) -> HashMap<Ix, D
     };
     let earliest = |ix: Ix, is_doubt: bool| {
         let causes = view.flags.causes(ix).iter().filter(|cause| cause.kind.is_doubt() == is_doubt);
-        Some((causes.filter_map(|cause| arose(ix, cause)).min()?, ix))
+        // A judgment that did not see these causes does not make them any younger.
+        let left =
+            view.flags.set_off_by(ix).into_iter().filter(|root| root.kind.is_doubt() == is_doubt);
+        let left_since = left
+            .filter_map(|root| root.since.map(|day| day.max(corpus[ix].recorded.unwrap_or(day))));
+        Some((causes.filter_map(|cause| arose(ix, cause)).chain(left_since).min()?, ix))
     };
     let mut pending: BinaryHeap<_> =
         entries.iter().filter_map(|ix| earliest(*ix, true)).map(Reverse).collect();

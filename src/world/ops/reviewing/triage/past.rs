@@ -54,7 +54,13 @@ pub fn questions<'v>(view: &'v View, ix: Ix, cause: &Cause) -> Vec<Question<'v>>
         }
         (CauseKind::Stamped | CauseKind::Missing, _) => vec![Question::Stamp(ix)],
         (CauseKind::Superseded | CauseKind::Disproven | CauseKind::Edited, _) => Vec::new(),
-        (CauseKind::Expired | CauseKind::Upstream | CauseKind::Overdue, _) => Vec::new(),
+        (CauseKind::Reworded, _) => {
+            let judged = corpus[ix].log.iter().rev().find_map(|line| line.text);
+            Vec::from_iter(judged.map(|judged| Question::Edit(ix, judged)))
+        }
+        (CauseKind::Revived | CauseKind::Expired | CauseKind::Upstream | CauseKind::Overdue, _) => {
+            Vec::new()
+        }
     }
 }
 
