@@ -12,6 +12,8 @@ mod agent_limits;
 mod agent_sessions;
 mod backup;
 mod cache;
+#[cfg(unix)]
+mod channels;
 mod consolidating;
 mod eips;
 #[cfg(feature = "embeddings")]
