@@ -1,6 +1,8 @@
 //! The command line: parse a request, call `ops`, render the result. A file for each command.
 
 mod commands;
+mod help;
+mod logging;
 mod manual;
 mod options;
 mod render;
@@ -9,7 +11,7 @@ mod session;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::commands::{
     add, amend, attempt, backup, brief, bury, channel, completions, consolidate, doctor, dream,
@@ -149,13 +151,18 @@ impl Command {
 
 /// Runs the `strata` command with these arguments, the program's name first.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Cli { command, session } = match Cli::try_parse_from(arguments) {
+    let matches = help::with_grouped_commands(Cli::command()).try_get_matches_from(arguments);
+    let parsed = matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
+    let Cli { command, session } = match parsed {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
+    if let Err(error) = logging::start(session.verbose) {
+        terminal::complain("warning", &error);
+    }
     match command.run(&session) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Found) => ExitCode::from(1),

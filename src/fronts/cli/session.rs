@@ -40,6 +40,9 @@ pub struct Session {
     /// Say what would be written, and write nothing
     #[arg(long, global = true)]
     pub dry_run: bool,
+    /// Log each step and its time to standard error; STRATA_LOG=LEVEL does the same
+    #[arg(long, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
