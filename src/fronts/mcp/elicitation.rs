@@ -13,9 +13,9 @@ use rmcp::service::{PeerRequestOptions, RequestContext};
 use serde_json::Value;
 
 use crate::pure::model::prose::{count, excerpt};
+use crate::world::ops::Claim;
 use crate::world::ops::editing::advice::Advice;
 use crate::world::ops::proposals::{Choice, Proposal};
-use crate::world::ops::reviewing::queue::Claim;
 
 const QUESTION: &str = "confirm";
 const WRITE_BOX: &str = "write";

@@ -8,7 +8,7 @@ use super::citation::cited;
 use super::tool::{Call, Reply, Tool, date};
 use crate::pure::error::{Error, Result};
 use crate::world::ops::View;
-use crate::world::ops::ledger::attempt::is_open;
+use crate::world::ops::ledger::attempt::{is_open, note_hits};
 use crate::world::ops::querying::list::Filter;
 use crate::world::ops::querying::{brief, search, show};
 use crate::world::ops::reviewing::{queue, triage};
@@ -108,10 +108,12 @@ impl Tool for Search {
         let request = search::Request {
             limit: limit(self.limit),
             filter,
-            attempt: call.client.attempt.clone().filter(|id| is_open(call.context, id)),
             ..search::Request::new(&self.query)
         };
-        let results = search::search(call.context, &request)?;
+        let attempt = call.client.attempt.as_deref().filter(|id| is_open(call.context, id));
+        let results = search::search(call.context, &request, |view, hits| {
+            note_hits(call.context, view, attempt, hits)
+        })?;
         call.client.has_read(results.hits.iter().map(|hit| &hit.summary.name));
         Ok(Reply::of(results))
     }

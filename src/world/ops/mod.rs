@@ -20,6 +20,6 @@ pub mod skills;
 pub use common::context::Context;
 pub use common::draft::{Draft, Stamping, Written};
 pub use common::judgment::Judgment;
-pub use common::summary::{Flag, Summary};
+pub use common::summary::{Claim, Flag, Summary};
 pub use common::view::View;
 pub use editing::filing::Filing;

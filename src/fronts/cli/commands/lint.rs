@@ -9,9 +9,10 @@ use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::count;
 use crate::pure::model::{Level, Rule};
-use crate::world::ops::checking::lint::{Focus, fix, lint};
+use crate::world::ops::checking::lint::{fix, lint};
 use crate::world::ops::checking::staged::Staged;
 use crate::world::ops::common::built_skills;
+use crate::world::ops::common::focus::Focus;
 
 /// Check every entry, and the edges between them
 ///

@@ -6,6 +6,7 @@ use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::some_of;
 use crate::pure::search::Verdict;
+use crate::world::ops::ledger::attempt::note_hits;
 use crate::world::ops::querying::search::{Hit, Request, Results, search};
 
 /// Find what is known, with its status, source and doubts
@@ -37,9 +38,11 @@ impl Args {
             limit: self.limit,
             filter: self.filter.into(),
             explain: self.explain,
-            attempt: self.attempt,
         };
-        let results = search(&session.context()?, &request)?;
+        let context = session.context()?;
+        let attempt = self.attempt.as_deref();
+        let results =
+            search(&context, &request, |view, hits| note_hits(&context, view, attempt, hits))?;
         warn_of("warning", &results.warnings);
         session.report(&results, render)
     }

@@ -12,7 +12,8 @@ use crate::pure::model::Standing;
 use crate::pure::model::prose::{count, printable, some_of};
 use crate::pure::sweep::Cause;
 use crate::pure::sweep::caution::Caution;
-use crate::world::ops::reviewing::queue::{Claim, Premise};
+use crate::world::ops::Claim;
+use crate::world::ops::reviewing::queue::Premise;
 use crate::world::ops::{Summary, Written};
 
 pub const PLAIN: Style = Style::new();

@@ -1,7 +1,5 @@
 //! `lint`: every fault with its line, and the fixes that change no meaning.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -10,6 +8,7 @@ use crate::pure::error::{Error, Result};
 use crate::pure::lint::{self, Diagnostic, Finding, Fix};
 use crate::pure::model::{Id, Key, Level, Rule, Status};
 use crate::pure::syntax::text_of;
+use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Context, Stamping, View, Written};
 use crate::world::store::Project;
 
@@ -22,33 +21,6 @@ pub struct Linted {
 #[derive(Clone, Debug, Serialize)]
 pub struct Fixed {
     pub fixed: Vec<Id>,
-}
-
-/// Project paths of the files and folders to report on; none means all. The whole store is read
-/// either way, since a fault may lie between files.
-#[derive(Clone, Debug, Default)]
-pub struct Focus(Vec<PathBuf>);
-
-impl Focus {
-    /// `paths` are as typed in `dir`.
-    pub fn new(context: &Context, dir: &Path, paths: &[PathBuf]) -> Result<Self> {
-        let project = &context.project;
-        let inner = |typed: &PathBuf| {
-            // A file of a commit need not be checked out.
-            if project.git_version.is_none() {
-                dir.join(typed).metadata().map_err(|cause| Error::io("lint", typed, cause))?;
-            }
-            let path = project
-                .path_of(dir, typed)
-                .map_err(|_| Error::io("lint", typed, "it is outside the project"))?;
-            Ok(project.as_listed(path).into())
-        };
-        paths.iter().map(inner).collect::<Result<_>>().map(Self)
-    }
-
-    pub fn includes(&self, path: &str) -> bool {
-        self.0.is_empty() || self.0.iter().any(|focus| Path::new(path).starts_with(focus))
-    }
 }
 
 impl Linted {

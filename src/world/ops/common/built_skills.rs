@@ -6,7 +6,7 @@ use crate::pure::lint::Diagnostic;
 use crate::pure::model::{Level, Rule};
 use crate::pure::skill::{self, Built, Due};
 use crate::pure::syntax::{MAX_ENTRY_BYTES, body_of, text_of};
-use crate::world::ops::checking::lint::Focus;
+use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Draft, View};
 use crate::world::store::Project;
 

@@ -7,6 +7,7 @@ mod cautions;
 pub mod context;
 pub mod draft;
 pub mod flag_record;
+pub mod focus;
 pub mod judgment;
 pub mod summary;
 pub mod view;

@@ -49,7 +49,30 @@ pub struct Flag {
     pub because: Vec<Cause>,
 }
 
+/// The least that a front may say of an entry: its claim, and whether that can be relied on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Claim {
+    pub id: Id,
+    pub title: Text,
+    pub standing: Standing,
+    pub validity: Validity,
+    pub needs_review: bool,
+    pub cautions: Vec<Caution>,
+}
+
 impl View {
+    pub fn claim(&self, ix: Ix) -> Claim {
+        let corpus = &self.corpus;
+        Claim {
+            id: corpus.name(ix),
+            title: corpus[ix].title.clone(),
+            standing: corpus.standing(ix),
+            validity: corpus.validity(ix),
+            needs_review: self.flags.needs_review(ix),
+            cautions: self.cautions(ix),
+        }
+    }
+
     pub fn summary(&self, ix: Ix) -> Summary {
         let (corpus, entry, dating) = (&self.corpus, &self.corpus[ix], self.corpus.dating(ix));
         let named = |id: &Id| {

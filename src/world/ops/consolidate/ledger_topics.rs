@@ -1,10 +1,10 @@
 //! The ledger's topics on the consolidation agenda.
 
-use super::report::{Proposal, Row, proposals};
+use super::{Item, Survey};
 use crate::pure::ledger::{Followed, Line};
-use crate::world::ops::consolidate::{Item, Survey};
+use crate::world::ops::ledger::report::{Proposal, Row, proposals};
 
-pub fn evictions(survey: &Survey<'_>) -> Vec<Item> {
+pub(super) fn evictions(survey: &Survey<'_>) -> Vec<Item> {
     let item = |proposal: Proposal| Item {
         command: proposal.command,
         ..survey.item(proposal.entry, proposal.evidence, "")
@@ -13,7 +13,7 @@ pub fn evictions(survey: &Survey<'_>) -> Vec<Item> {
 }
 
 /// Newest first, while somebody still remembers.
-pub fn disputes(survey: &Survey<'_>) -> Vec<Item> {
+pub(super) fn disputes(survey: &Survey<'_>) -> Vec<Item> {
     let item = |line: &Line<'_>| {
         let row = Row::of(survey.view, line);
         Some(Item {

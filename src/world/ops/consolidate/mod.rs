@@ -1,9 +1,10 @@
 //! `consolidate`: the end-of-work pass. It sweeps, then lists what wants a decision. It rewrites no claim.
 
+mod ledger_topics;
+
 use serde::Serialize;
 
 use super::common::built_skills::SkillFile;
-use super::ledger::agenda;
 use super::reviewing::queue::queue;
 use super::{Context, Stamping, View, Written};
 use crate::pure::corpus::Ix;
@@ -21,8 +22,8 @@ const CONCLUSIONS: [&str; 3] = ["decision", "finding", "lesson"];
 const TOPICS: &[(&str, &str, Finder)] = &[
     ("flag", "Flags", flags),
     ("contradiction", "Contradictions", contradictions),
-    ("eviction", "Harmful or ignored entries", agenda::evictions),
-    ("disputed", "Followed or not", agenda::disputes),
+    ("eviction", "Harmful or ignored entries", ledger_topics::evictions),
+    ("disputed", "Followed or not", ledger_topics::disputes),
     ("near-duplicate", "Near duplicates", near_duplicates),
     ("old-assumption", "Old assumptions never settled", old_assumptions),
     ("no-premise", "Conclusions with no premise", without_premise),
@@ -71,7 +72,7 @@ pub struct Item {
 }
 
 /// What a topic's finder is given.
-pub(super) struct Survey<'a> {
+struct Survey<'a> {
     pub context: &'a Context,
     pub view: &'a View,
     pub retrievals: &'a Retrievals<'a>,

@@ -5,9 +5,9 @@ use serde::Serialize;
 use crate::pure::corpus::Ix;
 use crate::pure::model::Standing;
 use crate::pure::search::{Likeness, Query, Scored, likeness};
+use crate::world::ops::Claim;
 use crate::world::ops::Filing;
 use crate::world::ops::querying::search::Searcher;
-use crate::world::ops::reviewing::queue::Claim;
 
 const MOST: usize = 3;
 const CANDIDATES: usize = 24;

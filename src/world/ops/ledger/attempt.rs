@@ -111,7 +111,13 @@ pub fn start(context: &Context, view: &View, task: &Task) -> Result<Started> {
 }
 
 /// Adds a row for each hit of a later search that the attempt has not yet been shown as it is now.
-pub fn note_hits(context: &Context, view: &View, attempt: &str, hits: &[Scored]) -> Result<()> {
+pub fn note_hits(
+    context: &Context,
+    view: &View,
+    attempt: Option<&str>,
+    hits: &[Scored],
+) -> Result<()> {
+    let Some(attempt) = attempt else { return Ok(()) };
     let hits: Vec<_> = hits.iter().map(|hit| (hit.entry, hit.score)).collect();
     context.write_ledger(|| {
         let file = unfinished(context, attempt)?;

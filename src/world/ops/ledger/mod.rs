@@ -1,6 +1,5 @@
 //! The verbs of the retrieval ledger.
 
-pub(super) mod agenda;
 pub mod attempt;
 pub mod dream;
 pub mod report;

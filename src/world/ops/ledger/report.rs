@@ -9,8 +9,8 @@ use crate::pure::ledger::event::{Share, Verdict};
 use crate::pure::ledger::{Eviction, Followed, Line, Retrievals, Tally, tallies};
 use crate::pure::model::prose::{count, shell_word};
 use crate::pure::model::{Fingerprint, Id};
+use crate::world::ops::Claim;
 use crate::world::ops::reviewing::explain::{Impact, impact};
-use crate::world::ops::reviewing::queue::Claim;
 use crate::world::ops::{Context, View};
 
 #[derive(Clone, Debug, Serialize)]

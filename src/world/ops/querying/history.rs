@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::pure::error::Result;
 use crate::pure::model::{Config, Date, Entry, LogLine, Text};
 use crate::pure::syntax::{self, MAX_ENTRY_BYTES};
-use crate::world::ops::reviewing::queue::Claim;
+use crate::world::ops::Claim;
 use crate::world::ops::{Context, View};
 use crate::world::store::GitSource;
 use crate::world::store::git::{Commit, Content, Repo};

@@ -9,7 +9,6 @@ use crate::pure::model::{Date, Id, Period, Standing, Text};
 use crate::pure::search::{
     self, CachedIndex, Index, Parts, Query, Ranked, Scored, Scoring, Verdict,
 };
-use crate::world::ops::ledger::attempt::note_hits;
 use crate::world::ops::{Context, Summary, View};
 
 const CACHE: &str = "words";
@@ -25,8 +24,6 @@ pub struct Request {
     pub filter: Filter,
     /// Give each hit's score in its parts.
     pub explain: bool,
-    /// The attempt that is shown the hits, and gets a row for each.
-    pub attempt: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -84,20 +81,19 @@ pub struct Searcher<'v> {
 
 impl Request {
     pub fn new(query: &str) -> Self {
-        Self {
-            query: query.into(),
-            limit: 10,
-            filter: Filter::default(),
-            explain: false,
-            attempt: None,
-        }
+        Self { query: query.into(), limit: 10, filter: Filter::default(), explain: false }
     }
 }
 
-pub fn search(context: &Context, request: &Request) -> Result<Results> {
+/// `on_shown` is given every entry that the results show, so that the ledger can record them.
+pub fn search(
+    context: &Context,
+    request: &Request,
+    on_shown: impl FnOnce(&View, &[Scored]) -> Result<()>,
+) -> Result<Results> {
     let query = Query::parse(&request.query)?;
     let (view, cached) = context.view_and(|| cached_index(context))?;
-    Searcher::with(context, &view, cached).search(&query, request)
+    Searcher::with(context, &view, cached).search(&query, request, on_shown)
 }
 
 fn cached_index(context: &Context) -> Option<CachedIndex> {
@@ -153,7 +149,12 @@ impl<'v> Searcher<'v> {
         hits
     }
 
-    fn search(&self, query: &Query, request: &Request) -> Result<Results> {
+    fn search(
+        &self,
+        query: &Query,
+        request: &Request,
+        on_shown: impl FnOnce(&View, &[Scored]) -> Result<()>,
+    ) -> Result<Results> {
         let corpus = &self.view.corpus;
         let mut filter = request.filter.clone();
         if filter.clock(corpus.today()).is_none() {
@@ -175,9 +176,7 @@ impl<'v> Searcher<'v> {
                     .map(String::from),
             );
         }
-        if let Some(attempt) = &request.attempt {
-            note_hits(self.context, self.view, attempt, &[&hits[..], &outside].concat())?;
-        }
+        on_shown(self.view, &[&hits[..], &outside].concat())?;
         let hits_of = |hits: Vec<Scored>| {
             hits.iter().map(|scored| self.hit(scored, &scoring, request.explain)).collect()
         };

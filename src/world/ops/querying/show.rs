@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::pure::error::Result;
 use crate::pure::model::{Id, LogLine, Relation, Text};
-use crate::world::ops::reviewing::queue::Claim;
+use crate::world::ops::Claim;
 use crate::world::ops::{Summary, View};
 
 #[derive(Clone, Debug, Serialize)]

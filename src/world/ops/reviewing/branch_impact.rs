@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::queue::Claim;
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::graph::Graph;
 use crate::pure::model::{Act, CodePin, Entry, Id, Pin, Text};
 use crate::pure::sweep::judgment::pin_now;
 use crate::pure::sweep::{Cause, CauseKind, queue};
+use crate::world::ops::Claim;
 use crate::world::ops::{Context, View};
 use crate::world::store::GitSource;
 

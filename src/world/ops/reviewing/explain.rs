@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::queue::{Claim, Premise};
+use super::queue::Premise;
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::model::{Id, RootCause, Standing};
 use crate::pure::sweep::{self, Cause, CauseKind};
+use crate::world::ops::Claim;
 use crate::world::ops::{Flag, View};
 
 #[derive(Clone, Debug, Serialize)]

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::triage::Triage;
-use crate::pure::corpus::{Corpus, Ix, Validity};
+use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::prose::shell_word;
 use crate::pure::model::{CommandLine, Id, RootCause, Standing, Text};
 use crate::pure::sweep::Cause;
 use crate::pure::sweep::caution::Caution;
+use crate::world::ops::Claim;
 use crate::world::ops::View;
 
 /// A longer cycle is spelled out on its first entry alone, or the queue would grow as its square.
@@ -51,16 +52,6 @@ pub struct Premise {
     pub replaced_by: Vec<Claim>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Claim {
-    pub id: Id,
-    pub title: Text,
-    pub standing: Standing,
-    pub validity: Validity,
-    pub needs_review: bool,
-    pub cautions: Vec<Caution>,
-}
-
 pub fn queue(view: &View) -> Queue {
     let View { corpus, flags, .. } = view;
     let mut flagged = Vec::new();
@@ -97,18 +88,6 @@ pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> String {
 }
 
 impl View {
-    pub fn claim(&self, ix: Ix) -> Claim {
-        let corpus = &self.corpus;
-        Claim {
-            id: corpus.name(ix),
-            title: corpus[ix].title.clone(),
-            standing: corpus.standing(ix),
-            validity: corpus.validity(ix),
-            needs_review: self.flags.needs_review(ix),
-            cautions: self.cautions(ix),
-        }
-    }
-
     pub fn premises_at_fault(&self, ix: Ix) -> Vec<Premise> {
         let (corpus, mut seen) = (&self.corpus, foldhash::HashSet::default());
         let premise = |ix: Ix| {

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::pure::error::Result;
 use crate::world::ops::View;
-use crate::world::ops::checking::lint::Focus;
+use crate::world::ops::common::focus::Focus;
 use crate::world::store::Project;
 use crate::world::store::git::Change;
 

@@ -8,12 +8,13 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use self::footprint::Footprint;
-use super::lint::{Focus, Linted};
+use super::lint::Linted;
 use crate::pure::error::Result;
 use crate::pure::lint::Diagnostic;
 use crate::pure::lint::commit::{self, Before, State};
 use crate::pure::model::{CommandLine, Date, Entry, Level, Rule};
 use crate::world::ops::common::built_skills;
+use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Context, View};
 use crate::world::store::git::{ObjectId, Version};
 use crate::world::store::{GitSource, Project};
