@@ -57,6 +57,7 @@ impl Files for Project {
 impl Project {
     /// The working tree. Hold a lock, so as not to see half of a change.
     pub fn snapshot(&self) -> Result<Snapshot> {
+        let _span = tracing::debug_span!("read entries", root = ?self.root).entered();
         if let Some(git_version) = &self.git_version {
             return git_version.snapshot(self);
         }
@@ -70,6 +71,7 @@ impl Project {
         let unreachable = unreachable.map(|file| file.path.into()).collect();
 
         let recalled = entry_cache::recall(&cached, &listed);
+        tracing::debug!(files = listed.len(), rewrites_cache = recalled.is_worth_rewriting);
         let writer = cache.filter(|_| recalled.is_worth_rewriting).and_then(Cache::start_writing);
         let entry_of = |(Listed { path, found }, encoded): (Listed, Option<Encoded<'_>>)| match (
             encoded.and_then(Encoded::decode),

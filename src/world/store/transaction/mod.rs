@@ -37,6 +37,7 @@ type Gate<'g> = &'g mut dyn FnMut() -> io::Result<()>;
 
 impl Project {
     pub fn commit(&self, changes: &[Change], _held: &Lock) -> Result<()> {
+        let _span = tracing::debug_span!("write files", count = changes.len()).entered();
         if changes.is_empty() {
             return Ok(());
         }
