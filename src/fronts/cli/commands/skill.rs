@@ -3,7 +3,8 @@
 use crate::fronts::cli::render::terminal::{BOLD, COMMAND, PLAIN};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
-use crate::pure::model::prose::{count, shell_word};
+use crate::pure::model::CommandLine;
+use crate::pure::model::prose::count;
 use crate::world::ops::skills::{build, prove};
 
 /// Prove a procedure twice, then build it into an Agent Skill
@@ -51,11 +52,8 @@ impl Args {
                     page.put(BOLD, &proved.id)
                         .line(format!(" has {proofs}; a skill needs {}.", proved.needed));
                     if proved.ready {
-                        page.put(
-                            COMMAND,
-                            format!("strata skill build {}", shell_word(proved.id.as_str())),
-                        )
-                        .end();
+                        page.put(COMMAND, CommandLine::strata("skill build").operand(&proved.id))
+                            .end();
                     }
                 })
             }

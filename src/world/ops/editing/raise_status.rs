@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Act, Date, Entry, Id, Key, Pin, Standing, Status};
+use crate::pure::model::{Act, CommandLine, Date, Entry, Id, Key, Pin, Standing, Status};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::sweep::roots::flagged_by_death;
 use crate::pure::syntax::Data;
@@ -30,12 +30,13 @@ pub fn settle(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
             Standing::Assumed | Standing::Unknown => {}
             Standing::Settled => return Err(refusal),
             Standing::Expired => {
-                return Err(
-                    refusal.help("if it is still true, `strata amend --unset valid_to` first")
-                );
+                let amend = CommandLine::strata("amend").operand(&id).option("--unset", "valid_to");
+                let remedy = format!("if it is still true, first run `{}`", amend.asking_why());
+                return Err(refusal.help(remedy));
             }
             Standing::Superseded | Standing::Disproven => {
-                return Err(refusal.help("`strata reopen` it first"));
+                let reopen = CommandLine::strata("reopen").operand(&id).asking_why();
+                return Err(refusal.help(format!("first run `{reopen}`")));
             }
         }
         draft.edit(ix, |editor| {

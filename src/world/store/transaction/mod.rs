@@ -61,7 +61,9 @@ impl Project {
             changes.iter().map(|change| self.locate(&change.path)).collect::<Result<Vec<_>>>()?;
         let flush_each = changes.len() <= MANY_FILES || !cfg!(target_os = "linux");
         let journal = gate().and_then(|()| self.write_journal(changes)).map_err(|cause| {
-            Error::io("write the journal in", &self.state_dir(), cause).help("nothing was changed")
+            Error::io("write the journal in", &self.state_dir(), cause).help(
+                "nothing was changed; check that you may write there, and that the disk has room",
+            )
         })?;
         for (change, target) in changes.iter().zip(&targets) {
             if let Some(bytes) = &change.after {
