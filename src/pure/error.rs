@@ -1,4 +1,4 @@
-//! Why a command could not do what was asked, and the way out.
+//! Why a command could not do what was asked, and what the user can do about it.
 
 use std::fmt;
 use std::path::Path;
@@ -21,7 +21,7 @@ impl Error {
         self
     }
 
-    /// As in "cannot read notes/a.md: permission denied".
+    /// Makes a message such as "cannot read notes/a.md: permission denied".
     pub fn io(verb: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::new(format!("cannot {verb} {}: {cause}", path.display()))
     }

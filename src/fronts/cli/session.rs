@@ -60,7 +60,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Fine,
-    /// Lint errors, a failed `--check`: exit status 1.
+    /// The command found something, such as a lint error. The exit status is 1.
     Found,
 }
 
@@ -121,7 +121,7 @@ impl Session {
         self.context()?.view()
     }
 
-    /// Gives a result as JSON, or as `render` words it.
+    /// Prints a result as JSON, or as the text that `render` makes of it.
     pub fn report<T: Serialize>(
         &self,
         result: &T,
@@ -137,7 +137,8 @@ impl Session {
         finished(page.print())
     }
 
-    /// `report`, with what every write has to say.
+    /// Prints the result of a write, followed by the entries that it flagged and the files that it
+    /// skipped.
     pub fn report_write<T: Serialize>(
         &self,
         written: &Written<T>,
@@ -148,7 +149,8 @@ impl Session {
             render(page, &written.result);
             page.consequences(written);
         });
-        // The write is done, and exit status 2 would say that it was not.
+        // A failure to print is only a warning. The write is done, and exit status 2 would say that
+        // it was not.
         reported.inspect_err(|error| terminal::complain("warning", error)).or(Ok(Outcome::Fine))
     }
 
@@ -158,7 +160,7 @@ impl Session {
     }
 }
 
-/// A reader that has seen enough, such as `head`, is no failure.
+/// A closed pipe is not an error. It only means that a reader such as `head` has seen enough.
 fn finished(written: io::Result<()>) -> Result<Outcome> {
     match written {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {

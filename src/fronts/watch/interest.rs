@@ -11,9 +11,11 @@ use notify::{Event, EventKind, RecursiveMode};
 pub struct Interest {
     pub project: PathBuf,
     pub store: PathBuf,
-    /// Single files that matter too: the config, anchored code, and those Git touches to commit.
+    /// Single files that matter too: the settings, anchored code, and the files that Git changes
+    /// when it commits.
     pub files: BTreeSet<PathBuf>,
-    /// What the watcher itself writes.
+    /// The briefing. The watcher writes this itself, so a change to it must not start another
+    /// rebuild.
     pub briefing: PathBuf,
 }
 

@@ -1,4 +1,4 @@
-//! Waits for the files of a project to change, and says so once for each burst.
+//! Waits for the files of a project to change, and reports each burst of changes once.
 
 mod interest;
 #[cfg(test)]
@@ -14,7 +14,7 @@ use crate::pure::error::{Error, Result};
 
 /// A burst is over once nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(50);
-/// A burst that goes on is reported this often all the same.
+/// A burst that never pauses is still reported this often.
 const LONGEST_BURST: Duration = Duration::from_millis(400);
 
 enum Signal {
@@ -47,15 +47,15 @@ impl Watcher {
         move || drop(sender.send(Signal::Stop))
     }
 
-    /// Watches the folders as they now are. Call it before each reading of them: a watch stays with
-    /// a folder that is replaced, and what changes after this call is never missed.
+    /// Starts watching the folders as they are now. Call it before each time that they are read. A
+    /// folder that was replaced needs a new watch, and no change made after this call is missed.
     pub fn arm(&mut self, interest: &Interest) -> Result<()> {
         let failed = |cause: notify::Error| {
             Error::new(format!("cannot watch the store: {cause}")).help(
                 "on Linux, raise fs.inotify.max_user_watches and max_user_instances with sysctl",
             )
         };
-        // Without events for reading, which the rebuild itself would raise.
+        // Events for reading are left out, because the rebuild itself would raise them.
         let config = notify::Config::default()
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
@@ -67,7 +67,8 @@ impl Watcher {
                 Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
                     return Err(failed(error));
                 }
-                // A folder that is not there: its parent's watch tells when it comes.
+                // The folder does not exist yet. The watch on its parent will report when it is
+                // made.
                 _ => {}
             }
         }
@@ -85,7 +86,7 @@ impl Watcher {
             };
             match signal {
                 Ok(Signal::Files(Ok(event))) if !interest.covers(&event) => {}
-                // An error may stand for lost events.
+                // An error may mean that events were lost, so it counts as a change.
                 Ok(Signal::Files(_)) => {
                     let now = Instant::now();
                     deadline = (now + QUIET).min(*began.get_or_insert(now) + LONGEST_BURST);

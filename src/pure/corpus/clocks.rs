@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::{Corpus, Ix};
 use crate::pure::model::{Date, Period, Status};
 
-/// The day asked about, and the day whose knowledge answers.
+/// A question about time has two days: the one it asks about, and the one whose knowledge is used
+/// to answer it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Clock {
     pub as_of: Date,
@@ -13,13 +14,14 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// `None` where neither day is given: nothing is then filtered by time.
+    /// Returns `None` when neither day is given, and nothing is then filtered by time.
     pub fn new(as_of: Option<Date>, known_at: Option<Date>, today: Date) -> Option<Self> {
         as_of.or(known_at).map(|as_of| Self { as_of, known_at: known_at.unwrap_or(today) })
     }
 }
 
-/// From `known_from` until the next belief, the entry was taken to hold over `period`, if at all.
+/// What the store believed about an entry from `known_from` until its next belief: that it held
+/// over `period`, or, with `None`, that it never held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Belief {
     pub known_from: Option<Date>,

@@ -13,7 +13,8 @@ use crate::pure::model::{Entry, Id, ScopeName, Status};
 pub enum Unresolved {
     Unknown,
     Unmounted,
-    /// Named from a shared store, which may rest only on itself and on the fleet.
+    /// A shared store names an entry that it may not rest on. It may rest only on itself and on the
+    /// fleet.
     Private,
 }
 
@@ -30,7 +31,7 @@ impl Unresolved {
 
 pub(super) struct Names {
     entries: HashMap<Id, Ix>,
-    /// Every entry that has an id which several have.
+    /// For each id that several entries have, all of those entries.
     shared: HashMap<Id, Vec<Ix>>,
 }
 
@@ -48,7 +49,8 @@ impl Names {
                         .entry(entry.id.clone())
                         .or_insert_with(|| vec![*taken.get()])
                         .push(ix);
-                    // A death must not hide behind a live twin.
+                    // When two entries share an id, the id leads to the dead one, so that what
+                    // rests on it is flagged.
                     let rank = |entry: &Entry| entry.status.max(Some(Status::Assumed));
                     if rank(entry) > rank(&entries[taken.get().index() - first]) {
                         taken.insert(ix);
@@ -134,7 +136,8 @@ impl Corpus {
         mounted.or_else(near).map(|meant| format!("did you mean `{meant}`?"))
     }
 
-    /// How the project refers to an entry: its id, after its scope where that is mounted.
+    /// The name by which the project refers to an entry. This is its id, or `scope:id` if it is
+    /// mounted.
     pub fn name(&self, ix: Ix) -> Id {
         if self.is_own(ix) {
             self[ix].id.clone()
@@ -147,7 +150,7 @@ impl Corpus {
         entries.into_iter().map(|ix| self.name(ix)).collect()
     }
 
-    /// Every entry with this one's id, or none where the id is its alone.
+    /// All the entries that share this one's id. It is empty if no other entry has that id.
     pub fn namesakes(&self, ix: Ix) -> &[Ix] {
         self.names[self.scope_of(ix)].shared.get(&self[ix].id).map_or(&[], Vec::as_slice)
     }

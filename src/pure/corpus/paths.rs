@@ -1,4 +1,5 @@
-//! From a file's path to its entry. A file's name need not be its id, and may be another's.
+//! Finding an entry by the path of its file. A file's name need not be its id, and may even be the
+//! id of another entry.
 
 use std::path::{Component, Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! What replaced what. Either side's word is enough to bury the old entry.
+//! Which entry replaced which. It is enough that either of the two files says so.
 
 use foldhash::HashSet;
 use petgraph::graph::DiGraph;
@@ -6,12 +6,13 @@ use petgraph::graph::DiGraph;
 use super::{Corpus, Ix, Links, cycles_of, linked};
 use crate::pure::model::{Dating, Status};
 
-/// An entry may be split in several, but only "one" and "more than one" change what happens.
+/// An entry may have been split into many. Only "one" and "more than one" change what happens, so
+/// just a few are kept.
 const MAX_LIVE_ENDS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Succession {
-    /// Old, then new.
+    /// Each pair is the old entry and then its successor.
     pairs: HashSet<(Ix, Ix)>,
     successors: Links,
     predecessors: Links,
@@ -54,7 +55,8 @@ impl Corpus {
         self.succession.pairs.contains(&(old, new))
     }
 
-    /// The live entries at the end of a buried one's chain of successors.
+    /// Follows a buried entry's successors, and theirs in turn, and returns the live entries at the
+    /// end.
     pub fn live_ends(&self, ix: Ix) -> &[Ix] {
         linked(self.succession.live_ends.get_or_init(|| self.trace_live_ends()), ix)
     }
@@ -74,9 +76,10 @@ impl Corpus {
         ends
     }
 
-    /// Each set of entries that replace one another.
+    /// Finds each group of entries that replace one another.
     pub fn supersession_cycles(&self) -> Vec<Vec<Ix>> {
-        // Only an entry that was replaced can be in one, and few were.
+        // Only an entry that was replaced can be in such a cycle, and those are few, so only they
+        // are searched.
         let mut replaced: Vec<_> = self.succession.successors.keys().copied().collect();
         replaced.sort_unstable();
         let node = |ix: &Ix| replaced.binary_search(ix).ok().map(Ix::new);

@@ -1,4 +1,5 @@
-//! What a drawing says, and in which colours, in either language. Colour only repeats the words.
+//! The words and colours of a drawing, which DOT and Mermaid share. Colour never says anything that
+//! the words do not.
 
 use super::{Edge, EdgeKind, Node};
 use crate::pure::model::Standing;
@@ -55,7 +56,8 @@ impl Edge<usize> {
         Some(excerpt(words, NAME_CHARS)).filter(|words| !words.is_empty())
     }
 
-    /// Tail and head. A dependency is drawn the way that doubt travels: from the premise.
+    /// The nodes at the arrow's tail and head. A dependency is drawn from the premise, which is the
+    /// way that doubt travels.
     pub(super) fn as_drawn(&self) -> (usize, usize) {
         if self.kind == EdgeKind::DependsOn { (self.to, self.from) } else { (self.from, self.to) }
     }

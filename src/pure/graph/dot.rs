@@ -13,7 +13,8 @@ impl Graph {
     pub fn to_dot(&self) -> String {
         let nodes = self.nodes.iter().enumerate();
         let nodes = nodes.map(|(at, node)| node_line(at, node, self.focus == Some(at)));
-        // Of the edges from one entry to another a dependency is the first, and decides their order.
+        // When one entry has several edges to another, a dependency comes first, and decides which
+        // of the two is drawn above.
         let pairs = self.edges.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to));
         let edges =
             pairs.flat_map(|pair| pair.iter().zip(0..).map(|(edge, at)| edge_line(edge, at > 0)));
@@ -49,7 +50,7 @@ fn edge_line(edge: &Edge<usize>, is_secondary: bool) -> String {
     format!("  n{tail} -> n{head} [{style}{free}{}];\n", label.unwrap_or_default())
 }
 
-/// Within a quoted label Graphviz reads `\N` and its kin, and HTML's entities.
+/// Even inside a quoted label, Graphviz interprets escapes such as `\N`, and HTML entities.
 fn escaped(text: &str) -> String {
     text.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
 }

@@ -17,7 +17,7 @@ pub enum EdgeKind {
     Relation,
 }
 
-/// Reads as a sentence: `from` depends on `to`.
+/// An edge reads as a sentence, such as "`from` depends on `to`".
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Edge<End> {
     pub from: End,
@@ -61,7 +61,7 @@ pub(super) fn among(corpus: &Corpus, flags: &Flags, members: &[Ix]) -> Vec<Edge<
         let dependency = |to| Edge { from, to, kind, label: None, flagged: causes.contains(&to) };
         for edge in corpus.premises(from).map(dependency).chain(sideways(corpus, from)) {
             let Some(&to) = places.get(&edge.to) else { continue };
-            // Both sides know of a contradiction, and it is one edge.
+            // Both entries report their contradiction, but it is drawn only once.
             let is_mirrored = edge.kind == EdgeKind::Contradicts && to < at;
             edges.push(if is_mirrored { edge.between(to, at) } else { edge.between(at, to) });
         }

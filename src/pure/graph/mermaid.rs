@@ -9,7 +9,7 @@ const MOST_EDGES: usize = 500;
 const MOST_CHARS: usize = 50_000;
 
 impl Graph {
-    /// Holds no backtick, so it is safe within a fenced block.
+    /// The result holds no backtick, so it is safe inside a fenced block.
     pub fn to_mermaid(&self) -> String {
         let mut lines = vec!["flowchart LR".to_owned()];
         let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();

@@ -18,7 +18,7 @@ use crate::pure::sweep::{Cause, Flags};
 
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// Each end is a place in `nodes`, as is `focus`.
+    /// The ends of each edge are positions in `nodes`, and so is `focus`.
     pub edges: Vec<Edge<usize>>,
     pub focus: Option<usize>,
 }
@@ -37,7 +37,8 @@ pub struct Node {
 }
 
 impl Graph {
-    /// The given entries in their order, which must name none twice, and every edge among them.
+    /// Makes a graph of these entries, in this order, with every edge among them. No entry may be
+    /// given twice.
     pub fn of(corpus: &Corpus, flags: &Flags, members: &[Ix]) -> Self {
         let node = |&ix: &Ix| Node {
             id: unique_name(corpus, ix),
@@ -54,13 +55,14 @@ impl Graph {
     }
 }
 
-/// Of several entries with one id, those that it does not lead to go by their paths.
+/// When several entries share an id, the one that it resolves to keeps it, and the others are named
+/// by their paths.
 fn unique_name(corpus: &Corpus, ix: Ix) -> Id {
     let is_shadowed = corpus.resolve(ix, &corpus[ix].id) != Ok(ix);
     if is_shadowed { Id::new(&corpus[ix].path) } else { corpus.name(ix) }
 }
 
-/// Scripts get ids at the ends of edges, where the writers use places.
+/// In JSON the ends of an edge are ids, which scripts can use, and not positions.
 impl Serialize for Graph {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]

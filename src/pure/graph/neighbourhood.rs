@@ -5,8 +5,9 @@ use foldhash::HashSet;
 use super::edges::sideways;
 use crate::pure::corpus::{Corpus, Ix};
 
-/// The focus; its premises and its dependents, each to `depth` steps; and whatever is linked to
-/// the focus itself in another way. Siblings are left out: through a hub they would be everything.
+/// Returns the focus, its premises and its dependents up to `depth` steps away, and whatever is
+/// linked directly to the focus in another way. Other dependents of its premises are left out,
+/// because a premise that many share would bring in the whole store.
 pub fn neighbourhood(corpus: &Corpus, focus: Ix, depth: usize) -> Vec<Ix> {
     let mut members = vec![focus];
     members.extend(within(depth, focus, |ix| corpus.premises(ix)));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::event::{self, Event, Finish, Retrieval, Signals, Start, Verdict};
 use crate::pure::model::Id;
 
-/// A file with so many unreadable lines is something else, and is read no further.
+/// A file with this many unreadable lines is not an attempt at all, and the rest of it is not read.
 const MAX_FAULTS: usize = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,7 +97,8 @@ impl Row {
         self.signals.as_ref()?.followed_emb
     }
 
-    /// A cosine of `threshold` or more says yes.
+    /// Whether the attempt followed this entry. The embedding signal says yes when its cosine is at
+    /// least `threshold`.
     pub fn followed(&self, threshold: f64) -> Followed {
         let by_person = self.verdict.as_ref().map(|verdict| verdict.followed);
         let by_cosine = self.followed_emb().map(|cosine| cosine >= threshold);

@@ -1,4 +1,5 @@
-//! Each entry's credit, from no more of the ledger than a search can afford to read.
+//! Works out each entry's credit from short digests of the attempts, since a search cannot afford
+//! to read the whole ledger.
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};

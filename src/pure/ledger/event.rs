@@ -60,7 +60,7 @@ pub struct Signals {
     pub computed_at: String,
 }
 
-/// A person's word on a row.
+/// A person's decision on whether an entry was followed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub entry: Id,
@@ -76,7 +76,8 @@ impl Finish {
     }
 }
 
-/// `file` with `events` added. A last line that was torn is kept, and spoils none of them.
+/// Returns the file with the events appended. If its last line was cut short, that line is kept,
+/// and the events start on a new one.
 pub fn append(mut file: Vec<u8>, events: &[Event]) -> Result<Vec<u8>> {
     let newline: &[u8] = if file.ends_with(b"\r\n") { b"\r\n" } else { b"\n" };
     if file.last().is_some_and(|last| *last != b'\n') {

@@ -1,4 +1,5 @@
-//! All attempts beside the corpus that they are about, and the questions asked of the two.
+//! Joins the attempts to the entries that they retrieved, and answers questions about the two
+//! together.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +13,7 @@ pub struct Retrievals<'a> {
     lines: Vec<Line<'a>>,
 }
 
-/// A row in its setting.
+/// One retrieval of an entry, together with its attempt.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub attempt: &'a Attempt,

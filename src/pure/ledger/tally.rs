@@ -7,7 +7,8 @@ use super::event::Finish;
 
 /// Credit starts as if this many retrievals had shown nothing, so that small samples move little.
 const PRIOR: f64 = 6.0;
-/// What the record of an earlier text is worth: an edit may have fixed a typo, or the advice.
+/// How much an outcome counts if the entry has been edited since. It is reduced and not dropped,
+/// because the edit may have changed the advice or only fixed a typo.
 const EARLIER_TEXT: f64 = 0.25;
 
 /// All that a tally needs of one row.

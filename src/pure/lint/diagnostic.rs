@@ -17,9 +17,9 @@ pub struct Diagnostic {
     pub rule: Rule,
     pub severity: Level,
     pub path: String,
-    /// From 1.
+    /// Lines are counted from 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// Columns are counted from 1, in characters.
     pub column: usize,
     pub message: String,
     pub help: String,
@@ -30,7 +30,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// For a fault of a whole file or folder.
+    /// Makes a diagnostic about a whole file or folder, with no line of its own.
     pub fn of_path(rule: Rule, config: &Config, path: &str, message: String, help: String) -> Self {
         let severity = config.level(rule);
         Self {
@@ -47,7 +47,7 @@ impl Diagnostic {
     }
 }
 
-/// Finds the findings of one file in its text.
+/// Works out the line and column of each finding in one file.
 pub fn locate(findings: &[Finding], path: &str, text: &str, config: &Config) -> Vec<Diagnostic> {
     let document = Document::parse(text);
     let mut mentions: HashMap<Option<Key>, HashMap<Id, Range<usize>>> = HashMap::default();
@@ -68,7 +68,7 @@ pub fn locate(findings: &[Finding], path: &str, text: &str, config: &Config) -> 
     let mut placed: Vec<_> = findings.iter().map(span_of).zip(findings).collect();
     placed.sort_by_key(|(span, _)| span.start);
 
-    // A diagnostic goes to logs that more people read than the file.
+    // Secrets are masked, because a diagnostic ends up in logs that more people read than the file.
     let mut masked = text.to_owned();
     for (span, _) in placed.iter().filter(|(_, finding)| finding.rule == Rule::Secret) {
         if text.get(span.clone()).is_some() {

@@ -7,7 +7,8 @@ use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::Error;
 use crate::pure::model::{Act, Id, Key, Rule};
 
-/// Each suggestion reads every id, so a store with thousands of bad edges gets only the first few.
+/// Each suggestion compares the typo with every id, so a store with thousands of bad edges gets
+/// suggestions for only the first few.
 const MAX_SUGGESTIONS: usize = 24;
 
 pub(super) fn check(report: &mut Report<'_>) {
@@ -22,7 +23,8 @@ pub(super) fn check(report: &mut Report<'_>) {
             let Error { message, help } = explain(corpus, ix, id, why, &mut suggestions_left);
             report.add(ix, rule, place, message, help.unwrap_or_default());
         };
-        // A premise that a wipe removed is no slip: it flags the entry as `missing`.
+        // A premise that `channel wipe` removed is not a typo. It flags the entry as `missing`
+        // instead.
         let is_wiped =
             |id| entry.pin(id).is_some() && entry.log.iter().any(|line| line.act == Act::Wipe);
         for (id, why) in corpus.dangling(ix).filter(|(id, _)| !is_wiped(id)) {
@@ -40,7 +42,7 @@ pub(super) fn check(report: &mut Report<'_>) {
         for relation in &entry.relations {
             expect(&relation.target, Rule::BrokenLink, Some(Key::Relations));
         }
-        // The links of an ingested page are to its own neighbours, by their own names.
+        // An ingested page links to other pages of its source, by names that are not ids here.
         if entry.seal.is_none() {
             entry.links.iter().for_each(|id| expect(id, Rule::BrokenLink, None));
         }

@@ -65,7 +65,7 @@ pub struct CodePin {
     pub print: CodePrint,
 }
 
-/// Enough to know some code again, wherever it has moved. GitVersion in users' files.
+/// Enough about some code to recognise it wherever it has moved. It is stored in users' files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CodePrint {
     pub code: Run,

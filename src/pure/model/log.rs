@@ -14,7 +14,8 @@ pub struct LogLine {
     pub moved_from: Vec<Id>,
     /// The words that were proved, judged, or written by an amendment that followed a judgment.
     pub text: Option<Fingerprint>,
-    /// What the act replaced, so that what was known on a past day never changes.
+    /// The status and dates that the act replaced. Keeping them means that what was known on a past
+    /// day never changes.
     pub was: Option<Dating>,
     pub flags: Option<Box<FlagRecord>>,
 }

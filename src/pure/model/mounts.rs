@@ -127,7 +127,7 @@ impl Mounts {
         rows.iter().find(|(key, _)| name.is(key)).map(|(key, _)| key.to_owned())
     }
 
-    /// One store has one name, and one name one store.
+    /// Refuses a mount that would give one store two names, or one name to two stores.
     fn admit(&self, Mount { name, path, .. }: &Mount) -> Result<()> {
         if name.is(ScopeName::PROJECT) {
             return Err(Error::new(

@@ -9,7 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::prose::is_unspaced_script;
 use super::{Id, Standing};
 
-/// 48 bits of the BLAKE3 hash of a claim's words. GitVersion in users' files: it must never change.
+/// 48 bits of the BLAKE3 hash of a claim's words. It is stored in users' files, so the way that it
+/// is computed must never change.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint([u8; 6]);
 
@@ -28,7 +29,8 @@ impl Fingerprint {
         Self(start)
     }
 
-    /// Two entries with no title and no body share a fingerprint, and nothing else.
+    /// Whether the entry had a title or a body. All empty entries have the same fingerprint, so a
+    /// match between two of them means nothing.
     pub fn has_words(self) -> bool {
         self != Self::of("", "")
     }
@@ -38,7 +40,8 @@ impl Fingerprint {
 fn push_words(out: &mut Vec<u8>, text: &str) {
     let text = text.trim();
     if text.is_ascii() {
-        // Branch-free, because every byte of every entry passes through here.
+        // This loop has no branches, for speed, because every byte of every entry passes through
+        // it.
         let start = out.len();
         out.resize(start + text.len(), 0);
         let (words, mut len, mut after_space) = (&mut out[start..], 0, false);

@@ -1,6 +1,7 @@
 //! Putting users' text into a sentence or a line without letting it become anything else.
 
-/// One line with no control characters, so that it can forge no other line and drive no terminal.
+/// Makes text one line with no control characters, so that it cannot fake another line of output or
+/// drive a terminal.
 pub fn one_line(text: &str) -> String {
     let words = text.split(char::is_whitespace).filter(|word| !word.is_empty());
     printable(&words.collect::<Vec<_>>().join(" "))
@@ -18,7 +19,7 @@ pub fn is_obeyed_by_terminals(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `one_line`, in at most `chars` characters.
+/// Makes text one line of at most `chars` characters.
 pub fn excerpt(text: &str, chars: usize) -> String {
     let start = &text[..text.floor_char_boundary(chars.saturating_mul(16))];
     let line = one_line(start);
@@ -29,7 +30,7 @@ pub fn excerpt(text: &str, chars: usize) -> String {
     format!("{}…", kept.trim_end())
 }
 
-/// `excerpt`, in which Markdown finds no link, image, HTML or code.
+/// Makes text one short line, escaped so that Markdown finds no link, image, HTML or code in it.
 pub fn markdown_text(text: &str, chars: usize) -> String {
     let escaped = |c| "\\`*[]<".contains(c).then_some('\\').into_iter().chain([c]);
     excerpt(text, chars).chars().flat_map(escaped).collect()

@@ -1,4 +1,5 @@
-//! The name of a scope. Every spelling of a name is one name, so that a slip cannot start a second namespace.
+//! The name of a scope. All spellings of a name count as the same, so that a typo cannot start a
+//! second scope.
 
 use std::fmt;
 
@@ -37,7 +38,8 @@ impl ScopeName {
         Ok(Self(built_in.map_or(name, str::to_owned)))
     }
 
-    /// Whether two spellings name one scope. Where words are parted does not count: `acmecorp` is `acme-corp` too.
+    /// Whether two spellings name the same scope. Hyphens and spaces are ignored, so `acmecorp` is
+    /// the same as `acme-corp`.
     pub fn same(a: &str, b: &str) -> bool {
         fn letters(name: &str) -> impl Iterator<Item = char> {
             name.nfkc().flat_map(char::to_lowercase).filter(|c| !is_separator(*c))

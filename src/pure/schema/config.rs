@@ -13,7 +13,7 @@ pub fn config() -> Value {
     let mut schema = settings.into_generator().into_root_schema_for::<Config>().to_value();
     schema["title"] = CONFIG_FILE.into();
 
-    // What the types of these two tables cannot say.
+    // The Rust types of these two tables do not say which keys they allow, so that is added here.
     let tables = &mut schema["properties"];
     tables["defaults"]["properties"] =
         Key::REQUIRED.iter().map(|(key, _)| (key.name(), json!({}))).collect();
@@ -34,7 +34,7 @@ fn for_toml(schema: &mut Schema) {
     }
 }
 
-/// Types that are written as one of a list of words.
+/// Gives a schema to each type that is written as one word from a fixed list.
 macro_rules! words {
     ($($name:ty = $words:expr;)*) => {$(
         impl JsonSchema for $name {

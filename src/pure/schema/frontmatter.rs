@@ -26,7 +26,7 @@ pub fn frontmatter(config: &Config) -> Value {
 }
 
 fn shape(key: Key, config: &Config) -> Value {
-    // What is text to Strata, such as the id `2929`, is a number to an editor's YAML parser.
+    // An id such as `2929` is text to Strata, but a number to an editor's YAML parser.
     let text = json!({ "type": ["string", "number"] });
     let list = json!({ "type": ["array", "string", "number", "null"], "items": text });
     let table = |values| json!({ "type": "object", "additionalProperties": values });

@@ -1,15 +1,16 @@
-//! Episodes in their order. An answer rarely repeats the words of its question, so a match counts
-//! for the episodes around it too.
+//! Treats episodes as a conversation. An answer rarely repeats the words of its question, so a
+//! match also counts for the episodes around it.
 
 use super::index::Index;
 use crate::pure::corpus::{Corpus, Ix};
 
-/// The share of a match that goes to the episode this many places on, or back.
+/// Each pair is a distance forwards or backwards, and the share of a match that the episode at that
+/// distance gets.
 const REACH: [(isize, f32); 4] = [(1, 0.4), (2, 0.4), (-1, 0.4), (-2, 0.25)];
 const TO_AN_ANSWER: f32 = 0.8;
 
 pub struct Conversations {
-    /// Each is the episodes of one scope, channel and day, in the order of their ids.
+    /// A sitting is the episodes of one scope, channel and day, in the order of their ids.
     pub sittings: Vec<Vec<Ix>>,
 }
 
@@ -24,8 +25,9 @@ impl Conversations {
         }
     }
 
-    /// For one term's scores: calls `found` with each episode of a sitting that has the term, the
-    /// best that it gets from its neighbours, and the best in the sitting.
+    /// Shares out the scores of one term. For each episode of a sitting that has the term, `found`
+    /// is given the episode, the best score that it gets from a neighbour, and the best score in
+    /// the sitting.
     pub fn spread(&self, index: &Index, scores: &[f32], mut found: impl FnMut(Ix, f32, f32)) {
         for episodes in &self.sittings {
             let best = episodes.iter().map(|ix| scores[ix.index()]).fold(0.0, f32::max);

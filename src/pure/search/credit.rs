@@ -1,4 +1,4 @@
-//! The ledger's say in a ranking.
+//! Lets the ledger move an entry up or down in a ranking.
 
 use foldhash::HashMap;
 
@@ -8,7 +8,8 @@ use crate::pure::corpus::{Corpus, Ix};
 /// Full credit raises a score by this share of it, and full discredit lowers it as much.
 const CREDIT: f32 = 0.5;
 
-/// Credit moves only what is current, and changes nothing but the order.
+/// Only current entries are moved. Credit changes the order of hits, and never whether something
+/// was found.
 pub fn add_credit(corpus: &Corpus, scored: &mut [Scored], credits: &HashMap<Ix, f32>) {
     for hit in scored {
         if let Some(credit) = credits.get(&hit.entry).filter(|_| corpus.is_current(hit.entry)) {

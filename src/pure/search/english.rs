@@ -15,7 +15,7 @@ such tell than that the their theirs them themselves then there these they thing
 through to too under until up upon us very was we were what whatever when where whether which while
 who whom whose why will with would yeah yes yet you your yours yourself";
 
-/// As `form:base`.
+/// Each item is an irregular form and its base, as in `ate:eat`.
 const IRREGULAR: &str = "
 ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring
 built:build came:come caught:catch children:child chose:choose chosen:choose drawn:draw drew:draw

@@ -27,9 +27,9 @@ const MAX_COMPARED: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
     Same,
-    /// The same words, but for a number, a letter or a "not".
+    /// The words are the same except for a number, a letter or a "not".
     Opposed,
-    /// The share of their words that they have in common is this many hundredths.
+    /// The claims differ, and this is the percentage of their words that they share.
     Apart(u8),
 }
 
@@ -83,8 +83,8 @@ pub fn likeness(title: &str, other: &str) -> Likeness {
     Claim::of(title).likeness(&Claim::of(other))
 }
 
-/// Pairs of the project's current claims whose titles say the same. Each entry is paired with one
-/// earlier one at most, so that the list stays as short as the store.
+/// Pairs of the project's current claims whose titles say the same thing. Each entry is paired with
+/// at most one earlier entry, so the list is never longer than the store.
 pub fn near_duplicates(corpus: &Corpus) -> Vec<(Ix, Ix)> {
     let is_claim = |ix: &Ix| corpus.standing(*ix).is_live() && !corpus[*ix].is("episode");
     let claims: Vec<_> =
@@ -97,7 +97,8 @@ pub fn near_duplicates(corpus: &Corpus) -> Vec<(Ix, Ix)> {
 
     let (mut earlier_with, mut pairs) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
     for (at, (ix, claim)) in claims.iter().enumerate() {
-        // Two titles that are alike cannot differ in all of their rarer half.
+        // Two titles that are alike must share a word from the rarer half of their words, so only
+        // those are looked up.
         let mut rarest: Vec<_> = claim.topic.iter().map(String::as_str).collect();
         rarest.sort_by_key(|term| counts[term]);
         rarest.truncate(claim.topic.len() / 2 + 1);

@@ -6,11 +6,11 @@ use super::words;
 use crate::pure::model::prose::excerpt;
 
 const WORDS: usize = 32;
-/// Of lead-in before the first match.
+/// How many words are shown before the first match.
 const WORDS_BEFORE: usize = 6;
 const MAX_CHARS: usize = 240;
 
-/// One line; the body's start where no term is in it.
+/// Returns one line. If the body has none of the terms, that line is its beginning.
 pub fn snippet(body: &str, stems: &HashSet<String>) -> String {
     let typed: Vec<_> = body
         .split_inclusive(|c: char| c.is_whitespace() || c == '。')

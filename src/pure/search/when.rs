@@ -48,7 +48,7 @@ impl When {
         })
     }
 
-    /// With no year named, the last time that it came round up to `latest`.
+    /// If no year was named, this is the most recent such period that starts on or before `latest`.
     pub fn period(&self, latest: Date) -> Option<Period> {
         let start_in = |year| Date::from_ymd(year, self.month.unwrap_or(1), self.day.unwrap_or(1));
         let last_round = || {

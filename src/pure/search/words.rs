@@ -11,13 +11,14 @@ const MAX_WORD_BYTES: usize = 48;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Word,
-    /// The parts of `retry_count`, `retryCount`, `2.9` or `Gateway A` as one, after the parts.
+    /// A whole name such as `retry_count`, `retryCount`, `2.9` or `Gateway A`, which is given after
+    /// its parts.
     Compound,
     /// One character of a script with no spaces; pairs of them are its words.
     Character,
 }
 
-/// A word's term in the index; none for a word that carries no topic.
+/// The term under which a word is indexed. It is `None` for a word that carries no topic.
 pub fn term(word: &str) -> Option<String> {
     (!english::is_stop_word(word)).then(|| english::stem(word))
 }
@@ -88,7 +89,8 @@ pub fn each_word(text: &str, found: &mut impl FnMut(&str, Form)) {
     reader.end_run(found);
 }
 
-/// Korean has spaces, but glues its particles on, so pairs serve it better too.
+/// Korean has spaces, but attaches its particles to the word before, so it too is better indexed as
+/// pairs of characters.
 fn is_paired(c: char) -> bool {
     !c.is_ascii()
         && c.is_alphabetic()

@@ -17,7 +17,7 @@ const STRANGERS: [&str; 5] = ["Quillon", "Varnhold", "Ostrevane", "Brackwater", 
 struct Setter<'a> {
     corpus: &'a Corpus,
     flags: &'a Flags,
-    /// The entries that their title picks out alone, in an order that is fixed but not alphabetical.
+    /// The entries whose title no other entry has, in an order that is fixed but not alphabetical.
     subjects: Vec<Ix>,
 }
 
@@ -74,7 +74,7 @@ impl Setter<'_> {
             && self.corpus.rivals(ix).is_empty()
     }
 
-    /// The one undisputed entry that stands in an ended one's place.
+    /// The entry that replaced an ended one, if there is exactly one and nothing disputes it.
     fn heir(&self, old: Ix) -> Option<Ix> {
         let [heir] = *self.corpus.live_ends(old) else { return None };
         (self.corpus.has_ended(old) && self.is_undisputed(heir)).then_some(heir)

@@ -9,7 +9,8 @@ use crate::pure::corpus::Corpus;
 use crate::pure::model::Id;
 use crate::pure::model::prose::{count, excerpt, one_line, some_of};
 
-/// Room to cite a chain of premises that the key did not ask for, but not to cite at random.
+/// How many entries an answer may cite beyond the key. It is enough for a chain of premises, but
+/// not for citing at random.
 pub const SPARE_CITATIONS: usize = 8;
 
 /// Passes, or gives every way in which the answer falls short.
@@ -38,7 +39,7 @@ pub fn grade(key: &Key, answer: &Answer, corpus: &Corpus) -> Result<(), String> 
     for (fault, ids) in wrong_ids.into_iter().filter(|(_, ids)| !ids.is_empty()) {
         faults.push(format!("{fault} {}", some_of(ids, 5)));
     }
-    // In a small store, citing everything takes only a few.
+    // In a small store, an answer could cite every entry and still stay within that allowance.
     if extra.len() > SPARE_CITATIONS || extra.len() > 3 && cited.len() >= corpus.len() {
         faults.push(format!("cites {} beyond the key", count(extra.len(), "entry")));
     }

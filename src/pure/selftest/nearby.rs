@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::pure::corpus::Ix;
 use crate::pure::sweep::{self, Reached};
 
-/// Each entry that is reached may have to be read.
+/// The walk stops after this many entries, because each one may have to be read from disk.
 const MOST: usize = 100;
 
 /// An entry and the nearest of those that `next` leads to.

@@ -1,4 +1,5 @@
-//! Joins the markup, styles, scripts and data into one file, under a policy that allows no more.
+//! Joins the markup, styles, scripts and data into one file, with a content security policy that
+//! lets nothing else load or run.
 
 use std::io::{self, Write};
 
@@ -17,7 +18,7 @@ macro_rules! embed {
 const STYLES: &[&str] =
     embed!("styles/", ".css": "theme" "shell" "lists" "graph" "entry" "review" "timeline");
 
-/// Each comes after those that it imports.
+/// Each script comes after those that it imports.
 const SCRIPTS: &[&str] = embed!("scripts/", ".js":
     "dom" "words" "store" "details" "route" "clocks" "search" "doubt" "badges" "filters" "list" "copy"
     "arrows" "drawing" "layout" "thinning" "packing" "viewport" "fold" "canvas" "causes" "record" "axis"
@@ -31,7 +32,8 @@ const LIBRARY: &[&str] = &[
     include_str!("vendor/dagre/dagre.min.js"),
 ];
 
-/// Past this many bytes of details, reading them as HTML takes a browser longer than unzipping.
+/// Details larger than this are compressed, because a browser then unzips them faster than it would
+/// parse them as HTML.
 const MOST_UNZIPPED: usize = 2 << 20;
 
 /// `index` and each block of `details` are JSON.
@@ -63,7 +65,8 @@ pub fn assemble(index: &str, details: &[String]) -> io::Result<String> {
     ))
 }
 
-/// In JSON a `<` can only be within a string. With none left, nothing can end the element.
+/// Escapes every `<`, so that nothing in the data can close the script element. That is safe,
+/// because JSON has a `<` only inside a string.
 fn json_block(id: &str, json: &str) -> String {
     let json = json.replace('<', r"\u003c");
     format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n")
@@ -76,7 +79,8 @@ fn zipped_block(id: &str, json: &str) -> io::Result<String> {
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{base64}</script>\n"))
 }
 
-/// All the bundling that these modules need, as they import by name and share no top-level name.
+/// Joins the modules into one. No real bundler is needed, because they import by name and no two
+/// have the same top-level name.
 fn one_module(modules: &[&str]) -> String {
     let mut in_import = false;
     let kept = lines(modules).filter(|line| {
@@ -87,7 +91,8 @@ fn one_module(modules: &[&str]) -> String {
     join(kept.map(|line| line.strip_prefix("export ").unwrap_or(line)))
 }
 
-/// By lines, since a browser drops the CRs of a Windows checkout before it checks a hash.
+/// The files are joined line by line, because a browser drops the CRs of a Windows checkout before
+/// it checks a hash.
 fn lines<'a>(files: &[&'a str]) -> impl Iterator<Item = &'a str> {
     files.iter().flat_map(|file| file.lines())
 }

@@ -9,7 +9,8 @@ use crate::pure::graph::{EdgeKind, Graph, Node};
 use crate::pure::model::{Date, Id, Period, Standing, Text};
 use crate::pure::sweep::{Cause, Reach};
 
-/// Entries name each other by their places in `entries`. What is numerous is a tuple, to be short.
+/// To keep the page small, entries refer to each other by their positions in `entries`, and records
+/// that occur often are tuples.
 #[derive(Serialize)]
 pub struct Index<'s> {
     name: &'s str,
@@ -35,8 +36,9 @@ struct Listed<'s> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     because: Vec<Reason>,
     beliefs: Vec<(Option<Date>, Option<Period>)>,
-    /// What its death flags directly, and what doubt in it passes to. A walk along these is
-    /// `impact`, whose results for all entries would grow as the square of a chain.
+    /// The entries that this one's death would flag directly, and those that doubt in it would pass
+    /// to. The page walks along these to show an impact. Storing each entry's whole impact instead
+    /// would grow with the square of a chain's length.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     strikes: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -43,7 +43,8 @@ pub fn to_html<'a>(markdown: &str, find: impl Fn(&Id) -> Option<&'a str>) -> Str
     }
     let mut page = String::with_capacity(markdown.len());
     html::push_html(&mut page, events.into_iter());
-    // The page's policy forbids `style`. Text cannot hold these, as its `<` is escaped.
+    // The page's security policy forbids `style` attributes, so they become classes. An author's
+    // text cannot match these patterns, because its `<` is escaped.
     page.replace("<td style=\"text-align: ", "<td class=\"align-")
         .replace("<th style=\"text-align: ", "<th class=\"align-")
 }

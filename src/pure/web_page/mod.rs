@@ -29,7 +29,8 @@ pub struct Source<'s> {
     pub corpus: &'s Corpus,
     pub flags: &'s Flags,
     pub cautions: &'s dyn CautionSource,
-    /// The entries to show, in order. Nothing of any other is written but the ids that these name.
+    /// The entries to show, in order. Of any other entry, the page holds only the id, and only
+    /// where one of these names it.
     pub members: &'s [Ix],
     /// The review queue, with the command that settles each flag.
     pub queue: Vec<(Ix, String)>,

@@ -1,5 +1,5 @@
-//! Disposable files that only save time. One that is missing, torn, or made by another build or
-//! for another config reads as absent, and one that cannot be written is done without.
+//! Files that only save time. A cache counts as absent if it is damaged, or was made by another
+//! build or with other settings. If one cannot be written, the command carries on without it.
 
 use std::fs::{self, Metadata};
 use std::io::Write;
@@ -12,14 +12,14 @@ use super::Project;
 
 const CHECKSUM_BYTES: usize = 16;
 
-/// What Git, too, takes as proof that a file has not changed.
+/// The facts about a file that Git also uses to tell that it has not changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stat {
     pub size: u64,
     inode: u64,
     #[serde(with = "postcard::fixint::le")]
     modified: i64,
-    /// Unlike `modified`, no program can set it back.
+    /// The time of the last change to the inode. Unlike `modified`, no program can set it back.
     #[serde(with = "postcard::fixint::le")]
     changed: i64,
 }
@@ -98,7 +98,7 @@ impl<'p> Cache<'p> {
         Some(CacheWriter { started: Stat::of(&file.as_file().metadata().ok()?), file, cache: self })
     }
 
-    /// Covers the program and the config too, since both decide how a file is read.
+    /// The checksum also covers the program and the settings, since both decide how a file is read.
     fn checksum(&self, parts: &[&[u8]]) -> [u8; CHECKSUM_BYTES] {
         let program =
             std::env::current_exe().and_then(fs::metadata).map(|metadata| Stat::of(&metadata)).ok();
@@ -118,8 +118,9 @@ impl<'p> Cache<'p> {
 }
 
 impl CacheWriter<'_> {
-    /// A file changed within the clock tick in which it is read could change again and keep its
-    /// `stat`. The file system's own clock says which those are.
+    /// Whether a file is old enough to be cached. One that changed in the same clock tick in which
+    /// it was read could change again and keep the same `stat`. The comparison uses the file
+    /// system's own clock.
     pub fn can_trust(&self, stat: Stat) -> bool {
         stat.changed < self.started.changed
     }

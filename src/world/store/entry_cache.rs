@@ -24,7 +24,7 @@ pub struct Recalled<'c> {
 }
 
 impl Encoded<'_> {
-    /// The entry, but for its path.
+    /// Decodes the entry. Its path is left empty, for the caller to fill in.
     pub fn decode(self) -> Option<Entry> {
         postcard::from_bytes(self.0).ok()
     }

@@ -14,7 +14,8 @@ use crate::pure::error::{Error, Result};
 use crate::pure::model::{CONFIG_FILE, Entry};
 use crate::pure::syntax::{self, MAX_ENTRY_BYTES};
 
-/// A project's repository, and the entries parsed so far, which its versions mostly share.
+/// A project's repository, from which its versions are read. It remembers the entries parsed so
+/// far, because most are the same from one commit to the next.
 #[derive(Clone)]
 pub struct GitSource {
     root: PathBuf,
@@ -29,7 +30,7 @@ struct Parsed {
     entries: HashMap<(String, ObjectId), Entry>,
 }
 
-/// Where a project that is not the working tree comes from.
+/// The commit or the index that a project is read from, when that is not the working tree.
 #[derive(Clone)]
 pub struct GitVersion {
     source: GitSource,
@@ -48,7 +49,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl GitSource {
-    /// Of the project at or above `dir`. A repository with none checked out may have one in its commits.
+    /// Finds the repository of the project at or above `dir`. Even if no project is checked out
+    /// there, its commits may have one.
     pub fn find(dir: &Path) -> Result<Self> {
         let root = match Project::root_above(dir) {
             Ok(root) => root,
@@ -66,8 +68,8 @@ impl GitSource {
         self.at(self.repo().at(commit)?, Some(commit))
     }
 
-    /// For an older commit that a newer project is compared with: if its own config cannot be
-    /// read, the newer one stands in.
+    /// Reads an older commit, to compare a newer project with it. If the commit's own settings
+    /// cannot be read, the newer project's are used.
     pub fn baseline(&self, commit: ObjectId, newer: &Project) -> Result<Project> {
         let git_version = Some(self.git_version(self.repo().at(commit)?, Some(commit)));
         Ok(self.at_commit(commit).unwrap_or_else(|_| Project { git_version, ..newer.clone() }))
@@ -95,16 +97,19 @@ impl GitSource {
         GitVersion { source: self.clone(), version, commit }
     }
 
-    /// The entries that Git knows to be checked out unchanged, from the working tree's own cache.
+    /// Takes entries from the working tree's cache, for the files that Git knows to be checked out
+    /// unchanged.
     fn checked_out(&self, config_text: &str) -> Option<HashMap<(String, ObjectId), Entry>> {
         let project = Project::open(&self.root).ok()?;
         let is_alike = project.config_text.lines().eq(config_text.lines());
         let repo = self.repo();
-        // The index first: a file that still has the `stat` it records has not changed since.
+        // The index is read first. A file that then still has the `stat` recorded there has not
+        // changed since.
         let index = repo.index().ok().filter(|_| is_alike)?;
         let entries = project.snapshot().ok()?.entries;
         let blob_of = repo.checked_out(&index);
-        // A fault's span would be wrong where checking out changes line endings.
+        // Entries with faults are left out, because the position of a fault would be wrong if
+        // checking out had changed the line endings.
         let clean = entries.into_par_iter().filter(|entry| entry.faults.is_empty());
         let keyed = |entry: Entry| Some(((entry.path.to_string(), blob_of(&entry.path)?), entry));
         Some(clean.filter_map(keyed).collect())

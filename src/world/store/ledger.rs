@@ -23,7 +23,7 @@ const FOLDER: &str = ".ledger";
 const EXTENSION: &str = ".jsonl";
 const CACHE: &str = "ledger";
 
-/// An attempt's id, its file's `stat` and its digest, as the cache keeps them.
+/// What the cache keeps for an attempt: its id, its file's `stat` and its digest.
 type Digested = (Text, Stat, Digest);
 
 /// An attempt as it was read, to which events can be added.
@@ -70,7 +70,8 @@ impl Project {
         Ok(attributes.into_iter().chain([file.with(events)?]).collect())
     }
 
-    /// The hash by which the ledger knows this trace, and the changes that keep it.
+    /// Returns the hash by which the ledger refers to this trace, and the changes that save the
+    /// trace.
     pub fn new_trace(&self, id: &str, trace: &str) -> Result<(String, Vec<Change>)> {
         let path = self.trace_path(id);
         let kept = Change::new(&path, self.read(&path, MAX_TRACE_BYTES)?, Some(trace.into()));
@@ -102,7 +103,7 @@ impl Project {
         Ok(listed.par_iter().map(|(id, stat)| read(&folder, id, *stat)).collect())
     }
 
-    /// The attempts that are wanted for their digests, oldest first.
+    /// The attempts whose digests pass `is_wanted`, oldest first. No other attempt is parsed.
     pub fn attempts_where(&self, is_wanted: impl Fn(&Digest) -> bool) -> Result<Vec<Attempt>> {
         let folder = self.locate(&self.in_ledger(""))?;
         let mut wanted = self.digested()?;
@@ -134,7 +135,8 @@ impl Project {
         let changed: Vec<_> = listed.into_iter().collect();
         let digest = |(id, stat): (Text, Stat)| {
             let attempt = read(&folder, &id, stat);
-            // A fault may be a failure to read, whose cause can pass.
+            // An attempt with a fault is not cached, because the fault may be a passing failure to
+            // read the file.
             let is_lasting = attempt.faults.is_empty();
             let digested = (id, stat, Digest::of(&attempt, self.config.ledger.threshold));
             if is_lasting { Either::Left(digested) } else { Either::Right(digested) }

@@ -31,7 +31,8 @@ pub fn read_mounts() -> Result<Mounts> {
     };
     let mut mounts = Mounts::parse(&text)
         .map_err(|error| Error { message: format!("{}: {error}", path.display()), ..error })?;
-    // Stores are told apart by their real paths, whatever was typed here or has been linked since.
+    // Stores are compared by their real paths, whatever was typed in the file and whatever links
+    // have been made since.
     let folder = path.parent().unwrap_or(&path);
     for mount in &mut mounts.all {
         for typed in mount.projects.iter_mut().flatten().chain([&mut mount.path]) {

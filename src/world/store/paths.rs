@@ -18,7 +18,8 @@ pub(super) fn from_settings(folder: &Path, path: &Path) -> PathBuf {
 }
 
 impl Project {
-    /// Where a project path really leads, which must be inside the project. It need not exist.
+    /// Follows any links in a project path, and refuses one that ends outside the project. The file
+    /// need not exist.
     pub fn locate(&self, path: &str) -> Result<PathBuf> {
         let joined = self.root.join(Config::inner_path(path)?);
         let existing =
@@ -51,13 +52,15 @@ impl Project {
         Config::inner_path(&full.strip_prefix(&self.root).unwrap_or(&full).to_string_lossy())
     }
 
-    /// `locate`, as a project path: two names for one file give the same.
+    /// Follows any links, and returns the result as a project path. Two names for one file give the
+    /// same result.
     pub fn real_path(&self, path: &str) -> Result<String> {
         let real = self.locate(path)?;
         Config::inner_path(&real.strip_prefix(&self.root).unwrap_or(&real).to_string_lossy())
     }
 
-    /// A path as entries have it, though the store's folder is a link and either name was typed.
+    /// Spells a path as entries do. When the store's folder is a link, a user may have typed either
+    /// of its two names.
     pub fn as_listed(&self, path: String) -> String {
         let in_store = || {
             let (real, store) = (self.locate(&path).ok()?, self.locate(&self.config.store).ok()?);

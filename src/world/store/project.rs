@@ -87,7 +87,8 @@ impl Project {
             .collect()
     }
 
-    /// A file's bytes, or `None` where it does not exist. Past `limit`, one more byte is read.
+    /// Reads a file, or returns `None` if it does not exist. At most `limit` + 1 bytes are read, so
+    /// that the caller can tell that a file is too large.
     pub fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         let real = self.locate(path)?;
         // Opening a named pipe would wait for ever.
@@ -101,7 +102,7 @@ impl Project {
         }
     }
 
-    /// `read`, but from the commit or the index if that is where the entries come from.
+    /// Reads a file from where the entries come from: a commit, the index or the working tree.
     pub fn read_in_version(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         self.git_version
             .as_ref()
@@ -111,7 +112,7 @@ impl Project {
     /// Who Git would say is making a change.
     pub fn user(&self) -> String {
         let from_env = |name| std::env::var(name).ok();
-        // One process for both keys. Of each, Git takes the last.
+        // One process reads both keys. Where a key is set twice, Git uses the last value.
         let from_git = || {
             let asked = ["config", "--get-regexp", r"^(author|user)\.name$"];
             let lines = output(git(&self.root), &asked, b"").ok()?;
@@ -129,7 +130,8 @@ fn named(name: Option<&str>) -> Option<String> {
     name.map(str::trim).filter(|name| !name.is_empty()).map(Into::into)
 }
 
-/// Two `stat`s a folder. Opening the repository properly would cost more than most commands do.
+/// Looks for the repository with two `stat` calls in each folder, because opening it properly would
+/// cost more than most commands do.
 fn repository_of(root: &Path) -> Option<(PathBuf, PathBuf)> {
     root.ancestors().find_map(|top| {
         let mut git_dir = top.join(".git");

@@ -40,7 +40,7 @@ impl<'c> Selection<'c> {
             && folders.all(|folder| self.takes(folder))
     }
 
-    /// For a file in a folder that was taken.
+    /// Whether a file is an entry, given that its folder is part of the store.
     pub(super) fn takes_file(&self, path: &str) -> bool {
         let name = name_of(path);
         name.as_bytes().last_chunk::<3>().is_some_and(|ending| ending.eq_ignore_ascii_case(b".md"))

@@ -55,7 +55,8 @@ impl Files for Project {
 }
 
 impl Project {
-    /// The working tree. Hold a lock, so as not to see half of a change.
+    /// Reads the entries of the working tree. The caller must hold a lock, so as not to see half of
+    /// a change.
     pub fn snapshot(&self) -> Result<Snapshot> {
         let _span = tracing::debug_span!("read entries", root = ?self.root).entered();
         if let Some(git_version) = &self.git_version {
@@ -102,7 +103,8 @@ impl Project {
         Ok(paths.filter(|path| selection.is_entry(path)).collect())
     }
 
-    /// A file that cannot be read is an entry too, but has no `stat` to cache it by: the cause may pass.
+    /// A file that cannot be read still becomes an entry, with a fault. It gets no `stat`, so it is
+    /// not cached, because the cause may pass.
     fn read_entry(&self, path: &str, found: Found) -> (Option<Stat>, Entry) {
         let cause = match found {
             Found::File(stat) => {

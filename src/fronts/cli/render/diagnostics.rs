@@ -14,14 +14,14 @@ use crate::pure::model::prose::{count, excerpt, printable, some_of};
 use crate::pure::model::{Level, Rule};
 use crate::world::ops::checking::lint::Linted;
 
-/// Past this many of one rule, only the first few are shown.
+/// When one rule has more findings than this, only the first few are shown.
 const FLOOD: usize = 10;
 const SHOWN_OF_A_FLOOD: usize = 3;
 
 pub fn render(page: &mut Printout, linted: &Linted, all: bool) {
     let mut by_rule: BTreeMap<(std::cmp::Reverse<Level>, Rule), Vec<&Diagnostic>> = BTreeMap::new();
     for diagnostic in &linted.diagnostics {
-        // Errors last, where the eye lands.
+        // Errors are printed last, because the end of the output is what a person sees first.
         by_rule
             .entry((std::cmp::Reverse(diagnostic.severity), diagnostic.rule))
             .or_default()
@@ -84,7 +84,7 @@ fn sum_up(page: &mut Printout, rule: Rule, rest: &[&Diagnostic]) {
     page.line(format!("  `--all` shows each. To change the rule's level: {setting}")).end();
 }
 
-/// One line of a file, which knows where in the file it stands.
+/// One line of a file, with its line number, for miette to draw.
 #[derive(Debug)]
 struct Drawing<'d> {
     diagnostic: &'d Diagnostic,

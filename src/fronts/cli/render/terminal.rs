@@ -1,4 +1,5 @@
-//! Text for a person. Everything put on a page is made harmless first, so only styles reach the terminal.
+//! Builds text for a person to read. Control characters are removed from all that is added, so that
+//! a user's text cannot drive the terminal.
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
@@ -30,7 +31,7 @@ pub struct Printout {
 }
 
 impl Printout {
-    /// Adds to the present line.
+    /// Adds text to the current line.
     pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
         let _ = write!(
             self.text,
@@ -49,7 +50,7 @@ impl Printout {
         self.put(PLAIN, text).end()
     }
 
-    /// Several lines of a user's text.
+    /// Adds several lines of a user's text, each one indented.
     pub fn block(&mut self, indent: &str, text: &str) -> &mut Self {
         text.lines().fold(self, |page, line| page.line(format!("{indent}{line}").trim_end()))
     }
@@ -65,7 +66,7 @@ impl Printout {
         out.write_all(self.text.as_bytes()).and_then(|()| out.flush())
     }
 
-    /// For what is not a result: progress, prompts, warnings.
+    /// Prints to standard error, which is for progress, prompts and warnings.
     pub fn print_aside(&self) {
         let _ = anstream::stderr().write_all(self.text.as_bytes());
     }
@@ -79,7 +80,7 @@ impl Printout {
         self.put(PLAIN, " [").put(style, standing).put(PLAIN, "] ")
     }
 
-    /// An id, its standing and its title, with the line left open.
+    /// Adds an entry's id, standing and title, without ending the line.
     pub fn claim(&mut self, claim: &Claim) -> &mut Self {
         self.put(BOLD, &claim.id).standing(claim.standing).put(PLAIN, &claim.title);
         match claim.validity.caveat() {
@@ -88,7 +89,7 @@ impl Printout {
         }
     }
 
-    /// `claim` with its flag, as a whole line.
+    /// Adds an entry's id, standing, title and flag, and ends the line.
     pub fn flagged_claim(&mut self, claim: &Claim) -> &mut Self {
         self.claim(claim);
         if claim.needs_review {

@@ -47,7 +47,7 @@ pub fn ask_git(context: &Context, view: &View, items: &mut [Item], is_needed: bo
             warning.into_iter().for_each(|why| terminal::complain("warning", &Error::new(why)))
         }
         Err(error) if is_needed => return Err(error),
-        // The queue itself comes from the files, and is no less true.
+        // The queue comes from the files alone, so it is still right when Git cannot be asked.
         Err(error) => terminal::complain("warning", &error),
     }
     Ok(())

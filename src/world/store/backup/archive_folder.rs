@@ -20,7 +20,7 @@ pub struct ArchiveFolder {
 
 #[derive(Default)]
 pub struct Holdings {
-    /// From the newest back.
+    /// The archives that are whole, newest first.
     pub good: Vec<(PathBuf, Date)>,
     pub damaged: Vec<PathBuf>,
 }
@@ -49,7 +49,8 @@ impl ArchiveFolder {
             .folder
             .join(format!("{stem}-{}{EXTENSION}", hash(&stem, partial.path()).map_err(failed)?));
         partial.persist_noclobber(&path).map_err(|cause| failed(cause.error))?;
-        // Older archives are about to go. Not every system can sync a folder.
+        // The new name is flushed to disk first, because older archives are about to be removed.
+        // Not every system can sync a folder, so a failure is ignored.
         File::open(&self.folder).and_then(|folder| folder.sync_all()).ok();
         Ok(path)
     }

@@ -18,7 +18,8 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// The files as they are become one more commit, on `branch`. `archives` is left out.
+    /// Bundles the history, and the files as they are now as one more commit on `branch`. The
+    /// folder `archives` is left out.
     pub fn make(project: &Project, archives: &Path, branch: &str) -> Result<Self> {
         let top = project.repository.as_ref().map(|(top, _)| top.as_path());
         let format =

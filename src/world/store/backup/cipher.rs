@@ -18,7 +18,8 @@ const MAX_IDENTITY_BYTES: u64 = 1 << 20;
 
 pub struct Recipients {
     keys: Vec<Box<dyn age::Recipient>>,
-    /// The private half of one more key, which lets an archive be read back, and is never stored.
+    /// The private half of an extra key. It lets a new archive be read back and checked, and is
+    /// never stored.
     pub checker: Identities,
 }
 
@@ -39,7 +40,8 @@ impl Recipients {
         }
     }
 
-    /// A classic key beside a post-quantum one would undo it, so age allows only one kind.
+    /// Adding a classic key would defeat a post-quantum one, so age allows only one kind of key in
+    /// a file.
     fn of_one_kind<R: age::Recipient + FromStr + 'static>(
         texts: &[String],
         public: R,
@@ -47,7 +49,8 @@ impl Recipients {
     ) -> Result<Self> {
         let mut keys: Vec<Box<dyn age::Recipient>> = vec![Box::new(public)];
         for (number, text) in (1..).zip(texts) {
-            // The text is not repeated: a private key may have been given by mistake.
+            // The message does not repeat the text, because a private key may have been given by
+            // mistake.
             let refusal = |_| {
                 Error::new(format!("recipient {number} {}", fault_of(text.trim()))).help(KEY_REMEDY)
             };

@@ -19,7 +19,8 @@ pub struct Contents {
     /// The top of the working tree, or the project if it has no repository.
     top: PathBuf,
     on_disk: BTreeSet<PathBuf>,
-    /// Index lines of what a sparse checkout leaves out, which would else come back as deleted.
+    /// The index lines of files that a sparse checkout leaves out. Without these, a restore would
+    /// show the files as deleted.
     not_checked_out: Vec<String>,
     empty_folders: BTreeSet<PathBuf>,
 }
@@ -108,7 +109,7 @@ impl Contents {
     }
 }
 
-/// To Git, the files of a folder that has become a link are gone.
+/// When a folder has been replaced by a link, Git counts the files behind the link as deleted.
 fn is_file_behind_no_link(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| !found.is_dir())
         && path.ancestors().skip(1).all(|folder| !folder.is_symlink())

@@ -23,7 +23,8 @@ pub use self::unpack::verify;
 use super::git_program::{git, output};
 use crate::pure::error::{Error, Result};
 
-/// What a bundle cannot say. It is the body of the snapshot's commit message.
+/// What a restore needs to know and a Git bundle cannot record. It is stored as the body of the
+/// snapshot's commit message.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     /// A branch's full name, or a commit. A project outside Git has none.
@@ -86,7 +87,7 @@ impl<'a> Scratch<'a> {
     }
 }
 
-/// Plain text is only ever put in a folder that other users cannot open.
+/// Makes a temporary folder that other users cannot open. Decrypted data is put nowhere else.
 fn private_folder() -> Result<tempfile::TempDir> {
     let builder = &mut tempfile::Builder::new();
     #[cfg(unix)]

@@ -76,7 +76,8 @@ fn is_in_working_tree(path: &str) -> bool {
 impl Unpacked<'_> {
     fn check_out(self) -> Result<usize> {
         let Self { repository, snapshot, manifest } = self;
-        // Before the files, while there is no link for a path to pass through.
+        // Empty folders are made before the files are checked out, while there is no link that
+        // could lead a path elsewhere.
         for folder in manifest.empty_folders.iter().filter(|folder| is_in_working_tree(folder)) {
             let path = repository.0.join(folder);
             fs::create_dir_all(&path).map_err(|cause| Error::io("create", &path, cause))?;

@@ -4,12 +4,14 @@ use gix::actor::SignatureRef;
 
 use super::Repo;
 
-/// Two commits in a row may be given the same author and second, so a younger HEAD proves nothing.
+/// Two commits in a row can have the same author and the same second. So a match with a HEAD that
+/// is younger than this does not prove an amendment.
 const SETTLED_SECONDS: i64 = 2;
 
 impl Repo {
-    /// By Git's command line where the system shows it, as Linux does. Elsewhere by the author and
-    /// date that Git exports, which an amendment takes over from HEAD.
+    /// Where the system shows Git's command line, as Linux does, that gives the answer. Elsewhere
+    /// it compares the author and date that Git exports with those of HEAD, since an amendment
+    /// keeps both.
     pub fn is_amending(&self) -> bool {
         let by_author = || {
             let head = self.find_commit(self.head().ok()??).ok()?;

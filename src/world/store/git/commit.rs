@@ -59,7 +59,8 @@ impl Repo {
         }
     }
 
-    /// gix reads the objects of such a repository, but not its references.
+    /// Whether the references are in the reftable format. gix can read the objects of such a
+    /// repository, but not its references.
     fn is_reftable(&self) -> bool {
         self.git.common_dir().join("reftable").is_dir()
     }
@@ -104,7 +105,8 @@ impl Repo {
         Ok(parents)
     }
 
-    /// Those that this clone has: a shallow one ends at commits whose parents it lacks.
+    /// The parents of a commit that this clone has. A shallow clone lacks the parents of its oldest
+    /// commits.
     pub fn parents(&self, id: ObjectId) -> Result<Vec<ObjectId>> {
         let commit = self.find_commit(id)?;
         Ok(commit.parent_ids().map(gix::Id::detach).filter(|id| self.git.has_object(id)).collect())

@@ -1,7 +1,7 @@
-//! The only writer of users' files: all of a change, or none of it.
-//!
-//! The old bytes go to a journal, the new ones to hidden files beside their targets, and then each
-//! is renamed into place. Removing the journal commits. While it exists, the next command undoes.
+//! The only code that writes users' files. It makes all of a change or none of it. The old bytes
+//! are saved in a journal, and the new ones are written to hidden files beside their targets and
+//! then renamed into place. Removing the journal commits the change. If the next command finds a
+//! journal, it undoes the change.
 
 mod journal;
 
@@ -16,7 +16,7 @@ use crate::pure::error::{Error, Result};
 /// Past this many files, one flush of the file system is cheaper than one of each.
 const MANY_FILES: usize = 64;
 
-/// `None` is a file that does not exist.
+/// A change to one file. In `before` and `after`, `None` means that the file does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     pub path: String,
@@ -79,7 +79,7 @@ impl Project {
         };
         flush(&[])?;
         for (change, target) in changes.iter().zip(&targets) {
-            // An editor does not take our lock.
+            // An editor does not take our lock, so the file may have changed since it was read.
             if read_if_there(target).map_err(|cause| failed(change, cause))? != change.before {
                 return Err(Error::new(format!(
                     "{} was changed by another program just now",
@@ -119,7 +119,8 @@ fn read_if_there(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-/// Hidden, and short whatever the target is called.
+/// The temporary name for a file's new bytes. It is hidden, and is short however long the target's
+/// name is.
 fn staged(target: &Path) -> PathBuf {
     let name = target.file_name().unwrap_or_default().as_encoded_bytes();
     target.with_file_name(format!(".strata-{:032x}.tmp", xxhash_rust::xxh3::xxh3_128(name)))
