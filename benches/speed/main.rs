@@ -12,6 +12,8 @@ mod ledger;
 mod linear;
 mod mcp;
 mod reading;
+mod suggest;
+mod suggest_quality;
 
 mod view;
 
@@ -22,6 +24,8 @@ const GROUPS: &[(&str, fn())] = &[
     ("ledger", ledger::run),
     ("ingest", ingest::run),
     ("mcp", mcp::run),
+    ("suggest", suggest::run),
+    ("suggest-quality", suggest_quality::run),
     ("view", view::run),
 ];
 

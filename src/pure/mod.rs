@@ -15,6 +15,7 @@ pub mod schema;
 pub mod search;
 pub mod selftest;
 pub mod skill;
+pub mod suggest;
 pub mod sweep;
 pub mod syntax;
 pub mod web_page;

@@ -171,10 +171,8 @@ fn one_stray_word_suggests_no_premise() {
          load  title: Rehearse under load; body: Before a spring sale.
          staff  title: Every sale needs two on call",
     );
-    let mut suggested =
-        ids(&store.json("add decision 'Hold a spring sale' --source S")["suggested_premises"]);
-    suggested.sort();
-    assert_eq!(suggested, ["load", "staff"]);
+    let added = store.json("add decision 'Hold a spring sale' --source S");
+    assert_eq!(added["suggested_premises"], serde_json::json!([]));
 }
 
 #[test]

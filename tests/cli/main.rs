@@ -3,6 +3,7 @@
 mod sandbox;
 #[path = "../../src/fixture/story.rs"]
 mod story;
+mod suggest;
 
 #[cfg(target_os = "linux")]
 mod agent_clients;

@@ -16,7 +16,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::commands::{
     add, amend, attempt, backup, brief, bury, channel, completions, consolidate, doctor, dream,
     embed, explain, graph, history, hooks, inbox, ingest, init, ledger, lint, list, man, mcp,
-    raise_status, rename, review, schema, scope, search, selftest, show, skill, sweep, view, watch,
+    raise_status, rename, review, schema, scope, search, selftest, show, skill, suggest, sweep,
+    view, watch,
 };
 use self::render::terminal;
 use self::session::{Outcome, Session};
@@ -54,6 +55,7 @@ enum Command {
     Review(review::Args),
     Why(explain::Why),
     Impact(explain::Impact),
+    Suggest(suggest::Args),
     Sweep(sweep::Args),
     Lint(lint::Args),
 
@@ -109,6 +111,7 @@ impl Command {
             Self::Review(args) => args.run(session),
             Self::Why(args) => args.run(session),
             Self::Impact(args) => args.run(session),
+            Self::Suggest(args) => args.run(session),
             Self::Sweep(args) => args.run(session),
             Self::Lint(args) => args.run(session),
 

@@ -107,7 +107,7 @@ pub fn question(proposal: &Proposal) -> ElicitRequest {
         ElicitationSchema::builder()
             .optional_bool_with(WRITE_BOX, |field| field.title(title).with_default(true))
     };
-    let form = proposal.advice.suggested_premises.iter().fold(form, |form, premise| {
+    let form = suggested_premises(proposal).fold(form, |form, premise| {
         form.optional_bool_with(box_of(premise), |field| {
             field
                 .title(format!("It rests on {}", premise.id))
@@ -122,9 +122,12 @@ pub fn question(proposal: &Proposal) -> ElicitRequest {
     })
 }
 
+fn suggested_premises(proposal: &Proposal) -> impl Iterator<Item = &Claim> {
+    proposal.advice.suggested_premises.iter().map(|offer| &offer.claim)
+}
+
 pub fn choice(proposal: &Proposal, form: &Value) -> Choice {
-    let ticked =
-        proposal.advice.suggested_premises.iter().filter(|premise| form[box_of(premise)] == true);
+    let ticked = suggested_premises(proposal).filter(|premise| form[box_of(premise)] == true);
     Choice {
         scope: form["scope"].as_str().map(Into::into),
         more_premises: ticked.map(|premise| premise.id.to_string()).collect(),

@@ -7,6 +7,7 @@ mod confirmation;
 mod elicitation;
 mod reading;
 mod server;
+mod suggesting;
 mod tokens;
 mod tool;
 mod transport;
@@ -26,12 +27,14 @@ fn tools() -> Vec<Listed> {
         Listed::of::<reading::Search>(),
         Listed::of::<reading::Show>(),
         Listed::of::<reading::ReviewQueue>(),
+        Listed::of::<suggesting::Suggest>(),
         Listed::of::<writing::Remember>(),
         Listed::of::<writing::RememberAll>(),
         Listed::of::<writing::Amend>(),
         Listed::of::<writing::Supersede>(),
         Listed::of::<writing::Disprove>(),
         Listed::of::<writing::StillHolds>(),
+        Listed::of::<suggesting::AnswerSuggestions>(),
         Listed::of::<confirmation::Confirm>(),
         Listed::of::<attempts::StartAttempt>(),
         Listed::of::<attempts::FinishAttempt>(),

@@ -1,5 +1,6 @@
 //! All entries of one snapshot on one day: their names, their graph and where each stands.
 
+mod citations;
 mod clocks;
 mod conflicts;
 mod names;
@@ -49,6 +50,7 @@ pub struct Corpus {
     succession: Succession,
     datings: Vec<Dating>,
     rivals: OnceLock<Links>,
+    citations: citations::Citations,
 }
 
 impl Corpus {

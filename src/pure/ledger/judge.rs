@@ -47,7 +47,7 @@ pub fn prompt(instructions: &str, advice: &str, trace: &str, room: usize) -> Str
 }
 
 /// In a fence longer than any in the text, which therefore cannot close it.
-fn fenced(text: &str) -> String {
+pub fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}\n{}\n{fence}", text.trim())

@@ -60,6 +60,8 @@ pub struct Entry {
     pub former_ids: ThinVec<Id>,
     /// The `[[wiki links]]` of the body.
     pub links: ThinVec<Id>,
+    /// All in the title and the body that may be the name of another entry. Sorted.
+    pub cites: ThinVec<super::NameKey>,
     /// Sorted by premise.
     pub pins: ThinVec<Pin>,
     pub code_pins: ThinVec<CodePin>,

@@ -128,6 +128,11 @@ impl Index {
         (self.fresh > 32 + self.documents.len() / 1000).then_some(&self.bytes)
     }
 
+    /// The mean length of an entry, in words.
+    pub(super) fn mean_length(&self) -> f32 {
+        self.mean_length
+    }
+
     /// An entry's length in words, beside the mean.
     pub(super) fn relative_length(&self, ix: Ix) -> f32 {
         self.documents[ix.index()].length as f32 / self.mean_length

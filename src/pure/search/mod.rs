@@ -8,6 +8,7 @@ mod english;
 mod index;
 mod matching;
 mod meaning;
+pub mod neighbours;
 mod query;
 mod rank;
 mod score;

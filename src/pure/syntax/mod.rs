@@ -1,6 +1,7 @@
 //! Bytes to an entry and its faults, and lossless edits back to bytes. Reading never fails.
 
 mod body;
+pub mod citations;
 mod decode;
 mod document;
 mod edit;

@@ -16,6 +16,7 @@ pub mod reviewing;
 pub mod selftest;
 pub mod setup;
 pub mod skills;
+pub mod suggesting;
 
 pub use common::context::Context;
 pub use common::draft::{Draft, Stamping, Written};

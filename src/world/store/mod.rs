@@ -31,3 +31,4 @@ pub use mounts::{edit_mounts, read_mounts, user_config};
 pub use project::Project;
 pub use snapshot::{Files, Snapshot};
 pub use transaction::Change;
+pub use vectors::Vectors;

@@ -43,6 +43,12 @@ impl Vectors {
         self.places.contains_key(&text)
     }
 
+    pub fn vector(&self, text: Fingerprint) -> Option<Vec<f32>> {
+        let (at, scale) = *self.places.get(&text)?;
+        let stored = &self.bytes[at + HEAD..at + RECORD];
+        Some(stored.iter().map(|byte| scale * f32::from(byte.cast_signed())).collect())
+    }
+
     pub fn cosine(&self, text: Fingerprint, query: &[f32]) -> Option<f32> {
         let (at, scale) = *self.places.get(&text)?;
         let (stored, query) =

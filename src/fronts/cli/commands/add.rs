@@ -1,10 +1,12 @@
 //! `strata add`
 
 use crate::fronts::cli::options::FilingOptions;
-use crate::fronts::cli::render::terminal::{BOLD, DIM, DOUBT, PLAIN, Printout};
+use crate::fronts::cli::render::terminal::{BOLD, COMMAND, DIM, DOUBT, PLAIN, Printout};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::world::ops::editing::add::{Added, add};
+use crate::world::ops::editing::advice::Offer;
+use crate::world::ops::suggesting::Pair;
 
 /// File an entry, with the premises that it rests on
 #[derive(clap::Args)]
@@ -32,12 +34,10 @@ impl Args {
 
 fn render(page: &mut Printout, Added { id, path, status, advice }: &Added) {
     page.put(PLAIN, "Filed ").put(BOLD, id).line(format!(" as {status} in {path}"));
-    let may_rest_on = "If it rests on any of these, say so with `strata amend --depends-on`:";
     for (style, heading, claims) in [
         (DOUBT, "This looks like what is already known to be dead:", &advice.known_dead_ends),
         (DOUBT, "This may contradict:", &advice.possible_conflicts),
         (DOUBT, "This may be a duplicate of:", &advice.near_duplicates),
-        (DIM, may_rest_on, &advice.suggested_premises),
     ] {
         if !claims.is_empty() {
             page.put(style, heading).end();
@@ -46,4 +46,18 @@ fn render(page: &mut Printout, Added { id, path, status, advice }: &Added) {
             page.put(PLAIN, "  ").flagged_claim(claim);
         }
     }
+    for premise in &advice.suggested_premises {
+        let pair = Pair::Premise { id: id.clone(), premise: premise.claim.id.clone() };
+        render_offer(page, "It may rest on ", premise, &pair);
+    }
+    for old in &advice.may_replace {
+        let pair = Pair::Replacement { old: old.claim.id.clone(), new: id.clone() };
+        render_offer(page, "It may replace ", old, &pair);
+    }
+}
+
+fn render_offer(page: &mut Printout, opening: &str, offer: &Offer, pair: &Pair) {
+    page.put(PLAIN, opening).flagged_claim(&offer.claim);
+    page.put(DIM, format!("  {}", offer.evidence)).end();
+    page.put(COMMAND, format!("  {}", pair.accept())).end();
 }

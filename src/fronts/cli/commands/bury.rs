@@ -72,5 +72,5 @@ pub fn render(page: &mut Printout, buried: &Buried) {
     if let Some(successor) = &buried.successor {
         page.put(PLAIN, " by ").put(BOLD, successor);
     }
-    page.end();
+    page.end().possibly_affected(&buried.possibly_affected);
 }

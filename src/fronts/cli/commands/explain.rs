@@ -68,7 +68,8 @@ impl Impact {
     }
 }
 
-fn render_impact(page: &mut Printout, Followers { impact, followed_by }: &Followers) {
+fn render_impact(page: &mut Printout, reached: &Followers) {
+    let Followers { impact, followed_by, possibly_affected } = reached;
     let affected = count(impact.affected.len(), "entry");
     page.flagged_claim(&impact.claim).line(match impact.claim.standing.is_dead() {
         true => format!("Its end reached {affected}."),
@@ -88,5 +89,6 @@ fn render_impact(page: &mut Printout, Followers { impact, followed_by }: &Follow
     if !rest.is_empty() {
         page.end().line(format!("{} more: `--format json` gives them all.", rest.len()));
     }
+    page.possibly_affected(possibly_affected);
     page.followers(followed_by);
 }

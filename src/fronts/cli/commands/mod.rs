@@ -35,6 +35,7 @@ pub mod search;
 pub mod selftest;
 pub mod show;
 pub mod skill;
+pub mod suggest;
 pub mod sweep;
 pub mod view;
 pub mod watch;

@@ -4,5 +4,6 @@ pub mod annotations;
 pub mod branch_impact;
 pub mod diagnostics;
 pub mod json;
+pub mod suggestions;
 pub mod terminal;
 pub mod triage;

@@ -205,6 +205,7 @@ impl Reader<'_> {
             entry.title = one_line(&entry.title).into();
         }
         entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
+        entry.cites = super::citations::cited_names(&entry.title, document.body()).into();
         entry.links = document.links().into_iter().map(|(id, _)| id).collect();
         entry
     }

@@ -1,7 +1,8 @@
 //! Gathers an entry's cautions from each of their sources.
 
 use crate::pure::corpus::Ix;
-use crate::pure::sweep::caution::{Caution, CautionSource};
+use crate::pure::suggest::{Dismissal, unjudged_dead_names};
+use crate::pure::sweep::caution::{Caution, CautionKind, CautionSource};
 use crate::world::ops::View;
 
 impl View {
@@ -10,7 +11,16 @@ impl View {
         if self.corpus.has_ended(ix) {
             return Vec::new();
         }
-        self.flagged_premises.cautions(&self.corpus, ix)
+        let mut cautions = self.flagged_premises.cautions(&self.corpus, ix);
+        for dead in unjudged_dead_names(&self.corpus, ix, |pair| self.is_dismissed(pair)) {
+            let about = self.corpus.name(dead).to_string();
+            cautions.push(Caution { kind: CautionKind::NamesDead, about });
+        }
+        cautions
+    }
+
+    pub fn is_dismissed(&self, dismissal: &Dismissal) -> bool {
+        self.own_files().bytes(&self.config.in_store(&dismissal.path)).is_ok()
     }
 }
 

@@ -5,13 +5,15 @@ mod ledger_topics;
 use serde::Serialize;
 
 use super::common::built_skills::SkillFile;
+use super::querying::search::Searcher;
 use super::reviewing::queue::queue;
+use super::suggesting::{Suggestion, Suggestions};
 use super::{Context, Stamping, View, Written};
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::ledger::Retrievals;
 use crate::pure::model::prose::{count, shell_word};
-use crate::pure::model::{Id, Standing, Text};
+use crate::pure::model::{CommandLine, Id, Standing, Text};
 use crate::pure::skill::{self, Due};
 use crate::pure::sweep::Cause;
 
@@ -25,6 +27,7 @@ const TOPICS: &[(&str, &str, Finder)] = &[
     ("eviction", "Harmful or ignored entries", ledger_topics::evictions),
     ("disputed", "Followed or not", ledger_topics::disputes),
     ("near-duplicate", "Near duplicates", near_duplicates),
+    ("replacement", "Likely replacements", likely_replacements),
     ("old-assumption", "Old assumptions never settled", old_assumptions),
     ("no-premise", "Conclusions with no premise", without_premise),
     ("skill-ready", "Procedures ready to be skills", ready_for_skills),
@@ -79,6 +82,8 @@ struct Survey<'a> {
     /// The project's entries that are served as true, by id. Episodes are raw record, and left out.
     pub current: Vec<Ix>,
     assumed_days: u32,
+    /// For the entries that were recorded last.
+    suggestions: Suggestions,
 }
 
 pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agenda>> {
@@ -87,6 +92,7 @@ pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agend
         let corpus = &view.corpus;
         let current = view
             .by_id(corpus.own().filter(|ix| corpus.is_current(*ix) && !corpus[*ix].is("episode")));
+        let suggestions = Searcher::new(context, view).suggest_for_latest(&current);
         let attempts = context.project.attempts()?;
         let survey = Survey {
             context,
@@ -94,6 +100,7 @@ pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agend
             retrievals: &view.retrievals(&attempts),
             current,
             assumed_days,
+            suggestions,
         };
         let (mut topics, mut agenda) = (Vec::new(), Vec::new());
         for &(kind, heading, find) in TOPICS {
@@ -205,15 +212,44 @@ fn old_assumptions(survey: &Survey<'_>) -> Vec<Item> {
     old.into_iter().map(item).collect()
 }
 
-fn without_premise(survey: &Survey<'_>) -> Vec<Item> {
-    let item = |ix| {
-        survey.item(
-            ix,
-            "no premise's death would flag it",
-            "strata amend ID --depends-on … --why '…'",
-        )
+fn likely_replacements(survey: &Survey<'_>) -> Vec<Item> {
+    let corpus = &survey.view.corpus;
+    // Two entries that contradict each other are on the agenda already.
+    let is_news = |suggestion: &&Suggestion| {
+        let [new, old] = [&suggestion.entry.id, &suggestion.other.id].map(|id| corpus.find(id));
+        !matches!((new, old), (Ok(new), Ok(old)) if corpus.rivals(new).contains(&old))
     };
-    survey.unfounded().map(item).collect()
+    survey.suggestions.replacements.iter().filter(is_news).map(suggested).collect()
+}
+
+/// Those for which there is a suggestion come first.
+fn without_premise(survey: &Survey<'_>) -> Vec<Item> {
+    let corpus = &survey.view.corpus;
+    let (mut items, mut rest) = (Vec::new(), Vec::new());
+    for ix in survey.unfounded() {
+        let id = &corpus[ix].id;
+        match survey.suggestions.premises.iter().find(|suggestion| suggestion.entry.id == *id) {
+            Some(suggestion) => items.push(suggested(suggestion)),
+            None => rest.push(Item {
+                command: CommandLine::strata("suggest").operand(id).to_string(),
+                ..survey.item(ix, "no premise's death would flag it", "")
+            }),
+        }
+    }
+    items.append(&mut rest);
+    items
+}
+
+fn suggested(suggestion: &Suggestion) -> Item {
+    let Suggestion { pair, entry, other, evidence, accept, .. } = suggestion;
+    Item {
+        kind: "",
+        id: entry.id.clone(),
+        title: entry.title.clone(),
+        with: vec![other.id.clone()],
+        why: format!("it probably {} {}. {evidence}", pair.relation().verb(), other.id),
+        command: accept.to_string(),
+    }
 }
 
 fn ready_for_skills(survey: &Survey<'_>) -> Vec<Item> {

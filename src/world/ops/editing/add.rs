@@ -35,7 +35,7 @@ impl Draft<'_> {
             .kind
             .as_ref()
             .is_none_or(|kind| crate::pure::model::Config::fold_type(kind) != "episode");
-        let advice = is_claim.then(|| Searcher::new(self.context, self.view()).advise(filing));
+        let advice = is_claim.then(|| Searcher::new(self.context, self.view()).advise(filing, &[]));
         Ok(Added { advice: advice.unwrap_or_default(), ..self.file(filing, None)? })
     }
 

@@ -3,23 +3,23 @@
 use serde::Serialize;
 
 use crate::pure::corpus::Ix;
-use crate::pure::model::Standing;
-use crate::pure::search::{Likeness, Query, Scored, likeness};
+use crate::pure::model::{Entry, Id, Standing};
+use crate::pure::search::{Likeness, Query, likeness};
+use crate::pure::suggest::Candidate;
 use crate::world::ops::Claim;
 use crate::world::ops::Filing;
 use crate::world::ops::querying::search::Searcher;
 
 const MOST: usize = 3;
 const CANDIDATES: usize = 24;
-/// The types that claim nothing.
-const NEVER_PREMISES: [&str; 3] = ["episode", "question", "entity"];
 /// A dead end's title tells how it failed, so a second try shares less of it than a duplicate would.
 const LIKE_A_DEAD_END: u8 = 50;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Advice {
-    /// Related entries that it may rest on, and does not yet name.
-    pub suggested_premises: Vec<Claim>,
+    /// Live entries that it is likely to rest on, and does not yet declare.
+    pub suggested_premises: Vec<Offer>,
+    pub may_replace: Vec<Offer>,
     pub near_duplicates: Vec<Claim>,
     /// Entries that say the same but for a number, a letter or a "not".
     pub possible_conflicts: Vec<Claim>,
@@ -27,17 +27,67 @@ pub struct Advice {
     pub known_dead_ends: Vec<Claim>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub struct Offer {
+    #[serde(flatten)]
+    pub claim: Claim,
+    pub score: f32,
+    pub evidence: String,
+}
+
 impl Searcher<'_> {
-    pub fn advise(&self, filing: &Filing) -> Advice {
+    /// `just_read` is what the author read before filing, latest first. Those entries are always
+    /// offered as premises, and any other only where the ranker is confident.
+    pub fn advise(&self, filing: &Filing, just_read: &[Ix]) -> Advice {
         let corpus = &self.view.corpus;
-        let title = filing.title.as_deref().unwrap_or_default();
-        let named = [&filing.depends_on, &filing.contradicts].into_iter().flatten().flatten();
-        let mut told: Vec<_> = named.filter_map(|typed| corpus.lookup(typed).ok()).collect();
-        let mut advice = self.warnings(title, &mut told);
-        let related = self.related(title, filing.body.as_deref().unwrap_or_default());
-        let fresh = related.into_iter().filter(|ix| !told.contains(ix));
-        advice.suggested_premises = fresh.take(MOST).map(|ix| self.view.claim(ix)).collect();
+        let mut mentioned = Vec::new();
+        for typed in [&filing.depends_on, &filing.contradicts].into_iter().flatten().flatten() {
+            mentioned.extend(corpus.lookup(typed));
+        }
+        let declared = mentioned.clone();
+        let (entry, body) = (self.sketch(filing), filing.body.as_deref().unwrap_or_default());
+        let mut advice = self.warnings(&entry.title, &mut mentioned);
+
+        let ranker = self.ranker();
+        let study = ranker.study_unfiled(&entry, body);
+        let offer = |candidate: &Candidate| Offer {
+            claim: self.view.claim(candidate.other),
+            score: candidate.score.probability(),
+            evidence: ranker.evidence_for_text(&entry, body, candidate),
+        };
+        let mut replaced = ranker.replacements(&study, false).replaces;
+        replaced.retain(|old| ranker.is_confident(old) && !declared.contains(&old.other));
+        replaced.sort_by(|a, b| b.score.probability().total_cmp(&a.score.probability()));
+        advice.may_replace = replaced.iter().take(MOST).map(offer).collect();
+        mentioned.extend(replaced.iter().map(|old| old.other));
+
+        for candidate in ranker.premises(&study, just_read) {
+            let premise = candidate.other;
+            let was_read = just_read.contains(&premise) && corpus.standing(premise).is_live();
+            let has_room = advice.suggested_premises.len() < MOST + just_read.len();
+            if (was_read || ranker.is_confident(&candidate))
+                && has_room
+                && !mentioned.contains(&premise)
+            {
+                advice.suggested_premises.push(offer(&candidate));
+            }
+        }
         advice
+    }
+
+    /// As much of the entry to be filed as the ranker looks at.
+    fn sketch(&self, filing: &Filing) -> Entry {
+        let title = filing.title.as_deref().unwrap_or_default();
+        Entry {
+            id: filing.id.as_deref().map_or_else(|| Id::slug(title), Id::new),
+            title: title.into(),
+            valid_from: filing.valid_from.or(Some(self.context.today)),
+            recorded: filing.recorded.or(Some(self.context.today)),
+            subject: filing.subject.as_deref().map(|subject| Box::new(subject.into())),
+            about: filing.about.iter().flatten().map(|typed| Id::from_reference(typed)).collect(),
+            anchors: filing.anchors.iter().flatten().map(Into::into).collect(),
+            ..Entry::default()
+        }
     }
 
     /// The entries that a title repeats, opposes or tries again. Adds them to those `told` of.
@@ -65,20 +115,5 @@ impl Searcher<'_> {
             told.push(hit.entry);
         }
         advice
-    }
-
-    /// The live claims that a new one may rest on, likeliest first.
-    fn related(&self, title: &str, body: &str) -> Vec<Ix> {
-        let corpus = &self.view.corpus;
-        let can_bear = |ix: Ix| {
-            corpus.standing(ix).is_live() && !NEVER_PREMISES.contains(&corpus[ix].kind.as_str())
-        };
-        let scoring = self.score(&Query::of_text(&format!("{title}\n{body}")));
-        // One word in common is chance, unless it is in both claims themselves.
-        let is_more_than_chance = |hit: &Scored| {
-            hit.matched > 1 || likeness(title, &corpus[hit.entry].title) != Likeness::Apart(0)
-        };
-        let hits = self.best_for_task(&scoring, &can_bear).into_iter();
-        hits.filter(is_more_than_chance).map(|hit| hit.entry).collect()
     }
 }

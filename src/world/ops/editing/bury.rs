@@ -11,6 +11,7 @@ use crate::pure::sweep::leads_to;
 use crate::pure::syntax::Data;
 use crate::world::ops::common::flag_record::Details;
 use crate::world::ops::common::judgment::{Signed, was};
+use crate::world::ops::suggesting::{PossiblyAffected, possibly_affected};
 use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, Written};
 
 #[derive(Clone, Debug)]
@@ -26,6 +27,7 @@ pub struct Buried {
     pub status: Status,
     pub valid_to: Option<Date>,
     pub successor: Option<Id>,
+    pub possibly_affected: Vec<PossiblyAffected>,
 }
 
 pub fn supersede(
@@ -109,7 +111,14 @@ impl Draft<'_> {
         if end <= today {
             self.clear(old)?;
         }
-        Ok(Buried { id, status: Status::Superseded, valid_to: Some(end), successor })
+        let possibly_affected = possibly_affected(self.context, self.refresh(), old);
+        Ok(Buried {
+            id,
+            status: Status::Superseded,
+            valid_to: Some(end),
+            successor,
+            possibly_affected,
+        })
     }
 
     pub fn disprove(&mut self, ix: Ix, signed: &Signed) -> Result<Buried> {
@@ -124,7 +133,14 @@ impl Draft<'_> {
         };
         self.close(ix, before, Status::Disproven, signed, None, judged)?;
         self.clear(ix)?;
-        Ok(Buried { id, status: Status::Disproven, valid_to: before.valid_to, successor: None })
+        let possibly_affected = possibly_affected(self.context, self.refresh(), ix);
+        Ok(Buried {
+            id,
+            status: Status::Disproven,
+            valid_to: before.valid_to,
+            successor: None,
+            possibly_affected,
+        })
     }
 
     fn close(

@@ -3,6 +3,7 @@
 pub mod add;
 pub mod advice;
 pub mod amend;
+pub mod answer;
 pub mod bury;
 pub mod filing;
 pub mod raise_status;

@@ -11,6 +11,7 @@ use crate::pure::model::prose::{count, shell_word};
 use crate::pure::model::{Fingerprint, Id};
 use crate::world::ops::Claim;
 use crate::world::ops::reviewing::explain::{Impact, impact};
+use crate::world::ops::suggesting::{PossiblyAffected, possibly_affected};
 use crate::world::ops::{Context, View};
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,6 +75,7 @@ pub struct Followers {
     #[serde(flatten)]
     pub impact: Impact,
     pub followed_by: Vec<Overview>,
+    pub possibly_affected: Vec<PossiblyAffected>,
 }
 
 /// All of the ledger, or that of one entry or one attempt.
@@ -119,7 +121,11 @@ pub fn impact_on_work(context: &Context, id: &str) -> Result<Followers> {
     let followed = |line: &&Line<'_>| line.entry == Some(ix) && line.followed == Followed::Yes;
     let followers =
         retrievals.lines().iter().filter(followed).map(|line| Overview::of(line.attempt));
-    Ok(Followers { impact: impact(&view, id)?, followed_by: followers.collect() })
+    Ok(Followers {
+        impact: impact(&view, id)?,
+        followed_by: followers.collect(),
+        possibly_affected: possibly_affected(context, &view, ix),
+    })
 }
 
 pub fn proposals(view: &View, retrievals: &Retrievals<'_>) -> Vec<Proposal> {

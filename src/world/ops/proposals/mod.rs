@@ -183,11 +183,11 @@ impl Proposal {
         // No entry is mentioned twice, and a successor is bound to be like what it replaces.
         let references = self.writes.iter().flat_map(Write::references);
         let mut mentioned: HashSet<_> = references.flat_map(|typed| corpus.lookup(typed)).collect();
-        // What the agent has just read is suggested as a premise before what is merely related.
-        let mut candidates = just_read.to_vec();
+        let just_read: Vec<_> = just_read.iter().flat_map(|id| corpus.find(id)).collect();
+        let (mut premises, mut replaced) = (Vec::new(), Vec::new());
         let filings = self.writes.iter().filter_map(Write::filing);
         for filing in filings.filter(|filing| filing.title.is_some()) {
-            let found = searcher.advise(filing);
+            let found = searcher.advise(filing, &just_read);
             for (all, claims) in [
                 (&mut self.advice.near_duplicates, found.near_duplicates),
                 (&mut self.advice.possible_conflicts, found.possible_conflicts),
@@ -199,17 +199,16 @@ impl Proposal {
                     }
                 }
             }
-            candidates.extend(found.suggested_premises.into_iter().map(|claim| claim.id));
+            premises.extend(found.suggested_premises);
+            replaced.extend(found.may_replace);
         }
         if !self.takes_premises() {
             return;
         }
-        for entry in candidates.iter().flat_map(|id| corpus.find(id)) {
-            let can_bear = corpus.standing(entry).is_live() && can_see(view, &self.scope, entry);
-            let has_room = self.advice.suggested_premises.len() < MAX_SUGGESTED_PREMISES;
-            if can_bear && has_room && mentioned.insert(entry) {
-                self.advice.suggested_premises.push(view.claim(entry));
-            }
-        }
+        self.advice.may_replace = replaced;
+        let is_in_reach = |id: &Id| corpus.find(id).is_ok_and(|ix| can_see(view, &self.scope, ix));
+        premises.retain(|premise| is_in_reach(&premise.claim.id));
+        premises.truncate(MAX_SUGGESTED_PREMISES);
+        self.advice.suggested_premises = premises;
     }
 }

@@ -13,6 +13,7 @@ use crate::pure::model::Date;
 use crate::pure::model::prose::excerpt;
 use crate::world::ops::Filing;
 use crate::world::ops::editing::amend::Amendment;
+use crate::world::ops::editing::answer::Answer;
 
 /// Ids are as the project names them, whichever scope is written to.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +24,7 @@ pub enum Write {
     Supersede(Supersede),
     Disprove(Disprove),
     StillHolds(StillHolds),
+    AnswerSuggestions(AnswerSuggestions),
 }
 
 /// Propose a new entry: one claim that could later prove false. Search first. It is written once the
@@ -102,6 +104,16 @@ pub struct StillHolds {
     pub together_with: Option<Vec<String>>,
 }
 
+/// Propose to accept or dismiss what `suggest` gave. Accepting a premise adds one edge, and accepting a
+/// replacement supersedes the old entry. They are written once the user confirms them.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AnswerSuggestions {
+    /// At most 30: the `answer` of each suggestion, with `accept` added.
+    pub answers: Vec<Answer>,
+    /// What you checked, for the entries' logs.
+    pub why: String,
+}
+
 impl Write {
     /// Reads an object with a `verb`, which is `remember` by default, and that verb's arguments.
     pub fn from_json(value: Value) -> Result<Self> {
@@ -116,8 +128,11 @@ impl Write {
             verb @ "supersede" => parse(verb, &arguments).map(Self::Supersede),
             verb @ "disprove" => parse(verb, &arguments).map(Self::Disprove),
             verb @ "still_holds" => parse(verb, &arguments).map(Self::StillHolds),
+            verb @ "answer_suggestions" => parse(verb, &arguments).map(Self::AnswerSuggestions),
             _ => Err(Error::new(format!("there is no verb {}", excerpt(&verb.to_string(), 60)))
-                .help("use remember, amend, supersede, disprove or still_holds")),
+                .help(
+                    "use remember, amend, supersede, disprove, still_holds or answer_suggestions",
+                )),
         }
     }
 }

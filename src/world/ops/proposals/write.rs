@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::requests::{Amend, Disprove, Remember, StillHolds, Supersede, Write};
+use super::requests::{Amend, AnswerSuggestions, Disprove, Remember, StillHolds, Supersede, Write};
 use crate::pure::corpus::{Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{excerpt, shell_word, some_of};
 use crate::pure::model::{Id, ScopeName};
+use crate::pure::suggest::Relation;
 use crate::world::ops::editing::amend::Amendment;
+use crate::world::ops::editing::answer::Answer;
 use crate::world::ops::editing::bury::Successor;
 use crate::world::ops::{Context, Draft, Filing, Judgment, Stamping, View};
 
@@ -19,7 +21,7 @@ impl Write {
                 Some(filing)
             }
             Self::Amend(amend) => Some(&amend.amendment.filing),
-            Self::Disprove(_) | Self::StillHolds(_) => None,
+            Self::Disprove(_) | Self::StillHolds(_) | Self::AnswerSuggestions(_) => None,
         }
     }
 
@@ -27,6 +29,9 @@ impl Write {
     fn judgment(&self) -> Option<(&String, &String)> {
         match self {
             Self::Remember(_) => None,
+            Self::AnswerSuggestions(AnswerSuggestions { answers, why }) => {
+                Some((&answers.first()?.id, why))
+            }
             Self::Amend(Amend { id, why, .. })
             | Self::Supersede(Supersede { id, why, .. })
             | Self::Disprove(Disprove { id, why })
@@ -50,6 +55,9 @@ impl Write {
         match self {
             Self::Supersede(supersede) => references.extend(&supersede.with),
             Self::StillHolds(holds) => references.extend(holds.together_with.iter().flatten()),
+            Self::AnswerSuggestions(AnswerSuggestions { answers, .. }) => {
+                references.extend(answers.iter().flat_map(|answer| [&answer.id, &answer.other]));
+            }
             _ => {}
         }
         if let Some(filing) = self.filing() {
@@ -93,6 +101,13 @@ impl Write {
             Self::Disprove(Disprove { id, why }) => {
                 let (entry, signed) = (judged_entry(draft, id)?, sign(draft, why)?);
                 Ok(json!(draft.disprove(entry, &signed)?))
+            }
+            Self::AnswerSuggestions(AnswerSuggestions { answers, why }) => {
+                check_answers(draft, answers)?;
+                let signed = sign(draft, why)?;
+                let mut result = json!(draft.answer(answers, &signed)?);
+                result["id"] = json!(Id::from_reference(&answers[0].id));
+                Ok(result)
             }
             Self::StillHolds(StillHolds { id, why, review_by, anchors, together_with }) => {
                 let (mut entries, signed) = (vec![judged_entry(draft, id)?], sign(draft, why)?);
@@ -164,6 +179,9 @@ impl Write {
                 }
             }
             Self::Disprove(Disprove { id, .. }) => format!("disprove `{}`", found_or("id", id)),
+            Self::AnswerSuggestions(AnswerSuggestions { answers, .. }) => {
+                answers.iter().map(Answer::to_string).collect::<Vec<_>>().join("; ")
+            }
             Self::StillHolds(StillHolds { id, anchors, together_with, .. }) => {
                 let mut act = format!("judge that `{}` still holds", found_or("id", id));
                 if let Some(others) = together_with.as_ref().filter(|others| !others.is_empty()) {
@@ -233,6 +251,20 @@ fn judged_entry(draft: &Draft<'_>, id: &str) -> Result<Ix> {
         .help(format!("tell the user what you found; they can run `{command}`")));
     }
     Ok(entry)
+}
+
+/// A person has to read every answer, and an accepted replacement is a burial like any other.
+fn check_answers(draft: &Draft<'_>, answers: &[Answer]) -> Result<()> {
+    const MAX_ANSWERS: usize = 30;
+    if !(1..=MAX_ANSWERS).contains(&answers.len()) {
+        return Err(Error::new(format!("`answers` must hold from 1 to {MAX_ANSWERS} answers")));
+    }
+    for answer in answers {
+        if answer.accept && answer.relation == Relation::Replacement {
+            judged_entry(draft, &answer.other)?;
+        }
+    }
+    Ok(())
 }
 
 /// An agent gives a reason for each entry, unless the entries can only be cleared together.
