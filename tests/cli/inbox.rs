@@ -190,6 +190,6 @@ fn direct_writes_are_new_entries_of_the_own_scope_filed_as_assumed() {
     }
     assert_eq!(store.json("inbox accept --all")["remaining"], 1);
     assert_eq!(store.json("inbox accept --all")["remaining"], 0);
-    assert_eq!(store.json("show shared")["scope"], "fleet");
+    assert_eq!(store.json("show fleet:shared")["scope"], "fleet");
     assert!(waiting(&store).is_empty());
 }

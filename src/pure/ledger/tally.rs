@@ -59,7 +59,6 @@ pub struct Tally {
 #[serde(rename_all = "lowercase")]
 pub enum Eviction {
     Harmful,
-    Ignored,
 }
 
 impl Tally {
@@ -104,14 +103,9 @@ impl Tally {
         self.lucky >= 2 && self.lucky >= 4 * self.followed
     }
 
+    /// Only harm counts. An entry that is ignored may be true, and merely beside the point.
     pub fn eviction(&self) -> Option<Eviction> {
-        if self.harmed >= 3.0 && self.harmed >= 2.0 * self.helped {
-            Some(Eviction::Harmful)
-        } else if self.judged >= 8.0 && self.followed == 0 {
-            Some(Eviction::Ignored)
-        } else {
-            None
-        }
+        (self.harmed >= 3.0 && self.harmed >= 2.0 * self.helped).then_some(Eviction::Harmful)
     }
 }
 
@@ -170,7 +164,7 @@ mod tests {
         assert_eq!(tally(&[(2, Yes, 0.0)]).eviction(), None);
         assert_eq!(tally(&[(3, Yes, 0.0), (1, Yes, 1.0)]).eviction(), Some(Eviction::Harmful));
         assert_eq!(tally(&[(3, Yes, 0.0), (3, Yes, 1.0)]).eviction(), None);
-        assert_eq!(tally(&[(8, No, 1.0)]).eviction(), Some(Eviction::Ignored));
+        assert_eq!(tally(&[(80, No, 1.0)]).eviction(), None);
         assert_eq!(tally(&[(7, No, 1.0), (50, Unknown, 0.0)]).eviction(), None);
     }
 }

@@ -7,8 +7,8 @@ use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::ledger::event::{Share, Verdict};
 use crate::pure::ledger::{Eviction, Followed, Line, Retrievals, Tally, tallies};
-use crate::pure::model::prose::{count, shell_word};
-use crate::pure::model::{Fingerprint, Id};
+use crate::pure::model::prose::count;
+use crate::pure::model::{CommandLine, Fingerprint, Id};
 use crate::world::ops::Claim;
 use crate::world::ops::reviewing::explain::{Impact, impact};
 use crate::world::ops::suggesting::{PossiblyAffected, possibly_affected};
@@ -130,30 +130,13 @@ pub fn impact_on_work(context: &Context, id: &str) -> Result<Followers> {
 
 pub fn proposals(view: &View, retrievals: &Retrievals<'_>) -> Vec<Proposal> {
     let proposal = |(ix, reason, tally): (Ix, Eviction, Tally)| {
-        let (verb, evidence) = match reason {
-            Eviction::Harmful => {
-                let helpful = 100.0 * tally.helpful_when_followed().unwrap_or(0.0);
-                let times = count(tally.followed as usize, "time");
-                ("disprove", format!("followed {times}, with {helpful:.0}% success"))
-            }
-            Eviction::Ignored => (
-                "supersede",
-                format!(
-                    "ignored in all {} that were judged",
-                    count(tally.ignored as usize, "attempt")
-                ),
-            ),
-        };
+        let helpful = 100.0 * tally.helpful_when_followed().unwrap_or(0.0);
+        let times = count(tally.followed as usize, "time");
+        let evidence = format!("followed {times}, with {helpful:.0}% success");
         let claim = view.claim(ix);
-        let (id, why) =
-            (shell_word(claim.id.as_str()), shell_word(&format!("Evicted: {evidence}")));
-        Proposal {
-            claim,
-            reason,
-            evidence,
-            command: format!("strata {verb} {id} --why {why}"),
-            entry: ix,
-        }
+        let disprove = CommandLine::strata("disprove").operand(&claim.id);
+        let command = disprove.option("--why", format!("Evicted: {evidence}")).to_string();
+        Proposal { claim, reason, evidence, command, entry: ix }
     };
     retrievals.evictions().into_iter().map(proposal).collect()
 }
@@ -187,10 +170,11 @@ impl Row {
         })
     }
 
-    /// The command with which a person settles it.
+    /// The command with which a person sides with the judge. With the other answer, it overrules it.
     pub fn verdict_command(&self) -> String {
-        let (attempt, entry) = (shell_word(&self.attempt), shell_word(self.entry.as_str()));
-        format!("strata attempt verdict {attempt} {entry} --followed yes|no --why '…'")
+        let followed = if self.followed_llm == Some(true) { "yes" } else { "no" };
+        let verdict = CommandLine::strata("attempt verdict").operand(&self.attempt);
+        verdict.operand(&self.entry).option("--followed", followed).asking_why().to_string()
     }
 }
 

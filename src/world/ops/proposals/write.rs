@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::requests::{Amend, AnswerSuggestions, Disprove, Remember, StillHolds, Supersede, Write};
 use crate::pure::corpus::{Ix, Unresolved};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::{excerpt, shell_word, some_of};
-use crate::pure::model::{Id, ScopeName};
+use crate::pure::model::prose::{excerpt, some_of};
+use crate::pure::model::{CommandLine, Id, ScopeName};
 use crate::pure::suggest::Relation;
 use crate::world::ops::editing::amend::Amendment;
 use crate::world::ops::editing::answer::Answer;
@@ -26,7 +26,7 @@ impl Write {
     }
 
     /// The entry that it judges, and the reason.
-    fn judgment(&self) -> Option<(&String, &String)> {
+    pub fn judgment(&self) -> Option<(&String, &String)> {
         match self {
             Self::Remember(_) => None,
             Self::AnswerSuggestions(AnswerSuggestions { answers, why }) => {
@@ -244,7 +244,7 @@ fn judged_entry(draft: &Draft<'_>, id: &str) -> Result<Ix> {
     let entry = draft.target(id)?;
     // Burying a flagged entry ends its flag too, and its successor starts with none.
     if !draft.context.project.config.agents.clear_flags && draft.view().flags.needs_review(entry) {
-        let command = format!("strata review {}", shell_word(id));
+        let command = CommandLine::strata("review").operand(id);
         return Err(Error::new(format!(
             "`{id}` needs review, and this store reserves that for people"
         ))

@@ -13,7 +13,7 @@ use super::basis::{Step, draft_all, draft_one};
 use super::write::{destination, stamping};
 use super::{Proposal, Write, check_batch_size};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::ScopeName;
+use crate::pure::model::{CommandLine, ScopeName};
 use crate::pure::syntax::secret;
 use crate::world::ops::{Context, View};
 use crate::world::store::Change;
@@ -50,15 +50,15 @@ pub fn list(context: &Context) -> Result<Inbox> {
 
 /// The summary is made anew each time, so that a file cannot claim to do one thing and do another.
 fn listed(context: &Context, view: &View, Waiting { id, by, at, write, .. }: &Waiting) -> Listed {
-    let command = |verb: &str| ["strata", "inbox", verb, id].map(String::from).to_vec();
+    let command = |verb: &str| CommandLine::strata(verb).operand(id).arguments();
     Listed {
         id: id.clone(),
         summary: write.line(&write.scope(context, view), &Value::Null, ""),
         by: by.clone(),
         at: at.clone(),
         write: write.clone(),
-        accept: command("accept"),
-        dismiss: command("dismiss"),
+        accept: command("inbox accept"),
+        dismiss: command("inbox dismiss"),
     }
 }
 
