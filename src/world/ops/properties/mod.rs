@@ -1,6 +1,8 @@
 //! Random stores and histories, held to a naive model of the format.
 
+mod clones;
 mod reference;
+mod reference_log;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};

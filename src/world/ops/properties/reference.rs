@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-#[derive(Deserialize, Default, Clone)]
+use super::reference_log::Line;
+
+#[derive(Deserialize, Default, Clone, PartialEq)]
 #[serde(default)]
 pub struct File {
     title: String,
@@ -20,8 +22,24 @@ pub struct File {
     superseded_by: Vec<String>,
     pins: BTreeMap<String, String>,
     pub needs_review: bool,
+    pub log: Vec<Line>,
     #[serde(skip)]
     body: String,
+}
+
+/// The event that set a flag off.
+#[derive(Deserialize, Default, Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(default)]
+pub struct Root {
+    cause: String,
+    premise: String,
+    since: Option<String>,
+}
+
+impl Root {
+    pub fn is_question(&self) -> bool {
+        matches!(&*self.cause, "edited" | "reworded" | "code" | "overdue")
+    }
 }
 
 /// Dates are ISO text, which sorts as they do.
@@ -81,7 +99,46 @@ impl Reference {
                 && self.valid_to(id).is_none_or(|end| end <= self.today)
     }
 
-    fn fingerprint(&self, id: &str) -> String {
+    pub fn is_buried(&self, id: &str) -> bool {
+        matches!(self.status(id), "superseded" | "disproven")
+    }
+
+    /// Those that have a file.
+    pub fn premises(&self, id: &str) -> impl Iterator<Item = &String> {
+        self.files[id].depends_on.iter().filter(|premise| self.files.contains_key(*premise))
+    }
+
+    /// The deaths of its premises that an entry is flagged for.
+    pub fn unjudged_deaths(&self, id: &str) -> BTreeSet<Root> {
+        let mut deaths = BTreeSet::new();
+        for (cause, premise) in self.causes(id, &BTreeSet::new()).0 {
+            let since = match &*cause {
+                "expired" => self.valid_to(&premise),
+                "superseded" | "disproven" => self.closed(&premise),
+                _ => continue,
+            };
+            deaths.insert(Root { cause, premise, since });
+        }
+        deaths
+    }
+
+    /// The premises that an entry has pinned as the dead ones that they are.
+    pub fn judged_dead_premises(&self, id: &str) -> Vec<String> {
+        let is_one = |premise: &&String| {
+            let pin = self.files[id].pins.get(*premise);
+            self.is_buried(premise)
+                && pin.is_some_and(|pin| pin.starts_with(self.standing(premise)))
+                && !self.files[id].supersedes.contains(premise)
+        };
+        self.premises(id).filter(is_one).cloned().collect()
+    }
+
+    fn closed(&self, id: &str) -> Option<String> {
+        let inherited = self.successors(id).iter().filter_map(|new| new.recorded.clone()).min();
+        self.files[id].closed.clone().or(inherited.filter(|_| self.status(id) == "superseded"))
+    }
+
+    pub fn fingerprint(&self, id: &str) -> String {
         let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let claim = format!("{}\n{}", words(&self.files[id].title), words(&self.files[id].body));
         blake3::hash(claim.as_bytes()).to_hex()[..12].into()
@@ -119,9 +176,18 @@ impl Reference {
             };
             questions.extend(pin.is_some_and(has_changed).then(|| cause("edited")));
         }
-        doubts.extend(
-            (doubts.is_empty() && file.needs_review).then(|| ("stamped".into(), String::new())),
-        );
+        if self.has_overlooked_burial(id) && !self.is_buried(id) {
+            doubts.insert(("revived".into(), String::new()));
+        }
+        if self.is_reworded(id) {
+            questions.insert(("reworded".into(), String::new()));
+        }
+        let (left_questions, left_doubts): (Vec<_>, Vec<_>) =
+            self.left_with(id).into_iter().partition(Root::is_question);
+        questions.extend(left_questions.into_iter().map(|root| (root.cause, root.premise)));
+        if doubts.is_empty() && (file.needs_review || !left_doubts.is_empty()) {
+            doubts.insert(("stamped".into(), String::new()));
+        }
         questions.extend(
             file.review_by
                 .as_ref()
@@ -151,8 +217,7 @@ impl Reference {
         let (file, by) = (&self.files[id], |date: &Option<String>, day: &str| {
             date.as_deref().is_some_and(|date| date <= day)
         });
-        let inherited = self.successors(id).iter().filter_map(|new| new.recorded.clone()).min();
-        let closed = file.closed.clone().or(inherited.filter(|_| self.status(id) == "superseded"));
+        let closed = self.closed(id);
         let is_burial_known = closed.is_none() || by(&closed, known_at);
         let is_known_over = match self.status(id) {
             "disproven" => is_burial_known,

@@ -117,6 +117,8 @@ pub fn acts() -> impl Strategy<Value = Act> {
 pub struct World {
     _dir: tempfile::TempDir,
     pub context: Context,
+    /// What the next judgment gives as its reason.
+    pub reason: String,
 }
 
 impl World {
@@ -125,7 +127,7 @@ impl World {
         fs::create_dir_all(dir.path().join("knowledge/facts")).unwrap();
         let context =
             Context::new(Project::with_config(dir.path(), String::new()).unwrap(), Some(start()));
-        let mut world = Self { _dir: dir, context };
+        let mut world = Self { _dir: dir, context, reason: "Checked".into() };
         for (id, keys) in typed.iter().enumerate() {
             world.act(&Act::Type(id, keys.clone()));
         }
@@ -143,7 +145,7 @@ impl World {
         let held = holds(
             &self.context,
             &Holds { chosen: Chosen::Ids(ids), cascade, review_by: None },
-            &judgment(),
+            &self.judgment(),
         )?
         .result;
         Ok(held.judged.iter().chain(&held.cleared).map(ToString::to_string).collect())
@@ -151,7 +153,7 @@ impl World {
 
     /// The entries whose doubt the act may clear, or `None` where it was refused.
     pub fn act(&mut self, act: &Act) -> Option<Vec<String>> {
-        let (context, why) = (&self.context, &judgment());
+        let (context, why) = (&self.context, &self.judgment());
         let after = |days: &i64| context.today.plus_days(*days);
         let path = |id| context.project.root.join(format!("knowledge/facts/e{id}.md"));
         let rewrite = |id, change: fn(String) -> String| {
@@ -226,8 +228,8 @@ impl World {
         }
         Some(Vec::new())
     }
-}
 
-fn judgment() -> Judgment {
-    Judgment { why: "Checked".into(), by: Some("test".into()) }
+    fn judgment(&self) -> Judgment {
+        Judgment { why: self.reason.clone(), by: Some("test".into()) }
+    }
 }
