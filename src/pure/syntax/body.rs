@@ -54,7 +54,12 @@ pub fn conflict_marker(text: &str) -> Option<Range<usize>> {
         return None;
     }
     let is_marker = |line: &str| {
-        line.trim_end() == "<<<<<<<" || line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> ")
+        // The attribute `conflict-marker-size` can make a marker longer than seven.
+        let is_labelled = |sign: char| {
+            let label = line.trim_start_matches(sign);
+            line.len() - label.len() >= 7 && label.starts_with(' ')
+        };
+        line.trim_end() == "<<<<<<<" || is_labelled('<') || is_labelled('>')
     };
     lines(text, 0)
         .find(|(_, line)| is_marker(line))

@@ -135,10 +135,19 @@ fn items<'a>(key: Key, field: Field<'a>) -> Option<Vec<Item<'a>>> {
         };
         Some(Item { name, written, node })
     };
-    let items: Vec<_> = match &value.value {
+    let mut items: Vec<_> = match &value.value {
         Value::Map(pairs) => pairs.iter().map(of_map).collect::<Option<_>>()?,
         _ => value.items().iter().map(of_list).collect::<Option<_>>()?,
     };
+    if key == Key::Log {
+        // An act may be repeated on one day for one reason, and each time counts.
+        let mut times = foldhash::HashMap::<String, usize>::default();
+        for line in &mut items {
+            let nth = times.entry(line.name.clone()).or_default();
+            *nth += 1;
+            line.name = format!("{nth} {}", line.name);
+        }
+    }
     let hashes = |text: &str| text.matches('#').count();
     let has_comment = hashes(&field.text[field.above.len()..])
         > items.iter().map(|item| hashes(item.written)).sum();

@@ -3,8 +3,12 @@ use super::*;
 /// Each version is frontmatter, and below `===` a body.
 fn merged(versions: [&str; 3]) -> (String, bool) {
     let [base, ours, theirs] = versions.map(|text| format!("---\n{}", text.replace("===", "---")));
-    let merged =
-        merge(base.as_bytes(), ours.as_bytes(), theirs.as_bytes(), &Config::default()).unwrap();
+    let merged = merge(
+        [base.as_bytes(), ours.as_bytes(), theirs.as_bytes()],
+        &Config::default(),
+        Markers::default(),
+    )
+    .unwrap();
     (String::from_utf8(merged.bytes).unwrap()[4..].replace("---", "==="), merged.is_conflicted)
 }
 
@@ -82,4 +86,24 @@ fn a_premise_that_one_side_removed_stays_out_however_the_other_spells_it() {
         assert!(!is_conflicted && !text.contains("old"), "{text}");
         assert!(text.contains("new") && text.contains("other"), "{text}");
     }
+}
+
+#[test]
+fn a_burial_that_the_other_side_never_saw_stands_though_it_restores_the_base() {
+    let (disprove, reopen) =
+        ("  - {date: 2026-02-03, act: disprove}\n", "  - {date: 2026-02-03, act: reopen}\n");
+    let base = format!("status: disproven\nclosed: 2026-02-03\nlog:\n{disprove}===\n");
+    let reopened = format!("status: assumed\nlog:\n{disprove}{reopen}===\n");
+    let again = base.replace("===", &format!("{reopen}{disprove}==="));
+    assert_eq!(merged([&base, &reopened, &again]), (again.clone(), false));
+    assert_eq!(merged([&base, &again, &reopened]), (again.clone(), false));
+}
+
+#[test]
+fn an_end_that_was_put_back_stands() {
+    let moved = |from| format!("  - {{act: amend, why: From {from}, was: {{valid_to: {from}}}}}\n");
+    let later = format!("valid_to: 2027-01-01\nlog:\n{}===\n", moved("2026-01-01"));
+    let back =
+        format!("valid_to: 2026-01-01\nlog:\n{}{}===\n", moved("2026-01-01"), moved("2027-01-01"));
+    assert_eq!(merged(["valid_to: 2026-01-01\n===\n", &later, &back]), (back.clone(), false));
 }

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::pure::error::{Error, Result};
-use crate::pure::syntax::merge::merge;
+use crate::pure::skill::Built;
+use crate::pure::syntax::merge::{Markers, merge};
+use crate::pure::syntax::text_of;
 use crate::world::ops::Draft;
 use crate::world::store::Project;
 use crate::world::store::git::Repo;
@@ -56,16 +58,53 @@ pub(super) fn unset(repo: &Repo) -> Result<()> {
     Ok(())
 }
 
-/// Merges an entry into the file `ours`, as Git asks of a driver. Returns whether it conflicts.
+/// Merges an entry or a built skill into the file `ours`, as Git asks of a driver. Returns whether
+/// it conflicts.
 pub fn merge_entry(dir: &Path, [base, ours, theirs]: [&Path; 3], path: &Path) -> Result<bool> {
-    let project = dir.join(path).ancestors().find_map(|folder| Project::open(folder).ok());
     let read =
         |file: &Path| std::fs::read(dir.join(file)).map_err(|cause| Error::io("read", file, cause));
-    let config = project.map(|project| project.config).unwrap_or_default();
-    let Some(merged) = merge(&read(base)?, &read(ours)?, &read(theirs)?, &config) else {
-        return Ok(true);
+    let write = |bytes: &[u8]| {
+        std::fs::write(dir.join(ours), bytes).map_err(|cause| Error::io("write", ours, cause))
     };
-    std::fs::write(dir.join(ours), merged.bytes)
-        .map_err(|cause| Error::io("write", ours, cause))?;
+    let versions = [read(base)?, read(ours)?, read(theirs)?];
+    let versions = versions.each_ref().map(Vec::as_slice);
+    if let Some(skill) = graver_skill(versions[1], versions[2]) {
+        write(skill)?;
+        return Ok(false);
+    }
+
+    let project = dir.join(path).ancestors().find_map(|folder| Project::open(folder).ok());
+    let config = project.map(|project| project.config).unwrap_or_default();
+    let mut merged = merge(versions, &config, Markers::default());
+    // Asking Git takes longer than merging, so it is only asked where there is a conflict to write.
+    if merged.as_ref().is_some_and(|merged| merged.is_conflicted) {
+        merged = merge(versions, &config, markers(dir, path));
+    }
+    let Some(merged) = merged else { return Ok(true) };
+    write(&merged.bytes)?;
     Ok(merged.is_conflicted)
+}
+
+/// Of two skills as Strata built them, the one that warns more. The next write corrects it.
+fn graver_skill<'a>(ours: &'a [u8], theirs: &'a [u8]) -> Option<&'a [u8]> {
+    let gravity = |bytes: &[u8]| {
+        let built = Built::read(&text_of(bytes)).filter(|built| !built.is_hand_edited)?;
+        Some((built.is_withdrawn, built.is_marked))
+    };
+    Some(if gravity(theirs)? > gravity(ours)? { theirs } else { ours })
+}
+
+/// How Git itself would write a conflict in this file.
+fn markers(dir: &Path, path: &Path) -> Markers {
+    let usual = Markers::default();
+    let Ok(repo) = Repo::open(dir) else { return usual };
+    let style = repo.run(&["config", "--get", "merge.conflictStyle"]).unwrap_or_default();
+    let attribute = repo
+        .run(&["check-attr", "conflict-marker-size", "--", &path.to_string_lossy()])
+        .unwrap_or_default();
+    let size = attribute.rsplit(' ').next().and_then(|size| size.parse::<u8>().ok());
+    Markers {
+        size: size.filter(|size| *size > 0).map_or(usual.size, usize::from),
+        shows_base: matches!(style.as_str(), "diff3" | "zdiff3"),
+    }
 }
