@@ -20,6 +20,7 @@ pub struct Built {
     /// Of the procedure's text when the skill was built.
     pub fingerprint: Option<Fingerprint>,
     pub is_marked: bool,
+    pub is_withdrawn: bool,
     pub is_hand_edited: bool,
 }
 
@@ -42,6 +43,7 @@ impl Built {
             source,
             fingerprint: field("strata-fingerprint").and_then(|hex| hex.parse().ok()),
             is_marked: field("strata-status").is_some_and(|status| status == "needs-review"),
+            is_withdrawn: field("strata-status").is_some_and(|status| status == "withdrawn"),
             is_hand_edited: !is_sealed,
         })
     }
@@ -99,7 +101,27 @@ pub fn render(
         "\n---\n\n{notice}{heading}{}\n\nBuilt by Strata from the procedure `{id}`. Change the procedure, not this file.\n",
         body.replace("\r\n", "\n"),
     );
-    let tail = inert(&tail);
+    sealed(&head, &tail)
+}
+
+/// What stands in for a skill that Git tracks once it is withdrawn. It does not say why, so that
+/// two branches which withdraw the skill for different reasons write the same file.
+pub fn render_withdrawn(name: &str, source: &Id) -> String {
+    let head = format!(
+        "---\nname: {}\ndescription: \"WITHDRAWN, do not use it.\"\nmetadata:\n  {SOURCE}: {}\n  strata-status: withdrawn\n  ",
+        quoted(name),
+        quoted(source.as_str()),
+    );
+    let tail = format!(
+        "\n---\n\nStrata withdrew this skill, because the procedure `{}` is no longer the one that was proved.\n\
+         Delete this folder once no open branch changes it.\n",
+        one_line(source.as_str()),
+    );
+    sealed(&head, &tail)
+}
+
+fn sealed(head: &str, tail: &str) -> String {
+    let tail = inert(tail);
     format!("{head}{}{tail}", seal_line(&seal(&format!("{head}{tail}"))))
 }
 

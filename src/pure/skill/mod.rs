@@ -2,7 +2,7 @@
 
 mod file;
 
-pub use file::{Built, name_for, render};
+pub use file::{Built, name_for, render, render_withdrawn};
 
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::{Error, Result};
@@ -77,9 +77,10 @@ pub enum Due {
 }
 
 impl Built {
-    /// `None` where the procedure is in a scope that is not mounted.
+    /// `None` where it is withdrawn already, or its procedure is in a scope that is not mounted.
     pub fn due(&self, corpus: &Corpus, flags: &Flags) -> Option<Due> {
         Some(match corpus.find(&self.source) {
+            _ if self.is_withdrawn => return None,
             Err(Unresolved::Unmounted) => return None,
             Err(_) => Due::Withdrawal("gone"),
             Ok(ix) if !corpus.is_current(ix) => Due::Withdrawal(corpus.why_not_current(ix)),

@@ -63,6 +63,10 @@ impl Args {
 
 fn run_hook(session: &Session, hook: &str) -> Result<()> {
     let aftermath = hooks::after(&session.dir, hook, session.today, session.dry_run)?;
+    for note in &aftermath.skills {
+        let mut page = Printout::default();
+        page.line(format!("strata: {note}. Commit that too.")).print_aside();
+    }
     if !aftermath.unswept.is_empty() {
         let ids = some_of(aftermath.unswept, 5);
         let mut page = Printout::default();

@@ -9,6 +9,7 @@ use crate::pure::syntax::{MAX_ENTRY_BYTES, body_of, text_of};
 use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Draft, View};
 use crate::world::store::Project;
+use crate::world::store::git::Repo;
 
 pub const CLAUDE_SKILLS: &str = ".claude/skills";
 /// Read by Codex and Cursor.
@@ -61,13 +62,21 @@ impl SkillFile {
 const BY_HAND: &str =
     "it was edited by hand, so Strata leaves it alone: correct it, or delete it and build it again";
 
-/// A diagnostic for each skill of the project that is out of date.
+/// A diagnostic for each skill of the project that is out of date. It is an error where agents are
+/// still being told to follow a dead procedure.
 pub fn diagnostics(project: &Project, view: &View, focus: &Focus) -> Vec<Diagnostic> {
     let diagnose = |file: SkillFile| {
         let lag = file.lag(&file.built.due(&view.corpus, &view.flags)?)?;
         let help = if file.built.is_hand_edited { BY_HAND } else { "run `strata sweep`" };
         let message = format!("this skill is out of date: {lag}");
-        Some(Diagnostic::of_path(Rule::StaleSkill, &view.config, &file.path, message, help.into()))
+        let mut found =
+            Diagnostic::of_path(Rule::StaleSkill, &view.config, &file.path, message, help.into());
+        let procedure = view.corpus.find(&file.built.source);
+        let is_dead = procedure.is_ok_and(|ix| view.corpus.standing(ix).is_dead());
+        if is_dead && found.severity == Level::Warn {
+            found.severity = Level::Error;
+        }
+        Some(found)
     };
     let found = SkillFile::all(project)
         .into_iter()
@@ -100,6 +109,10 @@ impl Draft<'_> {
             return Ok(());
         }
         let (text, done) = match due {
+            // Git cannot merge the deletion of a file with another branch's change to it.
+            Due::Withdrawal(_) if self.is_tracked(path) => {
+                (Some(skill::render_withdrawn(&file.name, &file.built.source)), "withdrew")
+            }
             Due::Withdrawal(_) => (None, "withdrew"),
             Due::Skill { source, is_flagged } => (
                 Some(self.skill_text(&file.name, source, is_flagged)?),
@@ -107,10 +120,27 @@ impl Draft<'_> {
             ),
         };
         if text.as_ref().is_none_or(|text| !file.says(text)) {
+            if text.is_some() && self.is_tracked(path) {
+                self.send_to_merge_driver(path)?;
+            }
             self.put(path, text.map(String::into_bytes))?;
         }
         if let Some(lag) = lag {
             self.note(format!("{done} the skill {path}: {lag}"));
+        }
+        Ok(())
+    }
+
+    fn is_tracked(&self, path: &str) -> bool {
+        let Ok(Some(repo)) = Repo::find(&self.context.project.root) else { return false };
+        matches!(repo.index().and_then(|index| repo.file(&index, path)), Ok(Some(_)))
+    }
+
+    /// The attribute goes in the skill's own folder, so that it reaches no skill that is not ours.
+    fn send_to_merge_driver(&mut self, path: &str) -> Result<()> {
+        let attributes = format!("{}.gitattributes", path.trim_end_matches("SKILL.md"));
+        if self.read(&attributes)?.is_none() {
+            self.put(&attributes, Some(b"SKILL.md merge=strata\n".to_vec()))?;
         }
         Ok(())
     }

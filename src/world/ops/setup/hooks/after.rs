@@ -4,18 +4,22 @@ use std::path::Path;
 
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{CONFIG_FILE, Date, Id};
-use crate::world::ops::Context;
 use crate::world::ops::common::briefing_file::{self, BriefingFile};
+use crate::world::ops::common::built_skills;
+use crate::world::ops::common::focus::Focus;
 use crate::world::ops::reviewing::sweep;
+use crate::world::ops::{Context, Stamping, View};
 use crate::world::store::Project;
 use crate::world::store::git::Repo;
 use crate::world::store::hooks::POST_INDEX_CHANGE;
 
-/// What the user should hear once a merge or a rebase is over. Other hooks say nothing.
+/// What the user should hear once a merge or a rebase is over.
 #[derive(Default)]
 pub struct Aftermath {
     /// In doubt and unstamped, which no commit of either branch could have shown.
     pub unswept: Vec<Id>,
+    /// What was done to each skill that had become out of date.
+    pub skills: Vec<String>,
     /// Why there is no briefing.
     pub warning: Option<Error>,
 }
@@ -53,10 +57,26 @@ pub fn after(dir: &Path, hook: &str, today: Option<Date>, dry_run: bool) -> Resu
         }
         Err(not_ours) => Some(not_ours),
     };
-    if !matches!(hook, "post-merge" | "post-rewrite") {
-        return Ok(Aftermath::default());
+    drop(lock);
+    let mut aftermath = Aftermath::default();
+    if matches!(hook, "post-merge" | "post-rewrite" | "post-commit") {
+        aftermath.skills = tend_skills(&context, &view)?;
     }
-    Ok(Aftermath { unswept: sweep::check(&view).unswept, warning })
+    if matches!(hook, "post-merge" | "post-rewrite") {
+        aftermath.unswept = sweep::check(&view).unswept;
+        aftermath.warning = warning;
+    }
+    Ok(aftermath)
+}
+
+/// One branch may have built a skill while another buried its procedure. Agents read the skill with
+/// no command of Strata's in between, so it cannot wait for the next write.
+fn tend_skills(context: &Context, view: &View) -> Result<Vec<String>> {
+    if built_skills::diagnostics(&context.project, view, &Focus::default()).is_empty() {
+        return Ok(Vec::new());
+    }
+    // Every write ends by marking or withdrawing skills, and this one does nothing else.
+    Ok(context.write(Stamping::Own, |_| Ok(()))?.notes)
 }
 
 /// Whether a later hook of the same command will do. That matters most for a briefing that Git
