@@ -25,7 +25,9 @@ impl Brief<'_> {
             .find(|entries| !entries.is_empty());
         marks.extend(successors.map(|entries| format!("replaced by {}", named(entries))));
         if !corpus.rivals(ix).is_empty() {
-            marks.push(format!("CONFLICTS with {}", named(corpus.rivals(ix))));
+            let rivals = corpus.rival_names(ix);
+            let rivals = some_of(rivals.iter().map(|name| markdown_code(name.as_str())), 2);
+            marks.push(format!("CONFLICTS with {rivals}"));
         }
         if self.flags.needs_review(ix) {
             marks.push(format!(

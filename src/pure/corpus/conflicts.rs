@@ -1,4 +1,4 @@
-//! Live entries that cannot both be right. The tool never picks a winner.
+//! Entries that cannot both be right. The tool never picks a winner.
 
 use foldhash::HashMap;
 
@@ -51,6 +51,9 @@ impl Corpus {
             named
                 .filter(|other| is_live(other) && *other != ix)
                 .for_each(|other| oppose(ix, other, usize::MAX));
+        }
+        for (one, other) in self.twin_pairs().into_iter().chain(self.rival_successor_pairs()) {
+            oppose(one, other, MAX_RIVALS);
         }
         for known in rivals.values_mut() {
             known.sort_unstable();

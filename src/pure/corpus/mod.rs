@@ -6,6 +6,7 @@ mod conflicts;
 mod names;
 mod paths;
 mod succession;
+mod twins;
 mod validity;
 
 use std::ops::{Index, Range};

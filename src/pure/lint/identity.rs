@@ -19,5 +19,18 @@ pub(super) fn check(report: &mut Report<'_>) {
                 "give one its own id: `strata rename PATH NEW-ID`",
             );
         }
+        // Git takes a file that was renamed and edited for a new one, and so keeps both.
+        let buried = corpus.former_selves(ix).find(|old| corpus.standing(*old).is_dead());
+        if let Some(old) = buried.filter(|_| corpus.standing(ix).is_live()) {
+            let message = format!(
+                "`{}` was renamed from `{}`, which {} says is {}",
+                corpus[ix].id,
+                corpus[old].id,
+                corpus[old].path,
+                corpus.standing(old)
+            );
+            let help = "bury this entry too, unless that was wrong, and then delete the old file";
+            report.add(ix, Rule::DuplicateId, Place::Value(Key::FormerIds), message, help);
+        }
     }
 }

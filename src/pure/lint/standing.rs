@@ -8,11 +8,18 @@ use crate::pure::sweep::{Cause, Flags};
 pub(super) fn check(report: &mut Report<'_>, flags: &Flags) {
     let corpus = report.corpus;
     for ix in corpus.own().filter(|ix| !corpus.rivals(*ix).is_empty()) {
+        if corpus.rivals(ix).iter().all(|rival| corpus.has_duplicate_id(ix, *rival)) {
+            continue;
+        }
         let rivals =
             some_of(corpus.rivals(ix).iter().map(|rival| format!("`{}`", corpus.name(*rival))), 3);
         let key = if corpus[ix].contradicts.is_empty() { Key::Subject } else { Key::Contradicts };
-        let help =
-            "once you know which is right, `strata supersede` or `strata disprove` the other";
+        let help = if corpus.predecessors(ix).is_empty() || corpus[ix].subject.is_some() {
+            "once you know which is right, `strata supersede` or `strata disprove` the other"
+        } else {
+            "where both replace one entry, `strata supersede` or `strata disprove` the wrong one; \
+             if both are true, give each a subject of its own with `strata amend --subject`"
+        };
         report.add(
             ix,
             Rule::Contradiction,

@@ -63,6 +63,19 @@ impl Id {
             .help(format!("use a slug such as `{}`", Self::slug(text))))
     }
 
+    /// The id of a new entry. Where the slug leaves words out, a hash of the whole title stands for
+    /// them, so that two branches do not file different claims under one id.
+    pub fn for_title(title: &str) -> Self {
+        let letters = |text: &str| -> String {
+            text.nfc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+        };
+        let (slug, whole) = (Self::slug(title), letters(title));
+        if letters(slug.as_str()).len() >= whole.len() {
+            return slug;
+        }
+        Self::new(&format!("{slug}-{}", &blake3::hash(whole.as_bytes()).to_hex()[..6]))
+    }
+
     /// A valid new id made from a title, cut at a word.
     pub fn slug(title: &str) -> Self {
         let lower: String = title.nfc().flat_map(char::to_lowercase).collect();

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::pure::corpus::{Ix, Validity};
-use crate::pure::model::{Date, Id, Standing, Status, Text};
+use crate::pure::model::{Date, Id, RootCause, Standing, Status, Text};
 use crate::pure::sweep::Cause;
 use crate::pure::sweep::caution::Caution;
 use crate::world::ops::View;
@@ -40,6 +40,9 @@ pub struct Summary {
     pub conflicts_with: Vec<Id>,
     pub needs_review: bool,
     pub because: Vec<Cause>,
+    /// The root causes of its flag that the graph no longer shows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub set_off_by: Vec<RootCause>,
     pub cautions: Vec<Caution>,
 }
 
@@ -105,9 +108,10 @@ impl View {
             supersedes: corpus.names(corpus.predecessors(ix).iter().copied()),
             superseded_by,
             why_buried: self.why_dead(ix),
-            conflicts_with: corpus.names(corpus.rivals(ix).iter().copied()),
+            conflicts_with: corpus.rival_names(ix),
             needs_review: self.flags.needs_review(ix),
             because: self.flags.causes(ix).to_vec(),
+            set_off_by: self.flags.set_off_by(ix),
             cautions: self.cautions(ix),
         }
     }

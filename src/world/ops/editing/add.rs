@@ -101,7 +101,7 @@ impl Draft<'_> {
             .iter()
             .find(|(name, _)| *name == kind)
             .map_or_else(|| Id::slug(kind).to_string(), |(_, folder)| (*folder).into());
-        let first = asked.map_or_else(|| Ok(Id::slug(title)), Id::for_new_entry)?;
+        let first = asked.map_or_else(|| Ok(Id::for_title(title)), Id::for_new_entry)?;
         let (mut id, mut number) = (first.clone(), 1);
         loop {
             let path = self.view().config.in_store(&format!("{folder}/{id}.md"));
