@@ -8,6 +8,7 @@ mod timing;
 
 mod git;
 mod ingest;
+mod judging;
 mod ledger;
 mod linear;
 mod mcp;
@@ -21,6 +22,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("reading", reading::run),
     ("git", git::run),
     ("linear", linear::run),
+    ("judging", judging::run),
     ("ledger", ledger::run),
     ("ingest", ingest::run),
     ("mcp", mcp::run),

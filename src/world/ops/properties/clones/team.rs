@@ -1,7 +1,7 @@
 //! Several clones of one store. Each step is committed, and then checked against the model.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::account::Account;
@@ -35,6 +35,7 @@ pub struct Team {
 
 struct Member {
     world: World,
+    objects: PathBuf,
     account: Account,
     /// The commits of the commands that were run here, each with its events.
     commits: Vec<(String, Account)>,
@@ -51,11 +52,18 @@ pub fn act_as_merge_driver_if_asked() {
 
 impl Team {
     pub fn new(seed: u64) -> Self {
-        let member =
-            |_| Member { world: World::new(&[]), account: Account::default(), commits: Vec::new() };
+        let member = |_| Member {
+            world: World::new(&[]),
+            objects: PathBuf::new(),
+            account: Account::default(),
+            commits: Vec::new(),
+        };
         let mut members: Vec<Member> = (0..CLONES).map(member).collect();
-        for member in &members {
-            member.git(&["init", "-q", "--template=", "-b", "main"]).unwrap();
+        // The clones keep their objects in one folder. Fetching would take most of the time.
+        let objects = Path::new(members[0].folder()).join(".git/objects");
+        for member in &mut members {
+            member.objects = objects.clone();
+            member.git(&["init", "-q", "--template=", "--initial-branch=main"]).unwrap();
         }
         let first = &mut members[0];
         first.write(".gitattributes", "*.md merge=strata\n");
@@ -63,9 +71,10 @@ impl Team {
         for (id, premises) in PREMISES.iter().enumerate() {
             first.world.act(&Act::Add(id, premises.to_vec(), None)).unwrap();
         }
+        first.git(&["add", "-A"]).unwrap();
         first.commit();
         for member in &members[1..] {
-            member.git(&["pull", "-q", members[0].folder(), "main"]).unwrap();
+            member.git(&["reset", "--hard", &members[0].head()]).unwrap();
         }
         Self { members, days_pass: seed % 2 == 1, story: Vec::new(), tally: BTreeMap::new() }
     }
@@ -86,8 +95,11 @@ impl Team {
         let after = member.world.reference();
         let events = member.account.events_of((act, number), &judged, &before, &after);
         member.account.0.extend(events.0.clone());
-        let commit = member.commit();
-        member.commits.push((commit, events));
+        if after.files.len() > before.files.len() {
+            member.git(&["add", "-A"]).unwrap();
+        }
+        member.commit();
+        member.commits.push((member.head(), events));
         self.story.push(format!("{number}: clone {clone}: {act:?}"));
         *self.tally.entry("commands".into()).or_default() += 1;
         self.check(clone)
@@ -102,17 +114,16 @@ impl Team {
         with_driver: bool,
     ) -> Result<(), String> {
         let (ours, theirs) = (&self.members[clone], &self.members[other]);
+        let tip = theirs.head();
         let (verb, arguments, brought) = match join {
-            Join::Merge => ("merge", vec!["--no-edit", "FETCH_HEAD"], &theirs.account),
-            Join::Squash => ("merge", vec!["--squash", "FETCH_HEAD"], &theirs.account),
-            Join::Rebase => ("rebase", vec!["FETCH_HEAD"], &theirs.account),
+            Join::Merge => ("merge", vec!["--no-edit", tip.as_str()], &theirs.account),
+            Join::Squash => ("merge", vec!["--squash", tip.as_str()], &theirs.account),
+            Join::Rebase => ("rebase", vec![tip.as_str()], &theirs.account),
             Join::CherryPick(back) => match theirs.commits.iter().rev().nth(back) {
                 Some((commit, events)) => ("cherry-pick", vec![commit.as_str()], events),
                 None => return Ok(()),
             },
         };
-        let wanted = if let Join::CherryPick(_) = join { arguments[0] } else { "main" };
-        ours.git(&["fetch", "-q", theirs.folder(), wanted]).unwrap();
 
         let program = std::env::current_exe().unwrap();
         let driver = format!(
@@ -184,35 +195,33 @@ impl Member {
         std::fs::write(Path::new(self.folder()).join(path), text).unwrap();
     }
 
-    /// Returns the id of the commit.
-    fn commit(&self) -> String {
-        self.git(&["add", "-A"]).unwrap();
-        let said = self.git(&["commit", "--allow-empty", "-m", &self.world.reason]).unwrap();
-        let heading = said.split(']').next().unwrap();
-        heading.rsplit(' ').next().unwrap().into()
+    fn head(&self) -> String {
+        let branch = Path::new(self.folder()).join(".git/refs/heads/main");
+        std::fs::read_to_string(branch).unwrap().trim().into()
     }
 
-    /// What Git printed, or `None` where it failed.
-    fn git(&self, arguments: &[&str]) -> Option<String> {
+    fn commit(&self) {
+        self.git(&["commit", "-qa", "--allow-empty", "-m", &self.world.reason]).unwrap();
+    }
+
+    /// `None` where Git failed.
+    fn git(&self, arguments: &[&str]) -> Option<()> {
         let mut git = Command::new("git");
         git.current_dir(self.folder()).env_clear();
         git.env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        git.env("GIT_CONFIG_NOSYSTEM", "1");
+        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_OBJECT_DIRECTORY", &self.objects);
         // With fixed dates, one seed makes the same commits on every run.
         git.env("GIT_AUTHOR_DATE", "2026-06-01T12:00:00Z");
         git.env("GIT_COMMITTER_DATE", "2026-06-01T12:00:00Z");
         for setting in [
             "user.name=test",
             "user.email=test@example.com",
-            "core.abbrev=no",
             "core.fsync=none",
             "maintenance.auto=false",
             "merge.renames=false",
-            "uploadpack.allowAnySHA1InWant=true",
         ] {
             git.args(["-c", setting]);
         }
-        let output = git.args(arguments).output().unwrap();
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        git.args(arguments).output().unwrap().status.success().then_some(())
     }
 }
