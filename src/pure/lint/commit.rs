@@ -17,8 +17,8 @@ pub struct State<'a> {
 
 /// The store before a commit, and which entry of the commit each of its own has become.
 pub struct Before<'a> {
-    state: State<'a>,
-    became: Vec<(Ix, Option<Ix>)>,
+    pub(super) state: State<'a>,
+    pub(super) became: Vec<(Ix, Option<Ix>)>,
 }
 
 impl<'a> Before<'a> {

@@ -3,6 +3,7 @@
 pub mod commit;
 mod cycles;
 mod diagnostic;
+pub mod hand_edits;
 mod identity;
 mod references;
 mod standing;

@@ -71,7 +71,7 @@ rules! {
     NearMissKey "near-miss-key" Warn
         "An unknown key that is nearly a known one, such as `depend_on`. Its value is not read.",
     DuplicateId "duplicate-id" Error
-        "Two files with one id, letter case aside. Edges go to the buried one, if there is one.",
+        "Two files with one id, letter case aside. Edges go to the buried one, if there is one. Also a buried file that keeps the former id of a live entry.",
     UnknownDependency "unknown-dependency" Error
         "A premise that no entry has as its id. Its death could never be noticed.",
     DuplicateDependency "duplicate-dependency" Warn
@@ -93,13 +93,15 @@ rules! {
     Contradiction "contradiction" Warn
         "Two live entries that share a `subject` over overlapping periods, or where one names the other in `contradicts`.",
     StaleSkill "stale-skill" Warn
-        "A built skill whose procedure has since been flagged, edited or buried. `strata sweep` marks or withdraws it, unless it was edited by hand.",
+        "A built skill whose procedure has since been flagged, edited or buried. `strata sweep` marks or withdraws it, unless it was edited by hand. It is an error where the procedure is dead, except with `--staged`.",
     Unswept "unswept" Warn
         "An entry in doubt with no stamp, so that a reader of the bare file sees no flag. `strata sweep` stamps it. It is an error in the commit that buries the premise.",
     Secret "secret" Error
         "A key, token or password. Entries are read by every agent, and kept in history for good.",
     EntryDeleted "entry-deleted" Error
         "A commit that deletes an entry, where burying it would keep the reason and flag what rests on it. Only with `--staged`.",
+    FlagErased "flag-erased" Error
+        "A commit that clears a flag with no judgment, by editing an edge, an anchor, a pin, `review_by` or the stamp. Only with `--staged`.",
     CodeChanged "code-changed" Warn
         "A commit that changes code which an entry is anchored to. Only with `--staged`.",
 }

@@ -2,9 +2,11 @@
 
 mod anchors;
 mod briefing;
+mod hand_edits;
 mod hooks;
 #[cfg(unix)]
 mod interrupted;
+mod lost_flags;
 mod merges;
 #[cfg(unix)]
 mod not_ours;

@@ -10,8 +10,8 @@ use foldhash::{HashMap, HashSet};
 use self::footprint::Footprint;
 use super::lint::Linted;
 use crate::pure::error::Result;
-use crate::pure::lint::Diagnostic;
 use crate::pure::lint::commit::{self, Before, State};
+use crate::pure::lint::{Diagnostic, Finding, hand_edits};
 use crate::pure::model::{CommandLine, Date, Entry, Level, Rule};
 use crate::world::ops::common::built_skills;
 use crate::world::ops::common::focus::Focus;
@@ -78,7 +78,12 @@ impl Staged {
         let befores: Vec<_> =
             parents.iter().map(|(old, _)| Before::new(old.state(), &view.corpus)).collect();
 
-        let weighed = commit::check(view.state(), &befores, |path| touched.contains(path));
+        let mut weighed = commit::check(view.state(), &befores, |path| touched.contains(path));
+        let level = view.config.level(Rule::FlagErased);
+        if level != Level::Off {
+            weighed
+                .extend(self.erased_flags(view, &befores)?.into_iter().map(|found| (found, level)));
+        }
         let mut diagnostics = Vec::new();
         for severity in [Level::Warn, Level::Error] {
             let findings: Vec<_> = weighed
@@ -101,6 +106,31 @@ impl Staged {
         Ok(diagnostics)
     }
 
+    /// The flags that the commit erases, whichever of its parents it is compared with.
+    fn erased_flags(&self, view: &View, parents: &[Before<'_>]) -> Result<Vec<Finding>> {
+        let edits: Vec<_> =
+            parents.iter().map(|parent| hand_edits::find(&view.corpus, parent)).collect();
+        if edits.iter().any(Vec::is_empty) {
+            return Ok(Vec::new());
+        }
+        let mut erased: Option<Vec<Finding>> = None;
+        for edits in &edits {
+            let mut undone = self.context.view()?;
+            undone.revise(|entries| {
+                for edit in edits {
+                    entries[edit.entry.index()] = edit.undone.clone();
+                }
+            });
+            let mut found = hand_edits::erased_flags(view.state(), undone.state(), edits);
+            if let Some(earlier) = &erased {
+                let earlier: HashSet<_> = earlier.iter().map(|finding| finding.entry).collect();
+                found.retain(|finding| earlier.contains(&finding.entry));
+            }
+            erased = Some(found);
+        }
+        Ok(erased.unwrap_or_default())
+    }
+
     /// As with entries, one that was out of date already is a warning, and only if it is touched.
     fn stale_skills(
         &self,
@@ -112,7 +142,9 @@ impl Staged {
         let old: Vec<_> = parents.iter().flat_map(|(view, project)| stale(view, project)).collect();
         let weigh = |found: Diagnostic| {
             if !old.iter().any(|old| (&old.path, &old.message) == (&found.path, &found.message)) {
-                return Some(found);
+                // The hook that follows the commit withdraws a dead skill, so that stops nothing.
+                let severity = view.config.level(Rule::StaleSkill);
+                return Some(Diagnostic { severity, ..found });
             }
             touched.contains(&*found.path).then_some(Diagnostic { severity: Level::Warn, ..found })
         };
