@@ -4,11 +4,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Session;
+use super::render::terminal;
 use crate::pure::error::{Error, Result};
+use crate::pure::model::Anchor;
 use crate::pure::model::Date;
 use crate::pure::syntax::{MAX_ENTRY_BYTES, text_of};
 use crate::world::ops::querying::list::Filter;
 use crate::world::ops::{Filing, Judgment};
+use crate::world::store::Project;
 
 pub fn parse_date(text: &str) -> Result<Date, String> {
     Date::parse(text)
@@ -66,8 +69,8 @@ pub struct FilingOptions {
     /// Entities that it is about
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     about: Option<Vec<String>>,
-    /// Code that it describes; repeat for several
-    #[arg(long = "anchor", value_name = "PATH[:FIRST-LAST]")]
+    /// Code that it describes, as PATH, PATH#SYMBOL, PATH:FIRST-LAST or PATH#/REGEX/; repeat for several
+    #[arg(long = "anchor", value_name = "ANCHOR")]
     anchors: Option<Vec<String>>,
     /// Words to find it by
     #[arg(long, value_delimiter = ',')]
@@ -110,12 +113,36 @@ impl FilingOptions {
             review_by: self.review_by,
             subject: self.subject,
             owner: self.owner,
-            anchors: self.anchors,
+            anchors: self.anchors.map(|typed| anchors_from_here(session, typed)),
             tags: self.tags,
             aliases: self.aliases,
             body: self.body.or(from_file),
         })
     }
+}
+
+/// Anchors that were typed in the working directory, with their paths from the project's folder.
+pub fn anchors_from_here(session: &Session, typed: Vec<String>) -> Vec<String> {
+    let Some(project) = Project::find(&session.dir).ok().filter(|_| session.scope.is_none()) else {
+        return typed;
+    };
+    let mut anchors = Vec::new();
+    for text in typed {
+        let anchor = project.anchor_typed_in(&session.dir, &text);
+        let nearby = project.anchor_typed_in(&session.dir, &format!("./{text}"));
+        if Anchor::parse(&nearby).is_ok_and(|nearby| Anchor::parse(&anchor) != Ok(nearby))
+            && Path::new(&text).is_relative()
+        {
+            let warning =
+                Error::new(format!("the anchor {text} is taken from the project's folder"));
+            terminal::complain(
+                "warning",
+                &warning.help(format!("for the one here, write ./{text}")),
+            );
+        }
+        anchors.push(anchor);
+    }
+    anchors
 }
 
 /// A text file named on the command line, or standard input for `-`.

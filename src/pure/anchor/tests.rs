@@ -2,6 +2,7 @@
 
 use super::Sighting::{Changed, Lost, Same};
 use super::*;
+use crate::pure::model::{CodePrint, Lines};
 
 const PAY: &str = "use gateway::Card;
 

@@ -49,10 +49,9 @@ impl Tokens {
     }
 
     fn push_line(&mut self, number: u32, line: &[u8]) {
-        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-        for piece in line.chunk_by(|a, b| is_word(a) && is_word(b)) {
+        for piece in words_and_marks(line) {
             match piece[0] {
-                byte if is_word(&byte) => self.push(number, WORD, piece),
+                byte if is_word(byte) => self.push(number, WORD, piece),
                 byte if byte.is_ascii_whitespace() => {}
                 b'\'' => self.push(number, b'"', b"\""),
                 byte => {
@@ -90,12 +89,17 @@ impl Tokens {
         self.prefixes[range.end].wrapping_sub(earlier) >> (64 - bits)
     }
 
+    /// The hash of every run of this many tokens, in the order of their starts.
+    pub fn windows(&self, tokens: u32, bits: u32) -> impl Iterator<Item = u64> {
+        let (len, power) = (tokens as usize, BASE.wrapping_pow(tokens));
+        let starts = if len == 0 { 0 } else { (self.len() + 1).saturating_sub(len) };
+        (0..starts).map(move |start| self.hash(start..start + len, power, bits))
+    }
+
     pub fn occurrences(&self, run: Run, bits: u32) -> impl Iterator<Item = Range<usize>> {
-        let (len, power) = (run.tokens as usize, BASE.wrapping_pow(run.tokens));
-        let starts = 0..if len == 0 { 0 } else { (self.len() + 1).saturating_sub(len) };
-        starts
-            .map(move |start| start..start + len)
-            .filter(move |range| self.hash(range.clone(), power, bits) == run.hash)
+        let hashes = self.windows(run.tokens, bits).enumerate();
+        let matches = hashes.filter(move |(_, hash)| *hash == run.hash);
+        matches.map(move |(start, _)| start..start + run.tokens as usize)
     }
 
     /// The tokens on some lines, if there are any.
@@ -126,6 +130,15 @@ impl Tokens {
             || matches!(left.shape, b'(' | b'[' | b'{' | b'}' | b',' | b';' | INDENT | DEDENT)
             || matches!(right.shape, b')' | b']' | b'{' | b'}' | b',' | b';' | b'#')
     }
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
+/// Cuts text into whole words, and single bytes for all else.
+pub fn words_and_marks(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|a, b| is_word(*a) && is_word(*b))
 }
 
 /// The open blocks of a language in which indentation has meaning. Its width has none.

@@ -12,10 +12,12 @@ const DETAIL_CHARS: usize = 280;
 /// A smaller budget is better spent on more entries than on their bodies.
 const DETAIL_BUDGET: usize = 2_000;
 
-/// `matches` are best first, and `detail` gives the passage of a body that bears on the work.
+/// `matches` are best first, and include the entries that are `anchored` in the work's files.
+/// `detail` gives the passage of a body that bears on the work.
 pub fn for_task(
     brief: Brief<'_>,
     about: &str,
+    anchored: &[Ix],
     matches: &[Ix],
     detail: impl Fn(Ix) -> String,
 ) -> Briefing {
@@ -48,12 +50,15 @@ pub fn for_task(
 
     let [mut review, mut known, mut grounds, mut wrong, mut not_in_force, mut ended] =
         [const { Vec::new() }; 6];
+    let anchored: HashSet<Ix> = anchored.iter().copied().collect();
+    let mut here = Vec::new();
     let all = [(matches, false), (&premises[..], true), (&related[..], false)].into_iter();
     for (ix, is_premise) in
         all.flat_map(|(entries, is_premise)| entries.iter().map(move |ix| (*ix, is_premise)))
     {
         match ix {
             _ if brief.clock.is_some() && !brief.is_true(ix) && !brief.is_known_dead(ix) => {}
+            _ if anchored.contains(&ix) && brief.is_true(ix) && !went_wrong(ix) => here.push(ix),
             _ if flags.needs_review(ix) => review.push(ix),
             _ if went_wrong(ix) && brief.is_true(ix) == corpus.is_current(ix) => wrong.push(ix),
             _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
@@ -62,6 +67,7 @@ pub fn for_task(
             _ => known.push(ix),
         }
     }
+    here.sort_by_key(|ix| !flags.needs_review(*ix));
     let section = |heading, weight, entries: Vec<Ix>| Section {
         heading,
         total: entries.len(),
@@ -70,6 +76,7 @@ pub fn for_task(
         weight,
     };
     let sections = vec![
+        section("About this code", 8, here),
         section("Needs review", 4, review),
         section("Known", 4, known),
         section("What that rests on", 2, grounds),

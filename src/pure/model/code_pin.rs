@@ -14,22 +14,26 @@ pub struct CodePin {
     pub print: CodePrint,
 }
 
-/// Enough about some code to recognise it wherever it has moved. It is stored in users' files.
+/// Enough to know some code again, wherever it has moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CodePrint {
     pub code: Run,
-    /// Absent for a whole file.
+    /// Only a range of lines has one.
     pub place: Option<Place>,
+    /// Only a key has one: a hash of the first value in its file.
+    pub opening: Option<u32>,
+    /// Whether it is of a folder, a glob or a pattern, and so a sum over many files or lines.
+    pub is_area: bool,
 }
 
 /// A run of tokens, known by its length and the first bits of its hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Run {
     pub tokens: u32,
     pub hash: u64,
 }
 
-/// What tells a region from its copies, and finds it again once it has been edited.
+/// What tells a range of lines from its copies, and finds it again once it has been edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// How often its code occurred in the file.
@@ -40,35 +44,87 @@ pub struct Place {
     pub after: Run,
 }
 
+impl Run {
+    const MASK: u64 = (1 << CodePrint::CODE_BITS) - 1;
+
+    pub fn new(tokens: usize, hash: u64) -> Self {
+        Self { tokens: tokens as u32, hash: hash & Self::MASK }
+    }
+
+    /// Two runs taken together, in either order. The print of a folder is the sum over its files,
+    /// so it can be brought up to date by reading only those that changed.
+    pub fn plus(self, other: Self) -> Self {
+        Self::new(
+            self.tokens.wrapping_add(other.tokens) as usize,
+            self.hash.wrapping_add(other.hash),
+        )
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self::new(
+            self.tokens.wrapping_sub(other.tokens) as usize,
+            self.hash.wrapping_sub(other.hash),
+        )
+    }
+}
+
 impl CodePrint {
     pub const CODE_BITS: u32 = 48;
     pub const LANDMARK_BITS: u32 = 24;
 
-    /// Reads `TOKENS@HASH`, which for a region goes on with `/COPIES/` and four landmarks.
-    pub fn parse(text: &str) -> Option<Self> {
-        let hex = |text: &str| u64::from_str_radix(text, 16).ok();
-        let mut parts = text.trim().splitn(3, '/');
-        let (tokens, hash) = parts.next()?.split_once('@')?;
-        let code = Run { tokens: tokens.parse().ok()?, hash: hex(hash)? };
-        let Some(copies) = parts.next() else { return Some(Self { code, place: None }) };
-        let marks = parts.next().filter(|marks| marks.len() == 32)?;
-        let mark = |nth: usize| {
-            let (tokens, hash) = marks.get(nth * 8..nth * 8 + 8)?.split_at_checked(2)?;
-            Some(Run { tokens: hex(tokens)? as u32, hash: hex(hash)? })
-        };
-        let (before, head, tail, after) = (mark(0)?, mark(1)?, mark(2)?, mark(3)?);
-        let place = Place { copies: copies.parse().ok()?, before, head, tail, after };
-        Some(Self { code, place: Some(place) })
+    pub fn of(code: Run) -> Self {
+        Self { code, place: None, opening: None, is_area: false }
     }
+
+    /// Reads `TOKENS@HASH`. For a key that goes on with `/OPENING`, for an area with `/area`, and
+    /// for a range of lines with `/COPIES/` and four landmarks.
+    pub fn parse(text: &str) -> Option<Self> {
+        let parts: Vec<&str> = text.trim().split('/').collect();
+        let (tokens, hash) = parts[0].split_once('@')?;
+        let mut print = Self::of(Run { tokens: tokens.parse().ok()?, hash: hex(hash)? });
+        match parts[1..] {
+            [] => {}
+            ["area"] => print.is_area = true,
+            [opening] if opening.len() == 6 => print.opening = Some(hex(opening)? as u32),
+            [copies, landmarks] if landmarks.len() == 32 => {
+                let landmark = |nth: usize| {
+                    let (tokens, hash) =
+                        landmarks.get(nth * 8..nth * 8 + 8)?.split_at_checked(2)?;
+                    Some(Run { tokens: hex(tokens)? as u32, hash: hex(hash)? })
+                };
+                print.place = Some(Place {
+                    copies: copies.parse().ok()?,
+                    before: landmark(0)?,
+                    head: landmark(1)?,
+                    tail: landmark(2)?,
+                    after: landmark(3)?,
+                });
+            }
+            _ => return None,
+        }
+        Some(print)
+    }
+}
+
+fn hex(text: &str) -> Option<u64> {
+    u64::from_str_radix(text, 16).ok()
 }
 
 impl fmt::Display for CodePrint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}@{:012x}", self.code.tokens, self.code.hash)?;
-        let Some(Place { copies, before, head, tail, after }) = self.place else { return Ok(()) };
-        write!(f, "/{copies}/")?;
-        [before, head, tail, after]
-            .iter()
-            .try_for_each(|run| write!(f, "{:02x}{:06x}", run.tokens, run.hash))
+        if self.is_area {
+            f.write_str("/area")?;
+        }
+        if let Some(opening) = self.opening {
+            write!(f, "/{opening:06x}")?;
+        }
+        if let Some(Place { copies, before, head, tail, after }) = self.place {
+            write!(f, "/{copies}/")?;
+            for landmark in [before, head, tail, after] {
+                write!(f, "{:02x}{:06x}", landmark.tokens, landmark.hash)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -117,6 +117,14 @@ impl GitSource {
 }
 
 impl GitVersion {
+    pub(super) fn repo(&self) -> Repo {
+        self.source.repo()
+    }
+
+    pub(super) fn version(&self) -> &Version {
+        &self.version
+    }
+
     /// The entries' files, sorted by path.
     pub fn listing(&self, project: &Project) -> Result<Vec<(String, ObjectId)>> {
         let selection = Selection::new(&project.config)?;
@@ -156,7 +164,8 @@ impl GitVersion {
         parsed.entries.extend(unread.into_iter().zip(read));
         let known = &parsed.entries;
         let entries = listing.par_iter().filter_map(|file| known.get(file).cloned()).collect();
-        let files = Arc::new(Blobs { git_version: self.clone(), listing });
+        let files =
+            Arc::new(Blobs { project: project.clone(), git_version: self.clone(), listing });
         Ok(Snapshot { entries, unreachable: Vec::new(), files })
     }
 }
@@ -180,6 +189,7 @@ impl Project {
 }
 
 struct Blobs {
+    project: Project,
     git_version: GitVersion,
     listing: Vec<(String, ObjectId)>,
 }
@@ -196,8 +206,7 @@ impl Files for Blobs {
             .ok_or_else(|| Error::new(format!("{path} is larger than 4 MiB")))
     }
 
-    fn paths(&self) -> Vec<String> {
-        let files = locked(&self.git_version.source.repo).files(&self.git_version.version, "");
-        files.unwrap_or_default().into_iter().map(|(path, _)| path).collect()
+    fn project(&self) -> &Project {
+        &self.project
     }
 }

@@ -1,6 +1,5 @@
 //! The entries of a store at one moment, and the working tree as such a snapshot.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,7 +7,6 @@ use rayon::prelude::*;
 use super::Project;
 use super::cache::{Cache, Stat};
 use super::entry_cache::{self, Encoded};
-use super::ignore_rules::walk_unignored;
 use super::project::read_at_most;
 use super::selection::Selection;
 use super::walk::{self, Found, Listed};
@@ -20,8 +18,8 @@ use crate::pure::syntax::{self, MAX_ENTRY_BYTES};
 pub trait Files: Send + Sync {
     fn bytes(&self, path: &str) -> Result<Vec<u8>>;
 
-    /// Every file of the project that Git does not ignore, entry or not.
-    fn paths(&self) -> Vec<String>;
+    /// The version of the project that they belong to.
+    fn project(&self) -> &Project;
 }
 
 pub struct Snapshot {
@@ -38,19 +36,8 @@ impl Files for Project {
             .ok_or_else(|| Error::new(format!("{path} is no longer there")))
     }
 
-    fn paths(&self) -> Vec<String> {
-        let mut paths = Vec::new();
-        // A folder that cannot be read holds no file that could be found.
-        let _ = walk_unignored(self, &mut |found| {
-            if found.file_type().is_ok_and(|kind| kind.is_file())
-                && let Some(path) =
-                    found.path().strip_prefix(&self.root).ok().and_then(Path::to_str)
-            {
-                paths.push(path.replace('\\', "/"));
-            }
-            true
-        });
-        paths
+    fn project(&self) -> &Project {
+        self
     }
 }
 

@@ -1,5 +1,8 @@
 //! Entries that describe code come up for review when that code changes, and only then.
 
+mod causes;
+mod kinds;
+
 use super::hooked;
 use crate::sandbox::{Sandbox, assert_has};
 
@@ -110,7 +113,7 @@ fn an_anchor_typed_by_hand_is_watched_once_it_is_pinned() {
     assert_has(&store.ok("sweep --pin"), "typo: cannot pin the anchor src/pai.rs");
     assert_eq!(store.json("sweep --pin")["changed"], serde_json::json!([]));
     store.edit("src/pay.rs", "3", "4");
-    assert_eq!(store.causes(), ["typed: code"]);
+    assert_eq!(store.causes(), ["area: code", "typed: code"]);
 }
 
 #[test]

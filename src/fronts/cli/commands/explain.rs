@@ -56,12 +56,15 @@ pub struct Impact {
     /// Show what the changes since this branch left REV put up for review; also `--format markdown`
     #[arg(long, value_name = "REV", conflicts_with = "id")]
     since: Option<String>,
+    /// Exit 1 if those changes raised a flag that still stands
+    #[arg(long, requires = "since", conflicts_with = "id")]
+    check: bool,
 }
 
 impl Impact {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         if let Some(rev) = &self.since {
-            return crate::fronts::cli::render::branch_impact::run(session, rev);
+            return crate::fronts::cli::render::branch_impact::run(session, rev, self.check);
         }
         let reached = impact_on_work(&session.context()?, &self.id.unwrap_or_default())?;
         session.report(&reached, render_impact)

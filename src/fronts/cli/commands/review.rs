@@ -1,14 +1,17 @@
 //! `strata review`
 
 use super::review_walk;
-use crate::fronts::cli::options::parse_date;
-use crate::fronts::cli::render::terminal::{self, BOLD, COMMAND, DIM, GOOD, PLAIN, Printout};
+use crate::fronts::cli::options::{anchors_from_here, parse_date};
+use crate::fronts::cli::render::terminal::{
+    self, BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout,
+};
 use crate::fronts::cli::render::triage;
 use crate::fronts::cli::session::Format;
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
 use crate::pure::model::prose::{count, some_of};
+use crate::pure::sweep::caution::Caution;
 use crate::world::ops::editing::amend::{Amendment, amend};
 use crate::world::ops::reviewing::holds::{Chosen, Held, Holds, holds};
 use crate::world::ops::reviewing::queue::{Item, Queue, queue};
@@ -45,12 +48,7 @@ pub struct Args {
     #[arg(long, requires = "holds", value_name = "DATE", value_parser = parse_date)]
     review_by: Option<Date>,
     /// Where the code that the entry describes now is, if it cannot be found
-    #[arg(
-        long = "anchor",
-        value_name = "PATH[:FIRST-LAST]",
-        requires = "holds",
-        conflicts_with = "because"
-    )]
+    #[arg(long = "anchor", value_name = "ANCHOR", requires = "holds", conflicts_with = "because")]
     anchors: Vec<String>,
     #[command(flatten)]
     filter: triage::Filter,
@@ -91,8 +89,8 @@ impl Args {
         let [id] = &self.ids[..] else {
             return Err(Error::new("`--anchor` is for one entry").help("judge each by itself"));
         };
-        let filing =
-            Filing { anchors: Some(self.anchors), review_by: self.review_by, ..Filing::default() };
+        let anchors = Some(anchors_from_here(session, self.anchors));
+        let filing = Filing { anchors, review_by: self.review_by, ..Filing::default() };
         let amendment =
             Amendment { filing, holds: true, cascade: self.cascade, ..Amendment::default() };
         let written = amend(context, id, &amendment, &judgment)?;
@@ -124,8 +122,8 @@ fn render_queue(page: &mut Printout, queue: &Queue, most: usize) {
     }
     page.put(BOLD, format!("{} to review", count(queue.flagged.len(), "entry"))).end();
     for item in queue.flagged.iter().take(most) {
-        render_item(page.end(), item);
-        page.put(PLAIN, "  ").put(COMMAND, &item.command).end();
+        render_item(page.end(), item, queue.flagged.len() == 1);
+        render_verdicts(page, item);
     }
     if queue.flagged.len() > most {
         page.end().line(format!(
@@ -133,16 +131,31 @@ fn render_queue(page: &mut Printout, queue: &Queue, most: usize) {
             queue.flagged.len() - most
         ));
     }
-    let other_verdicts = "If one needs editing, `strata amend ID --holds`; \
-                          if it is dead too, `supersede` or `disprove` it.";
-    page.end().put(DIM, other_verdicts).end();
+    let choice = "Still true: `--holds`. Needs other words: `amend`. \
+                  Was true and has ended: `supersede`. Never was: `disprove`.";
+    page.end().put(DIM, choice).end();
 }
 
-pub fn render_item(page: &mut Printout, item: &Item) {
+pub fn render_item(page: &mut Printout, item: &Item, is_whole: bool) {
     page.put(BOLD, &item.id).standing(item.standing).line(&item.title);
-    item.triage.iter().for_each(|triage| triage::render_age(page, triage));
+    if let Some(triage) = &item.triage {
+        triage::render_age(page, triage);
+    }
     page.causes("  ", &item.because, &item.premises);
-    item.triage.iter().for_each(|triage| triage::render_diffs(page, triage));
+    if !item.cautions.is_empty() {
+        page.put(DOUBT, format!("  caution: {}", Caution::summary(&item.cautions))).end();
+    }
+    triage::render_diffs(page, item, is_whole);
+}
+
+fn render_verdicts(page: &mut Printout, item: &Item) {
+    let commands = match &item.triage {
+        Some(triage) => triage.verdicts.iter().map(|offer| &offer.command).collect(),
+        None => vec![&item.command],
+    };
+    for command in commands {
+        page.put(PLAIN, "  ").put(COMMAND, command).end();
+    }
 }
 
 pub fn render_held(page: &mut Printout, held: &Held) {

@@ -35,7 +35,7 @@ pub fn walk(session: &Session, context: &Context, by: Option<String>) -> Result<
         crate::fronts::cli::render::triage::ask_git(context, &view, step, false)?;
         let mut page = Printout::default();
         for item in &*step {
-            review::render_item(page.end(), item);
+            review::render_item(page.end(), item, step.len() == 1);
             page.end().block(
                 "  | ",
                 &view.body(item.entry).lines().take(20).collect::<Vec<_>>().join("\n"),

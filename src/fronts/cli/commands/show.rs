@@ -1,9 +1,10 @@
 //! `strata show`
 
-use crate::fronts::cli::render::terminal::{BOLD, DIM, PLAIN, Printout};
+use crate::fronts::cli::render::terminal::{BOLD, DIM, DOUBT, PLAIN, Printout};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::some_of;
+use crate::world::ops::common::anchors::{CodeState, CodeToday};
 use crate::world::ops::querying::show::{Shown, show};
 
 const MOST_NEIGHBOURS: usize = 30;
@@ -65,6 +66,9 @@ fn render(page: &mut Printout, shown: &Shown) {
     if !shown.body.is_empty() {
         page.end().block("    ", &shown.body);
     }
+    for code in shown.code.iter().take(MOST_NEIGHBOURS) {
+        render_code(page.end(), code);
+    }
     for (heading, claims) in [("Rests on", &shown.premises), ("Built on it", &shown.dependents)] {
         if !claims.is_empty() {
             page.end().put(BOLD, heading).end();
@@ -83,4 +87,17 @@ fn render(page: &mut Printout, shown: &Shown) {
         page.put(DIM, format!("  {} ", some_of(line.date, 1)))
             .line(format!("{} by {}: {}", line.act, line.by, line.why));
     }
+}
+
+fn render_code(page: &mut Printout, code: &CodeToday) {
+    page.put(BOLD, &code.anchor).put(PLAIN, " ");
+    match code.state {
+        CodeState::Unchanged => page.put(PLAIN, "is unchanged"),
+        CodeState::Unpinned => page.put(DOUBT, "is not watched until `strata sweep --pin`"),
+        CodeState::Changed(change) => page.put(DOUBT, change.phrase()),
+    };
+    if let Some(now) = code.now_at.as_ref().filter(|now| **now != code.anchor) {
+        page.put(PLAIN, format!(", now at {now}"));
+    }
+    page.end().block("    ", code.text.as_deref().unwrap_or_default());
 }

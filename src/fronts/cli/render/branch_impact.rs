@@ -12,13 +12,16 @@ use crate::world::ops::reviewing::branch_impact::{Change, Since, since};
 const MOST_SHOWN: usize = 40;
 const LONGEST_CELL: usize = 100;
 
-pub fn run(session: &Session, rev: &str) -> Result<Outcome> {
+pub fn run(session: &Session, rev: &str, check: bool) -> Result<Outcome> {
     let found = since(&session.context_with(&[Format::Markdown])?, rev)?;
     if session.format == Format::Markdown {
-        session.print(&markdown(&found))
+        session.print(&markdown(&found))?;
     } else {
-        session.report(&found, render)
+        session.report(&found, render)?;
     }
+    // An entry whose edge or anchor has no pin is listed, but has no flag that a judgment could clear.
+    let stands = found.affected.iter().any(|entry| entry.claim.needs_review);
+    Ok(Outcome::found_if(check && stands))
 }
 
 fn headline(found: &Since) -> String {
@@ -34,7 +37,7 @@ fn headline(found: &Since) -> String {
 
 fn sentence(change: &Change) -> String {
     let what = match change.change {
-        CauseKind::Code => "changed".into(),
+        CauseKind::Code => change.code.map_or("changed", |code| code.phrase()).into(),
         CauseKind::Missing => "was deleted".into(),
         CauseKind::Expired => "has ended".into(),
         _ if !change.replaced_by.is_empty() => {

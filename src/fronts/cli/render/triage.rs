@@ -1,14 +1,18 @@
-//! The parts of `strata review` that are for a team: ages, owners and diffs
+//! The parts of `strata review` that are for a team: ages, owners, commits and diffs
 
 use super::terminal::{self, BAD, DIM, GOOD, PLAIN, Printout};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::count;
+use crate::pure::model::CommandLine;
+use crate::pure::model::prose::{count, excerpt};
 use crate::world::ops::reviewing::queue::{Item, Queue};
 use crate::world::ops::reviewing::triage::{Diff, Triage, triage};
 use crate::world::ops::{Context, View};
+use crate::world::store::git::Commit;
 
+/// How much is shown for each entry of a longer queue.
 const MOST_DIFFS: usize = 3;
 const MOST_LINES: usize = 20;
+const LONGEST_LINE: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Filter {
@@ -53,32 +57,69 @@ pub fn ask_git(context: &Context, view: &View, items: &mut [Item], is_needed: bo
     Ok(())
 }
 
-pub fn render_diffs(page: &mut Printout, triage: &Triage) {
-    triage.diffs.iter().take(MOST_DIFFS).for_each(|diff| render_diff(page, diff));
-}
-
 pub fn render_age(page: &mut Printout, triage: &Triage) {
     let age = match triage.days {
         0 => "today".into(),
         days => format!("for {}, since {}", count(days as usize, "day"), triage.since),
     };
     page.put(DIM, format!("  flagged {age}; owner: {}", triage.owner)).end();
+    if let Some(commit) = &triage.raised_by {
+        let subject = excerpt(&commit.subject, 100);
+        page.put(DIM, format!("  raised {}: {subject}", in_commit(commit))).end();
+    }
 }
 
-fn render_diff(page: &mut Printout, Diff { of, now_at, diff }: &Diff) {
-    let moved = now_at.as_ref().filter(|now| *now != of).map(|now| format!(", now at {now}"));
-    let unknown = if diff.is_none() { ": what was pinned is in no commit" } else { "" };
-    page.put(DIM, format!("    {of}{}{unknown}", moved.unwrap_or_default())).end();
-    let mut lines = diff.iter().flat_map(|diff| diff.lines().skip(1));
-    for line in lines.by_ref().take(MOST_LINES) {
+fn in_commit(commit: &Commit) -> String {
+    format!("in {} by {}", commit.short_hash(), commit.author)
+}
+
+/// With `is_whole`, nothing is left out.
+pub fn render_diffs(page: &mut Printout, item: &Item, is_whole: bool) {
+    let Some(triage) = &item.triage else { return };
+    let most = if is_whole { usize::MAX } else { MOST_DIFFS };
+    let mut is_cut = triage.diffs.len() > most;
+    for diff in triage.diffs.iter().take(most) {
+        page.put(DIM, format!("    {}", heading(diff, triage))).end();
+        is_cut |= render_lines(page, diff.diff.as_deref().unwrap_or_default(), is_whole);
+    }
+    if is_cut {
+        let command = CommandLine::strata("review").operand(&item.id);
+        page.put(DIM, format!("    … `{command}` shows the whole change")).end();
+    }
+}
+
+fn heading(diff: &Diff, triage: &Triage) -> String {
+    let mut heading = format!("{} {}", diff.of, diff.change.phrase());
+    let is_named_above =
+        |commit: &Commit| triage.raised_by.as_ref().is_some_and(|it| it.hash == commit.hash);
+    if let Some(commit) = diff.commit.as_ref().filter(|commit| !is_named_above(commit)) {
+        heading += &format!(" {}", in_commit(commit));
+    }
+    if let Some(now) = diff.now_at.as_ref().filter(|now| **now != diff.of) {
+        heading += &format!(", now at {now}");
+    }
+    if diff.diff.is_none() {
+        heading += ": what was pinned is in no commit";
+    }
+    heading
+}
+
+/// Returns whether something was left out.
+fn render_lines(page: &mut Printout, diff: &str, is_whole: bool) -> bool {
+    let (most, longest) =
+        if is_whole { (usize::MAX, usize::MAX) } else { (MOST_LINES, LONGEST_LINE) };
+    let mut lines = diff.lines().peekable();
+    // The first hunk's line numbers would only repeat the heading.
+    lines.next_if(|line| line.starts_with("@@"));
+    let mut is_cut = false;
+    for line in lines.by_ref().take(most) {
         let style = match line.as_bytes().first() {
             Some(b'+') => GOOD,
             Some(b'-') => BAD,
             _ => DIM,
         };
-        page.put(PLAIN, "    ").put(style, &line[..line.floor_char_boundary(200)]).end();
+        is_cut |= line.len() > longest;
+        page.put(PLAIN, "    ").put(style, &line[..line.floor_char_boundary(longest)]).end();
     }
-    if lines.next().is_some() {
-        page.put(DIM, "    … `--format json` gives more").end();
-    }
+    is_cut || lines.next().is_some()
 }

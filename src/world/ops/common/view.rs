@@ -65,9 +65,13 @@ impl View {
         &*self.files[0]
     }
 
+    pub fn files_of(&self, ix: Ix) -> &dyn Files {
+        &*self.files[self.corpus.scope_of(ix)]
+    }
+
     /// An entry's file as the snapshot has it, without a draft's edits.
     pub fn bytes(&self, ix: Ix) -> Result<Vec<u8>> {
-        self.files[self.corpus.scope_of(ix)].bytes(&self.corpus[ix].path)
+        self.files_of(ix).bytes(&self.corpus[ix].path)
     }
 
     /// Empty where the file cannot be read, which `lint` reports.

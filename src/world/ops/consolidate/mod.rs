@@ -13,12 +13,16 @@ use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::ledger::Retrievals;
 use crate::pure::model::prose::{count, shell_word};
-use crate::pure::model::{CommandLine, Id, Standing, Text};
+use crate::pure::model::{CommandLine, Id, PLACEHOLDER, Standing, Text};
 use crate::pure::skill::{self, Due};
 use crate::pure::sweep::Cause;
 
 /// The types that are worked out from something else, and so should name it.
 const CONCLUSIONS: [&str; 3] = ["decision", "finding", "lesson"];
+
+/// The types that record or name something, and so do not go out of date.
+const RECORDS: [&str; 6] =
+    ["dead-end", "definition", "entity", "incident", "question", "reference"];
 
 /// The agenda, in its order: a kind, a heading, and what finds its items.
 const TOPICS: &[(&str, &str, Finder)] = &[
@@ -30,6 +34,7 @@ const TOPICS: &[(&str, &str, Finder)] = &[
     ("replacement", "Likely replacements", likely_replacements),
     ("old-assumption", "Old assumptions never settled", old_assumptions),
     ("no-premise", "Conclusions with no premise", without_premise),
+    ("unwatched", "Claims that nothing watches", unwatched),
     ("skill-ready", "Procedures ready to be skills", ready_for_skills),
 ];
 
@@ -137,8 +142,11 @@ impl Survey<'_> {
             .filter(|ix| CONCLUSIONS.contains(&self.view.corpus[*ix].kind.as_str()))
     }
 
+    /// A conclusion that is anchored rests on its code, and needs no other premise.
     fn unfounded(&self) -> impl Iterator<Item = Ix> {
-        self.conclusions().filter(|ix| self.view.corpus[*ix].depends_on.is_empty())
+        let corpus = &self.view.corpus;
+        self.conclusions()
+            .filter(|ix| corpus[*ix].depends_on.is_empty() && corpus[*ix].anchors.is_empty())
     }
 
     fn counts(&self) -> Counts {
@@ -250,6 +258,39 @@ fn suggested(suggestion: &Suggestion) -> Item {
         why: format!("it probably {} {}. {evidence}", pair.relation().verb(), other.id),
         command: accept.to_string(),
     }
+}
+
+/// The claims that no change would ever flag. A conclusion with no premise has a topic of its own.
+fn unwatched(survey: &Survey<'_>) -> Vec<Item> {
+    let View { corpus, flags, .. } = survey.view;
+    let unfounded: foldhash::HashSet<Ix> = survey.unfounded().collect();
+    let mut entries = survey.current.clone();
+    // Those that most rests on come first, since a flag on one of them would reach the furthest.
+    entries.sort_by_cached_key(|ix| std::cmp::Reverse(corpus.dependents(*ix).count()));
+
+    let mut items = Vec::new();
+    for ix in entries {
+        let entry = &corpus[ix];
+        let is_watched = !entry.depends_on.is_empty()
+            || entry.review_by.is_some()
+            || entry.valid_to.is_some()
+            || survey.view.code_of(ix).next().is_some();
+        let is_listed_elsewhere = unfounded.contains(&ix) || flags.needs_review(ix);
+        if is_watched || is_listed_elsewhere || RECORDS.contains(&entry.kind.as_str()) {
+            continue;
+        }
+        let (why, command) = if entry.anchors.is_empty() {
+            let amend = CommandLine::strata("amend").operand(&entry.id);
+            (
+                "it has no anchor, no premise and no date for review",
+                amend.option("--anchor", PLACEHOLDER).asking_why(),
+            )
+        } else {
+            ("its anchors are not pinned", CommandLine::strata("sweep").flag("--pin"))
+        };
+        items.push(Item { command: command.to_string(), ..survey.item(ix, why, "") });
+    }
+    items
 }
 
 fn ready_for_skills(survey: &Survey<'_>) -> Vec<Item> {

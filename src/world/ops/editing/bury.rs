@@ -193,11 +193,12 @@ impl Draft<'_> {
         }
         if corpus.is_own(new) {
             self.edit(new, |editor| editor.add_ids(Key::Supersedes, &[old_id]))?;
+            self.pass_on_anchors(old, new)?;
         }
         Ok((new_id, start))
     }
 
-    /// Where the filing is silent, the old entry's type, subject and live premises.
+    /// Where the filing is silent, the old entry's type, subject, live premises and anchors.
     fn inheriting(&mut self, old: Ix, filing: &Filing) -> Filing {
         let (corpus, mut filing) = (&self.view().corpus, filing.clone());
         let mut taken =
@@ -222,6 +223,9 @@ impl Draft<'_> {
         }
         if !taken.is_empty() {
             self.note(format!("the successor takes over {}", taken.join("; ")));
+        }
+        if filing.anchors.is_none() {
+            filing.anchors = Some(self.inherit_anchors(old));
         }
         filing
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::pure::corpus::{Corpus, Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{one_line, some_of};
-use crate::pure::model::{Config, Date, Entry, Id, Key, Level, Rule, Standing};
+use crate::pure::model::{Config, Date, Entry, Id, Key, Level, PLACEHOLDER, Rule, Standing};
 use crate::pure::syntax::Data;
 use crate::world::ops::View;
 
@@ -61,7 +61,7 @@ pub struct Filing {
     /// Whose review it is when flagged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
-    /// Code that it describes, as `src/pay.rs#Gateway.charge`, `src/pay.rs:10-24` or `src/pay.rs`. It is flagged when that changes.
+    /// Code that it describes, as `src/pay.rs#Gateway.charge`, `src/pay.rs:10-24`, a file, a folder or a glob, or `src#/REGEX/` for the lines that match, if any. It is flagged when that changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchors: Option<Vec<String>>,
     /// Words to find it by.
@@ -114,7 +114,7 @@ impl Filing {
             (Key::ReviewBy, self.review_by.map(Data::from)),
             (Key::Subject, self.subject.as_ref().map(line)),
             (Key::Owner, self.owner.as_ref().map(line)),
-            (Key::Anchors, self.anchors.as_ref().map(list)),
+            (Key::Anchors, self.anchors.as_ref().map(|typed| list(&view.anchors_typed(typed)))),
             (Key::Tags, self.tags.as_ref().map(list)),
             (Key::Aliases, self.aliases.as_ref().map(list)),
         ];
@@ -122,10 +122,18 @@ impl Filing {
             Key::Title | Key::Source if data.is_empty() => {
                 Err(Error::new(format!("the {key} cannot be empty")))
             }
+            Key::Title if self.title.as_deref() == Some(PLACEHOLDER) => Err(unfilled(key)),
+            Key::Source if self.source.iter().flatten().any(|it| it == PLACEHOLDER) => {
+                Err(unfilled(key))
+            }
             _ => Ok((key, data)),
         };
         fields.into_iter().filter_map(|(key, data)| Some((key, data?))).map(checked).collect()
     }
+}
+
+fn unfilled(key: Key) -> Error {
+    Error::new(format!("`{PLACEHOLDER}` is not a {key}")).help("put your own words in its place")
 }
 
 fn said(items: &[String]) -> impl Iterator<Item = &str> {

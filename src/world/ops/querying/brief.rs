@@ -11,7 +11,7 @@ use crate::pure::briefing::{self, Brief, Briefing};
 use crate::pure::corpus::{Clock, Ix};
 use crate::pure::error::Result;
 use crate::pure::model::prose::markdown_text;
-use crate::pure::model::{Anchor, Date, Standing, Text};
+use crate::pure::model::{Date, Standing};
 use crate::pure::search::{Query, Scored, snippet};
 use crate::world::ops::common::briefing_file::{self, BriefingFile};
 use crate::world::ops::{Context, View};
@@ -55,7 +55,8 @@ pub fn brief_with_hits(
     let searcher = Searcher::new(context, view);
     let filter = Filter { as_of: request.as_of, known_at: request.known_at, ..Filter::default() };
     let passes = filter.test(view)?;
-    let (mut matches, mut stems) = (anchored_in(view, &request.paths), HashSet::default());
+    let anchored = about_paths(view, &request.paths);
+    let (mut matches, mut stems) = (anchored.clone(), HashSet::default());
     let mut all_hits = Vec::new();
     // A file's name says what it is about; its folders and its ending mostly do not.
     let names = request.paths.iter().filter_map(|path| Path::new(path).file_stem()?.to_str());
@@ -75,23 +76,22 @@ pub fn brief_with_hits(
     let found = if matches.is_empty() { " Nothing in the store matches it." } else { "" };
     let about = format!("For: “{}”.{found}", markdown_text(&work, brief.budget.min(2_000) / 16));
     Ok((
-        briefing::for_task(brief, &about, &matches, |ix| snippet(&view.body(ix), &stems)),
+        briefing::for_task(brief, &about, &anchored, &matches, |ix| {
+            snippet(&view.body(ix), &stems)
+        }),
         all_hits,
     ))
 }
 
-/// The entries with an anchor at, in or above one of the paths.
-fn anchored_in(view: &View, paths: &[String]) -> Vec<Ix> {
-    let touches = |anchor: &Text| {
-        let Ok(anchor) = Anchor::parse(anchor) else { return false };
-        let file = Path::new(&anchor.path);
-        paths.iter().any(|path| file.starts_with(path) || Path::new(path).starts_with(file))
-    };
-    let is_touched = |ix: &Ix| {
-        view.corpus[*ix].anchors.iter().any(touches)
-            || paths.iter().any(|path| view.corpus[*ix].path == path)
-    };
-    view.by_id(view.corpus.own().filter(is_touched))
+/// The entries that are anchored in the paths, and those whose own files the paths are.
+fn about_paths(view: &View, paths: &[String]) -> Vec<Ix> {
+    if paths.is_empty() {
+        return Vec::new();
+    }
+    let mut entries = view.anchored_at(paths);
+    let is_named = |ix: &Ix| paths.iter().any(|path| view.corpus[*ix].path == path);
+    entries.extend(view.corpus.own().filter(is_named));
+    entries
 }
 
 /// Writes the briefing's file, unless it is up to date or this is a dry run.

@@ -10,7 +10,7 @@ use crate::pure::syntax::{self, MAX_ENTRY_BYTES};
 use crate::world::ops::Claim;
 use crate::world::ops::{Context, View};
 use crate::world::store::GitSource;
-use crate::world::store::git::{Commit, Content, Repo};
+use crate::world::store::git::{Commit, Content, Repo, Trail};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct History {
@@ -88,7 +88,8 @@ fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result
         ))
     };
     let mut versions = Vec::new();
-    repo.follow(tip, &[&path], is_renamed(&view.config), |_, revision| {
+    let trail = Trail { path: &path, known_from: None };
+    repo.follow(tip, &[trail], is_renamed(&view.config), |_, revision| {
         let Some(blob) = revision.blob else { return Ok(ControlFlow::Break(())) };
         let parents =
             revision.sources.iter().map(|(path, blob)| read(path, *blob)).collect::<Result<_>>()?;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::pure::error::Result;
 use crate::pure::model::{Id, LogLine, Relation, Text};
 use crate::world::ops::Claim;
+use crate::world::ops::common::anchors::CodeToday;
 use crate::world::ops::{Summary, View};
 
 #[derive(Clone, Debug, Serialize)]
@@ -17,6 +18,8 @@ pub struct Shown {
     pub about: Vec<Id>,
     pub relations: Vec<Relation>,
     pub anchors: Vec<Text>,
+    /// What has become of each anchor's code.
+    pub code: Vec<CodeToday>,
     pub former_ids: Vec<Id>,
     pub premises: Vec<Claim>,
     pub dependents: Vec<Claim>,
@@ -34,6 +37,7 @@ pub fn show(view: &View, id: &str) -> Result<Shown> {
         about: entry.about.to_vec(),
         relations: entry.relations.to_vec(),
         anchors: entry.anchors.to_vec(),
+        code: view.code_today(ix),
         former_ids: entry.former_ids.to_vec(),
         premises: view.corpus.premises(ix).map(|ix| view.claim(ix)).collect(),
         dependents: view

@@ -12,6 +12,7 @@ use crate::pure::model::{Act, CodePin, Entry, Id, Pin, Text};
 use crate::pure::sweep::judgment::pin_now;
 use crate::pure::sweep::{Cause, CauseKind, queue};
 use crate::world::ops::Claim;
+use crate::world::ops::common::anchors::CodeChange;
 use crate::world::ops::{Context, View};
 use crate::world::store::GitSource;
 
@@ -38,6 +39,8 @@ pub struct Change {
     /// A premise's id, or an anchor.
     pub of: String,
     pub change: CauseKind,
+    /// For an anchor, what was done to its code.
+    pub code: Option<CodeChange>,
     pub replaced_by: Vec<Id>,
     pub why: Option<String>,
 }
@@ -135,17 +138,27 @@ fn pin_as_before(entry: &mut Entry, before: &View) {
         .anchors
         .iter()
         .filter(|anchor| entry.code_pins.iter().all(|pin| pin.anchor != **anchor));
-    let pins: Vec<CodePin> = unpinned.filter_map(|anchor| before.pin_code(anchor).ok()?).collect();
+    let unpinned: Vec<&str> = unpinned.map(|anchor| anchor.as_str()).collect();
+    let pins: Vec<CodePin> = before.pin_code(&unpinned).into_iter().flatten().collect();
     entry.code_pins.extend(pins);
 }
 
 fn changes_behind(view: &View, ix: Ix, cause: &Cause) -> Vec<Change> {
-    let change = |of: String| Change { of, change: cause.kind, replaced_by: Vec::new(), why: None };
+    let change = |of: String| Change {
+        of,
+        change: cause.kind,
+        code: None,
+        replaced_by: Vec::new(),
+        why: None,
+    };
     match (cause.kind, &cause.premise, cause.entry) {
         (CauseKind::Code, ..) => view
             .code_of(ix)
             .filter(|(_, fate)| !fate.is_same())
-            .map(|(pin, _)| change(pin.anchor.to_string()))
+            .map(|(pin, fate)| Change {
+                code: Some(CodeChange::of(pin, fate.place())),
+                ..change(pin.anchor.to_string())
+            })
             .collect(),
         (CauseKind::Upstream, ..) | (_, None, _) => Vec::new(),
         (CauseKind::Superseded | CauseKind::Disproven, Some(id), Some(premise)) => vec![Change {

@@ -115,7 +115,7 @@ fn anchors(view: &View) -> Result<String> {
             .anchors
             .iter()
             .filter(|anchor| view.code_of(*ix).all(|(pin, _)| pin.anchor != **anchor));
-        !corpus.has_ended(*ix) && unpinned.any(|anchor| view.pin_code(anchor) != Ok(None))
+        !corpus.has_ended(*ix) && unpinned.next().is_some()
     };
     match corpus.names(corpus.own().filter(has_unpinned)) {
         none if none.is_empty() => Ok("every anchor is pinned".into()),

@@ -20,6 +20,12 @@ pub struct Commit {
     pub subject: String,
 }
 
+impl Commit {
+    pub fn short_hash(&self) -> &str {
+        &self.hash[..8]
+    }
+}
+
 impl Repo {
     pub fn resolve(&self, rev: &str) -> Result<ObjectId> {
         self.try_resolve(rev)?.ok_or_else(|| {

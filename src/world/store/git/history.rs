@@ -5,18 +5,9 @@ use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Change, ObjectId, Repo, Version};
+use super::renames::{Candidates, Content, File};
+use super::{Change, ObjectId, Repo, Version, leads_to_any};
 use crate::pure::error::Result;
-
-/// Comparing contents is quadratic in a commit that moves many files.
-const MOST_RENAME_CANDIDATES: usize = 200;
-const LARGEST_COMPARED: usize = 4 << 20;
-
-/// A path, and the bytes there.
-pub type Content<'a> = (&'a str, &'a [u8]);
-
-/// A path, and its blob.
-type File = (String, ObjectId);
 
 /// A file as one commit left it.
 pub struct Revision<'a> {
@@ -28,7 +19,15 @@ pub struct Revision<'a> {
     pub sources: &'a [File],
 }
 
-/// For each path, which of the files that were asked about go by it at some commit.
+/// A file to follow.
+#[derive(Clone, Copy)]
+pub struct Trail<'a> {
+    pub path: &'a str,
+    /// A commit at which the caller already knows the history of the file with this path.
+    pub known_from: Option<ObjectId>,
+}
+
+/// For each path, the numbers of the trails whose file has that path at some commit.
 type Followed = BTreeMap<String, Vec<usize>>;
 
 /// How a commit differs from one parent, in the followed files.
@@ -36,53 +35,74 @@ struct Step {
     parent: Option<ObjectId>,
     changes: HashMap<String, Change>,
     /// All that it deleted, once a rename is looked for.
-    deleted: Option<Vec<File>>,
+    deleted: Option<Candidates>,
 }
 
 impl Repo {
-    /// Shows `visit` each revision of each of `paths`, by its position, until it breaks for that one.
+    /// Shows `visit` each revision of each trail, by the trail's number, until it breaks for that one.
+    /// Returns the numbers of the trails that ended because they reached their `known_from`.
     ///
     /// As in `git log`, a merge that took a file from one parent is followed into that parent alone.
     /// `is_renamed` says whether a deleted file became an added one, given their paths and bytes.
     pub fn follow(
         &self,
         tip: ObjectId,
-        paths: &[&str],
+        trails: &[Trail<'_>],
         is_renamed: impl Fn(Content<'_>, Content<'_>) -> bool,
         mut visit: impl FnMut(usize, &Revision<'_>) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let mut walk = Walk { repo: self, queue: BinaryHeap::new(), followed: HashMap::default() };
-        for (nth, path) in paths.iter().enumerate() {
-            walk.pass(tip, [(path.to_string(), vec![nth])].into())?;
+    ) -> Result<Vec<usize>> {
+        let mut walk = Walk { repo: self, queue: BinaryHeap::new(), waiting: HashMap::default() };
+        for (nth, trail) in trails.iter().enumerate() {
+            walk.pass(tip, [(trail.path.to_owned(), vec![nth])].into())?;
         }
-        let (mut done, mut seen) = (vec![false; paths.len()], HashSet::default());
-        while let Some((commit, mut followed)) = walk.next() {
-            let version = self.at(commit)?;
+        let known: HashSet<ObjectId> = trails.iter().filter_map(|trail| trail.known_from).collect();
+        let (mut done, mut visited) = (vec![false; trails.len()], HashSet::default());
+        let mut reached_known = Vec::new();
+
+        while let Some((commit, version, mut followed)) = walk.next() {
+            if known.contains(&commit) {
+                followed.retain(|path, numbers| {
+                    for &nth in numbers.iter() {
+                        let trail = trails[nth];
+                        if !done[nth] && trail.known_from == Some(commit) && trail.path == path {
+                            done[nth] = true;
+                            reached_known.push(nth);
+                        }
+                    }
+                    numbers.retain(|nth| !done[*nth]);
+                    !numbers.is_empty()
+                });
+            }
             let mut steps = walk.pass_unchanged(commit, &version, &mut followed)?;
-            for (path, mut askers) in followed {
-                askers.retain(|&nth| !done[nth] && seen.insert((commit, nth)));
+
+            // What is left are the files that differ from every parent.
+            for (path, mut numbers) in followed {
+                numbers.retain(|&nth| !done[nth] && visited.insert((commit, nth)));
+                if numbers.is_empty() {
+                    continue;
+                }
                 let (mut parents, mut sources) = (Vec::new(), Vec::new());
-                for step in steps.iter_mut().filter(|_| !askers.is_empty()) {
+                for step in &mut steps {
                     if let Some(source) = self.source(step, &version, &path, &is_renamed)? {
                         parents.extend(step.parent);
                         sources.push(source);
                     }
                 }
                 let blob = steps.first().and_then(|step| step.changes.get(&path)?.new);
-                for &nth in &askers {
-                    done[nth] =
-                        visit(nth, &Revision { commit, path: &path, blob, sources: &sources })?
-                            .is_break();
+                let revision = Revision { commit, path: &path, blob, sources: &sources };
+                for &nth in &numbers {
+                    done[nth] = visit(nth, &revision)?.is_break();
                 }
-                askers.retain(|&nth| !done[nth]);
-                for (parent, (old_path, _)) in
-                    parents.into_iter().zip(sources).filter(|_| !askers.is_empty())
-                {
-                    walk.pass(parent, [(old_path, askers.clone())].into())?;
+                numbers.retain(|&nth| !done[nth]);
+                if numbers.is_empty() {
+                    continue;
+                }
+                for (parent, (old_path, _)) in parents.into_iter().zip(sources) {
+                    walk.pass(parent, [(old_path, numbers.clone())].into())?;
                 }
             }
         }
-        Ok(())
+        Ok(reached_known)
     }
 
     /// What a changed file was in a step's parent.
@@ -98,53 +118,51 @@ impl Repo {
             (Some(parent), Some(&Change { new: Some(new), .. })) => (parent, new),
             _ => return Ok(None),
         };
-        if step.deleted.is_none() {
-            let gone = self
-                .changes(&self.at(parent)?, version, "")?
-                .into_iter()
-                .filter(|change| change.new.is_none());
-            step.deleted =
-                Some(gone.filter_map(|change| Some((change.path, change.old?))).collect());
-        }
-        let deleted = step.deleted.iter().flatten();
-        let is_namesake = |(old, _): &&File| old.rsplit('/').next() == path.rsplit('/').next();
-        let candidates = deleted.clone().filter(is_namesake).chain(deleted);
-        if let Some(moved) = candidates.clone().find(|(_, id)| *id == blob) {
-            return Ok(Some(moved.clone()));
-        }
-        for candidate in candidates.take(MOST_RENAME_CANDIDATES) {
-            let both =
-                self.blob(candidate.1, LARGEST_COMPARED)?.zip(self.blob(blob, LARGEST_COMPARED)?);
-            if both.is_some_and(|(old, new)| is_renamed((&candidate.0, &old), (path, &new))) {
-                return Ok(Some(candidate.clone()));
+        let deleted = match &mut step.deleted {
+            Some(deleted) => deleted,
+            unknown => unknown.insert(self.only_in(&self.at(parent)?, version)?),
+        };
+        deleted.counterpart(self, (path, blob), is_renamed)
+    }
+
+    /// The files that one version has and another lacks.
+    pub fn only_in(&self, one: &Version, other: &Version) -> Result<Candidates> {
+        let mut files = Vec::new();
+        for change in self.changes(one, other, "")? {
+            if let (Some(blob), None) = (change.old, change.new) {
+                files.push((change.path, blob));
             }
         }
-        Ok(None)
+        Ok(Candidates::new(files))
     }
 }
 
 struct Walk<'r> {
     repo: &'r Repo,
+    /// By the time of each commit, so that the newest comes first.
     queue: BinaryHeap<(i64, ObjectId)>,
-    followed: HashMap<ObjectId, Followed>,
+    waiting: HashMap<ObjectId, (Version, Followed)>,
 }
 
 impl Walk<'_> {
+    /// Has some paths followed from a commit on.
     fn pass(&mut self, commit: ObjectId, paths: Followed) -> Result<()> {
-        if let Some(waiting) = self.followed.get_mut(&commit) {
-            paths
-                .into_iter()
-                .for_each(|(path, askers)| waiting.entry(path).or_default().extend(askers));
+        if let Some((_, waiting)) = self.waiting.get_mut(&commit) {
+            for (path, numbers) in paths {
+                waiting.entry(path).or_default().extend(numbers);
+            }
         } else if !paths.is_empty() {
             let time = self.repo.find_commit(commit)?.time().map_or(0, |time| time.seconds);
             self.queue.push((time, commit));
-            self.followed.insert(commit, paths);
+            self.waiting.insert(commit, (self.repo.at(commit)?, paths));
         }
         Ok(())
     }
 
-    fn next(&mut self) -> Option<(ObjectId, Followed)> {
-        self.followed.remove_entry(&self.queue.pop()?.1)
+    fn next(&mut self) -> Option<(ObjectId, Version, Followed)> {
+        let (_, commit) = self.queue.pop()?;
+        let (version, followed) = self.waiting.remove(&commit)?;
+        Some((commit, version, followed))
     }
 
     /// Hands each path to the first parent that has it as the commit does, and leaves the rest.
@@ -154,30 +172,31 @@ impl Walk<'_> {
         version: &Version,
         followed: &mut Followed,
     ) -> Result<Vec<Step>> {
-        let (parents, mut steps) = (self.repo.parents(commit)?, Vec::new());
-        for parent in parents.iter().copied().map(Some).chain(parents.is_empty().then_some(None)) {
-            let Some((first, last)) = followed.keys().next().zip(followed.keys().next_back())
-            else {
+        let mut parents: Vec<_> = self.repo.parents(commit)?.into_iter().map(Some).collect();
+        if parents.is_empty() {
+            parents.push(None);
+        }
+        let mut steps = Vec::new();
+        for parent in parents {
+            if followed.is_empty() {
                 break;
+            }
+            let older = match parent {
+                Some(parent) => self.repo.at(parent)?,
+                None => Version::Empty,
             };
-            let older = parent.map_or(Ok(Version::Empty), |parent| self.repo.at(parent))?;
-            let changes = self.repo.changes(&older, version, shared_folder(first, last))?;
-            let changed =
-                changes.iter().filter_map(|change| followed.remove_entry(&change.path)).collect();
+            let is_followed = |path: &str| leads_to_any(path, followed);
+            let changes = self.repo.changes_among(&older, version, "", &is_followed)?;
+
+            let changed = changes.iter().filter_map(|change| followed.remove_entry(&change.path));
+            let changed: Followed = changed.collect();
             let unchanged = std::mem::replace(followed, changed);
-            parent.map_or(Ok(()), |parent| self.pass(parent, unchanged))?;
+            if let Some(parent) = parent {
+                self.pass(parent, unchanged)?;
+            }
             let changes = changes.into_iter().map(|change| (change.path.clone(), change)).collect();
             steps.push(Step { parent, changes, deleted: None });
         }
         Ok(steps)
     }
-}
-
-/// The deepest folder that holds two paths, and so all that sort between them; for one, that path.
-fn shared_folder<'p>(first: &'p str, last: &str) -> &'p str {
-    let mut folders =
-        std::iter::successors(Some(first), |path| Some(path.rsplit_once('/')?.0)).skip(1);
-    let holds_last =
-        |folder: &&str| last.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-    if first == last { first } else { folders.find(holds_last).unwrap_or_default() }
 }

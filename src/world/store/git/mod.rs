@@ -3,16 +3,22 @@
 //! Paths are relative to the project, which may be a folder inside the working tree.
 
 mod amending;
+mod checkout;
 mod commit;
 mod history;
+mod renames;
+mod tree_diff;
 mod version;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+pub use checkout::Checkout;
 pub use commit::Commit;
 pub use gix::ObjectId;
-pub use history::{Content, Revision};
+pub use history::{Revision, Trail};
+pub use renames::{Candidates, Content};
+pub use tree_diff::leads_to_any;
 pub use version::{Change, Version};
 
 use super::canonical::canonical;

@@ -8,6 +8,7 @@ use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, Stat, stat};
 use gix::index::extension::Tree as CachedTree;
 
+use super::tree_diff::differing_entries;
 use super::{ObjectId, Repo, unreadable};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
@@ -123,30 +124,70 @@ impl Repo {
 
     /// Folders that are the same on both sides are not opened, so a small change is cheap.
     pub fn changes(&self, old: &Version, new: &Version, under: &str) -> Result<Vec<Change>> {
+        self.changes_among(old, new, under, &|_| true)
+    }
+
+    /// `changes`, without the files and the folders whose paths are not wanted.
+    pub fn changes_among(
+        &self,
+        old: &Version,
+        new: &Version,
+        under: &str,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         let mut pending =
             vec![(under.to_owned(), self.descend(old, under)?, self.descend(new, under)?)];
         while let Some((path, old, new)) = pending.pop() {
-            let files = (old.and_then(Node::file), new.and_then(Node::file));
-            let mut pairs: BTreeMap<Vec<u8>, [Option<Node<'_>>; 2]> = BTreeMap::new();
-            if !Node::are_same(old, new) {
-                for (side, folder) in [old, new].into_iter().enumerate() {
-                    self.children(folder, |name, child| {
-                        pairs.entry(name.into()).or_default()[side] = Some(child)
-                    })?;
+            let separator = if path.is_empty() { "" } else { "/" };
+            for (name, [old, new]) in self.differing_children(old, new)?.into_iter().rev() {
+                let child = format!("{path}{separator}{}", name.as_bstr());
+                if is_wanted(&child) {
+                    pending.push((child, old, new));
                 }
             }
-            let separator = if path.is_empty() { "" } else { "/" };
-            let differing =
-                pairs.into_iter().rev().filter(|(_, [old, new])| !Node::are_same(*old, *new));
-            pending.extend(differing.map(|(name, [old, new])| {
-                (format!("{path}{separator}{}", name.as_bstr()), old, new)
-            }));
-            if files.0 != files.1 {
-                changes.push(Change { path, old: files.0, new: files.1 });
+            let (old, new) = (old.and_then(Node::file), new.and_then(Node::file));
+            if old != new {
+                changes.push(Change { path, old, new });
             }
         }
         Ok(changes)
+    }
+
+    /// By name, what each of two folders has where they differ.
+    fn differing_children<'a>(
+        &self,
+        old: Option<Node<'a>>,
+        new: Option<Node<'a>>,
+    ) -> Result<BTreeMap<Vec<u8>, [Option<Node<'a>>; 2]>> {
+        let mut pairs: BTreeMap<Vec<u8>, [Option<Node<'a>>; 2]> = BTreeMap::new();
+        let mut add = |side: usize, name: &[u8], child| {
+            pairs.entry(name.into()).or_default()[side] = Some(child);
+        };
+        match (old, new) {
+            _ if Node::are_same(old, new) => {}
+            (Some(Node::Tree(old)), Some(Node::Tree(new))) => {
+                let (old, new) = (self.tree(old)?, self.tree(new)?);
+                let hash_length = self.git.object_hash().len_in_bytes();
+                for (side, entry) in differing_entries([&old.data, &new.data], hash_length) {
+                    if entry.is_folder() {
+                        add(side, entry.name, Node::Tree(entry.id()));
+                    } else if entry.is_regular_file() {
+                        add(side, entry.name, Node::File(entry.id()));
+                    }
+                }
+            }
+            _ => {
+                self.children(old, |name, child| add(0, name, child))?;
+                self.children(new, |name, child| add(1, name, child))?;
+            }
+        }
+        pairs.retain(|_, [old, new]| !Node::are_same(*old, *new));
+        Ok(pairs)
+    }
+
+    fn tree(&self, id: ObjectId) -> Result<gix::Tree<'_>> {
+        self.git.find_tree(id).map_err(|error| unreadable(format_args!("the folder {id}"), error))
     }
 
     fn descend<'a>(&self, version: &'a Version, path: &str) -> Result<Option<Node<'a>>> {

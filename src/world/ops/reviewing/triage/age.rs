@@ -5,7 +5,8 @@ use std::collections::{BinaryHeap, hash_map};
 
 use foldhash::HashMap;
 
-use super::past::{Past, questions};
+use super::past::Past;
+use super::question::questions;
 use crate::pure::corpus::Ix;
 use crate::pure::model::{Act, Date};
 use crate::pure::sweep::own_log::overlooked_burial;

@@ -1,80 +1,232 @@
-//! What changed under an `edited` or `code` flag, since the entry was pinned.
+//! What changed under a flag since the entry was pinned, and in which commit.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use foldhash::HashMap;
 use serde::Serialize;
 use similar::TextDiff;
 
-use super::past::{Past, Question, sighting};
-use crate::pure::anchor::Sighting;
-use crate::pure::model::{Anchor, Lines};
-use crate::pure::syntax::{self, body_of, text_of};
-use crate::world::ops::View;
-
-const MOST_LINES: usize = 200;
+use super::past::{Past, shares_most_lines};
+use super::question::Question;
+use crate::pure::anchor::{Area, Excerpt, Pinned};
+use crate::pure::corpus::Ix;
+use crate::pure::model::{Anchor, CodePin, Part, Run};
+use crate::pure::syntax::{self, MAX_ENTRY_BYTES, body_of, text_of};
+use crate::world::ops::common::anchors::CodeChange;
+use crate::world::ops::{Context, View};
+use crate::world::store::GitSource;
+use crate::world::store::code::Codebase;
+use crate::world::store::git::{Candidates, Checkout, Commit, ObjectId, Repo};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Diff {
     /// The premise's id, or the anchor as it is written.
     pub of: String,
+    pub change: CodeChange,
     /// Where anchored code now lies, if anywhere.
     pub now_at: Option<String>,
+    /// The commit that made the change. `None` while it is not committed, or cannot be told.
+    pub commit: Option<Commit>,
     /// Unified. `None` where what was pinned was never committed.
     pub diff: Option<String>,
+    /// Whether `diff` ends early. That of an entry reviewed by itself never does.
+    pub is_cut: bool,
 }
 
 impl Diff {
-    pub(super) fn of<'v>(view: &View, past: &Past<'v>, question: &Question<'v>) -> Option<Self> {
-        let before = past.before(question);
-        match *question {
-            Question::Edit(premise, _) => {
-                let claim = |path: &str, bytes: &[u8]| {
-                    format!(
-                        "{}\n\n{}\n",
-                        syntax::read(path, bytes, &view.config).title,
-                        body_of(bytes)
-                    )
-                };
-                let now = claim(&view.corpus[premise].path, &view.bytes(premise).ok()?);
-                let diff = before.map(|(path, bytes)| unified(&claim(path, bytes), &now));
-                Some(Self { of: view.corpus[premise].id.to_string(), now_at: None, diff })
-            }
-            Question::Code(pin, place) => {
-                let at = |place: &Anchor| {
-                    Some(region(&view.own_files().bytes(&place.path).ok()?, place.lines))
-                };
-                let diff = before.and_then(|(path, bytes)| match sighting(pin, path, bytes) {
-                    Sighting::Same(lines) => Some(unified(
-                        &region(bytes, lines),
-                        &place.and_then(at).unwrap_or_default(),
-                    )),
-                    _ => None,
-                });
-                Some(Self {
-                    of: pin.anchor.to_string(),
-                    now_at: place.map(Anchor::to_string),
-                    diff,
-                })
-            }
-            _ => None,
+    pub fn cut_to(&mut self, lines: usize) {
+        let Some(diff) = &mut self.diff else { return };
+        let kept: usize = diff.split_inclusive('\n').take(lines).map(str::len).sum();
+        if kept < diff.len() {
+            diff.replace_range(kept.., "…\n");
+            self.is_cut = true;
         }
     }
 }
 
-fn region(bytes: &[u8], lines: Option<Lines>) -> String {
-    let is_within =
-        |number: &u32| lines.is_none_or(|lines| (lines.first..=lines.last).contains(number));
-    let text = text_of(bytes);
-    (1..)
-        .zip(text.lines())
-        .filter(|(number, _)| is_within(number))
-        .flat_map(|(_, line)| [line, "\n"])
-        .collect()
+/// Makes the diffs of a whole queue, and reads each version of a file only once for that.
+pub struct Differ<'a, 'v> {
+    context: &'a Context,
+    view: &'v View,
+    past: &'a Past<'v>,
+    git: Option<(&'a Repo, Checkout)>,
+    /// What each commit added, once it is known to have deleted an anchored file.
+    added_by: HashMap<ObjectId, Candidates>,
+}
+
+impl<'a, 'v> Differ<'a, 'v> {
+    pub fn new(
+        context: &'a Context,
+        view: &'v View,
+        past: &'a Past<'v>,
+        repo: Option<&'a Repo>,
+    ) -> Self {
+        let git = repo.map(|repo| (repo, Checkout::new(repo.clone(), &context.project)));
+        Self { context, view, past, git, added_by: HashMap::default() }
+    }
+
+    /// The diff behind each question that has one, with at most `most_lines` in each.
+    pub fn diffs(
+        &mut self,
+        questions: &[Question<'v>],
+        most_lines: usize,
+    ) -> HashMap<Question<'v>, Diff> {
+        let mut diffs = HashMap::default();
+        let mut of_code = Vec::new();
+        for &question in questions {
+            match question {
+                Question::Edit(entry, _) => {
+                    diffs.extend(self.of_claim(question, entry).map(|diff| (question, diff)))
+                }
+                Question::Area(pin) => _ = diffs.insert(question, self.of_area(question, pin)),
+                Question::Code(pin, now) => {
+                    let now = now.cloned().or_else(|| self.renamed_file(question));
+                    of_code.push((question, pin, now));
+                }
+                Question::Claim(_) | Question::Status(_) | Question::Stamp(_) => {}
+            }
+        }
+        diffs.values_mut().for_each(|diff| diff.cut_to(most_lines));
+
+        let old_places = of_code.iter().map(|(question, ..)| {
+            let before = self.past.before(question)?;
+            Some((before.object.as_str(), &before.place))
+        });
+        let old = quote_each(old_places, |blob, path| {
+            self.git.as_ref()?.1.bytes(path, blob.parse().ok()?)
+        });
+        let codebase = self.view.codebase();
+        let new_places = of_code.iter().map(|(_, _, now)| Some(("", now.as_ref()?)));
+        let new = quote_each(new_places, |_, path| codebase.read_path(path));
+
+        for (((question, pin, now), old), new) in of_code.iter().zip(old).zip(new) {
+            let diff = old.map(|old| unified(&old, &new.unwrap_or_default()));
+            let mut diff =
+                self.described(*question, &pin.anchor, CodeChange::of(pin, now.as_ref()), diff);
+            diff.now_at = now.as_ref().map(Anchor::to_string);
+            diff.cut_to(most_lines);
+            diffs.insert(*question, diff);
+        }
+        diffs
+    }
+
+    fn described(
+        &self,
+        question: Question<'v>,
+        of: &str,
+        change: CodeChange,
+        diff: Option<String>,
+    ) -> Diff {
+        let commit = self.past.culprit(&question).cloned();
+        Diff { of: of.into(), change, now_at: None, commit, diff, is_cut: false }
+    }
+
+    fn of_claim(&self, question: Question<'v>, ix: Ix) -> Option<Diff> {
+        let (view, entry) = (self.view, &self.view.corpus[ix]);
+        let words = |path: &str, bytes: &[u8]| {
+            format!("{}\n\n{}\n", syntax::read(path, bytes, &view.config).title, body_of(bytes))
+        };
+        let new = words(&entry.path, &view.bytes(ix).ok()?);
+        let old = self.past.before(&question).and_then(|before| {
+            let (repo, _) = self.git.as_ref()?;
+            let bytes = repo.blob(before.object.parse().ok()?, MAX_ENTRY_BYTES).ok()??;
+            Some(words(&before.place.path, &bytes))
+        });
+        let diff = old.map(|old| unified(&old, &new));
+        Some(self.described(question, entry.id.as_str(), CodeChange::Edited, diff))
+    }
+
+    /// A whole file that was both renamed and edited cannot be known by its pin, but the commit that
+    /// deleted it shows what it became.
+    fn renamed_file(&mut self, question: Question<'v>) -> Option<Anchor> {
+        let (repo, _) = self.git.as_ref()?;
+        let before =
+            self.past.before(&question).filter(|before| before.place.part == Part::Whole)?;
+        let commit: ObjectId = self.past.commit(&question)?.hash.parse().ok()?;
+        if !self.added_by.contains_key(&commit) {
+            let parent = repo.at(*repo.parents(commit).ok()?.first()?).ok()?;
+            self.added_by.insert(commit, repo.only_in(&repo.at(commit).ok()?, &parent).ok()?);
+        }
+        let old_file = (before.place.path.as_str(), before.object.parse().ok()?);
+        let (path, _) =
+            self.added_by[&commit].counterpart(repo, old_file, shares_most_lines).ok()??;
+        self.view.codebase().read_path(&path).map(|_| Anchor::whole(&path))
+    }
+
+    fn of_area(&self, question: Question<'v>, pin: &CodePin) -> Diff {
+        let scope_fates = &self.view.fates[0];
+        let now = scope_fates.get(pin).and_then(|fate| fate.place());
+        let diff = self.area_text(question, pin);
+        let mut diff = self.described(question, &pin.anchor, CodeChange::of(pin, now), diff);
+        diff.now_at = now.map(Anchor::to_string);
+        diff
+    }
+
+    /// The diff of each file of an area whose share of the print has changed, under its path.
+    fn area_text(&self, question: Question<'v>, pin: &CodePin) -> Option<String> {
+        let area = Area::new(&Pinned::of(pin)?.anchor).ok()?;
+        let commit = self.past.before(&question)?.object.parse().ok()?;
+        let project = &self.context.project;
+        let then = GitSource::find(&project.root).ok()?.baseline(commit, project).ok()?;
+        let sides = [Codebase::of(&then), self.view.codebase()];
+        let shares = sides.each_ref().map(|side| {
+            let shares = side.shares(&area).into_iter();
+            shares
+                .map(|(file, share)| (file.path.clone(), (file, share)))
+                .collect::<BTreeMap<_, _>>()
+        });
+
+        let mut text = String::new();
+        for path in shares.iter().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>() {
+            let share =
+                |side: usize| shares[side].get(path).map_or(Run::default(), |(_, share)| *share);
+            if share(0) == share(1) {
+                continue;
+            }
+            let [old, new] = [0, 1].map(|side| {
+                let bytes = shares[side].get(path).and_then(|(file, _)| sides[side].read(file));
+                watched_text(&area, &bytes.unwrap_or_default())
+            });
+            text += &format!("--- a/{path}\n+++ b/{path}\n{}", unified(&old, &new));
+        }
+        Some(text)
+    }
+}
+
+fn watched_text(area: &Area, bytes: &[u8]) -> String {
+    if area.anchor.part == Part::Whole {
+        return text_of(bytes).into_owned();
+    }
+    let lines = area.matching_lines(bytes).into_iter();
+    lines.map(|(_, line)| format!("{}\n", String::from_utf8_lossy(line))).collect()
+}
+
+/// The text at each place, in the version of its file that goes with it.
+fn quote_each<'a>(
+    places: impl Iterator<Item = Option<(&'a str, &'a Anchor)>>,
+    read: impl Fn(&str, &str) -> Option<Vec<u8>>,
+) -> Vec<Option<String>> {
+    let mut by_file: HashMap<(&str, &str), (Vec<usize>, Vec<&Anchor>)> = HashMap::default();
+    let mut quotes = Vec::new();
+    for (nth, place) in places.enumerate() {
+        quotes.push(None);
+        if let Some((version, anchor)) = place {
+            let (numbers, anchors) = by_file.entry((version, &anchor.path)).or_default();
+            numbers.push(nth);
+            anchors.push(anchor);
+        }
+    }
+    for ((version, path), (numbers, anchors)) in by_file {
+        let Some(bytes) = read(version, path) else { continue };
+        for (nth, excerpt) in numbers.into_iter().zip(Excerpt::each(&anchors, path, &bytes)) {
+            quotes[nth] = excerpt.map(|excerpt| excerpt.text);
+        }
+    }
+    quotes
 }
 
 fn unified(old: &str, new: &str) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-    let text = diff.unified_diff().context_radius(2).to_string();
-    let cut = text.lines().nth(MOST_LINES).map(|_| "…\n");
-    text.split_inclusive('\n').take(MOST_LINES).chain(cut).collect()
+    diff.unified_diff().context_radius(2).to_string()
 }

@@ -1,22 +1,33 @@
 //! What a team needs to run the queue: how long each flag has stood, whose it is, and what changed.
 
 mod age;
+mod culprits;
 mod diff;
+mod offers;
 mod past;
+mod past_area;
+mod question;
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 use serde::Serialize;
 
 use self::age::beginnings;
+use self::culprits::{culprits, who_caused};
 pub use self::diff::Diff;
-use self::past::{Past, Question, questions};
+use self::diff::Differ;
+use self::offers::{Offer, offers};
+use self::past::Past;
+use self::question::{Question, questions};
 use super::queue::Item;
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::model::Date;
 use crate::pure::sweep::CauseKind;
 use crate::world::ops::{Context, View};
-use crate::world::store::git::Repo;
+use crate::world::store::git::{Commit, Repo};
+
+/// How much of each diff is kept when several entries are reviewed at once.
+const MOST_LINES: usize = 200;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Triage {
@@ -26,7 +37,10 @@ pub struct Triage {
     /// The `owner` key, else who last wrote the claim.
     pub owner: String,
     pub is_mine: bool,
+    /// The commit behind its earliest cause. `None` while that is not committed, or cannot be told.
+    pub raised_by: Option<Commit>,
     pub diffs: Vec<Diff>,
+    pub verdicts: Vec<Offer>,
 }
 
 /// Fills in the `triage` of each item. Returns a warning where Git could not tell all.
@@ -37,17 +51,26 @@ pub fn triage(context: &Context, view: &View, items: &mut [Item]) -> Result<Opti
     let repo = Repo::find(&context.project.root)?;
     let traced = with_upstream(view, items.iter().map(|item| item.entry));
     let unowned = items.iter().map(|item| item.entry).filter(|ix| view.corpus[*ix].owner.is_none());
-    let causes = traced.iter().flat_map(|&ix| {
-        view.flags.causes(ix).iter().flat_map(move |cause| questions(view, ix, cause))
-    });
-    let past = Past::ask(context, repo.as_ref(), view, unowned.map(Question::Claim).chain(causes))?;
+    let mut asked: Vec<Question<'_>> = unowned.map(Question::Claim).collect();
+    for &ix in &traced {
+        for cause in view.flags.causes(ix) {
+            asked.extend(questions(view, ix, cause));
+            asked.extend(who_caused(view, ix, cause));
+        }
+    }
+    let past = Past::ask(context, repo.as_ref(), view, asked.into_iter())?;
 
     let began = beginnings(view, &past, &traced);
+    let culprits = culprits(view, &past, &traced);
+    let shown: HashSet<_> = items.iter().flat_map(|item| questions_of(view, item)).collect();
+    let most_lines = if items.len() == 1 { usize::MAX } else { MOST_LINES };
+    let all_diffs =
+        Differ::new(context, view, &past, repo.as_ref()).diffs(&Vec::from_iter(shown), most_lines);
     let me = Me {
         name: context.project.user(),
         email: repo.as_ref().and_then(|repo| repo.setting("user.email")),
     };
-    let mut diffs = HashMap::default();
+
     for item in items {
         let (ix, today) = (item.entry, context.today);
         let (owner, email) = match (&view.corpus[ix].owner, past.commit(&Question::Claim(ix))) {
@@ -55,27 +78,28 @@ pub fn triage(context: &Context, view: &View, items: &mut [Item]) -> Result<Opti
             (None, Some(commit)) => (commit.author.clone(), Some(&commit.email)),
             (None, None) => (me.name.clone(), None),
         };
-        let asked = item.because.iter().flat_map(|cause| questions(view, ix, cause));
-        let diff = |question| {
-            diffs
-                .entry(question)
-                .or_insert_with_key(|question| Diff::of(view, &past, question))
-                .clone()
-        };
         let since = began.get(&ix).map_or(today, |since| today.min(*since));
-        let is_mine = me.goes_by(&owner) || email.is_some_and(|email| me.goes_by(email));
+        let raised_by = culprits.get(&ix).copied();
+        let asked = questions_of(view, item);
+        let diffs: Vec<Diff> = asked.iter().filter_map(|it| all_diffs.get(it).cloned()).collect();
         item.triage = Some(Triage {
             since,
             days: today.days_since(since),
+            is_mine: me.goes_by(&owner) || email.is_some_and(|email| me.goes_by(email)),
             owner,
-            is_mine,
-            diffs: asked.filter_map(diff).collect(),
+            raised_by: raised_by.cloned(),
+            verdicts: offers(view, item, &diffs, raised_by),
+            diffs,
         });
     }
     let is_shallow = repo.is_some_and(|repo| repo.is_shallow());
     Ok(is_shallow.then(|| {
         "this clone is shallow, so ages and authors go back only as far as it does".into()
     }))
+}
+
+fn questions_of<'v>(view: &'v View, item: &Item) -> Vec<Question<'v>> {
+    item.because.iter().flat_map(|cause| questions(view, item.entry, cause)).collect()
 }
 
 struct Me {
@@ -105,8 +129,8 @@ fn upstream(view: &View, ix: Ix) -> impl Iterator<Item = Ix> {
 }
 
 fn with_upstream(view: &View, entries: impl Iterator<Item = Ix>) -> Vec<Ix> {
-    let (mut pending, mut seen): (Vec<_>, foldhash::HashSet<_>) =
-        (entries.collect(), Default::default());
+    let mut pending: Vec<Ix> = entries.collect();
+    let mut seen = HashSet::default();
     while let Some(ix) = pending.pop() {
         if seen.insert(ix) {
             pending.extend(upstream(view, ix));

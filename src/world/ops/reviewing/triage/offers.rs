@@ -1,0 +1,61 @@
+//! Every verdict on a flagged entry, as a command that lacks only the reader's own words.
+
+use serde::Serialize;
+
+use super::Diff;
+use crate::pure::model::{CommandLine, PLACEHOLDER, Standing};
+use crate::world::ops::View;
+use crate::world::ops::common::anchors::with_anchors;
+use crate::world::ops::reviewing::queue::{Item, holds_command};
+use crate::world::store::git::Commit;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Offer {
+    /// `holds`, `amend`, `supersede`, `disprove` or `reopen`.
+    pub verdict: &'static str,
+    pub command: String,
+}
+
+pub fn offers(view: &View, item: &Item, diffs: &[Diff], culprit: Option<&Commit>) -> Vec<Offer> {
+    let command = |verb| CommandLine::strata(verb).operand(&view.corpus[item.entry].id);
+    let offer = |verdict, command: CommandLine| Offer {
+        verdict,
+        command: command.asking_why().to_string(),
+    };
+
+    // An entry in a cycle can only hold together with the others, as the queue's command has it.
+    let is_alone = item.command == holds_command(&view.corpus, &[item.entry]);
+    let mut holds = Offer { verdict: "holds", command: item.command.clone() };
+    let mut amend = command("amend").option("--title", PLACEHOLDER);
+    let source =
+        culprit.map_or(PLACEHOLDER.into(), |commit| format!("commit {}", commit.short_hash()));
+    let mut supersede =
+        command("supersede").option("--title", PLACEHOLDER).option("--source", source);
+
+    // Nothing can hold while its code is lost, so the command has to say what became of that.
+    let lost: Vec<&str> = view.lost_anchors(item.entry).collect();
+    if !lost.is_empty() {
+        let mut anchors = view.anchors_still_found(item.entry);
+        let renamed = diffs.iter().filter(|diff| lost.contains(&diff.of.as_str()));
+        let renamed: Vec<String> = renamed.filter_map(|diff| diff.now_at.clone()).collect();
+        anchors.extend_from_slice(&renamed);
+        amend = with_anchors(amend, &anchors);
+        if is_alone {
+            holds = offer("holds", with_anchors(command("amend").flag("--holds"), &anchors));
+        }
+        if !renamed.is_empty() {
+            supersede = with_anchors(supersede, &anchors);
+        }
+    }
+    if is_alone {
+        amend = amend.flag("--holds");
+    }
+
+    let mut offers = vec![holds, offer("amend", amend)];
+    match item.standing {
+        Standing::Disproven => offers.push(offer("reopen", command("reopen"))),
+        Standing::Superseded => offers.push(offer("disprove", command("disprove"))),
+        _ => offers.extend([offer("supersede", supersede), offer("disprove", command("disprove"))]),
+    }
+    offers
+}

@@ -1,0 +1,113 @@
+//! Looks for code that has left its file. It goes by content alone, so it needs no history.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::memo::{Memo, key_of};
+use super::{CodeFile, Codebase};
+use crate::pure::anchor::{Fate, Format, Pinned, Search};
+use crate::pure::model::Part;
+
+/// Where to look, likeliest first. Most moves are found before many files have been read.
+#[derive(Clone, Copy)]
+enum Round {
+    SameName,
+    SameFolder,
+    SameType,
+}
+
+/// What two paths must share for one round to look in one for the code of the other.
+#[derive(PartialEq, Eq, Hash)]
+enum Trait<'a> {
+    NameAndType(Option<&'a OsStr>, Option<&'a OsStr>),
+    NameAndFolder(Option<&'a OsStr>, Option<&'a Path>),
+    Folder(Option<&'a Path>),
+    Extension(Option<&'a OsStr>),
+    Family(Format),
+}
+
+impl Round {
+    fn traits(self, path: &str) -> [Option<Trait<'_>>; 2] {
+        let family = Format::of(path).map(Format::family);
+        let path = Path::new(path);
+        let (name, extension, folder) = (path.file_stem(), path.extension(), path.parent());
+        match self {
+            Self::SameName => [
+                Some(Trait::NameAndType(name, extension)),
+                Some(Trait::NameAndFolder(name, folder)),
+            ],
+            Self::SameFolder => [Some(Trait::Folder(folder)), None],
+            Self::SameType => [Some(Trait::Extension(extension)), family.map(Trait::Family)],
+        }
+    }
+
+    fn links(self, old: &str, new: &str) -> bool {
+        let new = self.traits(new);
+        self.traits(old).iter().any(|shared| shared.is_some() && new.contains(shared))
+    }
+
+    fn purpose(self) -> &'static str {
+        match self {
+            Self::SameName => "moves by name",
+            Self::SameFolder => "moves by folder",
+            Self::SameType => "moves by type",
+        }
+    }
+}
+
+impl Codebase<'_> {
+    pub(super) fn follow_moves(
+        &self,
+        memo: &Memo<'_>,
+        mut strays: Vec<(usize, &Pinned)>,
+        fates: &mut [Fate],
+    ) {
+        if strays.is_empty() {
+            return;
+        }
+        let files = self.files_under("");
+        for round in [Round::SameName, Round::SameFolder, Round::SameType] {
+            let pins: Vec<&Pinned> = strays.iter().map(|(_, pin)| *pin).collect();
+            for (at, fate) in self.search_round(memo, round, &files, &pins) {
+                let known = &mut fates[strays[at].0];
+                if *known == Fate::Lost || fate.is_same() && !known.is_same() {
+                    *known = fate;
+                }
+            }
+            // A nearby symbol that only has the same name gives way to an exact copy further off.
+            strays.retain(|(nth, pin)| match fates[*nth] {
+                Fate::Same(_) => false,
+                Fate::Changed(_) => matches!(pin.anchor.part, Part::Symbol(_)),
+                Fate::Lost => true,
+            });
+        }
+    }
+
+    /// Each sighting, by the pin's place in `pins`, in the order of the files.
+    fn search_round(
+        &self,
+        memo: &Memo<'_>,
+        round: Round,
+        files: &[CodeFile],
+        pins: &[&Pinned],
+    ) -> Vec<(usize, Fate)> {
+        let wanted: HashSet<Trait<'_>> =
+            pins.iter().flat_map(|pin| round.traits(&pin.anchor.path)).flatten().collect();
+        let (search, question) = (Search::new(pins), key_of(pins));
+
+        let search_file = |file: &CodeFile| {
+            if !round.traits(&file.path).iter().flatten().any(|shared| wanted.contains(shared)) {
+                return None;
+            }
+            self.learn(memo, file, round.purpose(), question, |bytes| {
+                let mut found = search.moved_to(&file.path, bytes);
+                found.retain(|(at, _)| round.links(&pins[*at].anchor.path, &file.path));
+                found
+            })
+        };
+        files.par_iter().filter_map(search_file).flatten_iter().collect()
+    }
+}
