@@ -45,7 +45,7 @@ fn each_flag_is_as_old_as_its_cause_and_the_gate_goes_by_that() {
     );
     store.ok("review --check --older-than 30");
     store.ok("review retry --holds --why Fine");
-    assert!(store.column("days").contains(&"runbook 29".into()), "a stamp is as old as its commit");
+    assert!(store.column("days").contains(&"runbook 30".into()), "a flag keeps its age");
 }
 
 #[test]
