@@ -2,6 +2,7 @@
 
 pub mod agent_files;
 pub mod anchor;
+pub mod audit;
 pub mod briefing;
 pub mod corpus;
 pub mod error;

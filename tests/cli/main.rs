@@ -11,6 +11,7 @@ mod agent_hooks;
 #[cfg(target_os = "linux")]
 mod agent_limits;
 mod agent_sessions;
+mod audit;
 mod backup;
 mod cache;
 #[cfg(unix)]

@@ -14,10 +14,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::commands::{
-    add, amend, attempt, backup, brief, bury, channel, completions, consolidate, doctor, dream,
-    embed, explain, graph, history, hooks, inbox, ingest, init, ledger, lint, list, man, mcp,
-    raise_status, rename, review, schema, scope, search, selftest, show, skill, suggest, sweep,
-    view, watch,
+    add, amend, attempt, audit, backup, brief, bury, channel, completions, consolidate, doctor,
+    dream, embed, explain, graph, history, hooks, inbox, ingest, init, ledger, lint, list, man,
+    mcp, raise_status, rename, review, schema, scope, search, selftest, show, skill, suggest,
+    sweep, view, watch,
 };
 use self::render::terminal;
 use self::session::{Outcome, Session};
@@ -43,6 +43,7 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Audit(audit::Args),
     Init(init::Args),
     Add(add::Args),
     Supersede(bury::Supersede),
@@ -99,6 +100,7 @@ enum Command {
 impl Command {
     fn run(self, session: &Session) -> Result<Outcome> {
         match self {
+            Self::Audit(args) => args.run(session),
             Self::Init(args) => args.run(session),
             Self::Add(args) => args.run(session),
             Self::Supersede(args) => args.run(session),

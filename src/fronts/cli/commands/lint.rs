@@ -84,11 +84,12 @@ impl Args {
                 linted
             }
         };
+        let annotated = || annotations::of_lint(&linted, &context.project.prefix());
         match session.format {
-            Format::Github => {
-                session.print(&annotations::github(&linted, &context.project.prefix()))
+            Format::Github => session.print(&annotations::github(&annotated())),
+            Format::Sarif => {
+                session.print(&annotations::sarif(&annotations::lint_rules(), &annotated()))
             }
-            Format::Sarif => session.print(&annotations::sarif(&linted, &context.project.prefix())),
             // A hook with nothing to say says nothing.
             Format::Text if self.staged && linted.diagnostics.is_empty() => Ok(Outcome::Fine),
             _ => {

@@ -3,6 +3,7 @@
 pub mod add;
 pub mod amend;
 pub mod attempt;
+pub mod audit;
 pub mod backup;
 pub mod brief;
 pub mod bury;

@@ -1,0 +1,261 @@
+//! What became of a symbol, a script or a make target that a document names.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::past::Past;
+use super::{Fate, Suspect};
+use crate::pure::audit::declarations::{self, Finder};
+use crate::pure::audit::{Kind, scripts};
+use crate::pure::error::Result;
+use crate::pure::mentions::Name;
+use crate::world::store::git::{Edit, ObjectId, Version};
+
+/// A declaration may be moved or renamed back and forth, so following it needs an end.
+const MOST_STEPS: usize = 20;
+
+/// The last removal of a name, and what it is called today.
+type Ending = (usize, Option<String>);
+
+pub struct Names<'a> {
+    past: &'a Past,
+    sought: Sought<'a>,
+    /// The sought names that each version read so far declares.
+    declared: HashMap<ObjectId, Vec<&'a Name>>,
+    /// For each sought name, the files that declared it in some commit that wrote a suspect.
+    homes: HashMap<&'a Name, BTreeSet<String>>,
+    endings: HashMap<&'a Name, Option<Ending>>,
+}
+
+/// The symbols and commands among the suspects.
+struct Sought<'a> {
+    symbols: Vec<&'a Name>,
+    commands: Vec<&'a Name>,
+    finder: Finder,
+}
+
+fn word(name: &Name) -> &str {
+    match name {
+        Name::Symbol(word) | Name::Command(_, word) => word,
+        _ => "",
+    }
+}
+
+fn may_declare(path: &str, name: &Name) -> bool {
+    match name {
+        Name::Command(runner, _) => scripts::runner_of(path) == Some(*runner),
+        _ => declarations::is_own_code(path),
+    }
+}
+
+fn declares(text: &str, name: &Name) -> bool {
+    match name {
+        Name::Command(runner, script) => {
+            text.contains(script.as_str()) && scripts::scripts(*runner, text).contains_key(script)
+        }
+        _ => declarations::declaration_of(word(name), text).is_some(),
+    }
+}
+
+impl<'a> Sought<'a> {
+    fn is_relevant(&self, path: &str) -> bool {
+        match scripts::runner_of(path) {
+            Some(_) => !self.commands.is_empty(),
+            None => !self.symbols.is_empty() && declarations::is_own_code(path),
+        }
+    }
+
+    fn declared_in(&self, path: &str, text: &str) -> Vec<&'a Name> {
+        let mut declared = Vec::new();
+        if let Some(runner) = scripts::runner_of(path) {
+            let scripts = scripts::scripts(runner, text);
+            let is_offered =
+                |name: &&Name| may_declare(path, name) && scripts.contains_key(word(name));
+            declared.extend(self.commands.iter().copied().filter(is_offered));
+            return declared;
+        }
+        for (position, span) in self.finder.find(text) {
+            let name = self.symbols[position];
+            if !declared.contains(&name) && declarations::is_declaration(text, span) {
+                declared.push(name);
+            }
+        }
+        declared
+    }
+}
+
+impl<'a> Names<'a> {
+    /// Reads the code as it was whenever one of the suspects was written. Each version is read once.
+    pub fn new(
+        past: &'a Past,
+        suspects: &[Suspect<'a>],
+        writings: &[Option<&Edit>],
+    ) -> Result<Self> {
+        let (mut symbols, mut commands, mut commits) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for (suspect, writing) in suspects.iter().zip(writings) {
+            let (name, Some(writing)) = (&suspect.mention.name, writing) else { continue };
+            match name {
+                Name::Symbol(_) => symbols.push(name),
+                Name::Command(..) => commands.push(name),
+                _ => continue,
+            }
+            commits.insert(writing.commit);
+        }
+        for names in [&mut symbols, &mut commands] {
+            names.sort_by_key(|name| word(name));
+            names.dedup();
+        }
+        let finder = Finder::new(&symbols.iter().map(|name| word(name)).collect::<Vec<_>>());
+        let sought = Sought { symbols, commands, finder };
+
+        let mut versions = Vec::new();
+        let mut previous = Version::Empty;
+        for id in commits.into_iter().filter_map(|commit| past.id(commit)) {
+            let version = past.repo.at(id)?;
+            for change in past.repo.changes(&previous, &version, "")? {
+                if let Some(blob) = change.new.filter(|_| sought.is_relevant(&change.path)) {
+                    versions.push(((change.path, blob), blob));
+                }
+            }
+            previous = version;
+        }
+        // Git stores one version of a file as a change to the next, so they are fastest read together.
+        versions.sort_by(|((one, _), _), ((other, _), _)| one.cmp(other));
+        let mut seen = foldhash::HashSet::default();
+        versions.retain(|(version, _)| seen.insert(version.clone()));
+        let read = past.map_texts(versions, |(path, blob), text| {
+            (path.clone(), *blob, sought.declared_in(path, text))
+        })?;
+
+        let mut homes: HashMap<_, BTreeSet<_>> = HashMap::default();
+        let mut declared = HashMap::default();
+        for (path, blob, names) in read {
+            for name in &names {
+                homes.entry(*name).or_default().insert(path.clone());
+            }
+            declared.insert(blob, names);
+        }
+        Ok(Self { past, sought, declared, homes, endings: HashMap::default() })
+    }
+
+    /// `None` unless the suspect is a symbol or command that was declared when it was written.
+    pub fn fate(&mut self, suspect: Suspect<'a>, writing: &Edit) -> Result<Option<Fate>> {
+        let name = &suspect.mention.name;
+        let homes: Vec<_> = self.homes.get(name).into_iter().flatten().cloned().collect();
+        let mut existed = false;
+        for path in &homes {
+            existed =
+                existed || self.is_declared(name, path, self.past.file(writing.commit, path)?)?;
+        }
+        if !existed {
+            return Ok(None);
+        }
+        if !self.endings.contains_key(name) {
+            let ending = self.ending(name, homes)?;
+            self.endings.insert(name, ending);
+        }
+        let Some((commit, now)) = self.endings[name].clone() else { return Ok(None) };
+
+        let (text, old) = (suspect.text(), word(name));
+        let (before, after) = text.rsplit_once(old).unwrap_or((text, ""));
+        let now = now.map(|new| format!("{before}{new}{after}"));
+        let kind =
+            if matches!(name, Name::Symbol(_)) { Kind::GoneSymbol } else { Kind::GoneCommand };
+        Ok(Some(Fate { kind, target: old.to_owned(), commit, replacement: now.clone(), now }))
+    }
+
+    fn is_declared(&mut self, name: &Name, path: &str, blob: Option<ObjectId>) -> Result<bool> {
+        let Some(blob) = blob else { return Ok(false) };
+        // A name that a sought one was renamed to is not itself sought.
+        if !self.homes.contains_key(name) {
+            return Ok(declares(&self.past.text(Some(blob))?, name));
+        }
+        if !self.declared.contains_key(&blob) {
+            let names = self.sought.declared_in(path, &self.past.text(Some(blob))?);
+            self.declared.insert(blob, names);
+        }
+        Ok(self.declared[&blob].contains(&name))
+    }
+
+    /// Follows a name through its moves and renames.
+    fn ending(&mut self, name: &Name, homes: Vec<String>) -> Result<Option<Ending>> {
+        let Trail::Removed(first) = self.follow(name, homes)? else { return Ok(None) };
+        let (mut name, mut removal) = (name.clone(), first);
+        for _ in 0..MOST_STEPS {
+            let Some((new_name, home)) = self.renamed(&name, removal)? else { break };
+            match self.follow(&new_name, vec![home])? {
+                Trail::Present => {
+                    return Ok(Some((first.commit, Some(word(&new_name).to_owned()))));
+                }
+                Trail::Removed(next) => (name, removal) = (new_name, next),
+                Trail::Lost => break,
+            }
+        }
+        Ok(Some((first.commit, None)))
+    }
+
+    /// Follows a name from file to file, to the last edit that removed it.
+    fn follow(&mut self, name: &Name, mut homes: Vec<String>) -> Result<Trail<'a>> {
+        let log = &self.past.log;
+        let mut last: Option<&Edit> = None;
+        let mut next = 0;
+        while let Some(path) = homes.get(next).cloned().filter(|_| next < MOST_STEPS) {
+            next += 1;
+            let newest = log.edits_to(&path).next().and_then(|edit| edit.new);
+            if self.is_declared(name, &path, newest)? {
+                return Ok(Trail::Present);
+            }
+            let Some(removal) = self.removal_from(name, &path)? else { continue };
+            if last.is_none_or(|last| removal.commit < last.commit) {
+                last = Some(removal);
+            }
+            for edit in log.edits_in(removal.commit) {
+                let is_unseen =
+                    may_declare(&edit.path, name) && !homes.iter().any(|home| **home == *edit.path);
+                if is_unseen && self.is_declared(name, &edit.path, edit.new)? {
+                    homes.push(edit.path.to_string());
+                }
+            }
+        }
+        Ok(last.map_or(Trail::Lost, Trail::Removed))
+    }
+
+    /// The last edit that took a name out of a file. A merge counts only if no other commit did it.
+    fn removal_from(&mut self, name: &Name, path: &str) -> Result<Option<&'a Edit>> {
+        let past = self.past;
+        for in_merges in [false, true] {
+            for edit in
+                past.log.edits_to(path).filter(|edit| past.is_merge(edit.commit) == in_merges)
+            {
+                if self.is_declared(name, path, edit.old)?
+                    && !self.is_declared(name, path, edit.new)?
+                {
+                    return Ok(Some(edit));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The name that an edit gave to a declaration, and the file that it is in afterwards.
+    fn renamed(&self, name: &Name, removal: &'a Edit) -> Result<Option<(Name, String)>> {
+        let after = self.past.counterpart(removal)?.unwrap_or(removal);
+        let (old, new) = (self.past.text(removal.old)?, self.past.text(after.new)?);
+        let new_name = match name {
+            Name::Command(runner, script) => scripts::new_name(*runner, script, &old, &new)
+                .map(|new| Name::Command(*runner, new)),
+            _ => declarations::new_name(word(name), &old, &new).map(Name::Symbol),
+        };
+        Ok(new_name.map(|new_name| (new_name, after.path.to_string())))
+    }
+}
+
+/// Where following a name ends.
+enum Trail<'a> {
+    /// The newest commit, or what is staged, still declares it.
+    Present,
+    Removed(&'a Edit),
+    /// No edit in this clone removes it.
+    Lost,
+}
