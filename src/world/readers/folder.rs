@@ -1,21 +1,40 @@
-//! The Markdown files of a folder, under names that are the same on every machine.
+//! The pages of a folder, as Markdown, under names that are the same on every machine.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use foldhash::HashMap;
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::filter::MAX_BODY_BYTES;
 use super::markdown_file::MarkdownFile;
-use super::{Found, Noise, Remark, Sink, stream};
+use super::{Found, Noise, Remark, Sink, rst, stream};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
+use crate::pure::model::prose::count;
 use crate::world::store::canonical::canonical;
-use crate::world::store::git_program::git;
+use crate::world::store::git_program::{git, output};
 
-const EXTENSIONS: [&str; 3] = ["md", "markdown", "mdx"];
+/// Documents that a user would expect to be read, and so has to be told about if they are not.
+const DOCUMENT_EXTENSIONS: [&str; 7] = ["rst", "adoc", "asciidoc", "org", "textile", "docx", "odt"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Formats {
+    Markdown,
+    MarkdownAndRst,
+}
+
+impl Formats {
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Markdown => &["md", "markdown", "mdx"],
+            Self::MarkdownAndRst => &["md", "markdown", "mdx", "rst"],
+        }
+    }
+}
 
 pub struct Folder {
     /// A folder, or one file.
@@ -40,10 +59,18 @@ impl Folder {
             ))
             .help("ingest a folder outside it"));
         }
-        let top = start.parent().filter(|_| start.is_file()).unwrap_or(&start).to_owned();
-        let outermost = top.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&top);
-        let base =
-            if start.starts_with(&root) { &root } else { outermost.parent().unwrap_or(outermost) };
+        let top = match start.parent() {
+            Some(parent) if start.is_file() => parent.to_owned(),
+            _ => start.clone(),
+        };
+        // A source outside the project is named from its repository's folder on, or else from its own.
+        let repository =
+            top.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&top);
+        let base = if start.starts_with(&root) {
+            &root
+        } else {
+            repository.parent().unwrap_or(repository)
+        };
         let invalid = |error| {
             Error::new(format!("`exclude`: {error}")).help("write a glob such as `drafts/**`")
         };
@@ -63,71 +90,126 @@ impl Folder {
     /// Visits the pages in the order of their paths. Hidden and ignored files, and links, are passed over.
     pub fn each_page(
         &self,
+        formats: Formats,
         sink: Sink<'_>,
         mut visit: impl FnMut(MarkdownFile, Sink<'_>) -> Result<()>,
     ) -> Result<()> {
-        let added = self.days_added();
-        let store = self.store.clone();
-        let mut walk = ignore::WalkBuilder::new(&self.start);
-        walk.sort_by_file_name(Ord::cmp);
-        walk.filter_entry(move |file| file.path() != store && file.file_name() != "node_modules");
-        for file in walk.build() {
-            let file = match file {
-                Ok(file) => file,
-                Err(error) => {
-                    sink(Found::Problem(Remark::new(
-                        &relative(&self.top, &self.base),
-                        error.to_string(),
-                    )))?;
+        let days_added = self.days_added(formats);
+        for path in self.paths_of_pages(formats, sink)? {
+            let source = relative(&path, &self.base);
+            let (mut text, is_legacy) = match read_text(&path) {
+                Ok(read) => read,
+                Err(problem) => {
+                    sink(Found::Problem(Remark::new(&source, problem)))?;
                     continue;
                 }
             };
-            let extension = file.path().extension().unwrap_or_default().to_ascii_lowercase();
-            let is_markdown = EXTENSIONS.iter().any(|known| extension == *known);
-            if !file.file_type().is_some_and(|kind| kind.is_file())
-                || !is_markdown && file.depth() > 0
-            {
-                continue;
+            if is_legacy {
+                sink(Found::Notice(Remark::new(&source, stream::LEGACY_NOTICE)))?;
             }
-            let (source, inner) =
-                (relative(file.path(), &self.base), relative(file.path(), &self.top));
-            if self.excluded.is_match(&inner) {
-                sink(Found::Dropped(Noise::Excluded))?;
-                continue;
+            if formats == Formats::MarkdownAndRst && extension(&path) == "rst" {
+                text = rst::to_markdown(&text);
             }
-            match text(file.path()) {
-                Err(problem) => sink(Found::Problem(Remark::new(&source, problem)))?,
-                Ok((text, is_legacy)) => {
-                    if is_legacy {
-                        sink(Found::Notice(Remark::new(&source, stream::LEGACY_NOTICE)))?;
-                    }
-                    let name = relative(&file.path().with_extension(""), &self.top);
-                    visit(
-                        MarkdownFile { source, name, text, added: added.get(&inner).copied() },
-                        sink,
-                    )?;
-                }
-            }
+            let path_in_folder = relative(&path, &self.top);
+            let name = relative(&path.with_extension(""), &self.top);
+            let added = days_added.get(&path_in_folder).copied();
+            visit(MarkdownFile { source, path_in_folder, name, text, added }, sink)?;
         }
         Ok(())
     }
 
-    fn days_added(&self) -> HashMap<String, Date> {
-        let mut log = git(&self.top);
-        log.args(["log", "-z", "--relative", "--diff-filter=A", "--name-only", "--format=/%as"]);
-        // Each of these overrides a setting that would change the output.
-        log.args(["--root", "--no-renames", "--no-show-signature", "--encoding=UTF-8"]);
-        log.arg("--").args(EXTENSIONS.map(|extension| format!(":(icase)*.{extension}")));
-        let output = log.output().map(|output| output.stdout).unwrap_or_default();
-        let (mut added, mut day) = (HashMap::default(), None);
-        for field in String::from_utf8_lossy(&output).split('\0').map(str::trim_start) {
-            match field.strip_prefix('/') {
-                Some(date) => day = Date::parse(date).ok(),
-                None => added.extend(day.map(|day| (field.to_owned(), day))),
+    /// Lists the files to read, and tells `sink` of those that are left out.
+    fn paths_of_pages(&self, formats: Formats, sink: Sink<'_>) -> Result<Vec<PathBuf>> {
+        let place = relative(&self.top, &self.base);
+        let store = self.store.clone();
+        let mut walk = ignore::WalkBuilder::new(&self.start);
+        walk.sort_by_file_name(Ord::cmp);
+        walk.filter_entry(move |file| file.path() != store && file.file_name() != "node_modules");
+        let mut pages = Vec::new();
+        let mut others = BTreeMap::<String, usize>::new();
+        for file in walk.build() {
+            let file = match file {
+                Ok(file) if file.file_type().is_some_and(|kind| kind.is_file()) => file,
+                Ok(_) => continue,
+                Err(error) => {
+                    sink(Found::Problem(Remark::new(&place, error.to_string())))?;
+                    continue;
+                }
+            };
+            let extension = extension(file.path());
+            // A file that the user named is read whatever it is called.
+            let is_page = formats.extensions().contains(&&*extension) || file.depth() == 0;
+            match (is_page, self.excluded.is_match(relative(file.path(), &self.top))) {
+                (true, false) => pages.push(file.into_path()),
+                (true, true) => sink(Found::Dropped(Noise::Excluded))?,
+                (false, false) => *others.entry(extension).or_default() += 1,
+                (false, true) => {}
+            }
+        }
+        others
+            .retain(|extension, _| pages.is_empty() || DOCUMENT_EXTENSIONS.contains(&&**extension));
+        for (extension, number) in others {
+            let files = count(number, &format!("`.{extension}` file"));
+            let message = format!(
+                "{files} passed over, since only .{} files are read; convert them, or name them under the channel's `exclude`",
+                formats.extensions().join(", .")
+            );
+            sink(Found::Notice(Remark::new(&place, message)))?;
+        }
+        Ok(pages)
+    }
+
+    /// The day of each page's first commit, by its path in the folder. It is empty outside a repository.
+    fn days_added(&self, formats: Formats) -> HashMap<String, Date> {
+        let mut log = self.git_log();
+        // The slash tells a day from a path, which never starts with one.
+        log.args([
+            "-z",
+            "--relative",
+            "--diff-filter=A",
+            "--name-only",
+            "--no-renames",
+            "--format=/%as",
+            "--",
+        ]);
+        log.args(formats.extensions().iter().map(|extension| format!(":(icase)*.{extension}")));
+        let mut added = HashMap::default();
+        let mut day = None;
+        for field in output(log, &[], b"").unwrap_or_default().split('\0').map(str::trim_start) {
+            if let Some(date) = field.strip_prefix('/') {
+                day = Date::parse(date).ok();
+            } else if let Some(day) = day {
+                added.insert(field.to_owned(), day);
             }
         }
         added
     }
+
+    /// The day of the last commit that changed how often a page has `word`.
+    pub fn day_word_was_added(&self, path_in_folder: &str, word: &str) -> Option<Date> {
+        let mut log = self.git_log();
+        log.args([
+            "-1",
+            "--follow",
+            "--no-textconv",
+            "--format=%as",
+            "--regexp-ignore-case",
+            "-S",
+            word,
+        ]);
+        Date::parse(&output(log, &["--", &format!(":(literal){path_in_folder}")], b"").ok()?).ok()
+    }
+
+    /// `git log`, with options that override each of the user's settings that would change its output.
+    fn git_log(&self) -> Command {
+        let mut log = git(&self.top);
+        log.args(["log", "--root", "--no-show-signature", "--encoding=UTF-8"]);
+        log
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn relative(path: &Path, base: &Path) -> String {
@@ -135,7 +217,8 @@ fn relative(path: &Path, base: &Path) -> String {
     parts.collect::<Vec<_>>().join("/")
 }
 
-fn text(path: &Path) -> Result<(String, bool), String> {
+/// A file's text, and whether its encoding had to be guessed.
+fn read_text(path: &Path) -> Result<(String, bool), String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes))

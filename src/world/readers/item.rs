@@ -51,6 +51,8 @@ pub struct Item {
     pub supersedes: Vec<String>,
     /// The keys of the items in its group that it says it builds on.
     pub premises: Vec<String>,
+    /// The keys of other items in its group that it links to.
+    pub mentions: Vec<String>,
     /// What the reader cut out of the body.
     pub trimmed: Vec<Noise>,
 }
@@ -76,6 +78,7 @@ impl Item {
             superseded_by: Vec::new(),
             supersedes: Vec::new(),
             premises: Vec::new(),
+            mentions: Vec::new(),
             trimmed: Vec::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! Module docs and notes, an Obsidian vault among them: one episode for each page.
 
-use super::folder::Folder;
+use super::folder::{Folder, Formats};
 use super::markdown_file::MarkdownFile;
 use super::{Found, Item, Noise, Remark, Sink};
 use crate::pure::error::Result;
@@ -8,7 +8,7 @@ use crate::pure::model::{Date, Key};
 use crate::pure::syntax::{Document, first_heading};
 
 pub fn read(folder: &Folder, sink: Sink<'_>) -> Result<()> {
-    folder.each_page(sink, |page, sink| {
+    folder.each_page(Formats::Markdown, sink, |page, sink| {
         let is_template = page.name.rsplit('/').skip(1).any(|folder| {
             folder.trim_start_matches('_').eq_ignore_ascii_case("templates")
                 && page.text.contains("{{")
@@ -46,7 +46,6 @@ fn note(page: &MarkdownFile, sink: Sink<'_>) -> Result<()> {
 /// In a vault the file's name is the title, and the first heading only that of a section.
 fn opening_heading(body: &str) -> Option<String> {
     let mut lines = body.lines().filter(|line| !line.trim().is_empty()).take(5);
-    lines
-        .any(|line| line.starts_with("# ") || line.starts_with("==="))
-        .then(|| first_heading(body))?
+    let opens_with_title = lines.any(|line| line.starts_with("# ") || line.starts_with("==="));
+    if opens_with_title { first_heading(body) } else { None }
 }

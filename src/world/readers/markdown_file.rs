@@ -6,7 +6,8 @@ use crate::pure::syntax::Document;
 pub struct MarkdownFile {
     /// Its path in the project; or for a file from elsewhere, from the name of its repository or folder on.
     pub source: String,
-    /// Its path in the folder, with no extension.
+    pub path_in_folder: String,
+    /// The same, with no extension.
     pub name: String,
     pub text: String,
     /// The day on which Git first saw it.

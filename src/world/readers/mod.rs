@@ -1,23 +1,24 @@
 //! Readers of outside formats. Each streams what it finds to a sink, and knows nothing of the store.
 
-mod adr;
+pub mod adr;
 pub mod extract;
 pub mod filter;
-mod folder;
-mod git;
-mod github;
+pub mod folder;
+pub mod git;
+pub mod github;
 mod item;
 mod json;
-mod jsonl;
+pub mod jsonl;
 mod mail;
-mod markdown;
+pub mod markdown;
 mod markdown_file;
-mod mbox;
+pub mod mbox;
 pub mod names;
 mod pipe;
 mod reply;
+mod rst;
 mod source;
-mod stream;
+pub mod stream;
 
 pub use item::{Found, Item, Noise, Remark, Sink};
 pub use source::read;

@@ -28,32 +28,40 @@ impl Directory {
         directory
     }
 
-    /// A name settles it. A number may have been used twice: then only a lone neighbour will do.
+    /// The record that `target` names, as seen from the record at `from`. A name is tried before a number.
     pub fn find(&self, target: &Target, from: usize, records: &[Record]) -> Option<usize> {
         let address = target.name.to_lowercase();
         let mut path = address.split(['#', '?']).next().unwrap_or_default();
-        for end in [".md", ".html", "/", "/readme", "/index"] {
-            path = path.strip_suffix(end).unwrap_or(path);
+        for ending in [".md", ".rst", ".html", "/", "/readme", "/index"] {
+            path = path.strip_suffix(ending).unwrap_or(path);
         }
-        let number = target.number.filter(|_| !leads_away(path, &records[from].item.source));
-        let named = self.by_name.get(file_name(path)).or_else(|| self.by_number.get(&number?))?;
-        let others: Vec<_> = named.iter().copied().filter(|at| *at != from).collect();
-        let folder = |at: usize| records[at].item.name.rsplit_once('/').map(|(folder, _)| folder);
-        let neighbours: Vec<_> =
-            others.iter().copied().filter(|at| folder(*at) == folder(from)).collect();
-        match (&others[..], &neighbours[..]) {
-            ([only], _) | (_, [only]) => Some(*only),
-            _ => None,
+        let named = match self.by_name.get(file_name(path)) {
+            Some(named) => named,
+            None if leads_to_other_folder(path, &records[from].item.source) => return None,
+            None => self.by_number.get(&target.number?)?,
+        };
+        let mut candidates: Vec<_> = named.iter().copied().filter(|at| *at != from).collect();
+        if candidates.len() > 1 {
+            // A number was used twice. It is still clear if just one of those records is in the same folder.
+            let folder =
+                |at: usize| records[at].item.name.rsplit_once('/').map(|(folder, _)| folder);
+            candidates.retain(|at| folder(*at) == folder(from));
         }
+        if let [only] = candidates[..] { Some(only) } else { None }
     }
 }
 
-/// Whether a relative link ends in another folder than `source`'s, where the numbers are not ours.
-fn leads_away(path: &str, source: &str) -> bool {
-    let way_down =
-        path.trim_start_matches("../").rsplit_once('/').filter(|_| path.starts_with("../"));
-    let own = format!("/{}", source.to_lowercase());
-    way_down.is_some_and(|(folders, _)| !own.contains(&format!("/{folders}/")))
+/// Whether a relative link leaves the folders of `source` for another, whose records are numbered separately.
+fn leads_to_other_folder(path: &str, source: &str) -> bool {
+    if !path.starts_with("../") {
+        return false;
+    }
+    match path.trim_start_matches("../").rsplit_once('/') {
+        Some((folders, _)) => {
+            !format!("/{}", source.to_lowercase()).contains(&format!("/{folders}/"))
+        }
+        None => false,
+    }
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -15,9 +15,13 @@ pub enum Line {
 pub fn lines(body: &str) -> Vec<Line> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_WIKILINKS;
-    let (mut lines, mut text, mut address) = (Vec::new(), String::new(), None);
+    let mut lines = Vec::new();
+    let mut text = String::new();
+    let mut address = None;
     let (mut rows, mut row) = (Vec::new(), Vec::new());
-    let (mut hidden, mut in_cell, mut is_wrapped) = (0, false, false);
+    // How many code blocks and struck-out spans enclose this point.
+    let mut hidden = 0;
+    let (mut in_cell, mut is_wrapped) = (false, false);
     let take = |text: &mut String| std::mem::take(text).trim().to_owned();
     for event in Parser::new_ext(body, options) {
         match event {
@@ -73,6 +77,7 @@ pub enum Label {
     Authors,
     Supersedes,
     SupersededBy,
+    DependsOn,
 }
 
 impl Label {
@@ -94,6 +99,7 @@ impl Label {
             "author" | "authors" | "deciders" | "decisionmakers" => Self::Authors,
             "supersedes" | "supercedes" | "replaces" | "obsoletes" => Self::Supersedes,
             "supersededby" | "supercededby" | "replacedby" | "obsoletedby" => Self::SupersededBy,
+            "dependson" | "buildson" | "requires" => Self::DependsOn,
             _ => return None,
         })
     }
@@ -102,8 +108,9 @@ impl Label {
 /// Each value in a labelled section, a `Label: value` line or a table, in order.
 pub fn fields(lines: &[Line]) -> Vec<(Label, String)> {
     let mut fields: Vec<(Label, String)> = Vec::new();
-    // The section that we are in, and whether it lasts to the next heading or for one line.
-    let mut section: Option<(Label, bool)> = None;
+    // A label in a heading holds until the next heading. One alone on a line holds for the next line only.
+    let mut section_label = None;
+    let mut line_label = None;
     for line in lines {
         let (text, is_heading) = match line {
             Line::Heading(text) => (text, true),
@@ -113,20 +120,24 @@ pub fn fields(lines: &[Line]) -> Vec<(Label, String)> {
                 continue;
             }
         };
-        let open = section.take().filter(|_| !is_heading);
-        section = open.filter(|(_, lasts)| *lasts);
-        if let Some(label) = Label::named(text)
-            .filter(|_| is_heading && !text.contains(':') || !text.contains(char::is_numeric))
-        {
-            section = Some((label, is_heading));
-            continue;
+        if is_heading {
+            (section_label, line_label) = (None, None);
         }
-        let pairs: Vec<_> =
-            text.split(['·', '•']).flat_map(|part| part.split(" | ")).filter_map(pair).collect();
-        if pairs.is_empty() {
-            fields.extend(open.map(|(label, _)| (label, text.clone())));
+        let label_above = line_label.take().or(section_label);
+        // A label is recognised by its letters alone, so `Date: 2026-03-02` has to be told from `Date`.
+        let has_value = text.contains(char::is_numeric) && (text.contains(':') || !is_heading);
+        match Label::named(text) {
+            Some(label) if !has_value && is_heading => section_label = Some(label),
+            Some(label) if !has_value => (section_label, line_label) = (None, Some(label)),
+            _ => {
+                let parts = text.split(['·', '•']).flat_map(|part| part.split(" | "));
+                let mut found: Vec<_> = parts.filter_map(pair).collect();
+                if let Some(label) = label_above.filter(|_| found.is_empty()) {
+                    found.push((label, text.clone()));
+                }
+                fields.extend(found);
+            }
         }
-        fields.extend(pairs);
     }
     fields
 }
@@ -138,14 +149,15 @@ fn pair(text: &str) -> Option<(Label, String)> {
 
 /// Labels run along the top of a table with one row of values, or down its left side.
 fn table_fields(rows: &[Vec<String>]) -> Vec<(Label, String)> {
-    let field = |name: &String, value: &String| Some((Label::named(name)?, value.clone()));
+    let mut pairs = Vec::new();
     match rows {
         [names, values] if names.len() != 2 || Label::named(&names[1]).is_some() => {
-            names.iter().zip(values).filter_map(|(name, value)| field(name, value)).collect()
+            pairs.extend(names.iter().zip(values));
         }
-        _ => rows
-            .iter()
-            .filter_map(|row| if let [name, value] = &row[..] { field(name, value) } else { None })
-            .collect(),
+        _ => pairs.extend(rows.iter().filter(|row| row.len() == 2).map(|row| (&row[0], &row[1]))),
     }
+    pairs
+        .into_iter()
+        .filter_map(|(name, value)| Some((Label::named(name)?, value.clone())))
+        .collect()
 }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::links::{is_narrowed, without_links};
+use super::links::{is_narrowed, starts_with_record, with_links_masked, without_links};
+use crate::world::readers::pattern;
 
 /// In the order of a decision's life, so that of a history of statuses the greatest is the present one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +20,7 @@ pub enum Stage {
 const WORDS: &[(Stage, &str)] = &[
     (
         Stage::Proposed,
-        "proposed|proposal|pending|draft|open|wip|rfc|new|deferred|postponed|on hold|experimental|trial|(in|under)[ -](review|progress|discussion|consideration)|review|not (yet )?(accepted|decided)|proposé|propuesto|proposto|vorgeschlagen",
+        "proposed|proposal|pending|draft|open|wip|rfc|new|deferred|postponed|on hold|experimental|provisional|trial|(in|under)[ -](review|progress|discussion|consideration)|review|not (yet )?(accepted|decided)|proposé|propuesto|proposto|vorgeschlagen",
     ),
     (
         Stage::Accepted,
@@ -41,13 +42,79 @@ const WORDS: &[(Stage, &str)] = &[
 
 /// Each stage's words, at the start of a phrase and after any date, bullet or emoji.
 static PATTERNS: LazyLock<Vec<(Stage, Regex)>> = LazyLock::new(|| {
-    let pattern =
-        |words| Regex::new(&format!(r"(?i)^\P{{L}}*(x\] *)?({words})\b")).expect("a valid pattern");
-    WORDS.iter().map(|(stage, words)| (*stage, pattern(words))).collect()
+    let opening = |words| pattern(&format!(r"(?i)^\P{{L}}*(x\] *)?({words})\b"));
+    WORDS.iter().map(|(stage, words)| (*stage, opening(words))).collect()
+});
+/// The words that say without doubt that a record is over. "Replaced" may be said of the old queue.
+static ENDING: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)super[sc]ede|deprecated"));
+/// What may follow a status word. In "Deprecated fields stay", the word is only an adjective.
+static AFTER_STATUS: LazyLock<Regex> = LazyLock::new(|| {
+    let words = r"after|and|as|at|because|by|due|following|for|from|in|on|per|since|to|via|when|with|\w+ly|valid|applicable|relevant|par|por|pel[oa]|durch";
+    pattern(&format!(r"(?i)^\s*($|[^\p{{L}}\s-]|-\s|({words})\b)"))
+});
+/// The parts of a line that are about another record: a pointer such as "see ADR 4", and a remark on a record
+/// just named, such as "ADR 4 (superseded)". It is matched with each link masked as `@`.
+static ABOUT_ANOTHER: LazyLock<Regex> = LazyLock::new(|| {
+    let pointer = r"\b(see|related|relates to|refers? to|compare)\b[^.;)]*";
+    let record = r"(@|\b([a-z]*dr|rfc)[-_ #]*\d+|#\d+)";
+    let ending = "(super[sc]ede|deprecated)";
+    let remark = format!(
+        r"\s*\([^)]*{ending}[^)]*\)|,? (which|itself) [^.;]*{ending}[^.;]*|\s*[—–] ?(now )?{ending}d?\W*$"
+    );
+    pattern(&format!("(?i)(?<pointer>{pointer})|{record}(?<remark>{remark})"))
 });
 
 fn opening_stage(phrase: &str) -> Option<Stage> {
     PATTERNS.iter().find(|(_, pattern)| pattern.is_match(phrase)).map(|(stage, _)| *stage)
+}
+
+/// The word with which a phrase says that the record is over, and the text after it.
+fn opening_ending(phrase: &str) -> Option<(&str, &str)> {
+    let mut endings = PATTERNS.iter().filter(|(stage, _)| *stage >= Stage::Rejected);
+    let word = endings.find_map(|(_, pattern)| pattern.captures(phrase)?.get(2))?;
+    Some((word.as_str(), &phrase[word.end()..]))
+}
+
+/// The word in a line that says that the record is over.
+pub fn ending_word(line: &str) -> Option<&str> {
+    let opening = opening_ending(line).map(|(word, _)| word);
+    opening.or_else(|| Some(ENDING.find(line)?.as_str()))
+}
+
+/// The lines of a status section, without what they say of other records or in passing.
+pub fn about_itself(lines: Vec<String>) -> Vec<String> {
+    let mut own = Vec::new();
+    for line in lines {
+        // The first line is the status, however it is worded.
+        if own.is_empty() || !is_aside(&line) {
+            own.push(without_remarks_on_others(&line));
+        }
+    }
+    own
+}
+
+fn is_aside(line: &str) -> bool {
+    let ending = opening_ending(line).filter(|(word, _)| !word.eq_ignore_ascii_case("no longer"));
+    match ending {
+        // A link that reads "Superseded by 9" is a status, and one that reads "Dropped on Friday" is a title.
+        Some((_, rest)) if starts_with_record(line) => !rest.starts_with(" by "),
+        Some((_, rest)) => !AFTER_STATUS.is_match(rest),
+        // "Implemented by" names a pull request, and does not say that a proposal was accepted.
+        None => starts_with_record(line) || line.to_lowercase().starts_with("implemented by"),
+    }
+}
+
+fn without_remarks_on_others(line: &str) -> String {
+    let masked = with_links_masked(line, '@');
+    let mut own = String::new();
+    let mut copied = 0;
+    for found in ABOUT_ANOTHER.captures_iter(&masked) {
+        let remark =
+            found.name("pointer").or(found.name("remark")).expect("one of the two matched");
+        own += &line[copied..remark.start()];
+        copied = remark.end();
+    }
+    own + &line[copied..]
 }
 
 /// The stage that one line gives. A list of choices that nobody chose from gives none.
@@ -55,42 +122,41 @@ pub fn stage(line: &str) -> Option<Stage> {
     if is_list_of_choices(line) || line.starts_with("[ ]") {
         return None;
     }
-    let present = line.rsplit(['→', '>']).find_map(opening_stage);
-    let plain = without_links(line);
-    let afterthoughts = plain.split([',', ';', '(', '—', '.']).skip(1).filter_map(|phrase| {
-        let stage = opening_stage(
-            phrase.trim_start().trim_start_matches("now ").trim_start_matches("later "),
-        )?;
-        // "Accepted (replaced the old queue)" ends nothing.
-        let is_ending = ["supersede", "supercede", "deprecated"]
-            .iter()
-            .any(|word| phrase.to_lowercase().contains(word));
-        let stage = if is_narrowed(phrase) { Stage::PartlySuperseded } else { stage };
-        (is_ending && present != Some(Stage::PartlySuperseded)).then_some(stage)
-    });
-    afterthoughts.chain(present).max()
+    // Of "Proposed → Accepted", the last counts.
+    let opening = line.rsplit(['→', '>']).find_map(opening_stage);
+    if opening == Some(Stage::PartlySuperseded) {
+        return opening;
+    }
+    // A later phrase may end it, as in "Accepted, now deprecated".
+    let mut stage = opening;
+    for phrase in without_links(line).split([',', ';', '(', '—', '.']).skip(1) {
+        let words = phrase.trim_start().trim_start_matches("now ").trim_start_matches("later ");
+        if let Some(later) = opening_stage(words).filter(|_| ENDING.is_match(phrase)) {
+            stage =
+                stage.max(Some(if is_narrowed(phrase) { Stage::PartlySuperseded } else { later }));
+        }
+    }
+    stage
 }
 
 /// An ending that is announced apart from the status: a banner such as `DEPRECATED`, or "This ADR is obsolete."
-pub fn announced(line: &str) -> Option<Stage> {
+/// Gives its stage and its word.
+pub fn announced(line: &str) -> Option<(Stage, &str)> {
     static ANNOUNCEMENT: LazyLock<Regex> = LazyLock::new(|| {
         let sentence = r"^\P{L}*(\w+: )?this (adr|decision|record) (is|was|has been) (now )?(?<said>\w+)([.,]| and | as |$)";
-        Regex::new(&format!(
-            r"(?i){sentence}|^\P{{L}}*(?<alone>deprecated|superseded|obsolete)\P{{L}}*$"
-        ))
-        .expect("a valid pattern")
+        let banner = r"^\P{L}*(?<alone>deprecated|superseded|obsolete)\P{L}*$";
+        pattern(&format!("(?i){sentence}|{banner}"))
     });
     let found = ANNOUNCEMENT.captures(line)?;
-    opening_stage(found.name("said").or(found.name("alone"))?.as_str())
-        .filter(|stage| *stage >= Stage::Rejected)
+    let word = found.name("said").or(found.name("alone"))?.as_str();
+    let stage = opening_stage(word).filter(|stage| *stage >= Stage::Rejected)?;
+    Some((stage, word))
 }
 
+/// Whether a line is a template's "proposed | accepted | rejected".
 pub fn is_list_of_choices(line: &str) -> bool {
-    line.split(['|', '/', ','])
-        .filter(|choice| !choice.contains(char::is_numeric))
-        .filter_map(opening_stage)
-        .count()
-        >= 3
+    let choices = line.split(['|', '/', ',']).filter(|choice| !choice.contains(char::is_numeric));
+    choices.filter_map(opening_stage).count() >= 3
 }
 
 #[cfg(test)]

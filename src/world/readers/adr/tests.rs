@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::*;
+use crate::pure::model::Date;
 use crate::world::readers::Noise;
 use crate::world::readers::item::Haul;
 
@@ -201,4 +202,108 @@ fn a_title_may_look_like_a_section_or_a_placeholder() {
     ] {
         assert_eq!(haul(&[("0001-use-a.md", &format!("# {heading}"))]).items[0].title, title);
     }
+}
+
+#[test]
+fn what_the_status_section_says_of_another_record_ends_nothing() {
+    for words in [
+        "Accepted\n\nRelated:\n\n- [Dropped on arrival](0002-use-b.md)\n- ADR 2 — deprecated",
+        "Accepted\n\nAmends ADR-3 (superseded by ADR-2)",
+        "Accepted. Extended by [B](0002-use-b.md), which was superseded by ADR-3.",
+        "Accepted, see ADR-3, deprecated",
+        "Accepted\n\nDeprecated calls keep working until May.",
+        "Accepted\n\nDead-letter queues come later.",
+    ] {
+        let haul = haul(&[("0001-use-a.md", &format!("# Use A\n## Status\n{words}")), NEW]);
+        assert_eq!(
+            (haul.items[0].status, &*haul.items[0].title),
+            (Status::Settled, "Use A"),
+            "{words}"
+        );
+    }
+    for words in [
+        "Accepted\n\nDeprecated since the move",
+        "Accepted\n\n[Superseded by 2](0002-use-b.md)",
+        "Accepted\n\nNo longer used",
+        "Accepted (see ADR-3); amends ADR-3; superseded by ADR-2",
+    ] {
+        let haul = haul(&[("0001-use-a.md", &format!("# Use A\n## Status\n{words}")), NEW]);
+        assert_eq!(haul.items[0].status, Status::Superseded, "{words}");
+    }
+}
+
+#[test]
+fn a_date_in_any_spelling_is_a_date_and_never_a_link() {
+    let day = Date::from_ymd(2026, 3, 20);
+    for date in [
+        "2026/03/20",
+        "2026.3.20",
+        "2026 March 20",
+        "2026-Mar-20",
+        "20 March 2026",
+        "20/03/2026",
+        "2026年3月20日",
+    ] {
+        let text = format!("## Status\nAccepted on {date}\n\nSuperseded by ADR-2, {date}");
+        let haul = haul(&[("0001-use-a.md", &text), NEW]);
+        let old = &haul.items[0];
+        assert_eq!(
+            (old.date, old.ended, old.superseded_by.len(), &haul.notices),
+            (day, day, 1, &vec![]),
+            "{date}"
+        );
+    }
+    assert!(haul(&[("1-a.md", "Status: Superseded by ADR-2, 2026"), NEW]).notices.is_empty());
+    assert!(
+        haul(&[("1-a.md", "Status: Deprecated on 03/04/2026")]).notices[0].contains("ambiguous")
+    );
+}
+
+#[test]
+fn only_a_record_that_says_so_builds_on_another() {
+    for (words, is_premise) in [
+        ("We agreed. This decision relies\non [A](0001-use-a.md).", true),
+        ("It builds on the choice made in ADR-1.", true),
+        ("## Depends on\n\n- [A](0001-use-a.md)", true),
+        ("| Depends on | ADR-1 |\n|-|-|", true),
+        ("---\ndepends_on: [1]\n---", true),
+        ("This does not depend on [A](0001-use-a.md).", false),
+        ("The old tool\ndepends on [A](0001-use-a.md).", false),
+        ("This requires 1 server, unlike [A](0001-use-a.md).", false),
+    ] {
+        let haul = haul(&[("0001-use-a.md", "Status: Accepted"), (NEW.0, words)]);
+        let new = &haul.items[1];
+        assert_eq!(
+            (new.premises.len(), new.mentions.len()),
+            if is_premise { (1, 0) } else { (0, 1) },
+            "{words}"
+        );
+    }
+    let haul = haul(&[("1-a.md", "Builds on ADR-2"), ("2-b.md", "Builds on ADR-1")]);
+    assert_eq!([haul.items[0].premises.len(), haul.items[1].premises.len()], [0, 1]);
+}
+
+#[test]
+fn a_record_in_restructuredtext_is_read_and_one_in_another_format_is_named() {
+    let old = "1. Use A\n########\n\n:Date: 2026-03-02\n\nStatus\n******\n\n**Superseded** by :doc:`0002-use-b`\n\nDecision\n********\n\nWe use A.\n";
+    let haul = haul(&[("0001-use-a.rst", old), NEW, ("0003-use-c.adoc", "= Use C"), ("a.png", "")]);
+    let [old, new] = &haul.items[..] else { panic!("two records") };
+    assert_eq!((&*old.title, old.date), ("Use A", Date::from_ymd(2026, 3, 2)));
+    assert_eq!((old.status, &old.superseded_by), (Status::Superseded, &vec![new.key.clone()]));
+    assert!(old.body.contains("## Decision\n\nWe use A."));
+    assert!(matches!(&haul.notices[..], [only] if only.contains("1 `.adoc` file passed over")));
+}
+
+#[test]
+fn a_template_or_a_pull_request_settles_nothing_and_missing_statuses_are_told_once() {
+    let haul = haul(&[
+        ("SHOP-ADR-0000-template.md", "# Shop record\nStatus: Approved"),
+        ("1-a.md", "## Status\nProvisional\n\nImplemented by: #12"),
+        ("2-b.md", "# Use B"),
+        ("3-c.md", "# Use C"),
+    ]);
+    assert_eq!(haul.items.iter().map(|item| item.status).collect::<Vec<_>>(), [Status::Assumed; 3]);
+    assert!(
+        matches!(&haul.notices[..], [only] if only.contains("it and 1 other record give no status"))
+    );
 }

@@ -1,5 +1,7 @@
 //! The body of a message as plain text.
 
+use std::borrow::Cow;
+
 use mail_parser::decoders::html::html_to_text;
 use mail_parser::{Message, MessagePart, MimeHeaders, PartType};
 
@@ -16,34 +18,39 @@ pub enum Wrapping {
 /// What the sender wrote, and what kinds of text were cut out around it.
 pub fn words(message: &Message<'_>, kind: Kind, wrapping: Wrapping) -> (String, Vec<Noise>) {
     let mut trimmed = Vec::new();
+    let text = plain_text(message, wrapping, &mut trimmed);
+    let words = own_words(&text, kind, &mut trimmed);
+    trimmed.dedup();
+    (words, trimmed)
+}
+
+fn plain_text(message: &Message<'_>, wrapping: Wrapping, trimmed: &mut Vec<Noise>) -> String {
     let mut parts = Vec::new();
     for part in message.text_bodies() {
         match &part.body {
             PartType::Text(text)
                 if wrapping == Wrapping::Undone && has_parameter(part, "format", "flowed") =>
             {
-                parts.push(unflowed(text, has_parameter(part, "delsp", "yes")));
+                parts.push(Cow::Owned(unflowed(text, has_parameter(part, "delsp", "yes"))));
             }
-            PartType::Text(text) => parts.push(text.to_string()),
+            PartType::Text(text) => parts.push(Cow::Borrowed(&**text)),
             PartType::Html(html) => {
                 let (own, has_quotation) = outside_quotations(html);
                 if has_quotation {
                     trimmed.push(Noise::QuotedReply);
                 }
-                parts.push(html_to_text(&own.replace("</div>", "<br>")));
+                parts.push(Cow::Owned(html_to_text(&own.replace("</div>", "<br>"))));
             }
             _ => {}
         }
     }
-    let mut text = parts.join("\n\n");
-    if text.is_empty() {
-        // The parser does not count a part that was cut short among the bodies.
-        let damaged = message.parts.iter().find(|part| part.is_encoding_problem);
-        text = damaged.and_then(|part| part.text_contents()).unwrap_or_default().to_owned();
+    let text = parts.join("\n\n");
+    if !text.is_empty() {
+        return text;
     }
-    let words = own_words(&text, kind, &mut trimmed);
-    trimmed.dedup();
-    (words, trimmed)
+    // The parser does not count a part that was cut short among the bodies.
+    let damaged = message.parts.iter().find(|part| part.is_encoding_problem);
+    damaged.and_then(|part| part.text_contents()).unwrap_or_default().to_owned()
 }
 
 fn has_parameter(part: &MessagePart<'_>, parameter: &str, value: &str) -> bool {
