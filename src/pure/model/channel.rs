@@ -28,6 +28,18 @@ pub enum Reader {
     Github,
 }
 
+impl Reader {
+    /// What `strata.toml` and the command line call it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether its source is a folder of pages, which each run reads whole.
+    pub fn reads_folder(self) -> bool {
+        matches!(self, Self::Adr | Self::Markdown)
+    }
+}
+
 /// `[channels.NAME]` in `strata.toml`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,7 +4,7 @@
 //! a sandbox has made `.git` read-only. The other is on a file in the state folder, because Windows
 //! and some network file systems cannot lock a folder, and earlier releases know only that file.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
@@ -59,6 +59,12 @@ impl Project {
             Some(error) if files.is_empty() => Err(error),
             _ => Ok(Lock { _files: files }),
         }
+    }
+
+    /// Whether `lock_job` would have to wait just now.
+    pub fn is_job_running(&self, name: &str) -> bool {
+        let is_held = |file: File| matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        self.state_dirs().into_iter().any(|folder| File::open(folder.join(name)).is_ok_and(is_held))
     }
 
     /// Creates nothing, so that a read-only checkout can be read.

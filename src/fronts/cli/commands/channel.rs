@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 
+use super::ingest::progress_printer;
 use crate::fronts::cli::render::terminal::{BOLD, DIM, PLAIN, Printout};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::{Error, Result};
@@ -33,7 +34,8 @@ impl Args {
         let Self::Wipe { name, yes } = self else { return show(session) };
         let context = session.context()?;
         if !yes && !context.dry_run {
-            let plan = wipe(&Context { dry_run: true, ..context.clone() }, &name)?;
+            let plan =
+                wipe(&Context { dry_run: true, ..context.clone() }, &name, &progress_printer())?;
             session.report(&plan, |page, plan| {
                 tell(page, &plan.result, true);
                 listed(page, "Would flag", &plan.newly_flagged);
@@ -44,7 +46,7 @@ impl Args {
                 );
             }
         }
-        let written = wipe(&context, &name)?;
+        let written = wipe(&context, &name, &progress_printer())?;
         session.report_write(&written, |page, wiped| tell(page, wiped, context.dry_run))
     }
 }

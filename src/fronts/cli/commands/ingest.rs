@@ -11,7 +11,7 @@ use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::{count, some_of};
 use crate::pure::model::{Id, Reader};
-use crate::world::ops::ingest::{Extracted, Noise, Request, Tally, ingest};
+use crate::world::ops::ingest::{Extracted, Noise, Request, Step, Tally, ingest};
 
 const MOST_LINES: usize = 20;
 
@@ -31,6 +31,9 @@ pub struct Args {
     /// The channel to file under [default: the source's name], or the one declared channel to run
     #[arg(long, value_name = "NAME")]
     channel: Option<String>,
+    /// Add the channel to strata.toml, so that a bare `strata ingest` runs it again
+    #[arg(long, requires = "source")]
+    save: bool,
     /// Ask no model, whatever strata.toml says
     #[arg(long)]
     no_model: bool,
@@ -45,22 +48,19 @@ impl Args {
             source: self.kind.zip(source),
             channel: self.channel,
             without_model: self.no_model,
+            save: self.save,
         };
-        // A log gets a line now and then, and a terminal one that it can follow.
-        let interval = Duration::from_secs(if std::io::stderr().is_terminal() { 2 } else { 10 });
-        let last = Cell::new(Instant::now());
-        let progress = |channel: &Id, done, total: Option<usize>| {
-            if last.get().elapsed() >= interval {
-                last.set(Instant::now());
-                let step = total.map_or(format!("read {done}"), |total| {
-                    format!("asked the model about {done} of {total}")
-                });
-                Printout::default().put(DIM, format!("{channel}: {step}…")).end().print_aside();
-            }
-        };
-        let written = ingest(&session.context()?, &request, &progress)?;
+        let written = ingest(&session.context()?, &request, &progress_printer())?;
         session.report_write(&written, |page, ingested| {
-            ingested.channels.iter().for_each(|tally| tell(page, tally, written.dry_run));
+            for tally in &ingested.channels {
+                tell(page, tally, written.dry_run);
+            }
+            if ingested.saved {
+                let verb = if written.dry_run { "Would save" } else { "Saved" };
+                page.line(format!(
+                    "{verb} the channel to strata.toml, for `strata ingest` to run again."
+                ));
+            }
         })?;
         let mut aside = Printout::default();
         for tally in &written.result.channels {
@@ -86,6 +86,26 @@ impl Args {
     }
 }
 
+/// Tells on stderr what a long run is doing.
+pub fn progress_printer() -> impl Fn(&Id, Step) {
+    // A log gets a line now and then, and a terminal one that it can follow.
+    let interval = Duration::from_secs(if std::io::stderr().is_terminal() { 2 } else { 10 });
+    let last_printed = Cell::new(Instant::now());
+    move |channel, step| {
+        if step != Step::WaitingForOtherRun && last_printed.get().elapsed() < interval {
+            return;
+        }
+        last_printed.set(Instant::now());
+        let doing = match step {
+            Step::WaitingForOtherRun => "waiting for another ingest or wipe to finish".into(),
+            Step::WaitingForCommand => "waiting for its command".into(),
+            Step::Reading { done } => format!("read {done}"),
+            Step::AskingModel { done, total } => format!("asked the model about {done} of {total}"),
+        };
+        Printout::default().put(DIM, format!("{channel}: {doing}…")).end().print_aside();
+    }
+}
+
 fn tell(page: &mut Printout, tally: &Tally, dry_run: bool) {
     let Tally { filed, updated, unchanged, .. } = tally;
     let verb = if dry_run { "to file" } else { "filed" };
@@ -101,28 +121,25 @@ fn tell(page: &mut Printout, tally: &Tally, dry_run: bool) {
             page.line(format!("  and {} more", filed + updated - tally.preview.len()));
         }
     }
-    let reasons = |counts: &BTreeMap<Noise, usize>| {
-        some_of(
-            counts.iter().map(|(noise, number)| format!("{number} {}", <&str>::from(*noise))),
-            usize::MAX,
-        )
-    };
+    let mentions = tally.mentions.iter().flat_map(|mention| {
+        mention.links_to.iter().map(|other| format!("{} to {other}", mention.id))
+    });
+    let extracted = tally.extracted.as_ref().map(|extracted| extraction(extracted, dry_run));
     let lines = [
         ("dropped", reasons(&tally.dropped)),
         ("cut out", reasons(&tally.trimmed)),
         ("kept as edited by hand, though the source changed", some_of(&tally.kept, 10)),
-        (
-            "extraction",
-            tally
-                .extracted
-                .as_ref()
-                .map(|extracted| extraction(extracted, dry_run))
-                .unwrap_or_default(),
-        ),
+        ("links that may be premises, to add to `depends_on`", some_of(mentions, 3)),
+        ("extraction", extracted.unwrap_or_default()),
     ];
     for (label, text) in lines.into_iter().filter(|(_, text)| !text.is_empty()) {
         page.put(DIM, format!("  {label}: ")).line(text);
     }
+}
+
+fn reasons(counts: &BTreeMap<Noise, usize>) -> String {
+    let each = counts.iter().map(|(noise, number)| format!("{number} {}", <&str>::from(*noise)));
+    some_of(each, usize::MAX)
 }
 
 fn extraction(

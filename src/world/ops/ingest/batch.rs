@@ -17,17 +17,17 @@ pub struct Batch<'c> {
     creations: Vec<Change>,
     edits: HashMap<Id, Edit>,
     bytes: usize,
-    /// Whether a new entry has an edge along which doubt could travel.
-    has_edges: bool,
+    /// Whether a new entry has a premise or replaces another, and so may raise a flag.
+    pub needs_sweep: bool,
     done: Written<()>,
 }
 
 pub struct Edit {
-    /// The entry as the edit was planned for it.
+    /// The entry as it was when the edit was planned. If it has changed since, it is left alone.
     basis: Seal,
     pub fields: Vec<(Key, Data)>,
     pub body: Option<String>,
-    /// What the clocks said, where the edit changes that.
+    /// The entry's status and dates before, for its log, where the edit changes them.
     pub was: Option<Dating>,
 }
 
@@ -54,14 +54,14 @@ impl<'c> Batch<'c> {
             creations: Vec::new(),
             edits: HashMap::default(),
             bytes: 0,
-            has_edges: false,
+            needs_sweep: false,
             done,
         }
     }
 
     pub fn create(&mut self, entry: &Entry, text: String) {
         self.bytes += text.len();
-        self.has_edges |= !entry.supersedes.is_empty() || !entry.superseded_by.is_empty();
+        self.needs_sweep |= !entry.supersedes.is_empty() || !entry.superseded_by.is_empty();
         self.creations.push(Change::new(&entry.path, None, Some(text.into_bytes())));
     }
 
@@ -77,32 +77,42 @@ impl<'c> Batch<'c> {
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let Self { context, creations, edits, has_edges, .. } = self;
-        let is_partway = !self.done.changed.is_empty();
-        let stopped = |error: Error| match is_partway {
-            true => error.help("what was filed before this stays; run it again to go on"),
-            false => error,
-        };
-        if edits.is_empty() && !*has_edges {
-            // These can flag nothing, so there is no need to read the whole store again for a sweep.
-            if !context.dry_run && !creations.is_empty() {
-                let lock = context.project.lock_for_writing()?;
-                context.project.commit(creations, &lock).map_err(stopped)?;
-            }
-            self.done.changed.extend(creations.drain(..).map(|change| change.path));
+        let creations = std::mem::take(&mut self.creations);
+        let edits = std::mem::take(&mut self.edits);
+        let outcome = if edits.is_empty() && !self.needs_sweep {
+            self.create_without_sweep(creations)
         } else {
-            let written = context
-                .write(Stamping::All, |draft| apply(draft, creations, edits))
-                .map_err(stopped)?;
-            self.done.newly_flagged.extend(written.newly_flagged);
-            self.done.stamped.extend(written.stamped);
-            self.done.skipped.extend(written.skipped);
-            self.done.notes.extend(written.notes);
-            self.done.changed.extend(written.changed);
+            let written =
+                self.context.write(Stamping::All, |draft| apply(draft, creations, &edits));
+            written.map(|written| self.include(written))
+        };
+        self.bytes = 0;
+        self.needs_sweep = false;
+        match outcome {
+            Err(error) if !self.done.changed.is_empty() => {
+                Err(error.help("what was filed before this stays; run it again to go on"))
+            }
+            outcome => outcome,
         }
-        edits.clear();
-        (self.bytes, self.has_edges) = (0, false);
+    }
+
+    /// New entries with no edges can flag nothing, so there is no need to read the whole store again.
+    fn create_without_sweep(&mut self, creations: Vec<Change>) -> Result<()> {
+        if !self.context.dry_run && !creations.is_empty() {
+            let lock = self.context.project.lock_for_writing()?;
+            self.context.project.commit(&creations, &lock)?;
+        }
+        self.done.changed.extend(creations.into_iter().map(|change| change.path));
         Ok(())
+    }
+
+    /// Adds a finished write to what the run reports.
+    pub fn include(&mut self, written: Written<()>) {
+        self.done.newly_flagged.extend(written.newly_flagged);
+        self.done.stamped.extend(written.stamped);
+        self.done.skipped.extend(written.skipped);
+        self.done.notes.extend(written.notes);
+        self.done.changed.extend(written.changed);
     }
 
     pub fn finish<T>(self, result: T) -> Written<T> {
@@ -117,11 +127,7 @@ impl<'c> Batch<'c> {
     }
 }
 
-fn apply(
-    draft: &mut Draft<'_>,
-    creations: &mut Vec<Change>,
-    edits: &HashMap<Id, Edit>,
-) -> Result<()> {
+fn apply(draft: &mut Draft<'_>, creations: Vec<Change>, edits: &HashMap<Id, Edit>) -> Result<()> {
     let signed = Judgment { why: "Its source changed".into(), by: Some("ingest".into()) }
         .sign(draft.context)?;
     let corpus = &draft.view().corpus;
@@ -132,11 +138,18 @@ fn apply(
         let edit = edit.ok_or_else(|| {
             Error::new(format!("{}: left alone, because it was edited just now", entry.path))
         })?;
-        edit.fields.iter().try_for_each(|(key, data)| editor.set(*key, data.clone()))?;
-        edit.body.iter().for_each(|body| editor.set_body(body));
-        edit.was.map_or(Ok(()), |dating| signed.log(editor, Act::Ingest, vec![was(dating)]))
+        for (key, data) in &edit.fields {
+            editor.set(*key, data.clone())?;
+        }
+        if let Some(body) = &edit.body {
+            editor.set_body(body);
+        }
+        if let Some(dating) = edit.was {
+            signed.log(editor, Act::Ingest, vec![was(dating)])?;
+        }
+        Ok(())
     });
-    for Change { path, after, .. } in creations.drain(..) {
+    for Change { path, after, .. } in creations {
         if draft.read(&path)?.is_some() {
             return Err(Error::new(format!("{path} was made by another program just now"))
                 .help("run it again"));

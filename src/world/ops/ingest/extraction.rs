@@ -5,16 +5,18 @@ use std::time::{Duration, Instant};
 use super::batch::{Batch, Edit};
 use super::naming::Namer;
 use super::proposer::Proposer;
-use super::tally::{Extracted, Progress, Tally};
+use super::tally::{Extracted, Progress, Step, Tally};
 use crate::pure::error::Result;
 use crate::pure::model::{Entry, Key, Seal};
 use crate::pure::syntax::Data;
 use crate::world::inference::chat::{Chat, Failure};
+use crate::world::ops::View;
 use crate::world::readers::Remark;
 use crate::world::readers::extract::propose;
+use crate::world::readers::names::Names;
 
 /// After this many outages in a row, the rest is left for the next run.
-const PATIENCE: usize = 3;
+const MAX_OUTAGES: usize = 3;
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 
 pub fn extract(
@@ -30,16 +32,21 @@ pub fn extract(
             && entry.seal.as_ref().is_some_and(|seal| !seal.is_read)
             && entry.channel().as_ref() == Some(&channel)
     };
-    let unread = view.by_id(
-        view.corpus.own().filter(|ix| is_unread(&view.corpus[*ix]) && view.corpus.is_current(*ix)),
-    );
+    let corpus = &view.corpus;
+    let unread =
+        view.by_id(corpus.own().filter(|ix| is_unread(&corpus[*ix]) && corpus.is_current(*ix)));
     let counts =
         Extracted { model: chat.name().into(), pending: unread.len(), ..Extracted::default() };
+    if context.dry_run {
+        tally.extracted = Some(counts);
+        return Ok(());
+    }
     let mut proposer = Proposer::new(view, Namer::new(context, view, &channel), counts);
-    let (mut outages, mut saved) = (0, Instant::now());
-    for (done, &ix) in unread.iter().enumerate().take_while(|_| !context.dry_run) {
-        progress(&channel, done, Some(unread.len()));
-        let episode = &view.corpus[ix];
+    let mut outages = 0;
+    let mut last_saved = Instant::now();
+    for (done, &ix) in unread.iter().enumerate() {
+        progress(&channel, Step::AskingModel { done, total: unread.len() });
+        let episode = &corpus[ix];
         match propose(chat, episode, &view.body(ix), &proposer.claims) {
             Ok(proposals) => {
                 outages = 0;
@@ -47,22 +54,30 @@ pub fn extract(
             }
             Err(failure) => {
                 outages = if matches!(failure, Failure::Unavailable(_)) { outages + 1 } else { 0 };
-                tally.problems.push(Remark::new(
-                    episode.id.as_str(),
-                    format!("{failure}; the next run will try again"),
-                ));
+                let message = format!("{failure}; the next run will try again");
+                tally.problems.push(Remark::new(episode.id.as_str(), message));
             }
         }
-        if outages == PATIENCE {
+        if outages == MAX_OUTAGES {
             break;
         }
-        if saved.elapsed() > SAVE_EVERY {
+        if last_saved.elapsed() > SAVE_EVERY {
             batch.flush()?;
-            saved = Instant::now();
+            last_saved = Instant::now();
         }
     }
     tally.extracted = Some(proposer.counts);
     batch.flush()
+}
+
+impl View {
+    pub(super) fn entity_names(&self) -> Names {
+        let mut entities: Vec<_> =
+            self.corpus.own().filter(|ix| self.corpus[*ix].is("entity")).collect();
+        // Of two entities with one name, the first is linked, so the current ones go first.
+        entities.sort_by_key(|ix| (!self.corpus.is_current(*ix), &self.corpus[*ix].id));
+        Names::of(entities.into_iter().map(|ix| &self.corpus[ix]))
+    }
 }
 
 /// Links episodes to the entities that the model has just named, as the next run would.
@@ -74,18 +89,19 @@ pub fn link_new_entities(tallies: &[Tally], batch: &mut Batch<'_>) -> Result<()>
     let names = view.entity_names();
     for ix in view.corpus.own() {
         let entry = &view.corpus[ix];
+        let Some(seal) = entry.seal.as_deref() else { continue };
         let was_run =
             entry.channel().is_some_and(|name| tallies.iter().any(|tally| tally.channel == name));
-        let untouched = entry.seal.as_deref().filter(|seal| seal.covers_same(Seal::over(0, entry)));
-        let Some(seal) = untouched.filter(|_| was_run && !entry.is_model_extracted()) else {
+        let is_edited = !seal.covers_same(Seal::over(seal.item, entry));
+        if !was_run || is_edited || entry.is_model_extracted() {
             continue;
-        };
+        }
         let about = names.in_text(&entry.title, &view.body(ix));
         if *about != *entry.about {
             let fields = vec![(Key::About, Data::ids(&about))];
-            let linked = Seal::over(seal.item, &Entry { about: about.into(), ..entry.clone() });
-            batch
-                .edit(&entry.id, Edit::of(entry, Seal { is_read: seal.is_read, ..linked }, fields));
+            let linked = Entry { about: about.into(), ..entry.clone() };
+            let seal = Seal { is_read: seal.is_read, ..Seal::over(seal.item, &linked) };
+            batch.edit(&entry.id, Edit::of(entry, seal, fields));
             batch.flush_if_full()?;
         }
     }

@@ -15,18 +15,19 @@ pub struct Namer<'a> {
     context: &'a Context,
     view: &'a View,
     channel: Id,
+    /// The ids that this run has handed out.
     given: HashSet<Id>,
     /// The last number that a stem was given.
     repeats: HashMap<Id, usize>,
-    /// The types whose folder is known to be read.
+    /// The types whose folder has been checked not to be excluded or ignored.
     checked: Vec<&'static str>,
 }
 
 /// An entry that is not yet a file.
-pub struct Sketch {
+pub struct NewEntry {
     pub id: Id,
     pub kind: &'static str,
-    /// Those that a later run may rewrite.
+    /// The keys that a later run may rewrite.
     pub fields: Vec<(Key, Data)>,
     pub body: String,
 }
@@ -37,13 +38,14 @@ impl<'a> Namer<'a> {
         Self { context, view, channel: channel.clone(), given, repeats, checked }
     }
 
-    /// Not `Id::slug`, which would cut off the end of a name, where its order is.
+    /// A free id that starts with the channel's name. `Id::slug` would cut off the end of `name`, which orders it.
     pub fn id_in_channel(&mut self, name: &str) -> Id {
         let name = Id::new(&redacted(name));
         let words =
             name.key().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let (name, prefix) = (words.collect::<Vec<_>>().join("-"), format!("{}-", self.channel));
-        let stem = format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(&name));
+        let name = words.collect::<Vec<_>>().join("-");
+        let prefix = format!("{}-", self.channel);
+        let stem = if name.starts_with(&prefix) { name } else { prefix + &name };
         self.id(Id::new(stem[..stem.floor_char_boundary(STEM_BYTES)].trim_end_matches('-')))
     }
 
@@ -58,37 +60,39 @@ impl<'a> Namer<'a> {
         id
     }
 
-    /// The entry that a sketch would be read as.
-    pub fn read_back(&self, sketch: &Sketch) -> Result<Entry> {
-        let text = self.compose(sketch, Vec::new(), &[])?;
-        let entry = syntax::read(&self.path(sketch), text.as_bytes(), &self.view.config);
+    /// The entry that `new` would be read as.
+    pub fn read_back(&self, new: &NewEntry) -> Result<Entry> {
+        let text = self.compose(new, Vec::new(), &[])?;
+        let entry = syntax::read(&self.path(new), text.as_bytes(), &self.view.config);
         check_written(&entry, None, &self.view.config).map(|()| entry)
     }
 
     /// The text of a new file for `entry`, which is what `read_back` gave.
     pub fn text(
         &mut self,
-        sketch: &Sketch,
+        new: &NewEntry,
         entry: &Entry,
         seal: Seal,
         mut more: Vec<(Key, Data)>,
         extra: &[(&str, Data)],
     ) -> Result<String> {
         let (project, path) = (&self.context.project, &entry.path);
-        let is_checked = self.checked.contains(&sketch.kind);
+        let is_checked = self.checked.contains(&new.kind);
         if project.root.join(path.as_str()).exists() || !is_checked && !project.would_read(path)? {
             return Err(Error::new(format!("{path} would not be read as an entry"))
                 .help("it is matched by `exclude` or by a .gitignore"));
         }
-        self.checked.extend((!is_checked).then_some(sketch.kind));
+        if !is_checked {
+            self.checked.push(new.kind);
+        }
         more.extend([
             (Key::Channel, (&self.channel).into()),
             (Key::Ingested, seal.to_string().into()),
         ]);
-        self.compose(sketch, more, extra)
+        self.compose(new, more, extra)
     }
 
-    fn path(&self, Sketch { id, kind, .. }: &Sketch) -> String {
+    fn path(&self, NewEntry { id, kind, .. }: &NewEntry) -> String {
         let folder =
             TYPES.iter().find(|(name, _)| name == kind).map_or(*kind, |(_, folder)| folder);
         self.view.config.in_store(&format!("{folder}/{}/{id}.md", self.channel))
@@ -96,16 +100,16 @@ impl<'a> Namer<'a> {
 
     fn compose(
         &self,
-        sketch: &Sketch,
+        new: &NewEntry,
         mut fields: Vec<(Key, Data)>,
         extra: &[(&str, Data)],
     ) -> Result<String> {
         let config = &self.view.config;
-        fields.extend(sketch.fields.iter().cloned());
-        fields.extend([(Key::Id, (&sketch.id).into()), (Key::Type, sketch.kind.into())]);
+        fields.extend(new.fields.iter().cloned());
+        fields.extend([(Key::Id, (&new.id).into()), (Key::Type, new.kind.into())]);
         if config.field(Key::Recorded) != config.field(Key::ValidFrom) {
             fields.push((Key::Recorded, self.context.today.into()));
         }
-        syntax::compose(fields, extra, &sketch.body, config)
+        syntax::compose(fields, extra, &new.body, config)
     }
 }

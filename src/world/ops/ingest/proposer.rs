@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::batch::{Batch, Edit};
-use super::naming::{Namer, Sketch};
+use super::naming::{Namer, NewEntry};
 use super::tally::{Extracted, Tally};
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
@@ -27,31 +27,31 @@ pub struct Proposer<'a> {
     pub claims: Claims,
     /// The live claims that a new one may be said to contradict.
     live: HashSet<Id>,
-    /// Buried ones too: what somebody has disproven is not proposed again.
-    said: HashSet<Vec<String>>,
+    /// The words of every claim, even a buried one, so that what somebody disproved is not proposed again.
+    known_claims: HashSet<Vec<String>>,
     pub counts: Extracted,
 }
 
 impl<'a> Proposer<'a> {
     pub fn new(view: &'a View, namer: Namer<'a>, counts: Extracted) -> Self {
-        let (claims, live, said) = Default::default();
-        let mut proposer =
-            Self { view, namer, names: view.entity_names(), claims, live, said, counts };
-        for ix in view
-            .corpus
-            .own()
-            .filter(|ix| !view.corpus[*ix].is("episode") && !view.corpus[*ix].is("entity"))
-        {
+        let mut claims = Claims::default();
+        let mut live = HashSet::default();
+        let mut known_claims = HashSet::default();
+        for ix in view.corpus.own() {
             let entry = &view.corpus[ix];
-            proposer.said.insert(words(&entry.title));
+            if entry.is("episode") || entry.is("entity") {
+                continue;
+            }
+            known_claims.insert(words(&entry.title));
             if view.corpus.is_current(ix) {
-                proposer.claims.add(&entry.id, &entry.title);
-                proposer.live.insert(entry.id.clone());
+                claims.add(&entry.id, &entry.title);
+                live.insert(entry.id.clone());
             }
         }
-        proposer
+        Self { view, namer, names: view.entity_names(), claims, live, known_claims, counts }
     }
 
+    /// Files the proposals, and marks their episode as read.
     pub fn accept(
         &mut self,
         episode: Ix,
@@ -62,11 +62,8 @@ impl<'a> Proposer<'a> {
         let entry = &self.view.corpus[episode];
         match self.file_all(episode, proposals, tally, batch) {
             Ok(()) => {
-                let read = Seal {
-                    is_read: true,
-                    ..entry.seal.as_deref().copied().unwrap_or_else(|| Seal::over(0, entry))
-                };
-                batch.edit(&entry.id, Edit::of(entry, read, Vec::new()));
+                let seal = entry.seal.as_deref().expect("only ingested episodes are read");
+                batch.edit(&entry.id, Edit::of(entry, Seal { is_read: true, ..*seal }, Vec::new()));
                 self.counts.episodes += 1;
                 self.counts.pending -= 1;
             }
@@ -102,7 +99,7 @@ impl<'a> Proposer<'a> {
             else {
                 continue;
             };
-            if from != to && self.said.insert(words(&claim)) {
+            if from != to && self.known_claims.insert(words(&claim)) {
                 let edge = Data::map([(Id::slug(&relation.relation).to_string(), Some(to.into()))]);
                 let fields = vec![(Key::About, Data::ids([from])), (Key::Relations, edge)];
                 self.file(episode, "fact", &claim, fields, batch)?;
@@ -110,7 +107,7 @@ impl<'a> Proposer<'a> {
             }
         }
         for fact in facts {
-            if !self.said.insert(words(&fact.claim)) {
+            if !self.known_claims.insert(words(&fact.claim)) {
                 continue;
             }
             let rivals: BTreeSet<_> =
@@ -152,15 +149,15 @@ impl<'a> Proposer<'a> {
             (Key::DependsOn, Data::ids([&premise.id])),
             (Key::Pins, pins_data(&[pin_now(corpus, episode, &premise.id)])),
         ]);
-        let sketch =
-            Sketch { id: self.namer.id(Id::slug(&title)), kind, fields, body: String::new() };
-        let entry = self.namer.read_back(&sketch)?;
+        let new =
+            NewEntry { id: self.namer.id(Id::slug(&title)), kind, fields, body: String::new() };
+        let entry = self.namer.read_back(&new)?;
         let seal = Seal::over(Seal::item_of(premise.id.key(), &title), &entry);
-        batch.create(&entry, self.namer.text(&sketch, &entry, seal, Vec::new(), &[])?);
+        batch.create(&entry, self.namer.text(&new, &entry, seal, Vec::new(), &[])?);
         if kind == "fact" {
-            self.claims.add(&sketch.id, &title);
-            self.live.insert(sketch.id.clone());
+            self.claims.add(&new.id, &title);
+            self.live.insert(new.id.clone());
         }
-        Ok(sketch.id)
+        Ok(new.id)
     }
 }

@@ -7,12 +7,28 @@ use serde::Serialize;
 use crate::pure::model::{Id, Status};
 use crate::world::readers::{Noise, Remark};
 
-/// Told of each item: its channel, how many are done, and of how many if a model is being asked.
-pub type Progress<'a> = &'a dyn Fn(&Id, usize, Option<usize>);
+/// Told, many times a second, what a channel is doing.
+pub type Progress<'a> = &'a dyn Fn(&Id, Step);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// This is told only once, before the wait.
+    WaitingForOtherRun,
+    WaitingForCommand,
+    Reading {
+        done: usize,
+    },
+    AskingModel {
+        done: usize,
+        total: usize,
+    },
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Ingested {
     pub channels: Vec<Tally>,
+    /// Whether the channel was added to `strata.toml`.
+    pub saved: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -32,7 +48,27 @@ pub struct Tally {
     pub notices: Vec<Remark>,
     /// The first entries filed or updated.
     pub preview: Vec<Preview>,
+    /// Among the entries filed or updated, the links that may be premises.
+    pub mentions: Vec<Mention>,
     pub extracted: Option<Extracted>,
+}
+
+impl Tally {
+    pub(super) fn notice(&mut self, place: &str, message: impl AsRef<str>) {
+        self.notices.push(Remark::new(place, message));
+    }
+
+    pub(super) fn count_dropped(&mut self, noise: Noise) {
+        self.read += 1;
+        *self.dropped.entry(noise).or_default() += 1;
+    }
+}
+
+/// A decision record, and the records that it links to but does not depend on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Mention {
+    pub id: Id,
+    pub links_to: Vec<Id>,
 }
 
 #[derive(Clone, Debug, Serialize)]
