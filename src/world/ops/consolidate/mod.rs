@@ -12,7 +12,7 @@ use super::{Context, Stamping, View, Written};
 use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::ledger::Retrievals;
-use crate::pure::model::prose::{count, shell_word};
+use crate::pure::model::prose::count;
 use crate::pure::model::{CommandLine, Id, PLACEHOLDER, Standing, Text};
 use crate::pure::skill::{self, Due};
 use crate::pure::sweep::Cause;
@@ -118,20 +118,29 @@ pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agend
 }
 
 impl Survey<'_> {
-    /// `command` has `ID` where the entry's id goes.
-    pub fn item(&self, ix: Ix, why: impl Into<String>, command: &str) -> Item {
+    pub fn item(&self, ix: Ix, why: impl Into<String>, command: impl ToString) -> Item {
         let (id, title) = (self.view.corpus.name(ix), self.view.corpus[ix].title.clone());
-        let command = command.replacen("ID", &shell_word(id.as_str()), 1);
-        Item { kind: "", id, title, with: Vec::new(), why: why.into(), command }
+        Item {
+            kind: "",
+            id,
+            title,
+            with: Vec::new(),
+            why: why.into(),
+            command: command.to_string(),
+        }
+    }
+
+    /// The start of a command that acts on one entry.
+    fn command(&self, verb: &str, ix: Ix) -> CommandLine {
+        CommandLine::strata(verb).operand(self.view.corpus.name(ix))
     }
 
     /// Two entries of which one should go.
     fn pair(&self, (ix, other): (Ix, Ix), relation: &str) -> Item {
         let other = self.view.corpus.name(other);
-        let word = shell_word(other.as_str());
-        let command =
-            format!("strata supersede ID --with {word} --why '…'  # or the other way round");
-        let item = self.item(ix, format!("{relation} {other}"), &command);
+        let supersede = self.command("supersede", ix).option("--with", &other).asking_why();
+        let command = format!("{supersede}  # or the other way round");
+        let item = self.item(ix, format!("{relation} {other}"), command);
         Item { with: vec![other], ..item }
     }
 
@@ -215,7 +224,7 @@ fn old_assumptions(survey: &Survey<'_>) -> Vec<Item> {
             "untouched for {days} days, with {}",
             count(corpus.dependents(ix).count(), "dependent")
         );
-        survey.item(ix, why, "strata settle ID --why '…'")
+        survey.item(ix, why, survey.command("settle", ix).asking_why())
     };
     old.into_iter().map(item).collect()
 }
@@ -311,7 +320,7 @@ fn ready_for_skills(survey: &Survey<'_>) -> Vec<Item> {
         survey.item(
             *ix,
             count(skill::proof_count(corpus, &followed, *ix), "proof"),
-            "strata skill build ID",
+            survey.command("skill build", *ix),
         )
     };
     survey.current.iter().filter(is_ready).map(item).collect()
