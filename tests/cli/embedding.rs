@@ -99,7 +99,7 @@ fn a_real_judge_answers_every_pair() {
 
 #[test]
 #[ignore = "needs the embedding model"]
-fn the_cosine_serves_alone_until_a_judge_disputes_it_and_a_person_decides() {
+fn the_cosine_alone_decides_nothing_but_can_dispute_a_judge_until_a_person_decides() {
     let store = crate::ledger::store();
     install_model(&store);
     let attempt = start(&store, "");
@@ -111,7 +111,7 @@ fn the_cosine_serves_alone_until_a_judge_disputes_it_and_a_person_decides() {
         json!([0, 1, 2].map(|at| rows[at]["followed"].clone()))
     };
     assert_eq!(store.json("dream")["embedded"], 3);
-    assert_eq!(followed(), json!(["yes", "yes", "no"]));
+    assert_eq!(followed(), json!(["unknown", "unknown", "unknown"]));
 
     assert_eq!(store.json("dream --judge 'sh ../judge.sh'")["disputed"], 1);
     assert_eq!(followed(), json!(["disputed", "yes", "no"]));

@@ -5,10 +5,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::citation::cited;
-use super::reading::MAX_BUDGET;
+use super::reading::max_budget;
 use super::tool::{Call, Effect, Reply, Tool};
 use crate::pure::error::Result;
 use crate::world::ops::ledger::attempt::{self, Ending, Retrieved, Task};
+use crate::world::ops::ledger::session::judge;
 
 /// Begin a task whose success can be told: gives the briefing for it, and records what you were shown,
 /// there and in each `search` until `finish_attempt`. Entries that are followed and help then rank higher.
@@ -33,13 +34,32 @@ pub struct FinishAttempt {
     trace: Option<String>,
 }
 
+/// Say, once, which entries you acted on in an attempt. All others that you were shown count as ignored.
+/// Judge by what you did, however the work turned out.
+#[derive(Deserialize, JsonSchema)]
+pub struct JudgeAttempt {
+    /// The attempt's id, from `start_attempt` or from the start of this session.
+    attempt: String,
+    /// The `ref` of each entry whose advice you followed. It may be empty.
+    followed: Vec<String>,
+}
+
+impl Tool for JudgeAttempt {
+    const NAME: &str = "judge_attempt";
+    const EFFECT: Effect = Effect::Adds;
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+        Ok(Reply::of(judge(call.context, &self.attempt, &self.followed, call.agent)?))
+    }
+}
+
 impl Tool for StartAttempt {
     const NAME: &str = "start_attempt";
     const EFFECT: Effect = Effect::Adds;
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.context.view()?;
-        let budget = Some(view.config.briefing.budget.min(MAX_BUDGET));
+        let budget = Some(view.config.briefing.budget.min(max_budget(call)));
         let task = Task { text: self.task, skill: self.skill, budget };
         let started = attempt::start(call.context, &view, &task)?;
         call.client.has_read(started.retrieved.iter().map(|row| &row.summary.name));

@@ -4,11 +4,18 @@ use serde_json::Value;
 
 /// Clients refuse a result of more than 25,000 tokens, and dense text runs to about two bytes a token.
 const RESULT_LIMIT: usize = 48_000;
+/// Codex cuts the middle out of a result of more than 12,000 bytes, which could part an entry from its flag.
+const CODEX_RESULT_LIMIT: usize = 11_500;
+
+/// The most bytes that a client takes whole, by its name for itself.
+pub fn limit_for(client: &str) -> usize {
+    if client.starts_with("codex") { CODEX_RESULT_LIMIT } else { RESULT_LIMIT }
+}
 
 /// Shortens long texts and lists until the result fits, and says so. Keys all stay, so no entry loses its status or flag.
-pub fn fit(mut result: Value) -> Value {
+pub fn fit(mut result: Value, limit: usize) -> Value {
     let (mut text_limit, mut list_limit) = (32_000, 256);
-    while result.to_string().len() > RESULT_LIMIT && list_limit > 0 {
+    while result.to_string().len() > limit && list_limit > 0 {
         shorten(&mut result, text_limit, list_limit);
         if let Some(keys) = result.as_object_mut() {
             keys.insert("truncated".into(), true.into());
@@ -44,13 +51,13 @@ mod tests {
     #[test]
     fn a_result_that_fits_is_untouched() {
         let result = json!({"hits": vec![1; 1000]});
-        assert_eq!(fit(result.clone()), result);
+        assert_eq!(fit(result.clone(), RESULT_LIMIT), result);
     }
 
     #[test]
     fn a_large_result_keeps_its_flags_and_says_that_it_was_cut() {
         let hit = json!({"title": "語".repeat(20_000), "needs_review": true});
-        let result = fit(json!({"hits": vec![hit; 50]}));
+        let result = fit(json!({"hits": vec![hit; 50]}), RESULT_LIMIT);
         assert!(result.to_string().len() <= RESULT_LIMIT);
         assert_eq!(
             (&result["truncated"], &result["hits"][0]["needs_review"]),

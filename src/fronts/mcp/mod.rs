@@ -37,6 +37,7 @@ fn tools() -> Vec<Listed> {
         Listed::of::<suggesting::AnswerSuggestions>(),
         Listed::of::<confirmation::Confirm>(),
         Listed::of::<attempts::StartAttempt>(),
+        Listed::of::<attempts::JudgeAttempt>(),
         Listed::of::<attempts::FinishAttempt>(),
     ]
 }

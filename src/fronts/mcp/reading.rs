@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::bound::limit_for;
 use super::citation::cited;
 use super::tool::{Call, Reply, Tool, date};
 use crate::pure::error::{Error, Result};
@@ -13,8 +14,7 @@ use crate::world::ops::querying::list::Filter;
 use crate::world::ops::querying::{brief, search, show};
 use crate::world::ops::reviewing::{queue, triage};
 
-pub const MAX_BUDGET: usize = 12_000;
-const BODY_PAGE_BYTES: usize = 16_000;
+const MAX_BUDGET: usize = 12_000;
 const MAX_NEIGHBOURS: usize = 25;
 const DEFAULT_LIMIT: usize = 8;
 const MAX_LIMIT: usize = 30;
@@ -76,7 +76,7 @@ impl Tool for Briefing {
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.context.view()?;
-        let budget = Some(self.budget.unwrap_or(view.config.briefing.budget).min(MAX_BUDGET));
+        let budget = Some(self.budget.unwrap_or(view.config.briefing.budget).min(max_budget(call)));
         let project = &call.context.project;
         let paths =
             self.paths.iter().flatten().map(|path| project.path_of(&project.root, path.as_ref()));
@@ -124,16 +124,17 @@ impl Tool for Show {
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.context.view()?;
-        let offset = self.offset.unwrap_or(0);
+        // A third of a result leaves room for JSON's escapes and for the rest of the entry.
+        let (offset, body_bytes) = (self.offset.unwrap_or(0), limit_for(call.agent) / 3);
         let mut show = |id: &String, page_bytes| {
             let shown = show::show(&view, id)?;
             call.client.has_read([&shown.summary.name]);
             Ok(page_of(&view, shown, offset..offset.saturating_add(page_bytes)))
         };
         match (self.id, self.ids) {
-            (Some(id), None) => show(&id, BODY_PAGE_BYTES).map(Reply::Result),
+            (Some(id), None) => show(&id, body_bytes).map(Reply::Result),
             (None, Some(ids)) if (1..=MAX_LIMIT).contains(&ids.len()) => {
-                let entries = ids.iter().map(|id| show(id, BODY_PAGE_BYTES / ids.len()));
+                let entries = ids.iter().map(|id| show(id, body_bytes / ids.len()));
                 Ok(Reply::Result(json!({"entries": entries.collect::<Result<Vec<_>>>()?})))
             }
             (None, None) => Err(Error::new("wrong arguments for `show`: missing field `id`")
@@ -185,6 +186,11 @@ impl Tool for ReviewQueue {
             "warnings": warning.as_slice(),
         })))
     }
+}
+
+/// A briefing comes with a list of its entries, which takes as much room again.
+pub fn max_budget(call: &Call<'_>) -> usize {
+    MAX_BUDGET.min(limit_for(call.agent) * 2 / 5)
 }
 
 fn limit(asked: Option<usize>) -> usize {

@@ -87,7 +87,7 @@ impl Server {
     }
 
     /// The result within its size limit, with a warning of each store that could not be read.
-    fn finished(&self, mut result: Value) -> Value {
+    fn finished(&self, mut result: Value, rpc: &RequestContext<RoleServer>) -> Value {
         let mut faults = Vec::new();
         if let Ok(context) = self.context() {
             faults.extend(context.reach().faults().cloned());
@@ -99,7 +99,7 @@ impl Server {
             }
         }
         wording::reword_advice(&mut result);
-        bound::fit(result)
+        bound::fit(result, bound::limit_for(&agent_name(rpc)))
     }
 
     /// Runs the tool, or takes the answer that a retried call brings.
@@ -144,7 +144,7 @@ impl Server {
         if rpc.ct.is_cancelled() {
             return Err(Error::new("the call was cancelled while it waited its turn"));
         }
-        let done = |result| Ok(CallToolResult::structured(self.finished(result)).into());
+        let done = |result| Ok(CallToolResult::structured(self.finished(result, rpc)).into());
         let this_call = hash_of(&request);
         let proposal = match self.run(tool, request, rpc, this_call)? {
             Reply::Result(result) => return done(result),
@@ -221,7 +221,7 @@ impl ServerHandler for Server {
         // As a result and not a protocol error, so that the agent reads the remedy.
         Ok(self.call(tool, request, &rpc).await.unwrap_or_else(|error| {
             CallToolResult::structured_error(
-                self.finished(json!({"error": error.message, "help": error.help})),
+                self.finished(json!({"error": error.message, "help": error.help}), &rpc),
             )
             .into()
         }))

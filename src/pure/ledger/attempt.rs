@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::event::{self, Event, Finish, Retrieval, Signals, Start, Verdict};
+use super::event::{self, Ended, Event, Finish, Retrieval, Signals, Start, Verdict};
 use crate::pure::model::Id;
 
 /// A file with this many unreadable lines is not an attempt at all, and the rest of it is not read.
@@ -14,6 +14,9 @@ pub struct Attempt {
     pub id: String,
     /// Absent only from a damaged file.
     pub start: Option<Start>,
+    /// The latest time that its session came to rest, if a session made it.
+    pub ended: Option<Ended>,
+    /// Absent until somebody gives an outcome.
     pub finish: Option<Finish>,
     /// One for each entry, in the order of retrieval.
     pub rows: Vec<Row>,
@@ -61,6 +64,17 @@ impl Attempt {
         self.faults.len() == MAX_FAULTS
     }
 
+    /// Whether the work is done, with or without an outcome.
+    pub fn is_over(&self) -> bool {
+        self.finish.is_some() || self.ended.is_some()
+    }
+
+    /// The hash of its trace: the one that was given with the outcome, or else the session's.
+    pub fn trace(&self) -> Option<&String> {
+        let given = self.finish.as_ref().and_then(|finish| finish.trace.as_ref());
+        given.or_else(|| self.ended.as_ref()?.trace.as_ref())
+    }
+
     fn apply(&mut self, event: Event, places: &mut HashMap<Id, usize>) -> Result<(), String> {
         let place = |entry: &Id| {
             places.get(entry).copied().ok_or("it is about an entry that was not retrieved")
@@ -69,6 +83,7 @@ impl Attempt {
             // Where two branches both finished an attempt, the first outcome stands.
             Event::Start(start) => _ = self.start.get_or_insert(start),
             Event::Finish(finish) => _ = self.finish.get_or_insert(finish),
+            Event::Ended(ended) => self.ended = Some(ended),
             Event::Signals(signals) => self.rows[place(&signals.entry)?].learn(signals),
             Event::Verdict(verdict) => {
                 let standing = &mut self.rows[place(&verdict.entry)?].verdict;
@@ -99,16 +114,16 @@ impl Row {
 
     /// Whether the attempt followed this entry. The embedding signal says yes when its cosine is at
     /// least `threshold`.
+    /// A person's verdict decides, and else the judge's. The cosine, which says yes from `threshold`
+    /// on, sees the subject of a trace and not its compliance, so it can only dispute the judge.
     pub fn followed(&self, threshold: f64) -> Followed {
         let by_person = self.verdict.as_ref().map(|verdict| verdict.followed);
         let by_cosine = self.followed_emb().map(|cosine| cosine >= threshold);
         match (by_person, self.followed_llm(), by_cosine) {
             (None, Some(judge), Some(cosine)) if judge != cosine => Followed::Disputed,
-            (person, judge, cosine) => match person.or(judge).or(cosine) {
-                Some(true) => Followed::Yes,
-                Some(false) => Followed::No,
-                None => Followed::Unknown,
-            },
+            (Some(true), ..) | (None, Some(true), _) => Followed::Yes,
+            (Some(false), ..) | (None, Some(false), _) => Followed::No,
+            (None, None, _) => Followed::Unknown,
         }
     }
 
@@ -141,7 +156,7 @@ mod tests {
     }
 
     #[test]
-    fn one_signal_decides_two_must_agree_and_a_person_overrides_both() {
+    fn the_judge_decides_the_cosine_only_disputes_and_a_person_overrides_both() {
         let judge = r#"{"signals":{"entry":"Tip","followed_llm":true,"computed_at":""}}"#;
         let near = r#"{"signals":{"entry":"tip","followed_emb":0.5,"computed_at":""}}"#;
         let far = r#"{"signals":{"entry":"tip","followed_emb":0.1,"computed_at":""}}"#;
@@ -149,7 +164,7 @@ mod tests {
             r#"{"verdict":{"entry":"tip","followed":false,"date":"2026-03-03","by":"","why":""}}"#;
         assert_eq!(followed(&[]), Followed::Unknown);
         assert_eq!(followed(&[judge]), Followed::Yes);
-        assert_eq!(followed(&[far]), Followed::No);
+        assert_eq!([followed(&[near]), followed(&[far])], [Followed::Unknown; 2]);
         assert_eq!(followed(&[near, judge]), Followed::Yes);
         assert_eq!(followed(&[judge, far]), Followed::Disputed);
         assert_eq!(followed(&[person, judge, near]), Followed::No);

@@ -14,6 +14,7 @@ use crate::pure::model::{Date, Fingerprint, Id};
 pub enum Event {
     Start(Start),
     Retrieved(Retrieval),
+    Ended(Ended),
     Finish(Finish),
     Signals(Signals),
     Verdict(Verdict),
@@ -35,6 +36,14 @@ pub struct Retrieval {
     pub similarity: f64,
 }
 
+/// An agent's session came to rest, and nobody has said how it went. A session that goes on ends again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ended {
+    pub date: Date,
+    /// The hash of the trace so far.
+    pub trace: Option<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finish {
     pub date: Date,
@@ -44,7 +53,7 @@ pub struct Finish {
     pub trace: Option<String>,
 }
 
-/// What one pass of `dream` learned of a row.
+/// What one pass of `dream`, or the agent that made the attempt, said of a row.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Signals {

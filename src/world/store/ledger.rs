@@ -82,10 +82,7 @@ impl Project {
     /// `None` where there was no trace, or it is on another machine.
     pub fn trace(&self, attempt: &Attempt) -> Result<Option<String>> {
         let path = self.trace_path(&attempt.id);
-        let Some(recorded) = attempt.finish.as_ref().and_then(|finish| finish.trace.as_ref())
-        else {
-            return Ok(None);
-        };
+        let Some(recorded) = attempt.trace() else { return Ok(None) };
         match self.read(&path, MAX_TRACE_BYTES)? {
             Some(bytes) if hash(&bytes) != *recorded => {
                 Err(Error::new(format!("{path} is not the trace that was recorded"))

@@ -11,6 +11,7 @@ use crate::pure::error::Result;
 use crate::pure::ledger::event::Share;
 use crate::pure::model::prose::{count, excerpt};
 use crate::world::ops::ledger::attempt::{self, Ending, Overview, Task};
+use crate::world::ops::ledger::session::judge;
 use crate::world::store::MAX_TRACE_BYTES;
 
 /// Record a try at a task: what was retrieved for it, and how it ended
@@ -52,6 +53,18 @@ enum Verb {
         /// A script, a diff or a transcript; `-` is standard input. It stays out of Git
         #[arg(long, value_name = "FILE")]
         trace: Option<PathBuf>,
+    },
+    /// As the agent that made an attempt, say which entries it followed; the rest count as ignored
+    #[command(after_help = "Example:\n  strata attempt judge ATTEMPT --followed retry-three-times")]
+    Judge {
+        /// The attempt, which need not be over
+        attempt: String,
+        /// The entries whose advice was acted on; leave it out if there were none
+        #[arg(long, value_name = "IDS", value_delimiter = ',')]
+        followed: Vec<String>,
+        /// The agent's name
+        #[arg(long, value_name = "NAME", default_value = "cli")]
+        by: String,
     },
     /// Say whether an attempt followed an entry, whatever the models said
     #[command(
@@ -111,6 +124,14 @@ impl Args {
                     page.dry_run(recorded.dry_run);
                 })
             }
+            Verb::Judge { attempt, followed, by } => {
+                let judged = judge(&context, &attempt, &followed, &by)?;
+                session.report(&judged, |page, judged| {
+                    let followed = count(judged.followed.len(), "entry");
+                    page.line(format!("Attempt {} followed {followed}.", judged.attempt));
+                    page.dry_run(judged.dry_run);
+                })
+            }
             Verb::Verdict { attempt, entry, followed, judgment } => {
                 let recorded =
                     attempt::verdict(&context, &attempt, &entry, followed, &judgment.into())?;
@@ -134,7 +155,11 @@ impl Args {
 
 impl Printout {
     pub fn attempt(&mut self, attempt: &Overview) -> &mut Self {
-        let state = attempt.outcome.map_or("open".into(), |outcome| format!("outcome {outcome}"));
+        let state = match (attempt.outcome, attempt.ended) {
+            (Some(outcome), _) => format!("outcome {outcome}"),
+            (None, Some(_)) => "outcome unknown".into(),
+            (None, None) => "open".into(),
+        };
         self.put(BOLD, &attempt.attempt)
             .put(DIM, format!(" [{state}, {}] ", count(attempt.rows, "row")))
             .line(excerpt(attempt.task.as_deref().unwrap_or_default(), 100))

@@ -14,6 +14,7 @@ use crate::pure::model::{Config, Date, Id};
 use crate::pure::search::Scored;
 use crate::world::ops::querying::brief::{Request, brief_with_hits};
 use crate::world::ops::{Context, Judgment, Summary, View};
+use crate::world::readers::filter::redacted;
 use crate::world::store::{AttemptFile, MAX_TRACE_BYTES};
 
 /// The ledger keeps this much of a task's text.
@@ -57,6 +58,9 @@ pub struct Overview {
     pub task: Option<String>,
     pub skill: Option<String>,
     pub started: Option<Date>,
+    /// When its session last came to rest, if a session made it.
+    pub ended: Option<Date>,
+    /// When it was given an outcome.
     pub finished: Option<Date>,
     pub outcome: Option<Share>,
     pub confidence: Option<Share>,
@@ -103,7 +107,8 @@ pub fn start(context: &Context, view: &View, task: &Task) -> Result<Started> {
         briefing: briefing.text,
         dry_run: context.dry_run,
     };
-    let start = Start { date: context.today, task: excerpt(&task.text, TASK_CHARS), skill };
+    let start =
+        Start { date: context.today, task: excerpt(&redacted(&task.text), TASK_CHARS), skill };
     let events: Vec<_> =
         [Event::Start(start)].into_iter().chain(rows.into_iter().map(Event::Retrieved)).collect();
     let changes = || context.project.new_attempt(&started.attempt, &events);
@@ -131,7 +136,8 @@ pub fn note_hits(
 }
 
 pub fn finish(context: &Context, attempt: &str, ending: &Ending) -> Result<Recorded> {
-    let trace = ending.trace.as_deref().filter(|trace| !trace.trim().is_empty());
+    let masked = ending.trace.as_deref().filter(|trace| !trace.trim().is_empty()).map(redacted);
+    let trace = masked.as_deref();
     if trace.is_some_and(|trace| trace.len() > MAX_TRACE_BYTES) {
         return Err(Error::new("the trace is larger than 1 MiB")
             .help("give the part that shows what was done"));
@@ -167,7 +173,7 @@ pub fn verdict(
     context.write_ledger(|| {
         let file = context.project.attempt(attempt)?;
         let id = &file.attempt.id;
-        if file.attempt.finish.is_none() {
+        if !file.attempt.is_over() {
             return Err(Error::new(format!("attempt {id} is not finished"))
                 .help("record its outcome first, with `strata attempt finish`"));
         }
@@ -204,10 +210,11 @@ impl Overview {
             task: start.map(|start| start.task.clone()),
             skill: start.and_then(|start| start.skill.clone()),
             started: start.map(|start| start.date),
+            ended: attempt.ended.as_ref().map(|ended| ended.date),
             finished: finish.map(|finish| finish.date),
             outcome: finish.map(|finish| finish.outcome),
             confidence: finish.map(|finish| finish.confidence),
-            has_trace: finish.is_some_and(|finish| finish.trace.is_some()),
+            has_trace: attempt.trace().is_some(),
             rows: attempt.rows.len(),
         }
     }
@@ -230,7 +237,7 @@ fn unfinished(context: &Context, attempt: &str) -> Result<AttemptFile> {
     }
 }
 
-fn retrievals(view: &View, hits: &[(Ix, f32)]) -> Vec<Retrieval> {
+pub fn retrievals(view: &View, hits: &[(Ix, f32)]) -> Vec<Retrieval> {
     let best = hits.iter().map(|(_, score)| *score).fold(f32::MIN_POSITIVE, f32::max);
     let row = |(rank, &(ix, score)): (u32, &(Ix, f32))| Retrieval {
         entry: view.corpus.name(ix),
@@ -251,7 +258,7 @@ pub(super) fn skill_name(typed: &str) -> Result<String> {
 }
 
 /// Sorts by time, and is random enough that two clones never make the same one.
-fn new_id(today: Date) -> String {
+pub fn new_id(today: Date) -> String {
     let now = chrono::Local::now();
     let random = RandomState::new().hash_one(now) & 0xff_ffff;
     format!("{today}-{}-{random:06x}", now.format("%H%M%S"))

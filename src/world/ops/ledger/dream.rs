@@ -122,7 +122,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn attempt(&mut self, lines: &[Line<'_>], progress: &mut impl FnMut(&str)) -> Result<()> {
         let attempt = lines[0].attempt;
-        if attempt.finish.is_none() {
+        if !attempt.is_over() {
             self.dreamt.unfinished += lines.len();
             return Ok(());
         }

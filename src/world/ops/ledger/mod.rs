@@ -3,6 +3,7 @@
 pub mod attempt;
 pub mod dream;
 pub mod report;
+pub mod session;
 
 use super::{Context, View};
 use crate::pure::corpus::Ix;
