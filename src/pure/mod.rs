@@ -1,6 +1,7 @@
 //! Everything that is a function of its arguments alone. Nothing here reads a file, a clock or the network.
 
 pub mod agent_files;
+pub mod agent_hooks;
 pub mod anchor;
 pub mod audit;
 pub mod briefing;

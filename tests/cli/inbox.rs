@@ -163,6 +163,7 @@ fn several_entries_are_confirmed_at_once_and_a_scope_is_named_only_where_there_a
     assert_eq!(ids(&written["entries"]), ["first", "second"]);
     let shown = mcp.call("show", json!({"ids": ["second", "first"]}));
     assert_eq!(ids(&shown["entries"]), ["second", "first"]);
+    assert_eq!(ids(&store.json("show second first")["entries"]), ["second", "first"]);
 
     with_fleet(&store);
     let proposal = mcp.call("remember", fact("Third"));

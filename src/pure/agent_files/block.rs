@@ -59,6 +59,11 @@ impl Comment {
         })
     }
 
+    /// Whether the text has a block that this agent uses.
+    pub fn is_used_by(self, text: &str, owner: &str) -> Result<bool> {
+        Ok(self.find(text)?.is_some_and(|block| block.owners.contains(&owner)))
+    }
+
     fn rewrite(self, text: &str, span: Range<usize>, owners: &[&str], content: &str) -> String {
         let Comment(open, close) = self;
         let block =
@@ -111,18 +116,18 @@ mod tests {
         for text in
             ["", "\n", "rules", "rules\n", "rules\n\n\n", "a\r\nb", "a\r\nb\r\n", "a\r\nb\n", "a\r"]
         {
-            let wired = MARKDOWN.insert(text, "claude", "one\ntwo\n").unwrap();
-            assert!(wired.starts_with(text) && wired.contains("two"));
-            assert_eq!(MARKDOWN.insert(&wired, "claude", "one\ntwo\n").unwrap(), wired);
-            assert_eq!(MARKDOWN.remove(&wired, "claude", "").unwrap(), text);
+            let edited = MARKDOWN.insert(text, "claude", "one\ntwo\n").unwrap();
+            assert!(edited.starts_with(text) && edited.contains("two"));
+            assert_eq!(MARKDOWN.insert(&edited, "claude", "one\ntwo\n").unwrap(), edited);
+            assert_eq!(MARKDOWN.remove(&edited, "claude", "").unwrap(), text);
         }
     }
 
     #[test]
     fn text_written_after_the_block_stays() {
-        let wired = MARKDOWN.insert("before\n", "codex", "old\n").unwrap() + "after\n";
-        let updated = MARKDOWN.insert(&wired, "codex", "new\n").unwrap();
-        assert_eq!(updated, wired.replace("old", "new"));
+        let edited = MARKDOWN.insert("before\n", "codex", "old\n").unwrap() + "after\n";
+        let updated = MARKDOWN.insert(&edited, "codex", "new\n").unwrap();
+        assert_eq!(updated, edited.replace("old", "new"));
         assert_eq!(MARKDOWN.remove(&updated, "codex", "").unwrap(), "before\nafter\n");
     }
 

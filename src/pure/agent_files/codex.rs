@@ -10,9 +10,9 @@ pub fn insert(text: &str, owner: &str, table: &str) -> Result<String> {
     if Settings::parse(text)?.server.is_some() {
         return Ok(text.to_owned());
     }
-    let wired = TOML.insert(text, owner, table)?;
-    match Settings::parse(&wired) {
-        Ok(after) if after.others == Settings::parse(text)?.others => Ok(wired),
+    let edited = TOML.insert(text, owner, table)?;
+    match Settings::parse(&edited) {
+        Ok(after) if after.others == Settings::parse(text)?.others => Ok(edited),
         _ => Err(Error::new("`mcp_servers` cannot take another server as it is written").help(
             "give each server a table of its own, `[mcp_servers.NAME]`, outside Strata's markers",
         )),
@@ -28,6 +28,10 @@ pub fn remove(text: &str, owner: &str, table: &str) -> Result<String> {
     let rest = TOML.remove(text, owner, table)?;
     let keeps_others = Settings::parse(&rest).is_ok_and(|after| after.others == before.others);
     Ok(if keeps_others { rest } else { text.to_owned() })
+}
+
+pub fn has_server(text: &str) -> Result<bool> {
+    Ok(Settings::parse(text)?.server.is_some())
 }
 
 struct Settings {

@@ -1,7 +1,12 @@
 //! Adds one value to somebody else's JSON file, or takes it out, and leaves every other byte alone.
+//!
+//! jsonc-parser reads the file, comments included. Its own editor is not used, because it spreads a
+//! one-line object over several lines, and undoing must give back the very bytes that were there.
 
 use std::ops::Range;
 
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde::Serialize;
 use serde_json::{Value, json, ser::PrettyFormatter};
 
@@ -10,128 +15,176 @@ use crate::pure::error::{Error, Result};
 
 /// Where a value goes in its container.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum Slot<'a> {
     /// Under this key of an object.
-    Key(&'static str),
+    Key(&'a str),
     /// In an array, unless an item already holds this text.
-    Item(&'static str),
+    Item(&'a str),
 }
 
 /// One member of an object, or one item of an array.
-struct Child {
-    key: Option<String>,
-    value: Value,
-    start: usize,
-    value_span: Range<usize>,
+struct Child<'n> {
+    span: Range<usize>,
+    node: &'n ast::Value<'n>,
+    fills_the_slot: bool,
 }
 
-impl Slot {
-    fn holds(self, child: &Child) -> bool {
-        match self {
-            Slot::Key(key) => child.key.as_deref() == Some(key),
-            Slot::Item(text) => child.value.to_string().contains(text),
+/// The value at `path`, if there is one.
+pub fn get(text: &str, path: &[Slot<'_>]) -> Result<Option<Value>> {
+    let root = parse(text)?;
+    let mut node = &root;
+    for slot in path {
+        match children(text, node, *slot)?.iter().rfind(|child| child.fills_the_slot) {
+            Some(child) => node = child.node,
+            None => return Ok(None),
         }
     }
+    Ok(Some(node.clone().into()))
 }
 
 /// Puts `value` at `path`, making containers on the way. A value that is already there is the user's, and stays.
-pub fn insert(text: &str, path: &[Slot], value: &Value) -> Result<String> {
-    let mut container = root(text)?;
+pub fn insert(text: &str, path: &[Slot<'_>], value: &Value) -> Result<String> {
+    let root = parse(text)?;
+    let mut container = &root;
     for (depth, slot) in path.iter().enumerate() {
-        let children = children(text, &container, *slot)?;
-        if let Some(child) = children.iter().rfind(|child| slot.holds(child)) {
-            container = child.value_span.clone();
+        let children = children(text, container, *slot)?;
+        if let Some(child) = children.iter().rfind(|child| child.fills_the_slot) {
+            container = child.node;
             continue;
         }
         let nested = path[depth + 1..].iter().rfold(value.clone(), |inner, slot| match slot {
             Slot::Key(key) => json!({ *key: inner }),
             Slot::Item(_) => json!([inner]),
         });
-        let outer = indent_at(text, container.start);
-        let unit = text
-            .lines()
-            .map(|line| indent_at(line, 0))
-            .find(|indent| !indent.is_empty())
-            .unwrap_or("  ");
-        let eol = line_ending(text);
-        let line = format!("{eol}{outer}{unit}");
-        let mut child = pretty(&nested, unit).replace('\n', &line);
-        if let Slot::Key(key) = slot {
-            child = format!("\"{key}\": {child}");
+        let (outer, eol) = (indent_at(text, container.start()), line_ending(text));
+        let mut indents = text.lines().map(|line| indent_at(line, 0));
+        let unit = indents.find(|indent| !indent.is_empty()).unwrap_or("  ");
+        let new_line = format!("{eol}{outer}{unit}");
+        let key = if let Slot::Key(key) = slot { format!("\"{key}\": ") } else { String::new() };
+        let child = format!("{new_line}{key}{}", pretty(&nested, unit).replace('\n', &new_line));
+
+        let mut edited = text.to_owned();
+        match children.last() {
+            // A comment that ends the last child's line stays on that line.
+            Some(last) => {
+                let rest_of_line = text[last.span.end..].lines().next().unwrap_or_default();
+                let is_comment = rest_of_line.trim_start().starts_with("//");
+                edited.insert_str(
+                    last.span.end + if is_comment { rest_of_line.len() } else { 0 },
+                    &child,
+                );
+                edited.insert(last.span.end, ',');
+            }
+            None if text[inside(container)].contains('\n') => {
+                edited.insert_str(
+                    container.start()
+                        + text[container.start()..container.end() - 1].trim_end().len(),
+                    &child,
+                );
+            }
+            None => edited.insert_str(container.end() - 1, &format!("{child}{eol}{outer}")),
         }
-        return Ok(match children.last().map(|last| last.value_span.end) {
-            Some(end) => splice(text, end..end, &format!(",{line}{child}")),
-            None => splice(text, inside(&container), &format!("{line}{child}{eol}{outer}")),
-        });
+        return Ok(edited);
     }
     Ok(text.to_owned())
 }
 
 /// Takes `value` out of `path`, with the containers that held nothing else. A value that was changed since stays.
-pub fn remove(text: &str, path: &[Slot], value: &Value) -> Result<String> {
-    let mut container = root(text)?;
-    let mut cut = inside(&container);
+pub fn remove(text: &str, path: &[Slot<'_>], value: &Value) -> Result<String> {
+    let root = parse(text)?;
+    let mut container = &root;
+    // What to cut, last first: the innermost child whose container has something else in it.
+    let mut cuts = vec![inside(container)];
     for (depth, slot) in path.iter().enumerate() {
-        let children = children(text, &container, *slot)?;
-        let last = depth + 1 == path.len();
-        let ours = |child: &Child| slot.holds(child) && (!last || child.value == *value);
-        let Some(index) = children.iter().rposition(ours) else {
-            return Ok(text.to_owned());
+        let children = children(text, container, *slot)?;
+        let is_ours = |child: &Child<'_>| {
+            child.fills_the_slot
+                && (depth + 1 < path.len() || Value::from(child.node.clone()) == *value)
         };
-        let child = &children[index];
+        let Some(index) = children.iter().rposition(is_ours) else { return Ok(text.to_owned()) };
+        let span = children[index].span.clone();
+        let with_indent = text[..span.start].trim_end().len()..span.end;
         if index > 0 {
-            cut = children[index - 1].value_span.end..child.value_span.end;
-        } else if let Some(next) = children.get(1) {
-            cut = child.start..next.start;
+            cuts = vec![with_indent, comma_after(text, children[index - 1].span.end)];
+        } else if children.len() > 1 {
+            let comma = comma_after(text, span.end);
+            let next_start = text.len() - text[comma.end..].trim_start().len();
+            cuts = vec![comma.start..next_start, span];
+        } else if text[inside(container)].trim().len() > span.len() {
+            // The container holds a comment too.
+            cuts = vec![with_indent];
         }
-        container = child.value_span.clone();
+        container = children[index].node;
     }
-    Ok(splice(text, cut, ""))
-}
-
-fn root(text: &str) -> Result<Range<usize>> {
-    serde_json::from_str::<Value>(text).map_err(|error| {
-        Error::new(format!("it is not JSON: {error}"))
-            .help("mend it; JSON has no comments and no trailing commas")
+    let mut edited = text.to_owned();
+    cuts.into_iter().for_each(|cut| edited.replace_range(cut, ""));
+    // A comment may now run over what followed the value on its line.
+    parse(&edited).map_err(|_| {
+        Error::new("Strata's setting cannot be taken out safely").help("delete it by hand")
     })?;
-    Ok(text.len() - text.trim_start().len()..text.trim_end().len())
+    Ok(edited)
 }
 
-/// The children of a container in text that is known to be JSON.
-fn children(text: &str, container: &Range<usize>, slot: Slot) -> Result<Vec<Child>> {
-    let (opener, kind) = match slot {
-        Slot::Key(_) => ('{', "an object"),
-        Slot::Item(_) => ('[', "a list"),
+/// JSON, with comments as its one liberty: some agents allow those, and none allows more.
+fn parse(text: &str) -> Result<ast::Value<'_>> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_loose_object_property_names: false,
+        allow_trailing_commas: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
     };
-    if !text[container.start..].starts_with(opener) {
-        let line = text[..container.start].matches('\n').count() + 1;
-        return Err(Error::new(format!("the value on line {line} is not {kind}"))
-            .help(format!("make it {kind}")));
+    let refuse = |problem: String| {
+        Error::new(format!("it is not JSON: {problem}")).help("mend it, then try again")
+    };
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &options);
+    let value = parsed.map_err(|problem| refuse(problem.to_string()))?.value;
+    value.ok_or_else(|| refuse("it has no value".into()))
+}
+
+fn children<'n>(text: &str, node: &'n ast::Value<'n>, slot: Slot<'_>) -> Result<Vec<Child<'n>>> {
+    match (node, slot) {
+        (ast::Value::Object(object), Slot::Key(key)) => {
+            let child = |member: &'n ast::ObjectProp<'n>| Child {
+                span: member.start()..member.end(),
+                node: &member.value,
+                fills_the_slot: member.name.as_str() == key,
+            };
+            Ok(object.properties.iter().map(child).collect())
+        }
+        (ast::Value::Array(array), Slot::Item(wanted)) => {
+            let child = |item: &'n ast::Value<'n>| Child {
+                span: item.start()..item.end(),
+                node: item,
+                fills_the_slot: Value::from(item.clone()).to_string().contains(wanted),
+            };
+            Ok(array.elements.iter().map(child).collect())
+        }
+        _ => {
+            let kind = if let Slot::Key(_) = slot { "an object" } else { "a list" };
+            let line = text[..node.start()].matches('\n').count() + 1;
+            Err(Error::new(format!("the value on line {line} is not {kind}"))
+                .help(format!("make it {kind}")))
+        }
     }
-    let Range { start: mut at, end } = inside(container);
-    let mut next = || {
-        let rest = text[at..end].trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let value = values.next()?.ok()?;
-        let start = end - rest.len();
-        at = start + values.byte_offset();
-        Some((value, start..at))
-    };
-    let child = || {
-        let (first, span) = next()?;
-        let (key, start) = (first.as_str().map(str::to_owned), span.start);
-        Some(match slot {
-            Slot::Key(_) => {
-                next().map(|(value, value_span)| Child { key, value, start, value_span })?
-            }
-            Slot::Item(_) => Child { key: None, value: first, start, value_span: span },
-        })
-    };
-    Ok(std::iter::from_fn(child).collect())
 }
 
-fn inside(container: &Range<usize>) -> Range<usize> {
-    container.start + 1..container.end.saturating_sub(1)
+/// The comma that follows a child, past any comments.
+fn comma_after(text: &str, end: usize) -> Range<usize> {
+    let mut scanner = jsonc_parser::Scanner::new(&text[end..], &Default::default());
+    while let Ok(Some(token)) = scanner.scan()
+        && token != jsonc_parser::tokens::Token::Comma
+    {}
+    end + scanner.token_start()..end + scanner.token_end()
+}
+
+fn inside(container: &ast::Value<'_>) -> Range<usize> {
+    container.start() + 1..container.end().saturating_sub(1)
 }
 
 fn indent_at(text: &str, at: usize) -> &str {
@@ -140,23 +193,17 @@ fn indent_at(text: &str, at: usize) -> &str {
 }
 
 fn pretty(value: &Value, indent: &str) -> String {
-    let mut out = serde_json::Serializer::with_formatter(
-        Vec::new(),
-        PrettyFormatter::with_indent(indent.as_bytes()),
-    );
+    let formatter = PrettyFormatter::with_indent(indent.as_bytes());
+    let mut out = serde_json::Serializer::with_formatter(Vec::new(), formatter);
     value.serialize(&mut out).expect("a JSON value can be written to memory");
     String::from_utf8_lossy(&out.into_inner()).into_owned()
-}
-
-fn splice(text: &str, span: Range<usize>, with: &str) -> String {
-    format!("{}{with}{}", &text[..span.start], &text[span.end..])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const HOOK: &[Slot] = &[Slot::Key("hooks"), Slot::Key("start"), Slot::Item("strata")];
+    const HOOK: &[Slot<'_>] = &[Slot::Key("hooks"), Slot::Key("start"), Slot::Item("strata")];
 
     #[test]
     fn removal_gives_back_every_byte() {
@@ -166,9 +213,11 @@ mod tests {
             "{\"n\":1.10,\"s\":\"\\u00e9,}\"}\n",
             "{\r\n\t\"hooks\": {\r\n\t\t\"stop\": [ 1 ]\r\n\t}\r\n}\r\n",
             " {\"hooks\": {\"start\": [{\"run\": \"mine\"} , null ]}, \"z\": true}",
+            "// mine\n{\r\n  \"a\": 1 // why, }\r\n}",
+            "{\"hooks\": {\n  // none yet\n}, \"b\": 2 /* , */}",
         ] {
             let wired = insert(text, HOOK, &hook).unwrap();
-            let parsed: Value = serde_json::from_str(&wired).unwrap();
+            let parsed = get(&wired, &[]).unwrap().unwrap();
             assert_eq!(parsed["hooks"]["start"].as_array().unwrap().last(), Some(&hook));
             assert_eq!(insert(&wired, HOOK, &hook).unwrap(), wired);
             assert_eq!(remove(&wired, HOOK, &hook).unwrap(), text);
@@ -192,7 +241,7 @@ mod tests {
 
     #[test]
     fn a_file_of_another_shape_is_refused_by_line() {
-        for text in ["{\n// note\n}", "{\n\"hooks\": []}", "\n7"] {
+        for text in ["{\n\"a\" 1}", "{\n\"hooks\": []}", "\n7"] {
             assert!(
                 insert(text, HOOK, &json!(1)).unwrap_err().to_string().contains("line 2"),
                 "{text}"

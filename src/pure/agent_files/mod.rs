@@ -3,123 +3,79 @@
 mod block;
 mod codex;
 mod json;
+mod part;
 
+use self::part::Content;
+pub use self::part::Part;
 use crate::pure::error::Result;
-use json::Slot::{self, Item, Key};
 
 pub const AGENTS_MD: &str = "AGENTS.md";
 pub const CLAUDE_MD: &str = "CLAUDE.md";
-const INSTRUCTIONS: &str = include_str!("../../../kit/agents/instructions.md");
-const SERVER: &[Slot] = &[Key("mcpServers"), Key("strata")];
-const BRIEFING: Slot = Item("strata brief");
-const SESSION_START: Part = Part::Json(
-    &[Key("hooks"), Key("SessionStart"), BRIEFING],
-    include_str!("../../../kit/agents/session-start.json"),
-);
+const EMPTY_JSON: &str = "{}\n";
+const VERSIONED_JSON: &str = "{\n  \"version\": 1\n}\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Agent {
     Claude,
     Codex,
+    Copilot,
     Cursor,
+    Gemini,
 }
 
-/// One of an agent's files, and Strata's part in it.
-pub struct Wire {
-    pub path: &'static str,
-    /// The file with nothing in it. Wiring starts from this, and undoing deletes a file that is back to it.
-    blank: &'static str,
-    part: Part,
-    owner: &'static str,
-}
-
-enum Part {
-    Instructions,
-    Json(&'static [Slot], &'static str),
-    CodexServer(&'static str),
+/// The text of a file in `kit/agents`.
+macro_rules! kit {
+    ($name:literal) => {
+        include_str!(concat!("../../../kit/agents/", $name))
+    };
 }
 
 impl Agent {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Cursor];
+    pub const ALL: [Self; 5] =
+        [Self::Claude, Self::Codex, Self::Copilot, Self::Cursor, Self::Gemini];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Claude => "claude",
             Self::Codex => "codex",
+            Self::Copilot => "copilot",
             Self::Cursor => "cursor",
+            Self::Gemini => "gemini",
         }
     }
 
-    /// The instructions, the MCP server and the start-up briefing.
-    pub fn wires(self) -> [Wire; 3] {
+    /// The instructions, the MCP server and the hooks, in that order.
+    pub fn parts(self) -> [Part; 3] {
+        use Content::{CodexServer, Hooks, Instructions, Server};
+        let instructions = Instructions(kit!("instructions.md"));
         let files = match self {
-            Agent::Claude => [
-                (CLAUDE_MD, "", Part::Instructions),
-                (
-                    ".mcp.json",
-                    "{}\n",
-                    Part::Json(SERVER, include_str!("../../../kit/agents/claude-server.json")),
-                ),
-                (".claude/settings.json", "{}\n", SESSION_START),
+            Self::Claude => [
+                (CLAUDE_MD, "", instructions),
+                (".mcp.json", EMPTY_JSON, Server(kit!("claude-server.json"))),
+                (".claude/settings.json", EMPTY_JSON, Hooks(kit!("claude-hooks.json"))),
             ],
-            Agent::Codex => [
-                (AGENTS_MD, "", Part::Instructions),
-                (
-                    ".codex/config.toml",
-                    "",
-                    Part::CodexServer(include_str!("../../../kit/agents/codex-server.toml")),
-                ),
-                (".codex/hooks.json", "{}\n", SESSION_START),
+            Self::Codex => [
+                (AGENTS_MD, "", instructions),
+                (".codex/config.toml", "", CodexServer(kit!("codex-server.toml"))),
+                (".codex/hooks.json", EMPTY_JSON, Hooks(kit!("codex-hooks.json"))),
             ],
-            Agent::Cursor => {
-                let server = include_str!("../../../kit/agents/cursor-server.json");
-                let hook = include_str!("../../../kit/agents/cursor-session-start.json");
-                let hook = Part::Json(&[Key("hooks"), Key("sessionStart"), BRIEFING], hook);
-                [
-                    (
-                        ".cursor/rules/strata.mdc",
-                        include_str!("../../../kit/agents/cursor-rule.mdc"),
-                        Part::Instructions,
-                    ),
-                    (".cursor/mcp.json", "{}\n", Part::Json(SERVER, server)),
-                    (".cursor/hooks.json", "{\n  \"version\": 1\n}\n", hook),
-                ]
-            }
+            Self::Copilot => [
+                (AGENTS_MD, "", instructions),
+                (".github/mcp.json", EMPTY_JSON, Server(kit!("server.json"))),
+                (".github/hooks/strata.json", VERSIONED_JSON, Hooks(kit!("copilot-hooks.json"))),
+            ],
+            Self::Cursor => [
+                (".cursor/rules/strata.mdc", kit!("cursor-rule.mdc"), instructions),
+                (".cursor/mcp.json", EMPTY_JSON, Server(kit!("cursor-server.json"))),
+                (".cursor/hooks.json", VERSIONED_JSON, Hooks(kit!("cursor-hooks.json"))),
+            ],
+            Self::Gemini => [
+                ("GEMINI.md", "", instructions),
+                (".gemini/settings.json", EMPTY_JSON, Server(kit!("server.json"))),
+                (".gemini/settings.json", EMPTY_JSON, Hooks(kit!("gemini-hooks.json"))),
+            ],
         };
-        files.map(|(path, blank, part)| Wire { path, blank, part, owner: self.name() })
-    }
-}
-
-impl Wire {
-    /// The file with Strata's part in it. `text` is empty for a file that does not exist.
-    pub fn connect(&self, text: &str) -> Result<String> {
-        let (bom, text) = split_bom(text);
-        let text = if text.trim().is_empty() && !self.blank.is_empty() { self.blank } else { text };
-        let wired = match self.part {
-            Part::Instructions => block::MARKDOWN.insert(text, self.owner, INSTRUCTIONS)?,
-            Part::Json(path, value) => json::insert(text, path, &kit_json(value))?,
-            Part::CodexServer(table) => codex::insert(text, self.owner, table)?,
-        };
-        Ok(format!("{bom}{wired}"))
-    }
-
-    /// The file without Strata's part, or `None` if nothing else was in it. A setting that the user changed stays.
-    pub fn disconnect(&self, text: &str) -> Result<Option<String>> {
-        let (bom, text) = split_bom(text);
-        let rest = match self.part {
-            _ if text.trim().is_empty() => text.to_owned(),
-            Part::Instructions => block::MARKDOWN.remove(text, self.owner, INSTRUCTIONS)?,
-            Part::Json(path, value) => json::remove(text, path, &kit_json(value))?,
-            Part::CodexServer(table) => codex::remove(text, self.owner, table)?,
-        };
-        let emptied = rest != text && rest.lines().eq(self.blank.lines());
-        Ok((!emptied).then(|| format!("{bom}{rest}")))
-    }
-
-    /// Whether a setting of Strata's is in the file, as it is after `disconnect` if the user changed it.
-    pub fn lingers_in(&self, text: &str) -> bool {
-        !matches!(self.part, Part::Instructions)
-            && self.connect(text).is_ok_and(|wired| wired == text)
+        files.map(|(path, blank, content)| Part { path, blank, content, owner: self.name() })
     }
 }
 
@@ -136,47 +92,60 @@ fn split_bom(text: &str) -> (&str, &str) {
     text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest))
 }
 
-fn kit_json(text: &str) -> serde_json::Value {
-    serde_json::from_str(text).expect("the kit's files are JSON")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_file_made_by_wiring_goes_with_it() {
-        for wire in Agent::ALL.into_iter().flat_map(Agent::wires) {
-            let wired = wire.connect("").unwrap();
-            assert!(wired.contains("strata"), "{}", wire.path);
-            assert_eq!(wire.connect(&wired).unwrap(), wired);
-            assert_eq!(wire.disconnect(&wired).unwrap(), None);
-            assert_eq!(wire.disconnect(&wired.replace('\n', "\r\n")).unwrap(), None);
+    fn a_file_made_for_a_part_goes_with_it() {
+        for part in Agent::ALL.into_iter().flat_map(Agent::parts) {
+            let edited = part.add_to("").unwrap();
+            assert!(edited.contains("strata"), "{}", part.path);
+            assert_eq!(part.add_to(&edited).unwrap(), edited);
+            assert_eq!(part.remove_from(&edited).unwrap(), None);
+            assert_eq!(part.remove_from(&edited.replace('\n', "\r\n")).unwrap(), None);
         }
     }
 
     #[test]
-    fn codex_keeps_its_other_settings() {
-        let [_, config, _] = Agent::Codex.wires();
-        let text = "\u{feff}model = 'x' # mine\r\n[mcp_servers.docs]\r\ncommand = 'docs'";
-        let wired = config.connect(text).unwrap();
-        let settings: toml::Table = toml::from_str(&wired).unwrap();
-        assert_eq!(settings["mcp_servers"]["strata"]["command"].as_str(), Some("strata"));
-        assert_eq!(config.disconnect(&wired).unwrap().as_deref(), Some(text));
+    fn what_the_first_release_installed_is_upgraded_unless_it_was_changed() {
+        let [_, server, hooks] = Agent::Claude.parts();
+        let old_server = r#"{"mcpServers": {"strata": {"command": "strata", "args": ["mcp"]}}}"#;
+        let old_hook = r#"{"hooks": {"SessionStart": [
+            {"hooks": [{"type": "command", "command": "strata brief --stdout"}]}]}}"#;
+        for (part, old) in [(&server, old_server), (&hooks, old_hook)] {
+            assert!(part.is_in(old).unwrap());
+            assert_eq!(part.add_to(old).unwrap(), part.add_to("{}").unwrap());
+            assert_eq!(part.remove_from(old).unwrap(), None);
+        }
+        let upgraded =
+            hooks.add_to(&old_hook.replace("--stdout", "--stdout --budget 900")).unwrap();
+        assert!(upgraded.contains("--budget 900") && upgraded.contains("PostToolUse"));
+        assert_eq!(upgraded.matches("strata hooks agent").count(), 4, "no second briefing");
+    }
 
-        let tuned = wired.replace("[\"mcp\"]", "[\"mcp\", \"--read-only\"]");
-        assert_eq!(config.connect(&tuned).unwrap(), tuned);
-        assert_eq!(config.disconnect(&tuned).unwrap(), Some(tuned));
-        assert!(config.connect("mcp_servers = { docs = { command = 'docs' } }").is_err());
+    #[test]
+    fn codex_keeps_its_other_settings() {
+        let [_, config, _] = Agent::Codex.parts();
+        let text = "\u{feff}model = 'x' # mine\r\n[mcp_servers.docs]\r\ncommand = 'docs'";
+        let edited = config.add_to(text).unwrap();
+        let settings: toml::Table = toml::from_str(&edited).unwrap();
+        assert_eq!(settings["mcp_servers"]["strata"]["command"].as_str(), Some("strata"));
+        assert_eq!(config.remove_from(&edited).unwrap().as_deref(), Some(text));
+
+        let tuned = edited.replace("[\"mcp\"]", "[\"mcp\", \"--read-only\"]");
+        assert_eq!(config.add_to(&tuned).unwrap(), tuned);
+        assert_eq!(config.remove_from(&tuned).unwrap(), Some(tuned));
+        assert!(config.add_to("mcp_servers = { docs = { command = 'docs' } }").is_err());
     }
 
     #[test]
     fn a_table_that_a_program_put_inside_the_markers_is_not_lost() {
-        let [_, config, _] = Agent::Codex.wires();
-        let mut file: toml_edit::DocumentMut = config.connect("").unwrap().parse().unwrap();
+        let [_, config, _] = Agent::Codex.parts();
+        let mut file: toml_edit::DocumentMut = config.add_to("").unwrap().parse().unwrap();
         file["mcp_servers"]["docs"] = toml_edit::table();
         let text = file.to_string();
         assert!(text.ends_with("[mcp_servers.docs]\n# strata:end\n"), "{text}");
-        assert_eq!(config.disconnect(&text).unwrap(), Some(text));
+        assert_eq!(config.remove_from(&text).unwrap(), Some(text));
     }
 }

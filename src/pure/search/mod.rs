@@ -2,6 +2,7 @@
 //!
 //! `Query::parse` -> `score` -> (outside signals) -> `rank`, over an `Index` of the corpus.
 
+mod bearing;
 mod conversation;
 mod credit;
 mod english;
@@ -20,6 +21,7 @@ mod tests;
 mod when;
 pub mod words;
 
+pub use bearing::bearing_on;
 pub use credit::add_credit;
 pub use index::{CachedIndex, Index};
 pub use meaning::{add_meaning, gist};

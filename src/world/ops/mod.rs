@@ -1,5 +1,6 @@
 //! One function for each verb, with a typed request in and a serialisable result out. Every front calls these.
 
+pub mod agent_hooks;
 pub mod audit;
 pub mod backup;
 pub mod checking;

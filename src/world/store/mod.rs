@@ -17,6 +17,7 @@ mod mounts;
 mod paths;
 mod project;
 mod selection;
+pub mod sessions;
 mod snapshot;
 mod state_dir;
 mod transaction;

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::agent_hook;
 use crate::fronts::cli::render::terminal::{self, BOLD, COMMAND, DOUBT, Printout};
 use crate::fronts::cli::{Outcome, Session};
+use crate::pure::agent_files::Agent;
 use crate::pure::error::Result;
 use crate::pure::model::prose::{count, some_of};
 use crate::world::ops::setup::hooks::{self, Hooked, driver};
@@ -25,6 +27,15 @@ enum Action {
     /// Take them out again, and leave every other line
     #[command(after_help = "Example:\n  strata hooks uninstall")]
     Uninstall,
+    /// Answer one event of a coding agent, given as JSON on standard input; it never fails
+    ///
+    /// `strata init --agent CLIENT` has the agent run this. `[agents.hooks]` in strata.toml switches each part off.
+    #[command(after_help = "Example:\n  strata hooks agent claude")]
+    Agent {
+        /// The agent that is calling
+        #[arg(ignore_case = true)]
+        client: Agent,
+    },
     /// Do what follows a commit, merge, checkout or rebase; it never fails
     #[command(after_help = "Example:\n  strata hooks run post-merge")]
     Run {
@@ -51,6 +62,7 @@ impl Args {
                     render_shared(page, hooked);
                 })
             }
+            Action::Agent { client } => Ok(agent_hook::run(client, session)),
             Action::Run { hook } => {
                 if let Err(error) = run_hook(session, &hook) {
                     terminal::complain("warning", &error);

@@ -10,7 +10,7 @@ use crate::world::ops::setup::agents::unwire;
 
 #[derive(clap::Args)]
 pub struct AgentOptions {
-    /// Wire the instructions, the MCP server and the briefing into this agent's files; repeat for several
+    /// Put the instructions, the MCP server and the hooks in this agent's files; repeat for several
     #[arg(long = "agent", value_name = "AGENT", ignore_case = true, value_delimiter = ',')]
     pub agents: Vec<Agent>,
     /// Take out what `--agent` put in, and leave the store as it is

@@ -1,6 +1,7 @@
 //! The commands. Each file has the arguments of one command, or of a pair, and prints its result.
 
 pub mod add;
+pub mod agent_hook;
 pub mod amend;
 pub mod attempt;
 pub mod audit;

@@ -9,17 +9,35 @@ use crate::world::ops::querying::show::{Shown, show};
 
 const MOST_NEIGHBOURS: usize = 30;
 
-/// Show one entry in full, with its premises, its dependents and its log
+/// Show entries in full, each with its premises, its dependents and its log
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  strata show gateway-a")]
 pub struct Args {
-    /// An id, a former id or a path
-    id: String,
+    /// An id, a former id or a path; with several, the JSON has a list under `entries`
+    #[arg(value_name = "ID", required = true)]
+    ids: Vec<String>,
+}
+
+#[derive(serde::Serialize)]
+struct Several {
+    entries: Vec<Shown>,
 }
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        session.report(&show(&session.view()?, &self.id)?, render)
+        let view = session.view()?;
+        let entries = self.ids.iter().map(|id| show(&view, id)).collect::<Result<Vec<_>>>()?;
+        if let [only] = &entries[..] {
+            return session.report(only, render);
+        }
+        session.report(&Several { entries }, |page, several| {
+            for (position, shown) in several.entries.iter().enumerate() {
+                if position > 0 {
+                    page.end();
+                }
+                render(page, shown);
+            }
+        })
     }
 }
 

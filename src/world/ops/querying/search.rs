@@ -96,7 +96,7 @@ pub fn search(
     Searcher::with(context, &view, cached).search(&query, request, on_shown)
 }
 
-fn cached_index(context: &Context) -> Option<CachedIndex> {
+pub fn cached_index(context: &Context) -> Option<CachedIndex> {
     CachedIndex::decode(context.project.cache(CACHE)?.read()?)
 }
 
@@ -105,7 +105,8 @@ impl<'v> Searcher<'v> {
         Self::with(context, view, cached_index(context))
     }
 
-    fn with(context: &'v Context, view: &'v View, cached: Option<CachedIndex>) -> Self {
+    /// For a caller that has read the cached index while it took the view.
+    pub fn with(context: &'v Context, view: &'v View, cached: Option<CachedIndex>) -> Self {
         let index = Index::new(&view.corpus, cached, |ix| view.body(ix));
         if let Some(bytes) = index.to_cache()
             && let Some(writer) =

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use super::agent_checks::{Found, files_of, ignored_by_git};
 use crate::pure::agent_files::{self, AGENTS_MD, Agent, CLAUDE_MD};
 use crate::pure::error::{Error, Result};
 use crate::world::ops::{Context, Draft, Stamping, Written};
 
 /// Codex stops reading its instructions here.
 const AGENTS_MD_BYTES: usize = 32 << 10;
-const MAX_FILE_BYTES: usize = 1 << 20;
+pub(super) const MAX_FILE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Unwired {
@@ -17,20 +18,20 @@ pub struct Unwired {
 
 pub fn unwire(context: &Context, agents: &[Agent]) -> Result<Written<Unwired>> {
     context.write(Stamping::Own, |draft| {
-        for wire in agents.iter().flat_map(|agent| agent.wires()) {
-            if wire.path == CLAUDE_MD && draft.claude_imports_agents_md()? {
-                draft.rewrite(AGENTS_MD, |text| wire.disconnect(text))?;
+        for part in agents.iter().flat_map(|agent| agent.parts()) {
+            if part.path == CLAUDE_MD && draft.claude_imports_agents_md()? {
+                draft.rewrite(AGENTS_MD, |text| part.remove_from(text))?;
             }
-            let was_there = draft.text(wire.path)?.is_some();
-            draft.rewrite(wire.path, |text| wire.disconnect(text))?;
-            let left = draft.text(wire.path)?;
+            let was_there = draft.text(part.path)?.is_some();
+            draft.rewrite(part.path, |text| part.remove_from(text))?;
+            let left = draft.text(part.path)?;
             if was_there && left.is_none() {
-                draft.note(format!("{} held nothing else, and is deleted", wire.path));
+                draft.note(format!("{} held nothing else, and is deleted", part.path));
             }
-            if left.is_some_and(|text| wire.lingers_in(&text)) {
+            if left.is_some_and(|text| part.is_in(&text) == Ok(true)) {
                 draft.note(format!(
                     "{} keeps a setting for Strata that was changed by hand",
-                    wire.path
+                    part.path
                 ));
             }
         }
@@ -45,19 +46,29 @@ impl Draft<'_> {
             self.note("the new CLAUDE.md imports AGENTS.md, which it would otherwise hide");
         }
         let mut paths = Vec::new();
-        for wire in agent.wires() {
+        for part in agent.parts() {
             // Otherwise Claude would read the instructions twice once Codex is wired too.
-            let path = if wire.path == CLAUDE_MD && self.claude_imports_agents_md()? {
+            let path = if part.path == CLAUDE_MD && self.claude_imports_agents_md()? {
                 AGENTS_MD
             } else {
-                wire.path
+                part.path
             };
-            self.rewrite(path, |text| wire.connect(text).map(Some))?;
+            self.rewrite(path, |text| part.add_to(text).map(Some))?;
             paths.push(path);
         }
+        paths.dedup();
         self.note(format!("{} is wired in {}", agent.name(), paths.join(", ")));
+        if let Some(ignored) = ignored_by_git(&self.context.project, &paths) {
+            self.note(format!("{ignored}; {}", ignored.help.as_deref().unwrap_or_default()));
+        }
+        if matches!(agent, Agent::Copilot | Agent::Gemini) {
+            self.note(format!(
+                "{} runs the hooks and the server once you trust the folder",
+                agent.name()
+            ));
+        }
         if agent == Agent::Codex {
-            self.note("Codex reads .codex/ once you trust the project, and runs the hook once you accept it in /hooks");
+            self.note("Codex reads .codex/ once you trust the project, and runs the hooks once you accept them in /hooks");
             if self.text(AGENTS_MD)?.is_some_and(|text| text.len() > AGENTS_MD_BYTES) {
                 self.note("Codex reads only the first 32 KiB of AGENTS.md: move Strata's block up");
             }
@@ -66,6 +77,21 @@ impl Draft<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Brings up to date each part of any agent's set-up that is here, and adds no other.
+    pub fn upgrade_agents(&mut self) {
+        let project = &self.context.project;
+        let files = Agent::ALL.into_iter().flat_map(|agent| files_of(project, agent));
+        for file in files.filter(Found::has_the_part) {
+            // One that cannot be edited stops only a command that names its agent.
+            let before = self.text(file.path).ok();
+            if let Err(error) = self.rewrite(file.path, |text| file.part.add_to(text).map(Some)) {
+                self.skip(error);
+            } else if self.text(file.path).ok() != before {
+                self.note(format!("{} is brought up to date", file.path));
+            }
+        }
     }
 
     /// Claude Code falls back on `AGENTS.md` only in a project that has no `CLAUDE.md`.

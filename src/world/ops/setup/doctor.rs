@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::agent_checks::{check_agents, check_inbox};
 use super::hooks::driver;
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
@@ -70,6 +71,10 @@ pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
     examined.add("store", Health::Error, store(&context.project, view));
     examined.add("anchors", Health::Warning, anchors(view));
     examined.add("cache", Health::Error, cache(context, view));
+    for finding in check_agents(&context.project) {
+        examined.add("agent", Health::Warning, finding);
+    }
+    examined.add("inbox", Health::Warning, check_inbox(context));
     match Repo::find(&context.project.root) {
         Ok(Some(repo)) => {
             examined.add("git", Health::Warning, git(&context.project, &repo));

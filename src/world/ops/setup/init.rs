@@ -54,6 +54,7 @@ pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
     context.write(Stamping::Own, |draft| {
         draft.put_if_missing(CONFIG_FILE, config_text)?;
         request.agents.iter().try_for_each(|agent| draft.wire(*agent))?;
+        draft.upgrade_agents();
         for (path, text) in kit::under("kit") {
             if path == "README.md" {
                 draft.put_if_missing(&config.in_store(path), text)?;
