@@ -3,6 +3,7 @@
 mod citations;
 mod clocks;
 mod conflicts;
+mod links;
 mod names;
 mod paths;
 mod succession;
@@ -18,6 +19,7 @@ use petgraph::visit::EdgeRef;
 use rayon::prelude::*;
 
 pub use self::clocks::Clock;
+use self::links::OtherNames;
 use self::names::Names;
 pub use self::names::Unresolved;
 use self::succession::Succession;
@@ -45,6 +47,7 @@ pub struct Corpus {
     entries: Vec<Entry>,
     scopes: Vec<(String, Range<usize>)>,
     names: Vec<Names>,
+    other_names: Vec<OnceLock<OtherNames>>,
     /// From each entry to its premises. The weight is the edge's place in `depends_on`.
     graph: DiGraph<(), u32>,
     dangling: Vec<Dangling>,
@@ -58,7 +61,9 @@ impl Corpus {
     /// The first scope is the project's own, and the rest are mounted.
     pub fn new(scopes: Vec<Scope>, today: Date) -> Self {
         let mut corpus = Self { today, ..Self::default() };
-        for Scope { name, entries } in scopes {
+        for Scope { name, mut entries } in scopes {
+            links::tell_namesakes_apart(&mut entries);
+            corpus.other_names.push(OnceLock::new());
             let first = corpus.entries.len();
             corpus.names.push(Names::of(&entries, first));
             corpus.scopes.push((name, first..first + entries.len()));

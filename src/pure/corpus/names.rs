@@ -70,7 +70,7 @@ impl Names {
 impl Corpus {
     /// The entry that an id means in the file of `from`.
     pub fn resolve(&self, from: Ix, id: &Id) -> Result<Ix, Unresolved> {
-        self.resolve_in(self.scope_of(from), id)
+        self.resolve_in(self.scope_of(from), id).or_else(|why| self.follow(from, id).ok_or(why))
     }
 
     /// The entry that an id means in the project.
@@ -78,7 +78,7 @@ impl Corpus {
         self.resolve_in(0, id)
     }
 
-    fn resolve_in(&self, scope: usize, id: &Id) -> Result<Ix, Unresolved> {
+    pub(super) fn resolve_in(&self, scope: usize, id: &Id) -> Result<Ix, Unresolved> {
         let within = |scope: usize, key: &str| {
             self.names
                 .get(scope)
@@ -100,10 +100,26 @@ impl Corpus {
 
     /// The entry that a user means by an id or a path, or an error that helps to find it.
     pub fn lookup(&self, typed: &str) -> Result<Ix> {
-        let id = Id::from_reference(typed);
         if let Some(ix) = self.at_path(typed)? {
             return Ok(ix);
         }
+        let link = Id::from_link(typed);
+        let is_id = self.find(&link).is_ok();
+        if !is_id {
+            match self.answering_to(0, None, &link)[..] {
+                [] => {}
+                [only] => return Ok(only),
+                ref several => {
+                    let ids = some_of(several.iter().map(|ix| &self[*ix].id), 5);
+                    return Err(Error::new(format!(
+                        "`{}` may be any of {ids}",
+                        excerpt(typed, 80)
+                    ))
+                    .help("name one by its id or its path"));
+                }
+            }
+        }
+        let id = if is_id { link } else { Id::from_reference(typed) };
         match self.find(&id) {
             Ok(ix) if self.namesakes(ix).is_empty() => Ok(ix),
             Ok(ix) => {

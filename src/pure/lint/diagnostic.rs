@@ -49,11 +49,11 @@ impl Diagnostic {
 
 /// Works out the line and column of each finding in one file.
 pub fn locate(findings: &[Finding], path: &str, text: &str, config: &Config) -> Vec<Diagnostic> {
-    let document = Document::parse(text);
+    let document = Document::read(text, config);
     let mut mentions: HashMap<Option<Key>, HashMap<Id, Range<usize>>> = HashMap::default();
     let mut mention = |key: Option<Key>, id: &Id| {
         let all = || {
-            key.map_or_else(|| document.links(), |key| document.references(key, config))
+            key.map_or_else(|| document.links(config), |key| document.references(key, config))
                 .into_iter()
                 .collect()
         };

@@ -17,6 +17,9 @@ pub(super) fn check(report: &mut Report<'_>) {
     for ix in corpus.own() {
         let entry = &corpus[ix];
         let mut unresolved = |id: &Id, why, rule, key: Option<Key>| {
+            // In `[[Plan: next year]]` the colon is part of a title.
+            let is_title = key.is_none() && id.as_str().contains(' ');
+            let why = if is_title { Unresolved::Unknown } else { why };
             let rule = if why == Unresolved::Unmounted { Rule::UnmountedScope } else { rule };
             let place = key
                 .map_or_else(|| Place::Link(id.clone()), |key| Place::Reference(key, id.clone()));
@@ -46,7 +49,27 @@ pub(super) fn check(report: &mut Report<'_>) {
         if entry.seal.is_none() {
             entry.links.iter().for_each(|id| expect(id, Rule::BrokenLink, None));
         }
+        loose_edges(report, ix);
         repeated_premises(report, ix);
+    }
+}
+
+/// Edges that lead to an entry, but perhaps not to the one that was meant.
+fn loose_edges(report: &mut Report<'_>, ix: Ix) {
+    let corpus = report.corpus;
+    for key in Key::EDGES {
+        for id in corpus[ix].ids(key) {
+            if let Some(message) = corpus.misgiving(ix, id) {
+                let place = Place::Reference(key, id.clone());
+                report.add(
+                    ix,
+                    Rule::BrokenLink,
+                    place,
+                    message,
+                    "give the note's whole path, or its id",
+                );
+            }
+        }
     }
 }
 

@@ -40,7 +40,11 @@ impl Date {
             Error::new(format!("`{}` {problem}", excerpt(text, 60)))
                 .help("write the date as YYYY-MM-DD")
         };
-        let (year, month, day) = match parts(text) {
+        if let Some(day) = from_epoch(text.trim()) {
+            return Ok(day);
+        }
+        // Obsidian and Logseq write a date as a link to that day's page.
+        let (year, month, day) = match parts(text.trim_matches(['[', ']', ' '])) {
             Some([Part::Year(y), Part::Small(m) | Part::Month(m), Part::Small(d)])
             | Some([Part::Small(d), Part::Month(m), Part::Year(y)])
             | Some([Part::Month(m), Part::Small(d), Part::Year(y)]) => (y, m, d),
@@ -58,6 +62,34 @@ impl Date {
             _ => return Err(unreadable("is not a date with a year, a month and a day")),
         };
         Self::from_ymd(year, month, day).ok_or_else(|| unreadable("is not a day of the calendar"))
+    }
+
+    /// The date that a text opens with, as in "2 March 2026 (revised)", and how it is written.
+    pub fn opening(text: &str) -> Option<(Self, &str)> {
+        const LONGEST: usize = 40;
+        let breaks = text.match_indices([' ', ',', ';', '.', '*', ')']).map(|(at, _)| at);
+        let mut ends = breaks.chain([text.len()]).take_while(|end| *end <= LONGEST);
+        ends.find_map(|end| Some((Self::parse(&text[..end]).ok()?, &text[..end])))
+    }
+
+    /// The date in a file's name, or in its name and folders as in `2026/03/02.md`. The year comes
+    /// first, since any other order could be misread.
+    pub fn in_path(path: &str) -> Option<Self> {
+        let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+        let is_digit = |at: usize| path.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        let in_folders = name_start.checked_sub("2026/03/".len());
+        let starts = (name_start..path.len()).chain(in_folders);
+        let mut numbers = starts.filter(|at| is_digit(*at) && (*at == 0 || !is_digit(at - 1)));
+        numbers.find_map(|start| {
+            let digits = (start..).take_while(|at| is_digit(*at)).count();
+            let length = match digits {
+                4 if !is_digit(start + 10) && is_digit(start + 6) && is_digit(start + 9) => 10,
+                8 | 12 | 14 => 8,
+                _ => return None,
+            };
+            let day = Self::parse(path.get(start..start + length)?).ok()?;
+            (1970..2100).contains(&day.year()).then_some(day)
+        })
     }
 
     /// The number of an English month name, or of three or more of its first letters.
@@ -88,6 +120,16 @@ impl Date {
     }
 }
 
+/// Seconds or, as Dendron has it, milliseconds since 1970, as a day in UTC. Only the years 2001 to
+/// 2033 are read: later ones start with a 2, and could be a year, month, day and hour.
+fn from_epoch(text: &str) -> Option<Date> {
+    let is_epoch = matches!(text.len(), 10 | 13)
+        && text.starts_with('1')
+        && text.bytes().all(|byte| byte.is_ascii_digit());
+    let seconds = text.get(..10).filter(|_| is_epoch)?.parse().ok()?;
+    Some(Date(chrono::DateTime::from_timestamp(seconds, 0)?.date_naive()))
+}
+
 #[derive(Clone, Copy)]
 enum Part {
     Year(i32),
@@ -101,18 +143,18 @@ fn parts(text: &str) -> Option<[Part; 3]> {
     let mut found = [Part::Small(0); 3];
     let mut count = 0;
     while count < 3 {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "-/.,‐‑–年月".contains(c));
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "-/._,‐‑–年月".contains(c));
         let numeric = rest.starts_with(|c: char| c.is_ascii_digit());
         let is_outside =
             |c: char| if numeric { !c.is_ascii_digit() } else { !c.is_ascii_alphabetic() };
         let (word, after) = rest.split_at(rest.find(is_outside).unwrap_or(rest.len()));
         rest = after;
         found[count] = match (numeric, word.len()) {
-            (true, 8) if count == 0 => {
+            (true, 8 | 12 | 14) if count == 0 => {
                 found[0] = Part::Year(word[..4].parse().ok()?);
                 found[1] = Part::Small(word[4..6].parse().ok()?);
                 count = 2;
-                Part::Small(word[6..].parse().ok()?)
+                Part::Small(word[6..8].parse().ok()?)
             }
             (true, 4) => Part::Year(word.parse().ok()?),
             (true, 1 | 2) => Part::Small(word.parse().ok()?),
@@ -222,10 +264,27 @@ mod tests {
             "2026-03-02T23:59:00-08:00",
             "2026-03-02 09:15",
             "2026年3月2日",
+            "2026_03_02",
+            "202603020915",
+            "1772452800",
+            "1772452800000",
+            "[[Mar 2nd, 2026]]",
         ] {
             assert_eq!(Date::parse(spelling).unwrap().to_string(), "2026-03-02", "{spelling}");
         }
         assert_eq!(Date::parse("25/12/2026"), Date::parse("12/25/2026"));
+    }
+
+    #[test]
+    fn a_path_gives_a_date_only_where_the_year_comes_first() {
+        for path in
+            ["a/2026-03-02-retry.md", "daily.2026.03.02.md", "202603020915 A.md", "2026/03/02.md"]
+        {
+            assert_eq!(Date::in_path(path), Date::from_ymd(2026, 3, 2), "{path}");
+        }
+        for path in ["0012-10-10-rules.md", "02-03-2026.md", "2026-03-02/a.md", "eip-2026.md"] {
+            assert_eq!(Date::in_path(path), None, "{path}");
+        }
     }
 
     #[test]

@@ -71,7 +71,16 @@ pub struct Entry {
     /// Whether something that says when or whether it holds could not be read, such as its
     /// `valid_to`. It is then never served as true.
     pub is_validity_unread: bool,
+    /// Whether the file gives its `id`, which is otherwise its name.
+    pub has_own_id: bool,
+    /// Whether its store's notes link to each other by file, as in a notes editor.
+    pub is_linked_as_file: bool,
+    /// The hash of the title and the body as they are typed.
     pub fingerprint: Fingerprint,
+    /// The same, but blind to Markdown style and to a status in the text. A pin holds this one.
+    pub wording: Fingerprint,
+    /// The fingerprint that version 0.1.0 gave it, where that is another.
+    pub first_fingerprint: Option<Fingerprint>,
     pub faults: ThinVec<Fault>,
 }
 
@@ -83,7 +92,34 @@ pub struct Relation {
 
 impl Entry {
     pub fn pin(&self, premise: &Id) -> Option<&Pin> {
-        self.pins.binary_search_by(|pin| pin.premise.cmp(premise)).ok().map(|at| &self.pins[at])
+        let under = |name: &Id| self.pins.binary_search_by(|pin| pin.premise.cmp(name)).ok();
+        // Version 0.1.0 pinned `[[folder/name]]` as `name`.
+        let without_folders =
+            || under(&premise.file_name().filter(|name| !self.depends_on.contains(name))?);
+        under(premise).or_else(without_folders).map(|at| &self.pins[at])
+    }
+
+    /// Whether it still says what it did when a pin was made, by this version or an earlier one.
+    pub fn says(&self, pinned: Fingerprint) -> bool {
+        pinned == self.wording
+            || pinned == self.fingerprint
+            || Some(pinned) == self.first_fingerprint
+    }
+
+    /// A tag without the `#` that editors put before it. `#1` is a number, and keeps it.
+    pub fn tag(typed: &str) -> &str {
+        typed.strip_prefix('#').filter(|tag| tag.contains(char::is_alphabetic)).unwrap_or(typed)
+    }
+
+    /// Its file's name without `.md`.
+    pub fn stem(&self) -> &str {
+        let name = self.path.rsplit('/').next().unwrap_or(&self.path);
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
+    /// The page that a file's stem stands for. Logseq writes `a/b?` as `a___b%3F`.
+    pub fn page_name(stem: &str) -> String {
+        percent_encoding::percent_decode_str(stem).decode_utf8_lossy().replace("___", "/")
     }
 
     /// The list behind a key whose values are ids.

@@ -42,6 +42,33 @@ impl Id {
         Self::new(name)
     }
 
+    /// A reference in a note, with the folders that it names: `[[hiring/Rules|label]]` and
+    /// `[label](hiring/Rules.md)` both give `hiring/Rules`.
+    pub fn from_link(text: &str) -> Self {
+        let text = text.trim();
+        let Some(bracketed) = text.strip_prefix('[') else {
+            return Self::new(text.strip_suffix(".md").unwrap_or(text));
+        };
+        if let Some(inner) = bracketed.strip_prefix('[').and_then(|rest| rest.strip_suffix("]]")) {
+            // In a table the bar before a label is escaped.
+            let target = inner.split(['|', '#']).next().unwrap_or(inner).trim_end_matches('\\');
+            return Self::new(target.trim().strip_suffix(".md").unwrap_or(target));
+        }
+        match bracketed.strip_suffix(')').and_then(|link| link.rsplit_once("](")) {
+            Some((_, address)) => {
+                let path = address.trim_matches(['<', '>']).split('#').next().unwrap_or(address);
+                let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+                Self::new(path.trim_start_matches("./").trim_end_matches(".md"))
+            }
+            None => Self::new(bracketed.strip_suffix(']').unwrap_or(text)),
+        }
+    }
+
+    /// The last part of a reference that has folders in it.
+    pub fn file_name(&self) -> Option<Self> {
+        self.text.rsplit_once('/').map(|(_, name)| Self::new(name))
+    }
+
     /// An id for a new file. It can name nothing outside its folder, on any system.
     pub fn for_new_entry(text: &str) -> Result<Self> {
         let id = Self::new(&text.nfc().collect::<String>());
@@ -214,6 +241,13 @@ mod tests {
     fn a_link_or_a_file_name_refers_to_its_id() {
         for typed in ["a", " [[a]] ", "[[notes/a#part|label]]", "../facts/a.md", "[[a.md]]"] {
             assert_eq!(Id::from_reference(typed).as_str(), "a", "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_link_in_a_note_keeps_its_folders() {
+        for typed in ["a/b c", "a/b c.md", "[[a/b c#part|label]]", "[label](./a/b%20c.md#part)"] {
+            assert_eq!(Id::from_link(typed).as_str(), "a/b c", "{typed}");
         }
     }
 

@@ -85,7 +85,7 @@ keys! {
     Type "type" Type ByLines
         "The kind of knowledge that it is.",
     Title "title" Text ByLines
-        "The claim in one line. Default: the first heading, else the id.",
+        "The claim in one line. Default: the top heading, else the id.",
     Status "status" Status GraverStatus
         "Live: settled or assumed. Buried: superseded (was true, and ended) or disproven (never was).",
     Source "source" Prose ByLines

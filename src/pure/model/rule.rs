@@ -70,6 +70,8 @@ rules! {
         "`valid_to` before `valid_from`, or `closed` before `recorded`.",
     NearMissKey "near-miss-key" Warn
         "An unknown key that is nearly a known one, such as `depend_on`. Its value is not read.",
+    UnreadText "unread-text" Warn
+        "Text that looks like metadata and is not read: a second block of frontmatter, a status in the body, or the end of a value after ` #`.",
     DuplicateId "duplicate-id" Error
         "Two files with one id, letter case aside. Edges go to the buried one, if there is one. Also a buried file that keeps the former id of a live entry.",
     UnknownDependency "unknown-dependency" Error
@@ -83,7 +85,7 @@ rules! {
     UnknownReference "unknown-reference" Error
         "An unknown id under `supersedes`, `superseded_by` or `contradicts`.",
     BrokenLink "broken-link" Warn
-        "A `[[link]]` in the body, or an id under `about` or `relations`, that names no entry.",
+        "A `[[link]]` in the body, or an id under `about` or `relations`, that names no entry or file; or an edge whose path leads nowhere or to several notes.",
     OneSidedSupersession "one-sided-supersession" Warn
         "A supersession that only one of its two files tells. It counts, but a reader of the other file is misled. `--fix` writes the other side.",
     SupersessionCycle "supersession-cycle" Error

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::segment::{Builder, Document, Segment, key_of};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::Fingerprint;
+use crate::pure::syntax::first_heading;
 
 const MAX_SEGMENTS: usize = 24;
 const SEGMENT_ENTRIES: usize = 16_384;
@@ -71,9 +72,9 @@ impl Index {
             for &ix in entries {
                 let (entry, body) = (&corpus[ix], body(ix));
                 // The file may have changed since the corpus was read; the cache must not keep that.
-                let is_same = [&entry.title, ""]
-                    .into_iter()
-                    .any(|title| Fingerprint::of(title, &body) == entry.fingerprint);
+                let is_under = |title: &str| Fingerprint::of(title, &body) == entry.fingerprint;
+                let is_same =
+                    is_under(&entry.title) || is_under(&first_heading(&body).unwrap_or_default());
                 builder.add(if is_same { keys[ix.index()] } else { 0 }, entry, &body);
             }
             (builder.finish(), entries.to_vec())

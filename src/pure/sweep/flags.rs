@@ -123,7 +123,7 @@ fn own_causes(corpus: &Corpus, ix: Ix, drift: &Drift) -> ThinVec<Cause> {
             _ => None,
         };
         let is_edited = |pin: &Pin| {
-            pin.fingerprint != corpus[premise].fingerprint
+            !corpus[premise].says(pin.fingerprint)
                 || pin.standing.is_dead() && standing.is_live()
                 || (pin.standing, standing) == (Standing::Settled, Standing::Assumed)
         };

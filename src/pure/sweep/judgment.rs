@@ -55,7 +55,7 @@ pub fn pin_now(corpus: &Corpus, premise: Ix, written: &Id) -> Pin {
     Pin {
         premise: written.clone(),
         standing: corpus.standing(premise),
-        fingerprint: corpus[premise].fingerprint,
+        fingerprint: corpus[premise].wording,
     }
 }
 

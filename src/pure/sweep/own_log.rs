@@ -78,7 +78,7 @@ pub fn words(entry: &Entry) -> Words {
 }
 
 fn has_words(entry: &Entry, text: Fingerprint) -> bool {
-    entry.fingerprint == text
+    entry.says(text)
 }
 
 fn judges_all_that(line: &LogLine, other: &LogLine) -> bool {

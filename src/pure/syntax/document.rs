@@ -3,14 +3,20 @@
 use std::ops::Range;
 
 use super::fences::{self, Split};
+use super::text_fields::{self, TextField};
 use super::yaml::{self, Invalid, Node, Pair, Value};
-use super::{MAX_FRONTMATTER_BYTES, emit, lists, plain, salvage, secret};
-use crate::pure::model::{Config, Fault, Id, Key, Rule};
+use super::{
+    MAX_FRONTMATTER_BYTES, body, emit, lists, plain, properties, restyle, salvage, secret,
+    toml_front,
+};
+use crate::pure::model::{Config, Fault, Form, Id, Key, Rule};
 
 pub struct Document<'a> {
     pub text: &'a str,
     pub(super) split: Split,
     pub fields: Vec<Pair<'a>>,
+    /// The keys that the body gives, where the store reads those.
+    pub text_fields: Vec<TextField<'a>>,
     /// Why the fields are only what could be salvaged.
     pub broken: Option<Fault>,
 }
@@ -22,22 +28,56 @@ impl<'a> Document<'a> {
             None => (Vec::new(), None),
             Some(opening) => read_front(text, &split, opening),
         };
-        Self { text, split, fields, broken }
+        Self { text, split, fields, text_fields: Vec::new(), broken }
+    }
+
+    /// `parse`, with the keys in the text where the settings ask for them.
+    pub fn read(text: &'a str, config: &Config) -> Self {
+        let mut document = Self::parse(text);
+        // The body of an ingested page is somebody else's text.
+        if config.notes.text_fields && document.fields_for(Key::Ingested, config).next().is_none() {
+            document.text_fields = text_fields::find(document.body(), config);
+        }
+        document
     }
 
     pub fn has_frontmatter(&self) -> bool {
         self.split.opening.is_some()
     }
 
+    pub fn form(&self) -> Option<Form> {
+        self.has_frontmatter().then_some(self.split.form)
+    }
+
+    pub fn is_yaml(&self) -> bool {
+        self.form() == Some(Form::Yaml)
+    }
+
     pub fn body(&self) -> &'a str {
         &self.text[self.split.body..]
     }
 
-    /// The fields that stand for a key: one, unless the file repeats it.
-    pub fn fields_for(&self, key: Key, config: &Config) -> impl Iterator<Item = &Pair<'a>> {
-        self.fields
-            .iter()
-            .filter(move |field| config.keys_named(&field.key).any(|named| named == key))
+    /// The fields that stand for a key, in the order of its names in the settings.
+    pub fn fields_for(&self, key: Key, config: &Config) -> std::vec::IntoIter<&Pair<'a>> {
+        let mut found: Vec<&Pair<'a>> = Vec::new();
+        if !config.has_several_names(key) {
+            let is_it = |field: &&Pair<'a>| config.keys_named(&field.key).any(|named| named == key);
+            found.extend(self.fields.iter().filter(is_it));
+            return found.into_iter();
+        }
+        for name in config.names(key) {
+            for field in &self.fields {
+                if Key::same_name(&field.key, name) {
+                    found.push(field);
+                } else if let Some((outer, inner)) = name.split_once('.')
+                    && Key::same_name(&field.key, outer)
+                {
+                    let pairs = field.value.pairs().iter();
+                    found.extend(pairs.filter(|pair| Key::same_name(&pair.key, inner)));
+                }
+            }
+        }
+        found.into_iter()
     }
 
     /// Where to point for a fault of the whole entry.
@@ -47,36 +87,52 @@ impl<'a> Document<'a> {
 
     /// Where to point for a fault in a key's value.
     pub fn span_of(&self, key: Key, config: &Config) -> Range<usize> {
-        self.fields_for(key, config).next().map_or(self.start(), |field| field.value.span.clone())
+        let in_key = self.fields_for(key, config).next().map(|field| field.value.span.clone());
+        let in_text = self.text_fields.iter().find(|field| field.key == key);
+        in_key
+            .or(in_text.map(|field| text_fields::place(self.text, field.value)))
+            .unwrap_or(self.start())
     }
 
     /// Each id under a key, and where it is written.
     pub fn references(&self, key: Key, config: &Config) -> Vec<(Id, Range<usize>)> {
         let mut found = Vec::new();
         for field in self.fields_for(key, config) {
-            let relations = field.value.pairs().iter().map(|pair| &pair.value);
-            for node in relations.chain([&field.value]) {
-                // The items of one scalar are found in order, each search starting where the last ended.
-                let (mut scalar, mut rest) = (None, 0..0);
-                lists::each_item(node, &mut |item, holder| {
-                    if scalar.replace(&holder.span) != Some(&holder.span) {
-                        rest = holder.span.clone();
-                    }
-                    let within = self.text.get(rest.clone()).and_then(|raw| raw.find(item));
-                    let span = within.map(|at| rest.start + at..rest.start + at + item.len());
-                    rest.start = span.as_ref().map_or(rest.end, |span| span.end);
-                    found.push((Id::from_reference(item), span.unwrap_or(holder.span.clone())));
-                });
-            }
+            found.extend(self.references_in(field));
+        }
+        for field in self.text_fields.iter().filter(|field| field.key == key) {
+            found.push((Id::from_link(field.value), text_fields::place(self.text, field.value)));
+        }
+        found
+    }
+
+    pub(super) fn references_in(&self, field: &Pair<'_>) -> Vec<(Id, Range<usize>)> {
+        let mut found = Vec::new();
+        let relations = field.value.pairs().iter().map(|pair| &pair.value);
+        for node in relations.chain([&field.value]) {
+            // The items of one scalar are found in order, each search starting where the last ended.
+            let (mut scalar, mut rest) = (None, 0..0);
+            lists::each_item(node, &mut |item, holder| {
+                if scalar.replace(&holder.span) != Some(&holder.span) {
+                    rest = holder.span.clone();
+                }
+                let within = self.text.get(rest.clone()).and_then(|raw| raw.find(item));
+                let span = within.map(|at| rest.start + at..rest.start + at + item.len());
+                rest.start = span.as_ref().map_or(rest.end, |span| span.end);
+                found.push((Id::from_link(item), span.unwrap_or(holder.span.clone())));
+            });
         }
         found
     }
 
     /// Each `[[link]]` of the body, and where it is written.
-    pub fn links(&self) -> Vec<(Id, Range<usize>)> {
-        let offset = self.split.body;
-        let links = super::body::links(self.body()).into_iter();
-        links.map(|(id, span)| (id, offset + span.start..offset + span.end)).collect()
+    pub fn links(&self, config: &Config) -> Vec<(Id, Range<usize>)> {
+        let (offset, mut found) = (self.split.body, Vec::new());
+        restyle::restyled(self.body(), |span| {
+            let span = offset + span.start..offset + span.end;
+            found.extend(body::link(&self.text[span.clone()], config).map(|id| (id, span)));
+        });
+        found
     }
 }
 
@@ -100,8 +156,12 @@ fn read_front<'a>(
             Rule::InvalidFrontmatter,
             opening.clone(),
             "the frontmatter is never closed",
-            "end it with a line of `---`",
+            format!("end it with a line of `{}`", text[opening.clone()].trim()),
         )
+    } else if split.form == Form::Toml {
+        return toml_front::parse(text, front);
+    } else if split.form == Form::Properties {
+        return (properties::parse(text, front), None);
     } else if let Some(fields) = plain::parse(text, front.clone()) {
         return (fields, None);
     } else {
@@ -116,6 +176,9 @@ fn read_front<'a>(
             Err(invalid) => not_yaml(text, &front, invalid),
         }
     };
+    if split.form == Form::Toml {
+        return (toml_front::parse(text, front).0, Some(fault));
+    }
     (salvage::parse(text, front), Some(fault))
 }
 

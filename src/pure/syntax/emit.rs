@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::{properties, toml_front};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::{Config, Date, Id, Key, Text};
+use crate::pure::model::{Config, Date, Form, Id, Key, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
@@ -99,11 +100,17 @@ pub fn compose(
 ) -> Result<String> {
     fields.retain(|(_, data)| !data.is_empty());
     fields.sort_by_key(|(key, _)| *key);
-    let mut lines = vec!["---".to_owned()];
+    let field = |name: &str, key: Option<Key>, data: &Data| match config.notes.metadata {
+        Form::Yaml => data.field_lines(&scalar(name, false)).join("\n") + "\n",
+        Form::Toml => toml_front::field(name, data, "\n"),
+        Form::Properties => properties::field(name, key, data, "\n"),
+    };
+    let fence = fence(config.notes.metadata, "\n");
+    let mut text = fence.clone();
     for (at, (key, data)) in fields.iter().enumerate() {
         let name = config.field(*key);
         match fields[..at].iter().find(|(other, _)| config.field(*other) == name) {
-            None => lines.extend(data.field_lines(&scalar(name, false))),
+            None => text.push_str(&field(name, Some(*key), data)),
             Some((_, earlier)) if earlier == data => {}
             Some((other, _)) => {
                 let clash = format!(
@@ -115,9 +122,17 @@ pub fn compose(
             }
         }
     }
-    lines.extend(extra.iter().flat_map(|(name, data)| data.field_lines(&scalar(name, false))));
-    lines.push("---\n".into());
-    Ok(lines.join("\n") + &laid_out_body(body, "\n"))
+    text.extend(extra.iter().map(|(name, data)| field(name, None, data)));
+    Ok(text + &fence + &laid_out_body(body, "\n"))
+}
+
+/// The line above and below the keys, if the form has one.
+pub(super) fn fence(form: Form, newline: &str) -> String {
+    match form {
+        Form::Yaml => format!("---{newline}"),
+        Form::Toml => format!("+++{newline}"),
+        Form::Properties => String::new(),
+    }
 }
 
 /// A body as it follows the closing fence: after one blank line, and ending its last line.

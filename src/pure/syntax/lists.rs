@@ -1,4 +1,4 @@
-//! The many ways of writing a list: YAML's own, a single value, commas and `[[wiki links]]`.
+//! The many ways of writing a list: YAML's own, a single value, commas and links.
 
 use super::yaml::{Node, Value};
 use crate::pure::model::Id;
@@ -26,9 +26,40 @@ pub fn each_item<'n, 'a>(node: &'n Node<'a>, found: &mut impl FnMut(&str, &'n No
     }
 }
 
+/// The one text in a value, which may be a list of one or, to YAML, a `[[link]]` with no quotes.
+pub fn only_text<'n>(node: &'n Node<'_>) -> Option<&'n str> {
+    match &node.value {
+        Value::Text(text) => Some(text.trim()),
+        Value::List(items) if items.len() == 1 => only_text(&items[0]),
+        _ => None,
+    }
+}
+
+/// The page that a value such as `[[Tool]], [[Shape]]` or `#tool` names first.
+pub fn first_page(text: &str) -> &str {
+    let first = if text.starts_with("[[") { split(text).next().unwrap_or(text) } else { text };
+    first.trim_matches(['[', ']', '#'])
+}
+
 /// An id as an item of a list. One that would be split, such as `Hello, world`, becomes a link.
 pub fn item_for(id: &Id) -> String {
     if split(id.as_str()).eq([id.as_str()]) { id.to_string() } else { format!("[[{id}]]") }
+}
+
+/// An id as a reference in a line of text, where only a number or a link can be told from prose.
+pub fn link_to(id: &Id) -> String {
+    format!("[[{id}]]")
+}
+
+/// The length of the wiki link or Markdown link that a text opens with.
+fn link_length(text: &str) -> Option<usize> {
+    if text.starts_with("[[") {
+        return Some(text.find("]]").map_or(text.len(), |at| at + 2));
+    }
+    let label_end = text.strip_prefix('[')?.find([']', '['])? + 1;
+    let address = text[label_end..].strip_prefix("](")?;
+    let end = address.find([')', '[']).filter(|end| address[*end..].starts_with(')'))?;
+    Some(label_end + "](".len() + end + 1)
 }
 
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
@@ -38,8 +69,7 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
         if rest.is_empty() {
             return None;
         }
-        let link_end =
-            rest.starts_with("[[").then(|| rest.find("]]").map_or(rest.len(), |at| at + 2));
+        let link_end = link_length(rest);
         let (item, after) =
             rest.split_at(link_end.or_else(|| rest.find([',', '\n'])).unwrap_or(rest.len()));
         rest = after;

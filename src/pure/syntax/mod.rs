@@ -5,21 +5,29 @@ pub mod citations;
 mod decode;
 mod document;
 mod edit;
+mod edit_ids;
+mod edit_status;
 mod emit;
 mod encoding;
 mod fences;
-mod lists;
+pub mod lists;
 pub mod merge;
 mod near_miss;
+#[cfg(test)]
+mod note_tests;
 mod plain;
+mod properties;
+mod restyle;
 mod salvage;
 pub mod secret;
 mod splice;
 #[cfg(test)]
 mod tests;
+pub mod text_fields;
+mod toml_front;
 pub mod yaml;
 
-pub use body::first_heading;
+pub use body::{first_heading, top_heading};
 pub use decode::{oversized, read, unreadable};
 pub use document::Document;
 pub use edit::Editor;

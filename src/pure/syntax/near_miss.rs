@@ -39,7 +39,7 @@ pub fn of<'c>(typed: &str, config: &'c Config) -> Option<&'c str> {
     };
     let synonym = SYNONYMS.iter().find(|(word, _)| *word == typed).map(|(_, key)| *key);
     // A file that says `depends_on` in a store that says `requires` is losing an edge too.
-    let unmapped = Key::named(&typed).filter(|key| key.is_edge());
+    let unmapped = Key::named(&typed).filter(|key| key.is_edge() && !config.is_set_aside(*key));
     synonym
         .or(unmapped)
         .or_else(|| Key::ALL.iter().filter_map(slips).min().map(|(_, key)| key))

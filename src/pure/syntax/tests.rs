@@ -208,9 +208,9 @@ fn an_edit_that_would_reach_another_key_is_refused() {
         edited("---\n{status: settled}\n---\n", |editor| editor.set(Key::NeedsReview, Data::True))
             .is_err()
     );
+    assert!(edited("+++\n[pins]\na = 'x'\n+++\n", |editor| editor.remove(Key::Pins)).is_err());
     assert!(
-        edited("+++\ntitle = 'x'\n+++\n", |editor| editor.set(Key::NeedsReview, Data::True))
-            .is_err()
+        edited("--\ntitle: x\n---\n", |editor| editor.set(Key::NeedsReview, Data::True)).is_err()
     );
 }
 

@@ -7,6 +7,9 @@ use crate::pure::error::{Error, Result};
 use crate::pure::model::{CONFIG_FILE, Config};
 
 const NOT_ENTRIES: [&str; 3] = ["README.md", "index.md", "log.md"];
+/// Agents look for these in every folder. Their case counts, so an entry may be called `agents`.
+const INSTRUCTIONS: [&str; 5] =
+    [AGENTS_MD, CLAUDE_MD, "AGENTS.override.md", "CLAUDE.local.md", "GEMINI.md"];
 
 pub struct Selection<'c> {
     config: &'c Config,
@@ -45,7 +48,8 @@ impl<'c> Selection<'c> {
         let name = name_of(path);
         name.as_bytes().last_chunk::<3>().is_some_and(|ending| ending.eq_ignore_ascii_case(b".md"))
             && !NOT_ENTRIES.iter().any(|other| other.eq_ignore_ascii_case(name))
-            && ![&self.config.briefing.path, AGENTS_MD, CLAUDE_MD].contains(&path)
+            && !INSTRUCTIONS.contains(&name)
+            && path != self.config.briefing.path
             && self.takes(path)
     }
 
@@ -70,13 +74,15 @@ mod tests {
         let config =
             Config::parse("store = '.kb'\nexclude = ['drafts/', '.kb/old', '*.tmp.md']").unwrap();
         let selection = Selection::new(&config).unwrap();
-        for path in [".kb/a.md", ".kb/deep/er/A.MD", ".kb/drafts.md"] {
+        for path in [".kb/a.md", ".kb/deep/er/A.MD", ".kb/drafts.md", ".kb/agents.md"] {
             assert!(selection.is_entry(path), "{path}");
         }
         for path in [
             "a.md",
             ".kb/a.txt",
             ".kb/x/readme.md",
+            ".kb/x/AGENTS.md",
+            ".kb/CLAUDE.md",
             ".kb/.t/a.md",
             ".kb/drafts/x/a.md",
             ".kb/old/a.md",

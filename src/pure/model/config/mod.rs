@@ -1,5 +1,6 @@
 //! `strata.toml`: where the store is, the words it uses, and how strict to be.
 
+mod notes;
 mod vocabulary;
 
 use std::collections::BTreeMap;
@@ -7,6 +8,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use self::notes::{DateSource, Form, Links};
+use self::notes::{Folder, Notes};
 use self::vocabulary::Words;
 use super::{Date, Key, Level, Rule, Status};
 use crate::pure::error::{Error, Result};
@@ -40,8 +43,12 @@ pub struct Config {
     pub ledger: super::LedgerSettings,
     /// The model that `strata dream` asks whether an entry was followed.
     pub judge: super::ChatSettings,
-    /// For a key of Strata's, the name that this store's files use.
-    fields: BTreeMap<Key, String>,
+    /// How notes that were written for another tool are read.
+    pub notes: Notes,
+    /// For a folder of the store, what it says about the notes in it.
+    folders: BTreeMap<String, Folder>,
+    /// For a key of Strata's, the name or names that this store's files use. A write uses the first.
+    fields: BTreeMap<Key, Words>,
     /// For a status, the words that this store's files use. A write uses the first.
     statuses: BTreeMap<Status, Words>,
     /// The value of a required key in an entry that lacks it.
@@ -76,6 +83,8 @@ impl Default for Config {
             agents: Default::default(),
             ledger: Default::default(),
             judge: Default::default(),
+            notes: Notes::default(),
+            folders: BTreeMap::new(),
             fields: BTreeMap::new(),
             statuses: BTreeMap::new(),
             defaults: BTreeMap::new(),
@@ -129,6 +138,18 @@ impl Config {
         self.briefing.path = Self::inner_path(&self.briefing.path)?;
         for kind in &mut self.types {
             *kind = Self::fold_type(kind).into();
+        }
+        for (path, folder) in std::mem::take(&mut self.folders) {
+            let status = folder.status.as_deref().and_then(|word| self.status(word).err());
+            let kind = folder.kind.as_deref().and_then(|word| self.known_type(word).err());
+            if let Some(problem) = status.or(kind) {
+                let message = format!("[folders] {path}: {}", problem.message);
+                return Err(Error { help: problem.help, ..invalid(message) });
+            }
+            self.folders.insert(Self::inner_path(&path)?, folder);
+        }
+        if let Some(key) = self.fields.keys().find(|key| self.names(**key).is_empty()) {
+            return Err(invalid(format!("[fields] {key}: the list is empty")).help("remove it"));
         }
         for &key in self.defaults.keys() {
             let value = self.default_for(key).unwrap_or_default();

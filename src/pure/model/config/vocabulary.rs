@@ -15,30 +15,54 @@ pub(super) enum Words {
     Many(Vec<String>),
 }
 
+impl Words {
+    fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(word) => std::slice::from_ref(word),
+            Self::Many(words) => words,
+        }
+    }
+}
+
 impl Config {
+    /// The names that the settings give a key; none where it has its usual one.
+    pub fn names(&self, key: Key) -> &[String] {
+        self.fields.get(&key).map_or(&[], Words::as_slice)
+    }
+
     /// The name under which this store writes a key.
     pub fn field(&self, key: Key) -> &str {
-        self.fields.get(&key).map_or(key.name(), String::as_str)
+        self.names(key).first().map_or(key.name(), String::as_str)
+    }
+
+    /// Whether a key may be in more than one place. `a.b` is a key of that name, or `b` inside `a`.
+    pub fn has_several_names(&self, key: Key) -> bool {
+        let names = self.names(key);
+        names.len() > 1 || names.iter().any(|name| name.contains('.'))
+    }
+
+    pub fn keys_with_several_names(&self) -> impl Iterator<Item = Key> {
+        self.fields.keys().copied().filter(|key| self.has_several_names(*key))
+    }
+
+    /// Whether a key goes by a name such as `strata_id`, because the notes have another use for `id`.
+    pub fn is_set_aside(&self, key: Key) -> bool {
+        self.field(key).strip_prefix("strata_") == Some(key.name())
     }
 
     /// The keys that a name in a file stands for. A name that is mapped loses its usual meaning.
     pub fn keys_named(&self, name: &str) -> impl Iterator<Item = Key> {
-        let mapped = self
-            .fields
-            .iter()
-            .filter(move |(_, theirs)| Key::same_name(theirs, name))
-            .map(|(key, _)| *key);
+        let has_name =
+            move |names: &Words| names.as_slice().iter().any(|theirs| Key::same_name(theirs, name));
+        let mapped =
+            self.fields.iter().filter(move |(_, names)| has_name(names)).map(|(key, _)| *key);
         let usual = Key::named(name)
             .filter(|key| !self.fields.contains_key(key) && mapped.clone().next().is_none());
         mapped.chain(usual)
     }
 
     pub fn words(&self, status: Status) -> &[String] {
-        match self.statuses.get(&status) {
-            Some(Words::One(word)) => std::slice::from_ref(word),
-            Some(Words::Many(words)) => words,
-            None => &[],
-        }
+        self.statuses.get(&status).map_or(&[], Words::as_slice)
     }
 
     pub fn status(&self, word: &str) -> Result<Status> {

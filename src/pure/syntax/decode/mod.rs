@@ -1,23 +1,26 @@
 //! From a file to an `Entry`, with a fault for each thing that could not be taken as it is.
 
+mod claim;
+mod notes;
 mod record;
 mod values;
 
 use std::ops::Range;
 
+pub use self::notes::status_in;
 use super::yaml::{Node, Pair, Value};
 use super::{Document, MAX_ENTRY_BYTES, body, encoding, near_miss, secret};
-use crate::pure::model::prose::one_line;
-use crate::pure::model::{Config, Entry, Fault, Fingerprint, Id, Key, Rule};
+use crate::pure::model::{Config, DateSource, Entry, Fault, Form, Id, Key, Links, Rule};
 
 pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
     if bytes.len() > MAX_ENTRY_BYTES {
         return oversized(path);
     }
     let decoded = encoding::decode(bytes);
-    let document = Document::parse(&decoded.text);
-    let mut reader =
-        Reader { config, entry: Entry { path: path.into(), ..Entry::default() }, seen: 0 };
+    let document = Document::read(&decoded.text, config);
+    let is_linked_as_file = config.notes.links != Links::Ids;
+    let entry = Entry { path: path.into(), is_linked_as_file, ..Entry::default() };
+    let mut reader = Reader { config, form: document.split.form, entry, seen: 0 };
     if let Some(at) = decoded.damaged_at {
         reader.fault(
             Rule::Unreadable,
@@ -42,6 +45,10 @@ pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
     for field in &document.fields {
         reader.field(field, &document);
     }
+    reader.keys_with_several_names(&document);
+    reader.text_fields(&document);
+    reader.path();
+    reader.unread_metadata(&document);
     reader.entry.faults.extend(secret::find(document.text).into_iter().map(Fault::from));
     reader.required_keys(&document);
     reader.date_order(&document);
@@ -59,22 +66,13 @@ pub fn oversized(path: &str) -> Entry {
 /// An entry of which only the name is known. It still answers to its id.
 pub fn unreadable(path: &str, problem: &str, help: &str) -> Entry {
     let faults = [Fault::new(Rule::Unreadable, 0..0, problem, help)].into_iter().collect();
-    Entry {
-        path: path.into(),
-        id: stem(path),
-        title: stem(path).as_str().into(),
-        faults,
-        ..Entry::default()
-    }
-}
-
-fn stem(path: &str) -> Id {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    Id::new(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+    let entry = Entry { path: path.into(), faults, ..Entry::default() };
+    Entry { id: Id::new(entry.stem()), title: entry.stem().into(), ..entry }
 }
 
 struct Reader<'c> {
     config: &'c Config,
+    form: Form,
     entry: Entry,
     /// A bit for each key that has a value.
     seen: u64,
@@ -95,30 +93,33 @@ impl Reader<'_> {
         self.seen & (1 << key as u8) != 0
     }
 
+    fn mark_seen(&mut self, key: Key) {
+        self.seen |= 1 << key as u8;
+    }
+
+    fn key(&mut self, key: Key, field: &Pair<'_>, is_repeat: bool) {
+        if is_repeat {
+            let message = format!("`{}` is given twice", self.config.field(key));
+            self.fault(Rule::DuplicateKey, field.key_span.clone(), message, "keep one");
+        }
+        self.mark_seen(key);
+        let faults_before = self.entry.faults.len();
+        self.value(key, &field.value);
+        let says_when_it_holds = matches!(key, Key::ValidFrom | Key::ValidTo | Key::SupersededBy);
+        if says_when_it_holds && self.entry.faults.len() > faults_before {
+            self.entry.is_validity_unread = true;
+        }
+    }
+
     fn field(&mut self, field: &Pair<'_>, document: &Document<'_>) {
         let (config, mut is_known) = (self.config, false);
         for key in config.keys_named(&field.key) {
             is_known = true;
-            if field.value.is_blank() {
-                continue;
-            }
-            if self.has(key) {
-                self.fault(
-                    Rule::DuplicateKey,
-                    field.key_span.clone(),
-                    format!("`{}` is given twice", config.field(key)),
-                    "keep one",
-                );
-            }
-            self.seen |= 1 << key as u8;
-            let faults_before = self.entry.faults.len();
-            self.value(key, &field.value);
-            let says_when_it_holds =
-                matches!(key, Key::ValidFrom | Key::ValidTo | Key::SupersededBy);
-            if says_when_it_holds && self.entry.faults.len() > faults_before {
-                self.entry.is_validity_unread = true;
+            if !field.value.is_blank() && !config.has_several_names(key) {
+                self.key(key, field, self.has(key));
             }
         }
+        self.cut_by_comment(field, document);
         if !is_known && let Some(meant) = near_miss::of(&field.key, config) {
             let message = format!("`{}` is not read: it is not a key of Strata's", field.key);
             let help = format!(
@@ -127,6 +128,7 @@ impl Reader<'_> {
             self.fault(Rule::NearMissKey, field.key_span.clone(), message, help);
         } else if !is_known
             && let Some(key) = Key::named(&field.key)
+            && !config.is_set_aside(key)
             && document.fields_for(key, config).next().is_none()
         {
             // Beside the store's own name for it, the usual name is the user's for something else.
@@ -144,7 +146,9 @@ impl Reader<'_> {
     fn required_keys(&mut self, document: &Document<'_>) {
         let is_unread = document.fields.is_empty() && document.broken.is_some();
         for (key, example) in Key::REQUIRED {
-            if self.has(key) || is_unread {
+            let is_dated_later = matches!(key, Key::ValidFrom | Key::Recorded)
+                && self.config.takes_dates_from(DateSource::Git);
+            if self.has(key) || is_unread || is_dated_later {
                 continue;
             }
             let name = self.config.field(key);
@@ -161,7 +165,8 @@ impl Reader<'_> {
                     help,
                 );
             } else if self.entry.faults.iter().all(|fault| fault.rule != Rule::InvalidFrontmatter) {
-                let help = "start it with keys between two `---` lines, or name it under `exclude` in strata.toml";
+                let help = "run `strata adopt` to read notes as they are, start it with keys between \
+                    two `---` lines, or name it under `exclude` in strata.toml";
                 self.fault(Rule::InvalidFrontmatter, 0..0, "the file has no frontmatter", help);
             }
         }
@@ -191,22 +196,13 @@ impl Reader<'_> {
 
     fn finish(self, document: &Document<'_>) -> Entry {
         let mut entry = self.entry;
-        if entry.id.as_str().is_empty() {
-            entry.id = stem(&entry.path);
+        entry.has_own_id = !entry.id.as_str().is_empty();
+        if !entry.has_own_id {
+            entry.id = Id::new(entry.stem());
         }
-        if entry.title.is_empty() {
-            entry.title = body::first_heading(document.body()).unwrap_or_default().into();
-        }
-        // Before the title falls back on the id, so that a rename edits no claim.
-        entry.fingerprint = Fingerprint::of(&entry.title, document.body());
-        if entry.title.is_empty() {
-            entry.title = entry.id.as_str().into();
-        } else if entry.title.contains('\n') {
-            entry.title = one_line(&entry.title).into();
-        }
-        entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
+        claim::complete(&mut entry, document, self.config);
         entry.cites = super::citations::cited_names(&entry.title, document.body()).into();
-        entry.links = document.links().into_iter().map(|(id, _)| id).collect();
+        entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
         entry
     }
 }

@@ -2,15 +2,15 @@
 
 use thin_vec::ThinVec;
 
-use super::Reader;
+use super::{Reader, status_in};
 use crate::pure::error::Error;
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{
-    Act, CodePin, CodePrint, Config, Date, Dating, Entry, Fault, Id, Key, LogLine, Pin, Relation,
-    Rule, Seal, Text,
+    Act, CodePin, CodePrint, Config, Date, Dating, Entry, Fault, Form, Id, Key, LogLine, Pin,
+    Relation, Rule, Seal, Status, Text,
 };
-use crate::pure::syntax::lists;
 use crate::pure::syntax::yaml::{Node, Pair, Value};
+use crate::pure::syntax::{lists, text_fields};
 
 impl Reader<'_> {
     /// Reads one key into the entry. There is no catch-all arm, so a new key must be given one.
@@ -33,7 +33,7 @@ impl Reader<'_> {
             Key::Ingested => {
                 self.one(key, node, |entry, text| entry.seal = Seal::parse(text).map(Box::new))
             }
-            Key::Tags => self.words(key, node, |entry| &mut entry.tags),
+            Key::Tags => self.tags(node),
             Key::Aliases => self.words(key, node, |entry| &mut entry.aliases),
             Key::About => self.ids(key, node, |entry| &mut entry.about),
             Key::Relations => node.items().iter().for_each(|relations| self.relations(relations)),
@@ -51,8 +51,8 @@ impl Reader<'_> {
 
     /// The text of a key that takes one value. Anything else is reported.
     fn single<'n>(&mut self, key: Key, node: &'n Node<'_>) -> Option<&'n str> {
-        if let [Node { value: Value::Text(text), .. }] = node.items() {
-            return Some(text.trim());
+        if let Some(text) = lists::only_text(node) {
+            return Some(text);
         }
         self.misshapen(key, node, "one value, in quotes if it has punctuation");
         None
@@ -78,19 +78,26 @@ impl Reader<'_> {
 
     fn kind(&mut self, node: &Node<'_>) {
         let Some(text) = self.single(Key::Type, node) else { return };
+        let text = lists::first_page(text);
         let known = self.accepted(Rule::UnknownType, node, self.config.known_type(text));
         self.entry.kind = known.unwrap_or_else(|| Config::fold_type(text));
     }
 
     fn status(&mut self, node: &Node<'_>) {
         let Some(text) = self.single(Key::Status, node) else { return };
-        let status = self.accepted(Rule::UnknownStatus, node, self.config.status(text));
+        let status = self.accepted(Rule::UnknownStatus, node, status_in(text, self.config));
+        if self.config.notes.text_fields && status == Some(Status::Superseded) {
+            let successors = text_fields::successors(text);
+            self.entry.superseded_by.extend(successors.into_iter().map(Id::from_link));
+        }
         // A merge can leave two statuses. The one further from settled is the safer to serve.
         self.entry.status = status.max(self.entry.status);
     }
 
     fn source(&mut self, node: &Node<'_>) {
-        let sources = node.items().iter().map(flattened);
+        // The Open Knowledge Format gives a source as a map, in which `resource` says where it is.
+        let sources =
+            node.items().iter().map(|item| flattened(item.get("resource").unwrap_or(item)));
         self.entry.source.extend(sources.filter(|text| !text.is_empty()));
     }
 
@@ -106,15 +113,40 @@ impl Reader<'_> {
         let mut words = Vec::new();
         match &node.value {
             // An alias or a path that is an item of a real list may have a comma in it.
-            Value::List(items) if key != Key::Tags => words.extend(items.iter().map(flattened)),
+            Value::List(items) => words.extend(items.iter().map(flattened)),
             _ => self.items(key, node, |word| words.push(word.trim_matches(['[', ']']).into())),
         }
         field(&mut self.entry).extend(words);
     }
 
+    /// An item of a list is taken as it is typed, but for the `#` that editors put before a tag.
+    fn tags(&mut self, node: &Node<'_>) {
+        let mut tags = Vec::new();
+        for item in node.items() {
+            let is_listed = matches!(node.value, Value::List(_));
+            match item.text().filter(|text| is_listed && !text.starts_with("[[")) {
+                Some(text) => tags.extend(text.split(',').map(Text::from)),
+                None => self.items(Key::Tags, item, |tag| tags.push(tag.into())),
+            }
+        }
+        // In Logseq a tag is a page, whose name may have spaces.
+        let is_spaced = self.form != Form::Properties
+            && node.text().is_some_and(|text| !text.contains([',', '[']));
+        for tag in &tags {
+            let tag = tag.trim();
+            if let Some(page) = tag.trim_start_matches('#').strip_prefix("[[") {
+                self.entry.tags.push(page.trim_end_matches(']').into());
+            } else if is_spaced || tag.split_whitespace().all(|word| word.starts_with('#')) {
+                self.entry.tags.extend(tag.split_whitespace().map(Entry::tag).map(Text::from));
+            } else {
+                self.entry.tags.push(tag.into());
+            }
+        }
+    }
+
     fn ids(&mut self, key: Key, node: &Node<'_>, field: fn(&mut Entry) -> &mut ThinVec<Id>) {
         let mut ids = Vec::new();
-        self.items(key, node, |item| ids.push(Id::from_reference(item)));
+        self.items(key, node, |item| ids.push(Id::from_link(item)));
         field(&mut self.entry).extend(ids);
     }
 
@@ -130,7 +162,7 @@ impl Reader<'_> {
         }
         for pair in node.pairs() {
             let mut found = Vec::new();
-            self.items(Key::Relations, &pair.value, |item| found.push(Id::from_reference(item)));
+            self.items(Key::Relations, &pair.value, |item| found.push(Id::from_link(item)));
             self.entry.relations.extend(
                 found.into_iter().map(|target| Relation { name: (*pair.key).into(), target }),
             );
@@ -143,11 +175,7 @@ impl Reader<'_> {
             self.misshapen(Key::Pins, node, SHAPE);
         }
         for pair in node.pairs() {
-            match pair
-                .value
-                .text()
-                .and_then(|value| Pin::parse(Id::from_reference(&pair.key), value))
-            {
+            match pair.value.text().and_then(|value| Pin::parse(Id::from_link(&pair.key), value)) {
                 Some(pin) => self.entry.pins.push(pin),
                 None => self.misshapen(Key::Pins, &pair.value, SHAPE),
             }

@@ -27,7 +27,7 @@ impl<'a> Cut<'a> {
         if file.is_empty() {
             return Some(Self::default());
         }
-        if document.broken.is_some() || !document.has_frontmatter() {
+        if document.broken.is_some() || !document.is_yaml() {
             return None;
         }
         let mut start = document.split.front.start;

@@ -158,7 +158,7 @@ fn items<'a>(key: Key, field: Field<'a>) -> Option<Vec<Item<'a>>> {
 /// The id that an item of a list names, however it is spelled, unless it names several.
 fn only_id(node: &Node<'_>) -> Option<Id> {
     let mut ids = Vec::new();
-    lists::each_item(node, &mut |item, _| ids.push(Id::from_reference(item)));
+    lists::each_item(node, &mut |item, _| ids.push(Id::from_link(item)));
     ids.pop().filter(|_| ids.is_empty())
 }
 

@@ -244,9 +244,9 @@ impl Draft<'_> {
         let is_redated = period(corpus.dating(ix)) != period(before.dating);
         details.extend(is_redated.then(|| was(before.dating)));
         if own_log::words(&before.entry) == Words::Judged
-            && corpus[ix].fingerprint != before.entry.fingerprint
+            && corpus[ix].wording != before.entry.wording
         {
-            details.push(("text", Some(corpus[ix].fingerprint.to_string().into())));
+            details.push(("text", Some(corpus[ix].wording.to_string().into())));
         }
         details.extend(self.keep_hidden_flags(ix, before, signed));
         // The list replaces the entry's own. Somebody who meant to add to it needs to be told.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::pure::corpus::{Clock, Ix};
 use crate::pure::error::Result;
-use crate::pure::model::{Config, Date, Id, Standing};
+use crate::pure::model::{Config, Date, Entry, Id, Standing};
 use crate::world::ops::{Summary, View};
 
 /// An entry must pass every part that is said, and any one value of a part.
@@ -51,7 +51,7 @@ impl Filter {
         };
         let kinds = self.kinds.iter().map(kind).collect::<Result<Vec<_>>>()?;
         let standings = self.statuses.iter().map(standing).collect::<Result<Vec<_>>>()?;
-        let tags: Vec<_> = self.tags.iter().map(|tag| Id::new(tag)).collect();
+        let tags: Vec<_> = self.tags.iter().map(|tag| Id::new(Entry::tag(tag))).collect();
         let clock = self.clock(corpus.today());
         let Self { needs_review, conflicts, dead, .. } = *self;
         Ok(move |ix: Ix| {

@@ -31,7 +31,7 @@ impl Verdict {
         causes.extend(roots::questions(corpus, flags, ix));
         let mut details = Details::new();
         if words_matter(view, ix) {
-            details.push(("text", Some(entry.fingerprint.to_string().into())));
+            details.push(("text", Some(entry.wording.to_string().into())));
         }
         if flags.causes(ix).iter().any(|cause| cause.kind == CauseKind::Revived) {
             details.push(undoes(entry));
