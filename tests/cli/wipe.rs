@@ -91,7 +91,8 @@ fn with_records() -> Sandbox {
 
 #[test]
 fn each_kind_of_judgment_outlives_a_wipe_and_the_next_ingest() {
-    let judgments: [(&str, fn(&Sandbox), &str); 7] = [
+    type Judge = fn(&Sandbox);
+    let judgments: [(&str, Judge, &str); 7] = [
         ("adr-1", |store| drop(store.ok("disprove adr-1 --why 'It failed'")), "disproven"),
         ("adr-1", |store| drop(store.ok("supersede adr-1 --why 'It is over'")), "superseded"),
         ("adr-1", |store| store.file("mine  supersedes: adr-1"), "superseded"),

@@ -26,8 +26,7 @@ pub fn keys_set_anew(base: &Entry, side: &Entry, other: &Entry) -> Vec<Key> {
 pub fn is_misjudged(base: &Entry, judge: &Entry, writer: &Entry, merged: &Entry) -> bool {
     let has_judged = unseen_lines(judge, [base, writer]).iter().any(|line| line.act == Act::Holds);
     let is_live = |entry: &Entry| entry.status.is_some_and(|status| status.is_live());
-    let is_another_claim =
-        judge.wording != merged.wording || !is_live(judge) && is_live(merged);
+    let is_another_claim = judge.wording != merged.wording || !is_live(judge) && is_live(merged);
     has_judged && is_another_claim && writer.pins != merged.pins
 }
 
