@@ -5,7 +5,8 @@ use foldhash::HashMap;
 use super::{Corpus, Ix, Links, linked};
 use crate::pure::model::{Id, Period, Status};
 
-/// Entries that share a subject conflict in every pair; listing a few for each keeps that linear.
+/// Every two entries that share a subject conflict, so a full list would grow with the square of
+/// their number. Listing only a few for each entry keeps it linear.
 const MAX_RIVALS: usize = 8;
 
 impl Corpus {

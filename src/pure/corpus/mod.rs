@@ -26,13 +26,14 @@ use self::succession::Succession;
 pub use self::validity::Validity;
 use crate::pure::model::{Date, Dating, Entry, Id, Pin};
 
-/// An entry's place in its corpus.
+/// The index of an entry in its corpus. It means nothing in any other corpus.
 pub type Ix = NodeIndex;
 
-/// Some other entries for each of a few.
+/// A map from an entry to other entries, for a relation that few entries have.
 type Links = foldhash::HashMap<Ix, Vec<Ix>>;
 
-/// An entry, the place in its `depends_on` of an id that names none, and why.
+/// An id under `depends_on` that names no entry: the entry that has it, its position in that list,
+/// and why it could not be resolved.
 type Dangling = (Ix, usize, Unresolved);
 
 /// The entries of one store.
@@ -48,7 +49,8 @@ pub struct Corpus {
     scopes: Vec<(String, Range<usize>)>,
     names: Vec<Names>,
     other_names: Vec<OnceLock<OtherNames>>,
-    /// From each entry to its premises. The weight is the edge's place in `depends_on`.
+    /// An edge leads from each entry to each of its premises. Its weight is the premise's position
+    /// in `depends_on`.
     graph: DiGraph<(), u32>,
     dangling: Vec<Dangling>,
     succession: Succession,
@@ -102,7 +104,7 @@ impl Corpus {
         let mut last_dependent: Vec<_> =
             self.all().map(|_| graph.add_node(())).map(|_| Ix::end()).collect();
         let mut dangling = Vec::new();
-        // Backwards, because petgraph lists the newest edge first.
+        // The edges are added backwards, because petgraph lists the newest edge first.
         for (ix, place, premise) in edges.into_iter().rev() {
             match premise {
                 Ok(premise)
@@ -127,7 +129,7 @@ impl Corpus {
         (0..self.entries.len()).map(Ix::new)
     }
 
-    /// `all`, on several threads where there are enough to be worth it.
+    /// Iterates over all entries, on several threads if there are enough to make that worthwhile.
     pub fn par_all(&self) -> impl IndexedParallelIterator<Item = Ix> + use<> {
         (0..self.entries.len()).into_par_iter().with_min_len(512).map(Ix::new)
     }
@@ -141,7 +143,7 @@ impl Corpus {
         self.scope_of(ix) == 0
     }
 
-    /// The scope's place among those that the corpus was made of.
+    /// The position of the entry's scope in the list that the corpus was made from.
     pub fn scope_of(&self, ix: Ix) -> usize {
         self.scopes.partition_point(|(_, range)| range.end <= ix.index())
     }
@@ -177,31 +179,34 @@ impl Corpus {
             .map(move |(_, place, why)| (&self[ix].depends_on[*place], *why))
     }
 
-    /// The project's entries that rest on a scope which is not mounted, so that no death there is seen.
+    /// The project's entries that rest on a scope which is not mounted. If their premise there
+    /// died, nothing here would notice.
     pub fn unchecked(&self) -> impl Iterator<Item = Ix> {
         self.own().filter(|ix| self.dangling(*ix).any(|(_, why)| why == Unresolved::Unmounted))
     }
 
-    /// The pin on an edge, under any name that the premise has had.
+    /// The pin that an entry holds for a premise. It may be kept under any id that the premise has
+    /// had.
     pub fn pin(&self, ix: Ix, premise: Ix, written: &Id) -> Option<&Pin> {
         let mut names = [&self[premise].id].into_iter().chain(&self[premise].former_ids);
         let under = |name| self[ix].pin(name).filter(|_| self.resolve(ix, name) == Ok(premise));
         self[ix].pin(written).or_else(|| names.find_map(under))
     }
 
-    /// The entry's status and dates, with what its successors imply.
+    /// The entry's status and dates. A successor buries it, and supplies the dates that it lacks.
     pub fn dating(&self, ix: Ix) -> Dating {
         self.datings[ix.index()]
     }
 
-    /// Each set of entries that rest on one another.
+    /// Finds each group of entries that rest on one another.
     pub fn cycles(&self) -> Vec<Vec<Ix>> {
         cycles_of(&self.graph)
     }
 }
 
 fn cycles_of<N, E>(graph: &DiGraph<N, E>) -> Vec<Vec<Ix>> {
-    // Both searches are iterative, unlike Tarjan's here: a chain may be any depth.
+    // These two searches are iterative, while petgraph's Tarjan recurses and would overflow the
+    // stack on a long chain.
     if petgraph::algo::toposort(graph, None).is_ok() {
         return Vec::new();
     }

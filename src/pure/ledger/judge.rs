@@ -46,7 +46,8 @@ pub fn prompt(instructions: &str, advice: &str, trace: &str, room: usize) -> Str
     )
 }
 
-/// In a fence longer than any in the text, which therefore cannot close it.
+/// Puts the text in a code fence that is longer than any inside it, so the text cannot close the
+/// fence.
 pub fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

@@ -1,4 +1,4 @@
-//! What is wrong with a commit, as against what was wrong before it.
+//! Finds the faults that a commit brings in, as opposed to those that the store already had.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,7 +7,7 @@ use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::{Config, Entry, Id, Key, Level, Rule, Standing};
 use crate::pure::sweep::{CauseKind, Flags};
 
-/// The store as one commit has it, or as the next will.
+/// The store as a commit has it, or as the commit that is being made will have it.
 #[derive(Clone, Copy)]
 pub struct State<'a> {
     pub corpus: &'a Corpus,
@@ -22,7 +22,8 @@ pub struct Before<'a> {
 }
 
 impl<'a> Before<'a> {
-    /// An entry is known again by its file, else its id, else its words under an id that is new.
+    /// An entry is recognised in the commit by its file, or else by its id, or else by having the
+    /// same words under a new id.
     pub fn new(state: State<'a>, after: &Corpus) -> Self {
         let by_path: HashMap<_, _> = after.own().map(|ix| (&after[ix].path, ix)).collect();
         let new_ids = after.own().filter(|ix| {
@@ -39,19 +40,20 @@ impl<'a> Before<'a> {
         }
     }
 
-    /// Each entry that is gone.
+    /// The entries that the commit deletes.
     pub fn deleted(&self) -> impl Iterator<Item = &'a Entry> {
         self.became.iter().filter(|(_, new)| new.is_none()).map(|(old, _)| &self.state.corpus[*old])
     }
 
-    /// The entries of the commit for which `was` held.
+    /// The entries of the commit for which `was` held true before it.
     fn those(&self, was: impl Fn(State<'_>, Ix) -> bool) -> impl Iterator<Item = Ix> {
         self.became.iter().filter(move |(old, _)| was(self.state, *old)).filter_map(|(_, new)| *new)
     }
 }
 
-/// The findings to show for a commit, each with its level. It is refused only for an error that
-/// none of its parents had. An old fault is a warning in a file that it touches, and else unsaid.
+/// The findings to show for a commit, each with its level. A commit is refused only for an error
+/// that none of its parents had. An old fault is a warning if the commit touches its file, and is
+/// otherwise not mentioned.
 pub fn check(
     after: State<'_>,
     parents: &[Before<'_>],
@@ -108,8 +110,9 @@ fn tally(parent: &Before<'_>, after: &Corpus) -> HashMap<Identity, usize> {
     tally
 }
 
-/// What is in doubt through a premise that this commit ends. Every state is taken on the same day,
-/// so a premise that only time has ended is dead in the parents too.
+/// The entries that are in doubt because this commit buries a premise. The commit and its parents
+/// are all read as of today, so a premise that has merely expired is dead in the parents too, and
+/// does not count.
 fn reached_by_new_deaths(after: State<'_>, parents: &[Before<'_>]) -> HashSet<Ix> {
     let State { corpus, flags, .. } = after;
     let among = |was: fn(State<'_>, Ix) -> bool| {

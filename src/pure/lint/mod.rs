@@ -1,4 +1,5 @@
-//! What is wrong with a store. Faults of one file come from `syntax`; those between files are here.
+//! Finds what is wrong with a store. Faults within one file are found by `syntax`, and those
+//! between files are found here.
 
 pub mod commit;
 mod cycles;
@@ -42,7 +43,7 @@ pub enum Place {
     Link(Id),
 }
 
-/// A change to the entry at fault that alters nothing which the store means.
+/// A repair that is safe to make unasked, because it changes nothing that the store means.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
     DropRepeatedPremises,

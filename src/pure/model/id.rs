@@ -19,7 +19,8 @@ const NOT_ENTRIES: [&str; 4] = ["readme", "index", "log", "briefing"];
 #[derive(Clone, Default)]
 pub struct Id {
     text: CompactString,
-    /// Absent for the usual id, which is its own folded form.
+    /// The id in lower case and NFC, for comparing. It is `None` for the usual id, which is in that
+    /// form already.
     folded: Option<Box<CompactString>>,
 }
 
@@ -140,7 +141,7 @@ impl Id {
         self.folded.as_deref().unwrap_or(&self.text)
     }
 
-    /// The two folded halves of `scope:id`.
+    /// Splits `scope:id` into its two halves, in the form in which ids are compared.
     pub fn scoped(&self) -> Option<(&str, &str)> {
         self.key().split_once(':').map(|(scope, id)| (scope.trim(), id.trim()))
     }
@@ -150,7 +151,7 @@ fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c)
 }
 
-/// Windows keeps its device names in every folder.
+/// Whether Windows takes this name for a device, such as `con`, which it does in every folder.
 fn is_reserved(key: &str) -> bool {
     let port = key.strip_prefix("com").or_else(|| key.strip_prefix("lpt"));
     NOT_ENTRIES.contains(&key)
@@ -160,7 +161,7 @@ fn is_reserved(key: &str) -> bool {
 
 impl From<CompactString> for Id {
     fn from(text: CompactString) -> Self {
-        // With no early way out, this is done many bytes at a time.
+        // This check has no early exit, which lets the compiler test many bytes at a time.
         let is_folded =
             text.bytes().fold(true, |all, b| all & b.is_ascii() & !b.is_ascii_uppercase());
         let folded = (!is_folded)

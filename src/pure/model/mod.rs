@@ -1,4 +1,5 @@
-//! The vocabulary of a store: types that cannot hold nonsense.
+//! The basic types of a store. Each is checked when it is made, so the rest of the code can trust
+//! it.
 
 mod act;
 mod agents;

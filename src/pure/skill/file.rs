@@ -17,7 +17,7 @@ const SEAL: &str = "strata-seal";
 #[derive(Debug, PartialEq)]
 pub struct Built {
     pub source: Id,
-    /// Of the procedure's text when the skill was built.
+    /// The fingerprint of the procedure's text when the skill was built.
     pub fingerprint: Option<Fingerprint>,
     pub is_marked: bool,
     pub is_withdrawn: bool,
@@ -49,7 +49,8 @@ impl Built {
     }
 }
 
-/// The id in the few characters that a skill's name may have. A hash keeps ids apart where that loses some.
+/// Turns an id into a skill's name, which may use only a few characters. If that loses any, a hash
+/// is added so that two ids cannot get one name.
 pub fn name_for(id: &Id) -> String {
     let key = id.key().replace(':', "-");
     let letters: String =
@@ -125,7 +126,8 @@ fn sealed(head: &str, tail: &str) -> String {
     format!("{head}{}{tail}", seal_line(&seal(&format!("{head}{tail}"))))
 }
 
-/// As it loads a skill, Claude Code runs a code span that follows a lone `!`, and a block whose fence ends in one.
+/// Keeps the text from running commands. When Claude Code loads a skill, it runs any code span that
+/// follows a lone `!`, and any block whose fence ends in `!`.
 fn inert(markdown: &str) -> String {
     let markdown = markdown.replace("```!", "``` !");
     let mut out = String::new();
@@ -143,12 +145,13 @@ fn seal_line(seal: &str) -> String {
     format!("{SEAL}: \"{seal}\"")
 }
 
-/// Blind to line endings, which Git may change on checkout.
+/// The hash ignores line endings, because Git may change them on checkout.
 fn seal(unsealed: &str) -> String {
     blake3::hash(unsealed.replace('\r', "").trim_end().as_bytes()).to_hex()[..16].to_owned()
 }
 
-/// A string in both YAML and JSON. It never holds `---`, where the reference validator would end the frontmatter.
+/// Quotes text so that it is a string in both YAML and JSON. The result never holds `---`, at which
+/// the reference validator would end the frontmatter.
 fn quoted(text: &str) -> String {
     let mut out = String::from('"');
     for c in text.chars() {

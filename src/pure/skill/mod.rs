@@ -1,4 +1,5 @@
-//! Prove it twice: when a procedure has earned a skill, and what a built skill should say now.
+//! Decides when a procedure has been proved often enough to be a skill, and what a built skill
+//! should say now.
 
 mod file;
 
@@ -22,7 +23,7 @@ pub fn proofs(entry: &Entry) -> foldhash::HashSet<Id> {
     of_this_text.filter(|line| !line.why.is_empty()).map(|line| evidence(&line.why)).collect()
 }
 
-/// Evidence as it is compared: one use, told twice, is one proof.
+/// Normalises evidence for comparison, so that one use which is reported twice counts as one proof.
 pub fn evidence(told: &str) -> Id {
     Id::new(one_line(told).trim_end_matches(['.', '!']))
 }
@@ -40,7 +41,7 @@ pub fn check_provable(corpus: &Corpus, ix: Ix) -> Result<()> {
     Ok(())
 }
 
-/// Those in its log, and the attempts that followed it to a success.
+/// Counts the proofs in the entry's log, and the attempts that followed it and succeeded.
 pub fn proof_count(corpus: &Corpus, followed: &Proofs, ix: Ix) -> usize {
     proofs(&corpus[ix]).len() + followed.of(ix)
 }
@@ -67,12 +68,12 @@ pub fn check_buildable(corpus: &Corpus, flags: &Flags, followed: &Proofs, ix: Ix
     Ok(())
 }
 
-/// What a built skill's procedure calls for today.
+/// What should become of a built skill, given the state of its procedure today.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Due {
-    /// The skill of this procedure, marked or not.
+    /// The skill stays, with a warning if its procedure is flagged.
     Skill { source: Ix, is_flagged: bool },
-    /// No skill, because the procedure is as this says.
+    /// The skill is removed. The text says what has happened to its procedure.
     Withdrawal(&'static str),
 }
 

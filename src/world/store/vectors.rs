@@ -79,8 +79,8 @@ impl Project {
         fs::read(path).ok().map(Vectors::decode)
     }
 
-    /// Makes the file ready to be added to. The vectors of texts that are not `wanted` stay for another
-    /// branch to use, until they are the greater part.
+    /// Prepares the file for appending. Vectors of texts that are not `wanted` are kept, since
+    /// another branch may use them, until they make up more than half of the file.
     pub fn tidy_vectors(&self, wanted: &[Fingerprint]) -> Result<()> {
         let old = self.vectors();
         let is_tidy = |old: &Vectors| {
