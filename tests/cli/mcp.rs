@@ -24,7 +24,10 @@ fn both_handshakes_offer_the_same_well_formed_tools() {
     }
     let destructive = tools.iter().filter(|tool| tool["annotations"]["destructiveHint"] == true);
     let names: Vec<_> = destructive.map(|tool| &tool["name"]).collect();
-    assert_eq!(names, ["amend", "supersede", "disprove", "still_holds", "confirm"]);
+    assert_eq!(
+        names,
+        ["amend", "supersede", "disprove", "still_holds", "answer_suggestions", "confirm"]
+    );
 }
 
 #[test]

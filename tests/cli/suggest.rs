@@ -159,7 +159,9 @@ fn naming_a_dead_entry_is_a_caution_that_does_not_travel_and_ends_with_an_answer
 
     run(&store, &offer["dismiss"]);
     store.ok("suggest lights --accept opening");
-    assert_eq!(store.flagged(), ["alarm", "lights", "rota"]);
+    let mut flagged = store.flagged();
+    flagged.sort();
+    assert_eq!(flagged, ["alarm", "lights", "rota"]);
     store.ok("review lights --holds --why Checked");
     assert_eq!([cautions(&store, "sign"), cautions(&store, "lights")], [json!([]), json!([])]);
 }

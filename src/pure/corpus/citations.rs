@@ -18,7 +18,7 @@ pub(super) struct Citations {
 /// Why an entry answers to a name. The weakest right comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Right {
-    /// The name is its file's, the numbered start of its id, or its id without the scope.
+    /// The name is its file's, the serial number in its id, or its id without the scope.
     Derived,
     FormerId,
     Id,
@@ -92,15 +92,23 @@ impl Corpus {
         if stem != entry.id.as_str() {
             found(stem, Right::Derived);
         }
-        match NameKey::numbered_start(entry.id.as_str()) {
-            Some(start) if start.starts_with(char::is_alphabetic) => found(start, Right::Derived),
-            // People call `adr/0004-dns.md` "ADR 4", and `decisions/0004-dns.md` "decision 4".
-            Some(number) => {
-                found(&format!("{} {number}", folder.trim_end_matches('s')), Right::Derived);
-            }
-            None => {}
+        // People call both `adrs/0004-dns.md` and `team-adr-0004-dns` "ADR 4", and link to `0004-dns.md`.
+        if let Some((before, from_number)) = split_at_serial_number(entry.id.as_str())
+            && let Some(number) = NameKey::numbered_start(from_number)
+        {
+            let label = before.rsplit('-').find(|word| !word.is_empty()).unwrap_or(folder);
+            found(&format!("{} {number}", label.trim_end_matches('s')), Right::Derived);
+            found(from_number, Right::Derived);
         }
     }
+}
+
+/// Only leading zeros tell a serial number from a quantity: "Python 3" does not name `python-3-only`.
+fn split_at_serial_number(id: &str) -> Option<(&str, &str)> {
+    let start = id.find(|c: char| c.is_ascii_digit())?;
+    let (before, from_number) = id.split_at(start);
+    matches!(from_number.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9', ..])
+        .then_some((before, from_number))
 }
 
 #[cfg(test)]
@@ -111,13 +119,14 @@ mod tests {
     fn an_entry_answers_to_its_number_and_its_old_ids_unless_another_does_too() {
         let store = Fixture::new(
             "adr/0004-dns
-             rfc-7-tls
-             rfc-9-left
-             rfc-9-right
+             team-rfcs-007-tls
+             rfc-009-left
+             rfc-009-right
+             python-3-only
              fees    former_ids: old-fees
-             reader  body: ADR 4, RFC 7, RFC 9 and old-fees.",
+             reader  body: ADR 4, RFC 7, RFC 9, Python 3 and old-fees.",
         );
         let cited = store.corpus.all_cited(&store.corpus[store.ix("reader")].cites);
-        assert_eq!(store.names(cited), ["0004-dns", "rfc-7-tls", "fees"]);
+        assert_eq!(store.names(cited), ["0004-dns", "team-rfcs-007-tls", "fees"]);
     }
 }

@@ -3,13 +3,15 @@
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::ranker::{Candidate, Ranker};
+use super::ranker::{Candidate, Ranker, anchored_files};
 use super::{Dismissal, NewEdges, Relation, Signal};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::sweep::breadth_first;
 
 /// The least score of an entry that is listed though it does not name the dead one.
-const LIKELY: f32 = 0.1;
+const LIKELY: f32 = 0.2;
+/// The same, where the dead one is the best of all its candidates.
+const LIKELY_AS_THE_BEST: f32 = 0.05;
 /// So many of the entries that do rest on it are used to find others like them.
 const MAX_EXAMPLES: usize = 3;
 
@@ -61,7 +63,7 @@ impl Ranker<'_> {
         for example in [premise].into_iter().chain(corpus.dependents(premise).take(MAX_EXAMPLES)) {
             suspects.extend(self.study(example).nearest.iter().map(|(other, _)| *other));
         }
-        for file in super::ranker::anchored_files(&corpus[premise]) {
+        for file in anchored_files(&corpus[premise]) {
             suspects.extend(self.anchored_to(file));
         }
         // What rests on it through other entries is flagged already, and a guess would add nothing.
@@ -75,9 +77,13 @@ impl Ranker<'_> {
                 return None;
             }
             let candidates = self.premises(&self.study(ix), &[]);
-            let candidate = candidates.into_iter().find(|candidate| candidate.other == premise)?;
+            let (rank, candidate) = candidates
+                .into_iter()
+                .enumerate()
+                .find(|(_, candidate)| candidate.other == premise)?;
+            let least = if rank == 0 { LIKELY_AS_THE_BEST } else { LIKELY };
             let score = &candidate.score;
-            let is_listed = score.has(Signal::Named) || score.probability() >= LIKELY;
+            let is_listed = score.has(Signal::Named) || score.probability() >= least;
             (is_listed && !self.is_dismissed(Relation::Premise, ix, premise))
                 .then_some((ix, candidate))
         };

@@ -50,6 +50,10 @@ impl Ranker<'_> {
         others.extend(just_read);
         // An episode is raw record, and a premise only where the entry points to it.
         others.retain(|other| !self.corpus[*other].is("episode") || just_read.contains(other));
+        if study.entry.is("entity") {
+            // It describes a thing, and so is like every claim about that thing.
+            others.clear();
+        }
         others.extend(study.named.keys());
 
         let first_named = study.named.iter().min_by_key(|(_, sentences)| sentences[0].name.start);
@@ -110,7 +114,10 @@ impl Ranker<'_> {
         };
         let is_later = premise.valid_from > study.entry.valid_from;
         score.add(Signal::Later, is_later && study.entry.valid_from.is_some());
-        score.add(Signal::ClaimRepeated, sentences.is_none() && self.repeats_claim(study, other));
+        if sentences.is_none() && self.repeats_claim(study, other) {
+            // The longer the claim, the less likely it is repeated by chance.
+            score.add(Signal::ClaimRepeated, (self.title(other).len() as f32).ln());
+        }
         score.add(Signal::SharedAnchor, shared_anchor(study.entry, premise).is_some());
         score.add(Signal::SharedTopic, shared_topic(study.entry, premise).is_some());
         score.add(Signal::JustRead, scales.just_read.contains(&other));
@@ -140,7 +147,6 @@ impl Ranker<'_> {
         let is_about_replacing = |one: &Sentence| one.says_replaces() || one.says_replaced_by();
         score.add(Signal::NamedAsReplaced, sentences.iter().any(is_about_replacing));
         score.add(Signal::NamedAmongMany, diminishing(study.named.len() - 1));
-        score.add(Signal::NamedAndSimilar, study.relative_similarity(other));
         score.add(Signal::NamedAndTitleUsed, self.use_of_title(scales, other));
         score.add(Signal::NamedByOthers, diminishing(self.named_by[other.index()].len()));
         score.add(Signal::DeclaredByOthers, diminishing(declared) - diminishing(passed_over));
@@ -158,11 +164,12 @@ impl Ranker<'_> {
         score.add(Signal::Similar, study.relative_similarity(other));
         score.add(Signal::StandsOut, study.similarity(other).powi(2) / votes.total);
         score.add(Signal::TitleUsed, use_of_title);
-        if use_of_title > 0.0 {
+        if use_of_title > 0.0 && study.named.is_empty() {
             score.add(Signal::GeneralTitle, 1.0 / self.title(other).len() as f32);
         }
         score.add(Signal::PremiseOfSimilar, vote.sqrt());
-        score.add(Signal::NamedBySimilar, votes.names.get(&other).copied().unwrap_or(0.0));
+        score
+            .add(Signal::NamedBySimilar, votes.names.get(&other).map_or(0.0, |share| share.sqrt()));
         score.add(Signal::MuchRestsOnIt, diminishing(self.dependents[other.index()] as usize));
         score.add(Signal::HasPremises, self.corpus.premises(other).next().is_some());
         score

@@ -12,7 +12,7 @@ use super::signals::Score;
 use super::wording::Sentence;
 use super::{Dismissal, Relation};
 use crate::pure::corpus::{Corpus, Ix};
-use crate::pure::model::Entry;
+use crate::pure::model::{Anchor, Entry};
 use crate::pure::search::Index;
 use crate::pure::search::neighbours::{Neighbours, Resemblance, TermKey, keep_best, term_keys};
 use crate::pure::syntax::citations::citations;
@@ -240,5 +240,5 @@ pub(super) fn text_of(entry: &Entry, body: &str) -> String {
 
 /// The paths of an entry's anchors, without their lines or symbols.
 pub(super) fn anchored_files(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry.anchors.iter().filter_map(|anchor| anchor.split(['#', ':']).next())
+    entry.anchors.iter().map(|anchor| Anchor::split(anchor).0)
 }

@@ -140,7 +140,7 @@ impl Ranker<'_> {
         score.add(Signal::MostSimilar, study.relative_similarity(other));
         score.add(Signal::SimilarText, study.similarity(other));
         score.add(Signal::SimilarTitle, shared_title);
-        score.add(Signal::OneOfASeries, diminishing(series.saturating_sub(1)));
+        // In a series, such as the notes of each release, a changed number replaces nothing.
         let is_opposed = series == 1
             && shared_title >= ALIKE_TITLES
             && likeness(&pair.new.title, &pair.old.title) == Likeness::Opposed;

@@ -55,6 +55,7 @@ impl Args {
             for tally in &ingested.channels {
                 tell(page, tally, written.dry_run);
             }
+            page.volunteered(&ingested.suggestions);
             if ingested.saved {
                 let verb = if written.dry_run { "Would save" } else { "Saved" };
                 page.line(format!(

@@ -73,7 +73,14 @@ pub fn ingest(
         }
         extraction::link_new_entities(&tallies, &mut batch)?;
     }
-    Ok(batch.finish(Ingested { channels: tallies, saved: declaration.is_some() }))
+    let (saved, suggestions) = (declaration.is_some(), Default::default());
+    let mut written = batch.finish(Ingested { channels: tallies, saved, suggestions });
+    if !context.dry_run {
+        // The entries are on disk, so the run must not be reported as failed for want of advice.
+        let found = super::suggesting::for_files(context, &written.changed);
+        written.result.suggestions = found.unwrap_or_default();
+    }
+    Ok(written)
 }
 
 fn run_channel(

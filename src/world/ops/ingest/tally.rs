@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::pure::model::{Id, Status};
+use crate::world::ops::suggesting::Suggestions;
 use crate::world::readers::{Noise, Remark};
 
 /// Told, many times a second, what a channel is doing.
@@ -27,6 +28,8 @@ pub enum Step {
 #[derive(Clone, Debug, Serialize)]
 pub struct Ingested {
     pub channels: Vec<Tally>,
+    /// For the claims that were filed or updated, where the ranker is confident.
+    pub suggestions: Suggestions,
     /// Whether the channel was added to `strata.toml`.
     pub saved: bool,
 }
