@@ -2,6 +2,7 @@
 
 pub mod agent_hooks;
 pub mod audit;
+pub mod authoring;
 pub mod backup;
 pub mod checking;
 pub mod common;
