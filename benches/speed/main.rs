@@ -6,6 +6,7 @@
 mod generate;
 mod timing;
 
+mod agent_hooks;
 mod git;
 mod ingest;
 mod judging;
@@ -26,6 +27,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("ledger", ledger::run),
     ("ingest", ingest::run),
     ("mcp", mcp::run),
+    ("agents", agent_hooks::run),
     ("suggest", suggest::run),
     ("suggest-quality", suggest_quality::run),
     ("view", view::run),
