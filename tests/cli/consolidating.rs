@@ -36,7 +36,14 @@ fn it_sweeps_then_gives_one_ordered_agenda_and_rewrites_no_claim() {
             "near-duplicate twin-a",
             "old-assumption hunch",
             "no-premise bare",
-            "skill-ready deploy"
+            "skill-ready deploy",
+            "unwatched deploy",
+            "unwatched fee-a",
+            "unwatched fee-b",
+            "unwatched fresh",
+            "unwatched hunch",
+            "unwatched twin-a",
+            "unwatched twin-b",
         ]
     );
     let counts = json!({

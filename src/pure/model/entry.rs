@@ -76,6 +76,8 @@ pub struct Entry {
     /// Whether its store's notes link to each other by file, as in a notes editor.
     pub is_linked_as_file: bool,
     /// The hash of the title and the body as they are typed.
+    /// Whether its text has a backtick or a slash. If not, it names no path, symbol or command.
+    pub may_name_code: bool,
     pub fingerprint: Fingerprint,
     /// The same, but blind to Markdown style and to a status in the text. A pin holds this one.
     pub wording: Fingerprint,

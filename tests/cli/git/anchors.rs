@@ -1,6 +1,7 @@
 //! Entries that describe code come up for review when that code changes, and only then.
 
 mod causes;
+mod gone;
 mod kinds;
 
 use super::hooked;

@@ -82,5 +82,5 @@ fn an_edit_and_a_change_of_code_show_their_diffs() {
     assert_has(&store.ok("review"), "    -const RETRIES: u32 = 3;\n    +const RETRIES: u32 = 5;\n");
     store.git("rm -qf billing.rs");
     store.commit("Remove");
-    assert_has(&store.ok("review"), "    -const RETRIES: u32 = 3;\n  strata review");
+    assert_has(&store.ok("review"), "    -const RETRIES: u32 = 3;\n  strata amend price --holds");
 }

@@ -6,6 +6,7 @@ use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::{count, excerpt, some_of};
 use crate::pure::sweep::{Cause, CauseKind};
+use crate::world::ops::common::anchors::CodeChange;
 use crate::world::ops::reviewing::branch_impact::{Change, Since, since};
 
 /// With `LONGEST_CELL`, this keeps a comment within GitHub's 65,536 characters.
@@ -37,7 +38,10 @@ fn headline(found: &Since) -> String {
 
 fn sentence(change: &Change) -> String {
     let what = match change.change {
-        CauseKind::Code => change.code.map_or("changed", |code| code.phrase()).into(),
+        CauseKind::Code => match change.code {
+            Some(code @ (CodeChange::Moved | CodeChange::Deleted)) => code.phrase().into(),
+            Some(CodeChange::Edited) | None => "changed".into(),
+        },
         CauseKind::Missing => "was deleted".into(),
         CauseKind::Expired => "has ended".into(),
         _ if !change.replaced_by.is_empty() => {

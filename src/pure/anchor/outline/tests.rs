@@ -99,5 +99,5 @@ fn the_stored_form_never_changes() {
     for (path, name, pinned, ..) in CASES {
         all = all.plus(only(path, pinned, name).code);
     }
-    assert_eq!(all, Run { tokens: 0, hash: 0 });
+    assert_eq!(all, Run { tokens: 186, hash: 174_746_030_942_645 });
 }

@@ -154,8 +154,13 @@ impl Draft<'_> {
                     .map(|bytes| syntax::read(&path, bytes, config));
                 (path, entry)
             };
-            let mut changed: BTreeMap<_, _> =
+            let mut changed: BTreeMap<String, _> =
                 std::mem::take(&mut self.unread).into_par_iter().map(read).collect();
+            for path in changed.keys() {
+                let change = &self.changes[path];
+                let body = syntax::body_of(change.after.as_deref().unwrap_or_default());
+                self.view.drafted_bodies.insert(path.clone(), body);
+            }
             self.view.revise(|entries| {
                 entries.retain_mut(|entry| match changed.remove(entry.path.as_str()) {
                     None => true,

@@ -2,18 +2,24 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::anchors::{self, Fates};
 use crate::pure::corpus::{Corpus, Ix, Scope};
 use crate::pure::error::Result;
 use crate::pure::model::{Config, Date, Entry};
 use crate::pure::sweep::Flags;
 use crate::pure::sweep::caution::FlaggedPremises;
+use crate::world::store::code::GoneNames;
 use crate::world::store::{Files, Snapshot};
 
 pub struct View {
     pub corpus: Corpus,
     pub flags: Flags,
     pub(super) flagged_premises: FlaggedPremises,
+    pub(super) gone_names: GoneNames,
+    /// The bodies of the project's entries that a draft has edited, by their paths.
+    pub(super) drafted_bodies: HashMap<String, String>,
     /// The project's own.
     pub config: Config,
     /// Paths in the project's store that could not be followed.
@@ -36,6 +42,8 @@ impl View {
             corpus: Corpus::default(),
             flags: Flags::default(),
             flagged_premises: FlaggedPremises::default(),
+            gone_names: GoneNames::default(),
+            drafted_bodies: HashMap::default(),
             config,
             unreachable,
             files,
@@ -74,8 +82,13 @@ impl View {
         self.files_of(ix).bytes(&self.corpus[ix].path)
     }
 
-    /// Empty where the file cannot be read, which `lint` reports.
+    /// With a draft's edits. Empty where the file cannot be read, which `lint` reports.
     pub fn body(&self, ix: Ix) -> String {
+        if self.corpus.is_own(ix)
+            && let Some(drafted) = self.drafted_bodies.get(self.corpus[ix].path.as_str())
+        {
+            return drafted.clone();
+        }
         let bytes =
             self.bytes(ix).ok().filter(|bytes| bytes.len() <= crate::pure::syntax::MAX_ENTRY_BYTES);
         bytes.map(|bytes| crate::pure::syntax::body_of(&bytes)).unwrap_or_default()

@@ -34,8 +34,8 @@ const TOPICS: &[(&str, &str, Finder)] = &[
     ("replacement", "Likely replacements", likely_replacements),
     ("old-assumption", "Old assumptions never settled", old_assumptions),
     ("no-premise", "Conclusions with no premise", without_premise),
-    ("unwatched", "Claims that nothing watches", unwatched),
     ("skill-ready", "Procedures ready to be skills", ready_for_skills),
+    ("unwatched", "Claims that nothing watches", unwatched),
 ];
 
 type Finder = fn(&Survey<'_>) -> Vec<Item>;

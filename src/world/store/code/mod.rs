@@ -2,10 +2,13 @@
 
 mod codebase;
 mod fates;
+mod gone;
 mod memo;
 mod moves;
 mod prints;
+mod removals;
 mod typed;
 
 pub use codebase::{CodeFile, Codebase};
+pub use gone::GoneNames;
 pub use memo::{Memo, key_of};

@@ -125,7 +125,7 @@ fn a_pull_request_fails_only_for_the_flags_that_it_raised() {
     store.run("impact --since main --check").expect(0);
     store.edit("tools.toml", "22", "24");
     store.commit("Node");
-    assert_has(&store.run("impact --since main --check").expect(1).stdout, "#node was edited");
+    assert_has(&store.run("impact --since main --check").expect(1).stdout, "#node changed");
     store.ok("review node --holds --why 'It names no version'");
     store.run("impact --since main --check").expect(0);
 }
@@ -159,7 +159,7 @@ fn what_rests_on_changed_code_carries_a_caution_wherever_it_is_shown() {
     let hit = &store.json("search deploy")["hits"][0];
     assert_eq!(hit["cautions"], json!([{"kind": "premise-flagged", "about": "bun"}]));
     assert_eq!((&hit["needs_review"], store.flagged()), (&json!(false), vec!["bun".to_owned()]));
-    let skill = || store.read(".claude/skills/deploy/SKILL.md");
+    let skill = || store.read(".agents/skills/deploy/SKILL.md");
     for text in [
         store.ok("show deploy"),
         store.ok("search deploy"),

@@ -82,13 +82,15 @@ pub fn triage(context: &Context, view: &View, items: &mut [Item]) -> Result<Opti
         let raised_by = culprits.get(&ix).copied();
         let asked = questions_of(view, item);
         let diffs: Vec<Diff> = asked.iter().filter_map(|it| all_diffs.get(it).cloned()).collect();
+        let verdicts = offers(view, item, &diffs, raised_by);
+        item.command = verdicts[0].command.clone();
         item.triage = Some(Triage {
             since,
             days: today.days_since(since),
             is_mine: me.goes_by(&owner) || email.is_some_and(|email| me.goes_by(email)),
             owner,
             raised_by: raised_by.cloned(),
-            verdicts: offers(view, item, &diffs, raised_by),
+            verdicts,
             diffs,
         });
     }

@@ -16,6 +16,7 @@ pub struct Offer {
     pub command: String,
 }
 
+/// The first is that it holds.
 pub fn offers(view: &View, item: &Item, diffs: &[Diff], culprit: Option<&Commit>) -> Vec<Offer> {
     let command = |verb| CommandLine::strata(verb).operand(&view.corpus[item.entry].id);
     let offer = |verdict, command: CommandLine| Offer {
