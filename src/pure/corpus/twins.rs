@@ -46,7 +46,7 @@ impl Corpus {
             for other in others {
                 let (is_live, other_is_live) =
                     (self.standing(ix).is_live(), self.standing(other).is_live());
-                let words_differ = self[ix].fingerprint != self[other].fingerprint;
+                let words_differ = self[ix].wording != self[other].wording;
                 if is_live != other_is_live || is_live && words_differ {
                     pairs.push((ix, other));
                 }

@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use crate::pure::model::{Act, Date, Entry, Fingerprint, LogLine};
+use crate::pure::model::{Act, Date, Entry, LogLine};
 
 /// The day of each burial in the log. Whatever takes them back lists these under `undoes`.
 pub fn burial_days(entry: &Entry) -> Vec<Date> {
@@ -57,7 +57,8 @@ pub enum Words {
 }
 
 pub fn words(entry: &Entry) -> Words {
-    let is_judgment = |line: &LogLine| line.act == Act::Holds || line.act.is_burial();
+    // A supersession does not count, since one that is dated in the future leaves the entry current.
+    let is_judgment = |line: &LogLine| matches!(line.act, Act::Holds | Act::Disprove);
     let Some(place) = entry.log.iter().rposition(is_judgment) else { return Words::NotRecorded };
     let last = &entry.log[place];
     if last.text.is_none() {
@@ -70,15 +71,11 @@ pub fn words(entry: &Entry) -> Words {
             Act::Holds => other_place == place || judges_all_that(line, last),
             _ => false,
         };
-        if vouches && line.text.is_some_and(|text| has_words(entry, text)) {
+        if vouches && line.text.is_some_and(|text| entry.says(text)) {
             return Words::Judged;
         }
     }
     Words::Changed
-}
-
-fn has_words(entry: &Entry, text: Fingerprint) -> bool {
-    entry.says(text)
 }
 
 fn judges_all_that(line: &LogLine, other: &LogLine) -> bool {

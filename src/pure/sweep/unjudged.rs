@@ -94,11 +94,17 @@ fn remove_those_judged_by(corpus: &Corpus, author: Ix, unjudged: &mut HashMap<Ix
     }
 }
 
-/// The entries that some ids in the log of `author` mean. Its own id means itself, even if shared.
+/// The entries that some ids in the log of `author` mean. An id that several files share could
+/// flag the wrong one, so it counts only where it is the author's own.
 fn entries_named(corpus: &Corpus, author: Ix, ids: &[Id]) -> impl Iterator<Item = Ix> {
     ids.iter().filter_map(move |id| match corpus.resolve(author, id) {
         _ if *id == corpus[author].id => Some(author),
-        Ok(ix) if corpus.scope_of(ix) == corpus.scope_of(author) => Some(ix),
+        Ok(ix)
+            if corpus.scope_of(ix) == corpus.scope_of(author)
+                && corpus.namesakes(ix).is_empty() =>
+        {
+            Some(ix)
+        }
         _ => None,
     })
 }

@@ -108,6 +108,8 @@ fn without_the_driver_words_that_nobody_judged_are_flagged() {
         assert_eq!(store.causes(), ["b: reworded"], "{change}");
         store.ok("amend b --body Twice --why Edit");
         assert_eq!(store.causes(), ["b: reworded"], "an amendment is not a judgment");
+        store.ok("supersede b --valid-to 2027-01-01 --why Planned");
+        assert_eq!(store.causes(), ["b: reworded"], "nor is an end that is still to come");
         store.ok("review b --holds --why Fine");
         store.ok("amend b --body Thrice --why Edit");
         store.ok("review --check");

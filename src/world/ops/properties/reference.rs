@@ -59,7 +59,8 @@ impl Reference {
             let file = File { body: body.into(), ..serde_yaml::from_str(front).unwrap() };
             Some((found.path().file_stem()?.to_str()?.to_owned(), file))
         };
-        Self { files: ignore::Walk::new(store).flatten().filter_map(read).collect(), today }
+        let walk = ignore::WalkBuilder::new(store).standard_filters(false).build();
+        Self { files: walk.flatten().filter_map(read).collect(), today }
     }
 
     fn successors(&self, id: &str) -> Vec<&File> {
@@ -198,10 +199,16 @@ impl Reference {
     }
 
     pub fn in_doubt(&self) -> BTreeSet<String> {
-        let widen = |known, _| {
-            self.files.keys().filter(|id| !self.causes(id, &known).0.is_empty()).cloned().collect()
-        };
-        (0..=self.files.len()).fold(BTreeSet::new(), widen)
+        let mut known = BTreeSet::new();
+        loop {
+            let has_doubt =
+                |id: &&String| known.contains(*id) || !self.causes(id, &known).0.is_empty();
+            let wider: BTreeSet<_> = self.files.keys().filter(has_doubt).cloned().collect();
+            if wider == known {
+                return known;
+            }
+            known = wider;
+        }
     }
 
     pub fn flags(&self) -> BTreeMap<String, Causes> {

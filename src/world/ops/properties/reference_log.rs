@@ -65,7 +65,8 @@ impl Reference {
 
     pub fn is_reworded(&self, id: &str) -> bool {
         let log = &self.files[id].log;
-        let Some(last) = log.iter().rposition(Line::is_judgment) else { return false };
+        let is_verdict = |line: &Line| line.act == "holds" || line.act == "disprove";
+        let Some(last) = log.iter().rposition(is_verdict) else { return false };
         let has_these_words = |line: &Line| line.text == Some(self.fingerprint(id));
         let judges_as_much = |line: &Line| {
             line.act == "holds" && log[last].causes.iter().all(|root| line.causes.contains(root))

@@ -49,7 +49,9 @@ impl Account {
         for (id, root) in self.still_owed() {
             doubts.entry(id.clone()).or_default().insert(root.clone());
         }
-        for _ in 0..files.files.len() {
+        let mut known = BTreeMap::new();
+        while known != doubts {
+            known = doubts.clone();
             for id in files.files.keys().filter(|id| !files.has_ended(id)) {
                 for premise in files.premises(id).filter(|premise| !files.has_ended(premise)) {
                     let passed_down = doubts[premise].clone();
@@ -69,10 +71,17 @@ impl Account {
         after: &Reference,
     ) -> Account {
         let mut events = BTreeSet::new();
-        let doubts = self.doubts(before);
+        let (doubts, in_doubt) = (self.doubts(before), before.in_doubt());
+        let rests_on_judged_doubt = |id: &&String| {
+            let mut premises = before.premises(id);
+            !before.has_ended(id) && premises.any(|on| judged.contains(on) && in_doubt.contains(on))
+        };
         // A cascade is one judgment, of all that any of its entries was in doubt for.
         for root in judged.iter().flat_map(|id| &doubts[id]) {
             events.extend(judged.iter().map(|id| Event::Judged(id.clone(), root.clone())));
+            for id in before.files.keys().filter(rests_on_judged_doubt) {
+                events.insert(Event::LeftInDoubt(id.clone(), root.clone()));
+            }
         }
         let taken_back = match act {
             Act::Disprove(id) | Act::Supersede(id, ..) => {
@@ -97,6 +106,7 @@ impl Account {
             }
         }
 
+        // However else the act took a cause out of sight, the entry is still owed a judgment.
         let so_far = Account(&self.0 | &events);
         let shown = so_far.doubts(after);
         for (id, roots) in doubts.iter().filter(|(id, _)| !judged.contains(id)) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use super::account::Account;
 use crate::world::ops::properties::flags;
@@ -15,6 +16,12 @@ pub const CLONES: usize = 3;
 const PREMISES: [&[usize]; 5] = [&[], &[], &[0], &[1, 2], &[2, 3]];
 const DRIVER_FILES: &str = "STRATA_TEST_DRIVER_FILES";
 const DRIVER_TEST: &str = "no_history_revives_a_claim_or_clears_a_flag";
+
+/// Git's own path. A program that must be looked for on the PATH takes far longer to start.
+static GIT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Command::new("git").arg("--exec-path").output().unwrap().stdout;
+    Path::new(String::from_utf8(folder).unwrap().trim()).join("git")
+});
 
 #[derive(Clone, Copy, Debug)]
 pub enum Join {
@@ -206,7 +213,7 @@ impl Member {
 
     /// `None` where Git failed.
     fn git(&self, arguments: &[&str]) -> Option<()> {
-        let mut git = Command::new("git");
+        let mut git = Command::new(&*GIT);
         git.current_dir(self.folder()).env_clear();
         git.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_OBJECT_DIRECTORY", &self.objects);
