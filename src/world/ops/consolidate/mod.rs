@@ -186,6 +186,8 @@ fn contradictions(survey: &Survey<'_>) -> Vec<Item> {
     let (corpus, mut told) = (&survey.view.corpus, foldhash::HashSet::default());
     let pairs =
         survey.current.iter().flat_map(|ix| corpus.rivals(*ix).iter().map(|rival| (*ix, *rival)));
+    // No command can supersede one twin by the other. `lint` says what to do about those.
+    let pairs = pairs.filter(|(ix, rival)| !corpus.has_duplicate_id(*ix, *rival));
     let once_each = pairs.filter(|(ix, rival)| told.insert((*ix.min(rival), *ix.max(rival))));
     once_each.map(|pair| survey.pair(pair, "contradicts")).collect()
 }
