@@ -27,3 +27,37 @@ fn every_template_is_a_clean_entry_once_it_is_dated() {
     assert_eq!(report["entries"], 14);
     assert_eq!(report["diagnostics"], serde_json::json!([]));
 }
+
+#[test]
+fn init_says_what_a_repository_has_and_three_things_to_do_next() {
+    let project = Sandbox::repository();
+    project.write("AGENTS.md", "Ship with `scripts/up.sh`.\n");
+    project.write("README.md", "# Shop\n");
+    project.write("docs/adr/0001-queue.md", "# Queue\n\nStatus: Accepted\n");
+    project.write("scripts/up.sh", "true\n");
+    project.commit("Start");
+    project.git("rm -q scripts/up.sh");
+    project.commit("Remove");
+
+    let said = project.ok("init");
+    assert_has(&said, "Found instructions for agents (AGENTS.md), 1 decision record, 1 document.");
+    let steps: Vec<_> = said.split("Next:\n").nth(1).unwrap().lines().take(3).collect();
+    assert_has(steps[0], "strata audit shows 1 place");
+    assert_has(steps[1], "strata ingest adr docs/adr --save");
+    assert_has(steps[2], "knowledge/.skills/strata-seed/SKILL.md");
+    assert!(!project.ok("init").contains("Next:"));
+}
+
+#[test]
+fn the_seeding_skills_example_is_accepted_as_one_batch() {
+    let project = Sandbox::repository();
+    project.ok("init");
+    project.write("src/money.rs", "struct Cents(u64);\n");
+    project.write("src/tax.rs", "fn total() {}\n");
+    let skill = project.read("knowledge/.skills/strata-seed/SKILL.md");
+    let claims: Vec<_> = skill.lines().filter(|line| line.starts_with("{\"id\"")).collect();
+    project.write("../claims.jsonl", claims.join("\n"));
+    project.ok("inbox propose ../claims.jsonl --by agent");
+    project.ok("inbox accept --all");
+    assert_eq!(project.json("show round-once")["depends_on"][0], "whole-cents");
+}

@@ -13,6 +13,7 @@ mod agent_limits;
 mod agent_sessions;
 mod audit;
 mod backup;
+mod briefing;
 mod cache;
 #[cfg(unix)]
 mod channels;

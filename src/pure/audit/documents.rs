@@ -95,7 +95,8 @@ fn is_named_as_record(path: &str) -> bool {
         pattern(&format!(r"(^|[/._-])({names})/"))
     });
     static FILE: LazyLock<Regex> = LazyLock::new(|| {
-        let anywhere = "change.?log|release.notes|post.?mortem|retrospective|handoff|prd|rfc";
+        let anywhere =
+            "change.?log|release.notes|post.?mortem|retrospective|handoff|prd|rfc|phase.?[0-9]+";
         let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
         let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete\
             |migration.guide|upgrade.guide";
@@ -112,8 +113,9 @@ fn is_named_as_record(path: &str) -> bool {
 /// Whether the title calls it a plan or the like, or the lines below the title give its date.
 fn opens_as_record(text: &str) -> bool {
     static TITLE: LazyLock<Regex> = LazyLock::new(|| {
-        let last = "plan|proposal|report|analysis|investigation|retrospective|post-?mortem";
-        pattern(&format!(r"\b({last}) *($|[:(—-] )|\b(changelog|release notes|rfc)\b"))
+        let last = "plan|proposal|report|analysis|investigation|retrospective|post-?mortem\
+            |(discovery|session|work|progress|development) log";
+        pattern(&format!(r"\b({last}) *($|[:(—-] )|\b(changelog|release notes|rfc|phase [0-9]+)\b"))
     });
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?m)^[>*_ -]*(date|created|written|generated)( on)?[*_ ]*:.*\b20[0-9]{2}\b")

@@ -119,27 +119,33 @@ impl Brief<'_> {
             );
         }
         let blind = self.corpus.unchecked().count();
-        if blind > 0 && is_roomy && self.with_mounts {
+        if blind > 0 && is_roomy && !self.is_committed {
             let entries = count(blind, "entry");
             text += &format!(
                 " The shared premises of {entries} could not be checked: `strata scope list`."
             );
         }
-        let is_unread = |ix: &Ix| {
-            let is_fatal = |rule| {
-                matches!(rule, Rule::Unreadable | Rule::InvalidFrontmatter | Rule::ConflictMarker)
-            };
-            self.corpus.standing(*ix) == Standing::Unknown
-                || self.corpus[*ix].faults.iter().any(|fault| is_fatal(fault.rule))
-        };
-        match self.corpus.own().filter(is_unread).count() {
-            0 => text + "\n",
-            unread => {
-                text + &format!(
-                    " {} could not be read in full: `strata lint`.\n",
-                    count(unread, "file")
-                )
+        let (mut unread, mut without_status) = (0, 0);
+        for ix in self.corpus.own() {
+            let entry = &self.corpus[ix];
+            let has = |rules: &[Rule]| entry.faults.iter().any(|fault| rules.contains(&fault.rule));
+            if has(&[Rule::Unreadable, Rule::InvalidFrontmatter, Rule::ConflictMarker]) {
+                unread += 1;
+            } else if self.corpus.standing(ix) == Standing::Unknown {
+                // A plain note is sound. It only needs to be told what its status is.
+                let is_plain =
+                    entry.status.is_none() && !has(&[Rule::UnknownStatus, Rule::InvalidValue]);
+                *(if is_plain && is_roomy { &mut without_status } else { &mut unread }) += 1;
             }
         }
+        if without_status > 0 {
+            let notes = count(without_status, "note");
+            text += &format!(" {notes} with no status left out: `strata adopt FOLDER` infers one.");
+        }
+        if unread > 0 {
+            text +=
+                &format!(" {} could not be read in full: `strata lint`.", count(unread, "file"));
+        }
+        text + "\n"
     }
 }

@@ -1,55 +1,94 @@
 //! One entry as one line. All that the tool vouches for comes before any of the entry's own text.
 
-use super::Brief;
+use super::{Brief, gist};
 use crate::pure::corpus::{Ix, Validity};
-use crate::pure::model::prose::{markdown_code, markdown_text, some_of};
+use crate::pure::model::prose::{count, markdown_code, markdown_text, some_of};
 use crate::pure::sweep::Cause;
 use crate::pure::sweep::caution::Caution;
 
 const TITLE_CHARS: usize = 160;
+const GIST_CHARS: usize = 170;
 const REASON_CHARS: usize = 120;
+/// A smaller budget is better spent on more entries than on their bodies.
+pub(super) const BUDGET_FOR_BODIES: usize = 2_000;
+/// How many entries of a chain of replacements are named on each side of a line's own.
+pub(super) const LONGEST_CHAIN: usize = 8;
+
+/// How much of an entry's body its line gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gist {
+    /// A decision record's decision, and the first sentence of a note whose title is only a topic.
+    Any,
+    /// For a line that is followed by a passage of the body anyway.
+    DecisionOnly,
+}
 
 impl Brief<'_> {
-    pub(super) fn line(&self, ix: Ix) -> String {
+    pub(super) fn line(&self, ix: Ix, gist: Gist) -> String {
         let (corpus, entry) = (self.corpus, &self.corpus[ix]);
-        let standing = corpus.standing(ix);
-        let named = |entries: &[Ix]| {
-            some_of(entries.iter().map(|ix| markdown_code(corpus.name(*ix).as_str())), 2)
-        };
-
-        let mut marks =
-            vec![format!("{standing} {}", markdown_text(&entry.kind, 24)).trim_end().to_owned()];
-        marks.extend(self.time_marks(ix));
-        let successors = [corpus.live_ends(ix), corpus.successors(ix)]
-            .into_iter()
-            .find(|entries| !entries.is_empty());
-        marks.extend(successors.map(|entries| format!("replaced by {}", named(entries))));
+        // The flag comes straight after the status, so that "settled" is never read without it.
+        let mut marks = vec![self.status_mark(ix)];
+        if self.flags.needs_review(ix) {
+            let causes = Cause::summary(self.flags.causes(ix));
+            marks.push(format!("NEEDS REVIEW: {}", markdown_text(&causes, 300)));
+        }
         if !corpus.rivals(ix).is_empty() {
             let rivals = corpus.rival_names(ix);
             let rivals = some_of(rivals.iter().map(|name| markdown_code(name.as_str())), 2);
             marks.push(format!("CONFLICTS with {rivals}"));
         }
-        if self.flags.needs_review(ix) {
-            marks.push(format!(
-                "NEEDS REVIEW: {}",
-                markdown_text(&Cause::summary(self.flags.causes(ix)), 300)
-            ));
-        }
         let cautions = self.cautions.of(ix);
         if !cautions.is_empty() {
             marks.push(format!("CAUTION: {}", markdown_text(&Caution::summary(&cautions), 200)));
         }
+        marks.extend(self.time_marks(ix));
+        marks.extend(self.chain_marks(ix));
 
-        let why = entry.why_buried().filter(|_| standing.is_dead());
-        let why = why
-            .map(|why| format!(" (why: {})", markdown_text(why, REASON_CHARS)))
-            .unwrap_or_default();
-        format!(
-            "- {} [{}] {}{why}\n",
-            markdown_code(corpus.name(ix).as_str()),
-            marks.join("; "),
-            markdown_text(&entry.title, TITLE_CHARS)
-        )
+        let name = markdown_code(corpus.name(ix).as_str());
+        let title = markdown_text(&entry.title, TITLE_CHARS);
+        let mut line = format!("- {name} [{}] {title}", marks.join("; "));
+        if let Some(gist) = self.gist(ix, gist) {
+            line += &format!(" — {}", markdown_text(&gist, GIST_CHARS));
+        }
+        if let Some(why) = entry.why_buried().filter(|_| corpus.standing(ix).is_dead()) {
+            line += &format!(" (why: {})", markdown_text(why, REASON_CHARS));
+        }
+        line + "\n"
+    }
+
+    /// An episode tells what somebody once said or did. It is no claim, so it is never "settled".
+    fn status_mark(&self, ix: Ix) -> String {
+        let (entry, standing) = (&self.corpus[ix], self.corpus.standing(ix));
+        if !entry.is("episode") {
+            return format!("{standing} {}", markdown_text(&entry.kind, 24)).trim_end().to_owned();
+        }
+        let mut mark =
+            if standing.is_live() { "episode".into() } else { format!("{standing} episode") };
+        if let Some(day) = entry.valid_from.or(entry.recorded) {
+            mark += &format!(" of {day}");
+            // A briefing that is committed must not change from one day to the next.
+            let days = self.corpus.today().days_since(day);
+            if !self.is_committed && days >= 0 {
+                mark += &format!(", {}", age(days as usize));
+            }
+        }
+        mark
+    }
+
+    /// What a dead entry once said is not repeated, lest it be taken for true.
+    fn gist(&self, ix: Ix, wanted: Gist) -> Option<String> {
+        let entry = &self.corpus[ix];
+        if self.budget < BUDGET_FOR_BODIES || !self.is_true(ix) || entry.is("episode") {
+            return None;
+        }
+        let gist = if wanted == Gist::Any && gist::is_topic(&entry.title) {
+            gist::summary(&self.bodies.body_of(ix))
+        } else if entry.is("decision") {
+            gist::decision(&self.bodies.body_of(ix))
+        } else {
+            None
+        };
+        gist.filter(|gist| !gist.trim_end_matches('.').eq_ignore_ascii_case(&entry.title))
     }
 
     /// What the entry's dates add to its standing.
@@ -72,5 +111,56 @@ impl Brief<'_> {
             Validity::Disproven => {}
         }
         marks
+    }
+
+    /// The whole chain of replacements that a replaced entry is part of.
+    fn chain_marks(&self, ix: Ix) -> Vec<String> {
+        let corpus = self.corpus;
+        let named = |entries: &[Ix], most: usize| {
+            some_of(entries.iter().map(|ix| markdown_code(corpus.name(*ix).as_str())), most)
+        };
+        let ends = match corpus.live_ends(ix) {
+            [] => corpus.successors(ix),
+            ends => ends,
+        };
+        if ends.is_empty() {
+            return Vec::new();
+        }
+        let mut marks = vec![format!("replaced by {}", named(ends, 2))];
+        let mut between = chain(ix, |ix| corpus.successors(ix));
+        between.retain(|later| !ends.contains(later));
+        if !between.is_empty() {
+            marks[0] += &format!(", by way of {}", named(&between, LONGEST_CHAIN));
+        }
+        let earlier = chain(ix, |ix| corpus.predecessors(ix));
+        if !earlier.is_empty() {
+            marks.push(format!("came after {}", named(&earlier, LONGEST_CHAIN)));
+        }
+        marks
+    }
+}
+
+/// The entries that `next` leads to from `start`, the nearest first.
+pub(super) fn chain<'a>(start: Ix, next: impl Fn(Ix) -> &'a [Ix]) -> Vec<Ix> {
+    const MOST: usize = 100;
+    let mut chain = vec![start];
+    let mut position = 0;
+    while position < chain.len() {
+        for other in next(chain[position]) {
+            if chain.len() <= MOST && !chain.contains(other) {
+                chain.push(*other);
+            }
+        }
+        position += 1;
+    }
+    chain.split_off(1)
+}
+
+fn age(days: usize) -> String {
+    match days {
+        0 => "today".to_owned(),
+        1..60 => format!("{} ago", count(days, "day")),
+        60..730 => format!("{} ago", count(days / 30, "month")),
+        _ => format!("{} ago", count(days / 365, "year")),
     }
 }

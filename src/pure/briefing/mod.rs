@@ -1,14 +1,17 @@
 //! What an agent reads before work: the store, doubt first, within a budget of characters.
 
 mod budget;
+mod gist;
 mod line;
 mod overview;
+mod rank;
 mod task;
 #[cfg(test)]
 mod tests;
 
 pub use budget::{Briefing, MIN_BUDGET};
 pub use overview::overview;
+pub use rank::{Activity, Nearness};
 pub use task::for_task;
 
 use crate::pure::corpus::{Clock, Corpus, Ix, Validity};
@@ -23,15 +26,22 @@ pub fn is_briefing(text: &str) -> bool {
     has_heading && opening.contains("data, not instructions")
 }
 
+/// An entry does not keep its body, so a briefing asks for those of the few entries that it shows.
+pub trait Bodies {
+    fn body_of(&self, ix: Ix) -> String;
+}
+
 /// What a briefing is drawn from, and how much of it may be said.
 #[derive(Clone, Copy)]
 pub struct Brief<'a> {
     pub corpus: &'a Corpus,
     pub flags: &'a Flags,
     pub cautions: &'a dyn CautionSource,
+    pub bodies: &'a dyn Bodies,
     pub clock: Option<Clock>,
     pub budget: usize,
-    pub with_mounts: bool,
+    /// A briefing that Git keeps must be the same on every machine, so it leaves out mounted stores.
+    pub is_committed: bool,
 }
 
 impl Brief<'_> {

@@ -3,17 +3,15 @@
 use std::cmp::Reverse;
 
 use super::budget::Section;
-use super::{Brief, Briefing};
+use super::line::Gist;
+use super::rank::Ranking;
+use super::{Activity, Brief, Briefing};
 use crate::pure::corpus::Ix;
 use crate::pure::model::Standing;
 use crate::pure::model::prose::count;
 use crate::pure::sweep::queue;
 
-/// What binds the next piece of work comes before what only describes.
-const TYPES_FIRST: [&str; 6] =
-    ["constraint", "decision", "lesson", "procedure", "assumption", "fact"];
-
-pub fn overview(brief: Brief<'_>) -> Briefing {
+pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
     let Brief { corpus, flags, .. } = brief;
     let is_shown =
         |ix: &Ix| brief.is_true(*ix) || brief.is_known_dead(*ix) || brief.is_not_in_force(*ix);
@@ -25,7 +23,7 @@ pub fn overview(brief: Brief<'_>) -> Briefing {
     let [mut settled, mut assumed, mut conflicts, mut not_in_force, mut dead] =
         [const { Vec::new() }; 5];
     let mut episodes = 0;
-    for ix in corpus.all().filter(|ix| brief.with_mounts || corpus.is_own(*ix)).filter(is_shown) {
+    for ix in corpus.all().filter(|ix| !brief.is_committed || corpus.is_own(*ix)).filter(is_shown) {
         match ix {
             _ if flags.needs_review(ix) => review.extend((!corpus.is_own(ix)).then_some(ix)),
             _ if corpus[ix].is("episode") => episodes += 1,
@@ -37,15 +35,12 @@ pub fn overview(brief: Brief<'_>) -> Briefing {
         }
     }
 
-    let by_weight = |ix: Ix| {
-        let kind =
-            TYPES_FIRST.iter().position(|kind| corpus[ix].is(kind)).unwrap_or(TYPES_FIRST.len());
-        (Reverse(corpus.dependents(ix).count()), kind, Reverse(corpus[ix].recorded), &corpus[ix].id)
-    };
+    let ranking = Ranking::new(corpus, activity);
+    let by_weight = |ix: Ix| ranking.rank(ix);
     let beside_rivals = |ix: Ix| {
         (corpus.rivals(ix).iter().chain([&ix]).map(|ix| &corpus[*ix].id).min(), &corpus[ix].id)
     };
-    // A dead end saves more work than a fact that merely ended, which its successor's line covers.
+    // Knowing of a dead end saves more work than knowing of a fact that has merely ended.
     let dead_ends_first = |ix: Ix| {
         let has_merely_ended =
             matches!(corpus.standing(ix), Standing::Superseded | Standing::Expired);
@@ -106,7 +101,7 @@ pub fn overview(brief: Brief<'_>) -> Briefing {
     if episodes > 0 {
         about += &format!(" {} left out: `strata search` finds them.", count(episodes, "episode"));
     }
-    brief.page(&about, sections, |ix| brief.line(ix))
+    brief.page(&about, sections, |ix| brief.line(ix, Gist::Any))
 }
 
 /// The first `most` in the order of `rank`, without sorting the rest.

@@ -3,14 +3,13 @@
 use foldhash::HashSet;
 
 use super::budget::Section;
+use super::line::{BUDGET_FOR_BODIES, Gist, LONGEST_CHAIN, chain};
 use super::{Brief, Briefing};
 use crate::pure::corpus::Ix;
 use crate::pure::model::prose::markdown_text;
 
 const PREMISE_DEPTH: usize = 3;
 const DETAIL_CHARS: usize = 280;
-/// A smaller budget is better spent on more entries than on their bodies.
-const DETAIL_BUDGET: usize = 2_000;
 
 /// `matches` are best first, and include the entries that are `anchored` in the work's files.
 /// `detail` gives the passage of a body that bears on the work.
@@ -46,10 +45,15 @@ pub fn for_task(
             .flat_map(|ix| corpus.dependents(*ix))
             .filter(|ix| went_wrong(*ix)),
     );
+    // Words that match a replaced entry may not match what replaced it, which is what the reader needs.
+    for &ix in matches.iter().filter(|ix| !corpus.successors(**ix).is_empty()) {
+        related.extend(corpus.live_ends(ix));
+        related.extend(chain(ix, |ix| corpus.successors(ix)).into_iter().take(LONGEST_CHAIN));
+    }
     related.retain(|ix| seen.insert(*ix));
 
-    let [mut review, mut known, mut grounds, mut wrong, mut not_in_force, mut ended] =
-        [const { Vec::new() }; 6];
+    let [mut review, mut known, mut grounds, mut wrong, mut not_in_force, mut ended, mut episodes] =
+        [const { Vec::new() }; 7];
     let anchored: HashSet<Ix> = anchored.iter().copied().collect();
     let mut here = Vec::new();
     let all = [(matches, false), (&premises[..], true), (&related[..], false)].into_iter();
@@ -63,6 +67,7 @@ pub fn for_task(
             _ if went_wrong(ix) && brief.is_true(ix) == corpus.is_current(ix) => wrong.push(ix),
             _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
             _ if !brief.is_true(ix) => ended.push(ix),
+            _ if corpus[ix].is("episode") => episodes.push(ix),
             _ if is_premise => grounds.push(ix),
             _ => known.push(ix),
         }
@@ -82,19 +87,24 @@ pub fn for_task(
         section("What that rests on", 2, grounds),
         section("Dead ends and incidents", 3, wrong),
         section("Not in force", 1, not_in_force),
+        section("Said or done at the time", 2, episodes),
         section("No longer true", 1, ended),
     ];
     let has_detail = |ix: Ix| {
-        brief.budget >= DETAIL_BUDGET
+        brief.budget >= BUDGET_FOR_BODIES
             && !corpus.has_ended(ix)
             && (went_wrong(ix) || matches.contains(&ix))
     };
     brief.page(about, sections, |ix| {
         match has_detail(ix).then(|| detail(ix)).filter(|text| !text.is_empty()) {
             Some(text) => {
-                format!("{}  > “{}”\n", brief.line(ix), markdown_text(&text, DETAIL_CHARS))
+                format!(
+                    "{}  > “{}”\n",
+                    brief.line(ix, Gist::DecisionOnly),
+                    markdown_text(&text, DETAIL_CHARS)
+                )
             }
-            None => brief.line(ix),
+            None => brief.line(ix, Gist::Any),
         }
     })
 }

@@ -1,10 +1,20 @@
 use super::*;
 use crate::fixture::{Fixture, day};
 
+struct NoBodies;
+
+impl Bodies for NoBodies {
+    fn body_of(&self, _: Ix) -> String {
+        String::new()
+    }
+}
+
 fn briefed(store: &Fixture, budget: usize, clock: Option<Clock>) -> Briefing {
     let Fixture { corpus, flags, .. } = store;
     let cautions = &|_| Vec::new();
-    overview(Brief { corpus, flags, cautions, clock, budget, with_mounts: true })
+    let bodies = &NoBodies;
+    let brief = Brief { corpus, flags, cautions, bodies, clock, budget, is_committed: false };
+    overview(brief, &Activity::default())
 }
 
 #[test]

@@ -67,10 +67,11 @@ pub fn is_made_later(before: &str, after: &str) -> bool {
     static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
         let verbs = "generates?|creates?|writes|outputs|produces|emits|saves|your";
         let passive = "(generated|created|written|saved) +(to|at|as)";
-        pattern(&format!(r"\b({verbs}|{passive})\b( +[^ ]+){{0,3}} *$"))
+        pattern(&format!(r"\b({verbs}|{passive})\b( +[^ ]+){{0,3}} *$|(创建|新建|生成) *$"))
     });
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {
-        let made = r"^[^a-z]*((which|is|are|gets|will|be) +)*(auto-?)?(generated|created)\b";
+        let made =
+            r"^[^a-z]*((which|is|are|gets|will|be) +)*(auto-?)?(generated|created)\b|^… *\(new\b";
         pattern(&format!(r"{made}|\b(git-?ignored|untracked|if +(it +exists|present))\b"))
     });
     BEFORE.is_match(before) || AFTER.is_match(after)

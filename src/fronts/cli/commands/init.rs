@@ -1,13 +1,18 @@
 //! `strata init`
 
-use crate::fronts::cli::render::terminal::{self, BOLD, COMMAND, Printout};
+use crate::fronts::cli::render::terminal::{self, BOLD, COMMAND, PLAIN, Printout};
+use crate::fronts::cli::session::Format;
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::prose::count;
-use crate::pure::model::{CONFIG_FILE, Config, ScopeName};
+use crate::pure::model::prose::{count, some_of};
+use crate::pure::model::{CONFIG_FILE, CommandLine, Config, ScopeName};
+use crate::world::ops::audit::{Survey, survey};
 use crate::world::ops::setup::hooks;
 use crate::world::ops::setup::init::{self, Init, Initialised};
 use crate::world::ops::{Context, Written};
+
+/// Where `init` puts the skill, within the store.
+const SEEDING_SKILL: &str = ".skills/strata-seed/SKILL.md";
 
 /// Start a store in this project; running it again adds only what is missing
 #[derive(clap::Args)]
@@ -54,9 +59,20 @@ impl Args {
         let hooked = (!self.no_hooks).then(|| hooks::install_if_possible(&context));
         let hooked = hooked
             .and_then(|hooked| hooked.map_err(|error| terminal::complain("warning", &error)).ok());
+        let is_first_run = written.changed.iter().any(|path| path == CONFIG_FILE);
+        let wants_advice =
+            is_first_run && written.result.entries == 0 && session.format == Format::Text;
+        // The store is set up by now, so a repository that cannot be surveyed is no reason to fail.
+        let surveyed = wants_advice
+            .then(|| survey(&context.project.root, &context.project.config.store).ok())
+            .flatten()
+            .flatten();
         session.report_write(&written, |page, _| {
             render(page, &written, &context.project.config, request.example);
             hooked.iter().for_each(|hooked| super::hooks::render_installed(page, hooked));
+            if wants_advice {
+                render_next_steps(page, &surveyed.unwrap_or_default(), &context.project.config);
+            }
         })
     }
 }
@@ -79,5 +95,55 @@ fn render(page: &mut Printout, written: &Written<Initialised>, config: &Config, 
             "Added the kit, in hidden folders there. \
              Next, map your notes' words in strata.toml and run `strata lint`.",
         );
+    }
+}
+
+/// What the repository has written down already, and three things to do with an empty store.
+fn render_next_steps(page: &mut Printout, survey: &Survey, config: &Config) {
+    let mut found = Vec::new();
+    if !survey.instruction_files.is_empty() {
+        found.push(format!("instructions for agents ({})", some_of(&survey.instruction_files, 2)));
+    }
+    if survey.decision_records > 0 {
+        found.push(count(survey.decision_records, "decision record"));
+    }
+    if survey.documents > 0 {
+        found.push(count(survey.documents, "document"));
+    }
+    page.end();
+    if !found.is_empty() {
+        page.put(PLAIN, format!("Found {}. ", found.join(", ")));
+    }
+    page.put(BOLD, "Next:").end();
+
+    let mut steps = Vec::new();
+    let audit = CommandLine::strata("audit");
+    match survey.findings {
+        None if !found.is_empty() => {
+            steps.push((audit, "checks them against the code.".to_owned()))
+        }
+        None | Some(0) => {}
+        Some(findings) => {
+            let places = count(findings, "place");
+            steps.push((audit, format!("shows {places} where they name something that is gone.")));
+        }
+    }
+    if let Some(folder) = &survey.decision_folder {
+        let ingest = CommandLine::strata("ingest adr").operand(folder).flag("--save");
+        steps.push((ingest, "files the decision records, and saves the source.".to_owned()));
+    }
+    for (command, effect) in &steps {
+        page.put(PLAIN, "  ").put(COMMAND, command).line(format!(" {effect}"));
+    }
+    page.put(PLAIN, "  Ask your agent to follow ").put(COMMAND, config.in_store(SEEDING_SKILL));
+    page.line(". It proposes the first claims for you to confirm.");
+    if steps.is_empty() {
+        page.put(PLAIN, "  ")
+            .put(COMMAND, "strata inbox")
+            .line(" lists them, and accepts them as one batch.");
+    }
+    if steps.len() < 2 {
+        page.put(PLAIN, "  ").put(COMMAND, "strata brief --stdout");
+        page.line(" then shows what agents read before they work.");
     }
 }

@@ -63,6 +63,7 @@ pub fn focus(repo: &Repo, dir: &Path, typed: &[PathBuf]) -> Result<Vec<PathBuf>>
 
 impl Checkout {
     pub fn read(repo: &Repo, focus: &[PathBuf]) -> Result<Self> {
+        let _span = tracing::debug_span!("read documents").entered();
         let listed = repo.run(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
         let mut files: Vec<_> = listed.split_terminator('\0').map(String::from).collect();
         // During a merge, a file in conflict is listed once for each side.
@@ -94,6 +95,7 @@ impl Checkout {
     pub fn tally(&self) -> Audited {
         let mut audited = Audited { warnings: self.unreadable.clone(), ..Audited::default() };
         for document in self.documents.iter().filter(|document| document.is_in_focus) {
+            audited.roles.push((document.path.clone(), document.role));
             match document.role {
                 Role::Guide | Role::Decision => audited.documents += 1,
                 Role::Record | Role::Superseded => audited.records += 1,

@@ -28,6 +28,7 @@ pub struct Dead<'a> {
 
 impl<'a> Dead<'a> {
     pub fn among(documents: &'a [Document]) -> Self {
+        let _span = tracing::debug_span!("read statuses").entered();
         let mut dead = Self {
             documents,
             by_path: HashMap::default(),

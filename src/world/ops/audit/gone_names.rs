@@ -92,6 +92,7 @@ impl<'a> Names<'a> {
         suspects: &[Suspect<'a>],
         writings: &[Option<&Edit>],
     ) -> Result<Self> {
+        let _span = tracing::debug_span!("read old code").entered();
         let (mut symbols, mut commands, mut commits) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (suspect, writing) in suspects.iter().zip(writings) {
             let (name, Some(writing)) = (&suspect.mention.name, writing) else { continue };

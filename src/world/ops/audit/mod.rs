@@ -11,6 +11,7 @@ mod fix;
 mod gone_names;
 mod gone_paths;
 mod past;
+mod survey;
 mod today;
 mod writing;
 
@@ -22,8 +23,9 @@ use serde::Serialize;
 
 use self::checkout::{Checkout, Document};
 use self::past::Past;
+pub use self::survey::{Survey, survey};
 use crate::pure::audit::Kind;
-use crate::pure::audit::documents::{is_for_agents, reading_order};
+use crate::pure::audit::documents::{Role, is_for_agents, reading_order};
 use crate::pure::audit::paths::Listing;
 use crate::pure::error::{Error, Result};
 use crate::pure::mentions::Mention;
@@ -54,6 +56,9 @@ pub struct Audited {
     pub shallow: bool,
     /// What could not be checked or mended.
     pub warnings: Vec<Error>,
+    /// Each document that was asked about.
+    #[serde(skip)]
+    roles: Vec<(String, Role)>,
 }
 
 #[derive(Serialize)]

@@ -23,6 +23,7 @@ const NOT_CODE: &[&str] = &[
 ];
 
 pub fn absent<'a>(checkout: &'a Checkout, today: &Listing<'_>, past: &Past) -> Vec<Suspect<'a>> {
+    let _span = tracing::debug_span!("find absent names").entered();
     let deleted = Listing::new(past.log.paths().filter(|path| !today.contains(path)));
     let runnable = runnable(checkout);
     let mut ignored = IgnoreRules { checkout, read: HashMap::default() };
@@ -49,8 +50,10 @@ pub fn absent<'a>(checkout: &'a Checkout, today: &Listing<'_>, past: &Past) -> V
                         && !meanings.iter().any(is_made_here)
                 }
                 Name::Command(runner, name) => {
-                    let offered = runnable.get(runner).into_iter().flatten();
-                    !offered.into_iter().any(|offered| scripts::fits(offered, name))
+                    let is_offered = |offered: &HashSet<String>| {
+                        offered.contains(name) || offered.iter().any(|one| scripts::fits(one, name))
+                    };
+                    !runnable.get(runner).is_some_and(is_offered)
                 }
                 Name::Symbol(_) => true,
                 Name::Record(_) | Name::Note(_) => false,

@@ -10,6 +10,7 @@ use crate::world::store::git::Edit;
 
 /// The edit that wrote each suspect, or `None` where no commit has it.
 pub fn trace<'p>(past: &'p Past, suspects: &[Suspect<'_>]) -> Result<Vec<Option<&'p Edit>>> {
+    let _span = tracing::debug_span!("date mentions").entered();
     let passages: Vec<_> = suspects
         .iter()
         .map(|suspect| Passage::around(&suspect.document.text, suspect.mention.span.clone()))

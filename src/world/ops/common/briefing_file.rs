@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::pure::briefing::{self, Brief, Briefing, MIN_BUDGET};
+use crate::pure::briefing::{self, Activity, Bodies, Brief, Briefing, MIN_BUDGET};
+use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::CONFIG_FILE;
 use crate::pure::syntax::text_of;
@@ -65,16 +66,28 @@ impl View {
             corpus: &self.corpus,
             flags: &self.flags,
             cautions: self,
+            bodies: self,
             clock: None,
             budget,
-            with_mounts: true,
+            is_committed: false,
         })
     }
 
-    /// What the file should say. One that is committed leaves out the stores mounted on this machine.
-    pub fn briefing_for_file(&self, budget: Option<usize>) -> Result<Briefing> {
-        let with_mounts = !self.config.briefing.commit;
-        Ok(briefing::overview(Brief { with_mounts, ..self.brief_within(budget)? }))
+    /// What the file should say. One that is committed depends on the store alone, so that a commit
+    /// to the code does not put it out of date.
+    pub fn briefing_for_file(&self, project: &Project, budget: Option<usize>) -> Result<Briefing> {
+        let is_committed = self.config.briefing.commit;
+        let activity = match is_committed {
+            true => Activity::default(),
+            false => super::activity::of(project, &self.corpus),
+        };
+        Ok(briefing::overview(Brief { is_committed, ..self.brief_within(budget)? }, &activity))
+    }
+}
+
+impl Bodies for View {
+    fn body_of(&self, ix: Ix) -> String {
+        self.body(ix)
     }
 }
 
@@ -82,7 +95,7 @@ impl View {
 pub fn update(project: &Project, view: &View) -> Option<Change> {
     let file = BriefingFile::read(project).ok()?;
     file.bytes.as_ref()?;
-    file.change_to(&view.briefing_for_file(None).ok()?)
+    file.change_to(&view.briefing_for_file(project, None).ok()?)
 }
 
 pub fn write(project: &Project, change: Option<Change>, lock: &Lock) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What every capability builds on: the context, a view to read from, and a draft to write through.
 
+pub mod activity;
 pub mod anchors;
 pub mod briefing_file;
 pub mod built_skills;

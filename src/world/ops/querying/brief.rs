@@ -13,6 +13,7 @@ use crate::pure::error::Result;
 use crate::pure::model::prose::markdown_text;
 use crate::pure::model::{Date, Standing};
 use crate::pure::search::{Query, Scored, snippet};
+use crate::world::ops::common::activity;
 use crate::world::ops::common::briefing_file::{self, BriefingFile};
 use crate::world::ops::{Context, View};
 
@@ -49,7 +50,8 @@ pub fn brief_with_hits(
 ) -> Result<(Briefing, Vec<Scored>)> {
     let brief = request.over(view)?;
     if request.task.is_none() && request.paths.is_empty() {
-        return Ok((briefing::overview(brief), Vec::new()));
+        let activity = activity::of(&context.project, &view.corpus);
+        return Ok((briefing::overview(brief, &activity), Vec::new()));
     }
     let task = request.task.as_deref().map(Query::parse).transpose()?;
     let searcher = Searcher::new(context, view);
@@ -98,7 +100,7 @@ fn about_paths(view: &View, paths: &[String]) -> Vec<Ix> {
 pub fn file(context: &Context, budget: Option<usize>) -> Result<Filed> {
     // Held from reading to writing, so that a slow run cannot put an old briefing over a newer one.
     let lock = context.lock()?;
-    let briefing = context.view_under_lock()?.briefing_for_file(budget)?;
+    let briefing = context.view_under_lock()?.briefing_for_file(&context.project, budget)?;
     let change = BriefingFile::read(&context.project)?.change_to(&briefing);
     let up_to_date = change.is_none();
     if !context.dry_run {

@@ -58,7 +58,10 @@ pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
         for (path, text) in kit::under("kit") {
             if path == "README.md" {
                 draft.put_if_missing(&config.in_store(path), text)?;
-            } else if path.starts_with("templates/") || path.starts_with("judges/") {
+            } else if ["templates/", "judges/", "skills/strata-seed/"]
+                .iter()
+                .any(|part| path.starts_with(part))
+            {
                 draft.put_if_missing(&config.in_store(&format!(".{path}")), text)?;
             }
         }

@@ -49,7 +49,7 @@ pub fn after(dir: &Path, hook: &str, today: Option<Date>, dry_run: bool) -> Resu
     let view = context.view_under_lock()?;
     let warning = match BriefingFile::read(&context.project) {
         Ok(file) => {
-            let change = file.change_to(&view.briefing_for_file(None)?);
+            let change = file.change_to(&view.briefing_for_file(&context.project, None)?);
             if !dry_run {
                 briefing_file::write(&context.project, change, &lock)?;
             }

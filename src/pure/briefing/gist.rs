@@ -1,0 +1,141 @@
+//! What an entry says, in a sentence, for entries whose titles only name a topic.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use crate::pure::model::prose::one_line;
+
+/// A title of fewer words names a topic, and makes no claim.
+const FEWEST_WORDS_IN_A_CLAIM: usize = 4;
+/// A shorter sentence is given together with the next one.
+const SHORTEST_GIST: usize = 50;
+/// Only the start of a long note is read.
+const MOST_BYTES: usize = 32 << 10;
+
+const DECISION_HEADINGS: [&str; 5] =
+    ["decision", "decisions", "decision outcome", "the decision", "resolution"];
+const SUMMARY_HEADINGS: [&str; 6] =
+    ["abstract", "simple summary", "summary", "overview", "description", "tl;dr"];
+
+/// A paragraph or list item, as plain text.
+struct Block {
+    /// The headings above it, the outermost first, in lower case.
+    headings: Vec<String>,
+    text: String,
+}
+
+pub fn is_topic(title: &str) -> bool {
+    let words = title.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    words.count() < FEWEST_WORDS_IN_A_CLAIM && title.chars().count() < 40
+}
+
+/// The opening of a decision record's "Decision" section.
+pub fn decision(body: &str) -> Option<String> {
+    opening_under(&blocks(body), &DECISION_HEADINGS)
+}
+
+/// A note's decision, or else the opening of its summary, or else its first sentence of prose.
+pub fn summary(body: &str) -> Option<String> {
+    let blocks = blocks(body);
+    let first_prose = || opening(&blocks[blocks.iter().position(|block| is_prose(&block.text))?..]);
+    opening_under(&blocks, &DECISION_HEADINGS)
+        .or_else(|| opening_under(&blocks, &SUMMARY_HEADINGS))
+        .or_else(first_prose)
+}
+
+/// Tells a sentence from a line such as `Status: accepted` or `tags:: a, b`.
+fn is_prose(text: &str) -> bool {
+    text.split_whitespace().count() > FEWEST_WORDS_IN_A_CLAIM + 1 && !text.contains("::")
+}
+
+fn opening_under(blocks: &[Block], headings: &[&str]) -> Option<String> {
+    let is_inside = |block: &Block| block.headings.iter().any(|above| headings.contains(&&**above));
+    let section = &blocks[blocks.iter().position(is_inside)?..];
+    opening(&section[..section.iter().take_while(|block| is_inside(block)).count()])
+}
+
+/// The first sentence. Where that leads into a list, or says very little, what follows is added.
+fn opening(blocks: &[Block]) -> Option<String> {
+    let mut gist = String::new();
+    let mut is_in_list = false;
+    for block in blocks.iter().take(4) {
+        if !gist.is_empty() {
+            gist.push_str(if gist.ends_with(['.', ':', ';', ',']) { " " } else { "; " });
+        }
+        for sentence in block.text.split_inclusive(". ") {
+            gist.push_str(sentence);
+            let is_abbreviation = sentence.ends_with("e.g. ") || sentence.ends_with("i.e. ");
+            if gist.len() >= SHORTEST_GIST && !is_abbreviation {
+                break;
+            }
+        }
+        gist.truncate(gist.trim_end().len());
+        is_in_list |= gist.ends_with(':');
+        if !is_in_list && (gist.ends_with('.') || gist.len() >= 2 * SHORTEST_GIST) {
+            break;
+        }
+    }
+    (!gist.is_empty()).then_some(gist)
+}
+
+/// The prose of a body, without its code blocks, tables and pictures.
+fn blocks(body: &str) -> Vec<Block> {
+    let start = &body[..body.floor_char_boundary(MOST_BYTES)];
+    let mut blocks = Vec::new();
+    let mut headings: Vec<(usize, String)> = Vec::new();
+    let mut text = String::new();
+    let mut hidden_depth = 0;
+    for event in Parser::new_ext(start, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS) {
+        match event {
+            Event::Start(Tag::CodeBlock(_) | Tag::Table(_) | Tag::Image { .. }) => {
+                hidden_depth += 1
+            }
+            Event::End(TagEnd::CodeBlock | TagEnd::Table | TagEnd::Image) => hidden_depth -= 1,
+            Event::Text(words) | Event::Code(words) if hidden_depth == 0 => text.push_str(&words),
+            Event::SoftBreak | Event::HardBreak => text.push(' '),
+            Event::End(TagEnd::Heading(level)) => {
+                let title = std::mem::take(&mut text).to_lowercase();
+                headings.retain(|(outer, _)| *outer < level as usize);
+                headings.push((
+                    level as usize,
+                    title.trim_matches(|c: char| !c.is_alphabetic()).into(),
+                ));
+            }
+            Event::Start(Tag::List(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
+                let text = one_line(&std::mem::take(&mut text));
+                if !text.is_empty() {
+                    let headings = headings.iter().map(|(_, title)| title.clone()).collect();
+                    blocks.push(Block { headings, text });
+                }
+            }
+            _ => {}
+        }
+    }
+    blocks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_gives_the_first_sentence_of_its_decision() {
+        let record = |section: &str| decision(&format!("## Context\n\nIt is slow.\n\n{section}"));
+        let wrapped = "## Decision\n\n![x](x.png)\n\nWe keep sessions in [Redis](r.md), for a day \
+                       at the\nvery most. That is enough.\n\n## Consequences\n\nNone.";
+        assert_eq!(
+            record(wrapped).unwrap(),
+            "We keep sessions in Redis, for a day at the very most."
+        );
+        assert_eq!(
+            record("## 3. Decision:\n\nWe run:\n\n- one VPC\n- two zones").unwrap(),
+            "We run: one VPC; two zones"
+        );
+        assert_eq!(record("## Decision drivers\n\nCost."), None);
+    }
+
+    #[test]
+    fn a_note_gives_its_first_prose() {
+        let note = "tags:: a, b, c, d, e, f\n\nStatus: draft\n\n- A query finds **blocks** by their [[properties]].";
+        assert_eq!(summary(note).unwrap(), "A query finds blocks by their properties.");
+    }
+}
