@@ -83,15 +83,14 @@ pub fn question(proposal: &Proposal) -> ElicitRequest {
         lines.extend(claims.iter().map(|claim| format!("{label}: {}", described(claim))));
     }
     lines.extend(proposal.notes.iter().map(|note| format!("Note: {}", excerpt(note, 300))));
-    for filing in proposal.writes.iter().filter_map(|write| write.filing()) {
-        let body_chars = 1500 / proposal.writes.len().min(10);
-        for source in filing.source.iter().flatten() {
-            lines.push(format!("Source: {}", excerpt(source, 300)));
+    let body_chars = 1500 / proposal.writes.len().clamp(1, 10);
+    for write in &proposal.writes {
+        for (key, value) in write.details() {
+            lines.push(format!("{key}: {}", excerpt(&value, 300)));
         }
-        lines.extend(
-            filing.anchors.iter().flatten().map(|code| format!("Code: {}", excerpt(code, 200))),
-        );
-        lines.extend(filing.body.iter().map(|body| format!("Text: {}", excerpt(body, body_chars))));
+        if let Some(body) = write.filing().and_then(|filing| filing.body.as_ref()) {
+            lines.push(format!("body: {}", excerpt(body, body_chars)));
+        }
     }
     let form = if proposal.scopes.len() > 1 {
         let scopes = || {

@@ -104,7 +104,9 @@ pub fn remove(text: &str, path: &[Slot<'_>], value: &Value) -> Result<String> {
         let Some(index) = children.iter().rposition(is_ours) else { return Ok(text.to_owned()) };
         let span = children[index].span.clone();
         let with_indent = text[..span.start].trim_end().len()..span.end;
-        if index > 0 {
+        if index > 0 && index + 1 < children.len() {
+            cuts = vec![comma_after(text, span.end), with_indent];
+        } else if index > 0 {
             cuts = vec![with_indent, comma_after(text, children[index - 1].span.end)];
         } else if children.len() > 1 {
             let comma = comma_after(text, span.end);
@@ -223,6 +225,15 @@ mod tests {
             assert_eq!(remove(&wired, HOOK, &hook).unwrap(), text);
             assert_eq!(remove(text, HOOK, &hook).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn values_come_out_in_either_order() {
+        let text = "{\n  \"a\": 1 // mine\n}";
+        let both =
+            insert(&insert(text, &[Slot::Key("b")], &json!(2)).unwrap(), HOOK, &json!("strata"));
+        let rest = remove(&both.unwrap(), &[Slot::Key("b")], &json!(2)).unwrap();
+        assert_eq!(remove(&rest, HOOK, &json!("strata")).unwrap(), text);
     }
 
     #[test]

@@ -118,6 +118,11 @@ mod tests {
             assert_eq!(part.add_to(old).unwrap(), part.add_to("{}").unwrap());
             assert_eq!(part.remove_from(old).unwrap(), None);
         }
+        let [_, codex_server, _] = Agent::Codex.parts();
+        let old_table = "# strata:begin codex\n[mcp_servers.strata]\ncommand = \"strata\"\n\
+                         args = [\"mcp\"]\n# strata:end\n";
+        assert_eq!(codex_server.add_to(old_table), codex_server.add_to(""));
+
         let upgraded =
             hooks.add_to(&old_hook.replace("--stdout", "--stdout --budget 900")).unwrap();
         assert!(upgraded.contains("--budget 900") && upgraded.contains("PostToolUse"));

@@ -119,6 +119,10 @@ impl Part {
                 &[Key("hooks"), Key("sessionStart"), BRIEFING_HOOK],
                 json!({"command": "strata brief --stdout --cursor-hook"}),
             ),
+            (_, Content::CodexServer(_)) => {
+                let table = "[mcp_servers.strata]\ncommand = 'strata'\nargs = ['mcp']\n";
+                return codex::remove(text, self.owner, table);
+            }
             _ => return Ok(text.to_owned()),
         };
         json::remove(text, path, &value)

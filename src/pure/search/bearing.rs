@@ -25,6 +25,8 @@ const IN_BODY: f32 = 0.7;
 const SHORT_BODY_WORDS: f32 = 40.0;
 /// A prompt with more telling words than this has more chances to share some by accident.
 const SHORT_PROMPT_WORDS: f32 = 8.0;
+/// One word in common is chance, unless it is in the title and is this much of the prompt.
+const MOST_OF_THE_PROMPT: f32 = 0.75;
 /// What it adds when the prompt has the whole of the title.
 const WHOLE_TITLE: f32 = 0.5;
 
@@ -57,8 +59,9 @@ static EVERYDAY_STEMS: LazyLock<HashSet<String>> =
 /// What a prompt has in common with one entry.
 #[derive(Clone, Copy, Default)]
 struct Shared {
+    /// How many words, leaving out everyday ones that are only in the entry's body.
     words: usize,
-    /// The weight of those words.
+    /// The weight of all the words.
     weight: f32,
     /// The same, with less for each that is not in the title.
     evidence: f32,
@@ -73,12 +76,13 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
     for term in &typed {
         let occurrences = index.occurrences(&term.stem);
         let rarity = index.rarity(occurrences.len().max(1)) / index.rarity(1);
-        let weight = telling(&term.stem) * (IN_EVERY_ENTRY + (1.0 - IN_EVERY_ENTRY) * rarity);
+        let telling = telling(&term.stem);
+        let weight = telling * (IN_EVERY_ENTRY + (1.0 - IN_EVERY_ENTRY) * rarity);
         // A compound such as `retry_count` is extra evidence, but its parts were already counted.
         prompt_weight += if term.need > 0.0 { weight } else { 0.0 };
         for found in &occurrences {
             let shared = shared.entry(found.entry).or_default();
-            shared.words += 1;
+            shared.words += usize::from(found.in_name || telling > EVERYDAY);
             shared.weight += weight;
             shared.evidence += weight * prominence(index, found);
             shared.has_a_title_word |= found.in_name;
@@ -91,8 +95,9 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
     for (entry, shared) in shared {
         let share_of_prompt = (shared.weight / prompt_weight.max(1.0)).min(1.0);
         let mut evidence = shared.evidence / for_length + share_of_prompt;
+        let is_all_about_it = shared.has_a_title_word && share_of_prompt >= MOST_OF_THE_PROMPT;
         // Reading a title is the slow step, so it is left for entries that could pass.
-        if evidence + WHOLE_TITLE < ENOUGH || shared.words < 2 && !shared.has_a_title_word {
+        if shared.words < 2 && !is_all_about_it || evidence + WHOLE_TITLE < ENOUGH {
             continue;
         }
         evidence += WHOLE_TITLE * share_of_title(&corpus[entry].title, &stems);
@@ -120,8 +125,7 @@ fn prominence(index: &Index, found: &Occurrence) -> f32 {
     if found.in_name {
         return 1.0;
     }
-    let (mentions, length) =
-        (f32::from(found.weight), index.relative_length(found.entry) * SHORT_BODY_WORDS);
+    let (mentions, length) = (f32::from(found.weight), index.length(found.entry));
     let damping = 0.5 + 0.5 * (length / SHORT_BODY_WORDS).max(1.0);
     (IN_BODY * 2.0 * mentions / (mentions + damping)).min(1.0)
 }

@@ -134,6 +134,11 @@ impl Index {
         self.mean_length
     }
 
+    /// An entry's length in words.
+    pub(super) fn length(&self, ix: Ix) -> f32 {
+        self.documents[ix.index()].length as f32
+    }
+
     /// An entry's length in words, beside the mean.
     pub(super) fn relative_length(&self, ix: Ix) -> f32 {
         self.documents[ix.index()].length as f32 / self.mean_length

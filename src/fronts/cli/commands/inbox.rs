@@ -39,7 +39,7 @@ enum Action {
     /// Check a batch of writes, and put them in the inbox
     ///
     /// The batch is a JSON list, or one object on each line. An object has the arguments of the MCP
-    /// tool `remember`, or a `verb` (amend, supersede, disprove or still_holds) and that tool's.
+    /// tool `remember`, or a `verb` that names another tool, such as `amend`, and that tool's.
     #[command(after_help = "Example:\n  strata inbox propose claims.json --by claude")]
     Propose {
         /// The batch, or `-` for standard input
@@ -129,21 +129,16 @@ fn render_waiting(page: &mut Printout, inbox: &Inbox) {
     page.put(COMMAND, "strata inbox dismiss").line(", with their ids or --all.");
 }
 
-/// A person must see all that they would accept, so every field is shown, and none is cut.
 fn render_proposal(page: &mut Printout, proposal: &Listed) {
-    const IN_THE_SUMMARY: [&str; 5] = ["type", "title", "status", "body", "depends_on"];
     page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
     let day = proposal.at.split('T').next().unwrap_or_default();
     page.put(DIM, "  proposed    ").line(format!("by {} on {day}", proposal.by));
-    let Some(filing) = proposal.write.filing() else { return };
-    for (key, value) in serde_json::json!(filing).as_object().into_iter().flatten() {
-        if !IN_THE_SUMMARY.contains(&key.as_str()) {
-            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            let items: Vec<&str> = items.iter().filter_map(|item| item.as_str()).collect();
-            page.put(DIM, format!("  {key:<11} ")).line(items.join(", "));
-        }
+    for (key, value) in proposal.write.details() {
+        page.put(DIM, format!("  {key:<11} ")).line(value);
     }
-    page.block("  | ", filing.body.as_deref().unwrap_or_default());
+    if let Some(body) = proposal.write.filing().and_then(|filing| filing.body.as_ref()) {
+        page.block("  | ", body);
+    }
 }
 
 fn render_accepted(page: &mut Printout, Accepted { accepted, remaining }: &Accepted) {

@@ -25,6 +25,23 @@ impl Write {
         }
     }
 
+    /// Each field that it would set, but the title and the body, as a person should see it before they agree.
+    pub fn details(&self) -> Vec<(String, String)> {
+        let Value::Object(mut fields) = json!(self.filing()) else { return Vec::new() };
+        fields.retain(|key, _| key != "title" && key != "body");
+        if matches!(self, Self::Remember(_)) {
+            // Its one line gives these.
+            fields.retain(|key, _| key != "type" && key != "status");
+        }
+        let mut details = Vec::new();
+        for (key, value) in fields {
+            let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+            let items: Vec<&str> = items.iter().filter_map(Value::as_str).collect();
+            details.push((key, items.join(", ")));
+        }
+        details
+    }
+
     /// The entry that it judges, and the reason.
     pub fn judgment(&self) -> Option<(&String, &String)> {
         match self {
