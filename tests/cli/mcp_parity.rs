@@ -86,9 +86,32 @@ fn a_store_that_is_broken_missing_or_not_yet_made_is_named_and_the_server_goes_o
     let mut mcp = Mcp::start(&store);
     assert_has(&mcp.refused("briefing", json!({})), "strata.toml:2");
     store.write("strata.toml", "format = 1\n");
-    assert_has(&mcp.call("briefing", json!({}))["warnings"].to_string(), "is not there");
+    assert_has(&mcp.call("briefing", json!({}))["warnings"].to_string(), "does not exist");
     store.file("gateway");
     for server in [&mut early, &mut mcp] {
         assert!(server.call("show", json!({"id": "gateway"}))["warnings"].is_null());
+    }
+}
+
+#[test]
+fn codex_gets_results_that_it_will_not_cut() {
+    let entries: String = (0..200)
+        .map(|n| format!("e{n}  body: {}\n", "word ".repeat(if n == 1 { 4000 } else { 40 })))
+        .collect();
+    let store = Sandbox::new(&entries);
+    let mut mcp = Mcp::spawn(&store, "mcp");
+    let client = json!({"name": "codex-mcp-client", "version": "1"});
+    mcp.request(
+        "initialize",
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}),
+    );
+    let page = mcp.call("show", json!({"id": "e1"}));
+    assert!(page["truncated"].is_null() && page["next_offset"].is_number());
+    for result in [
+        page,
+        mcp.call("briefing", json!({})),
+        mcp.call("search", json!({"query": "word", "limit": 30})),
+    ] {
+        assert!(result.to_string().len() < 12_000);
     }
 }

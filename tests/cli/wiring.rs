@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::mcp_wire::Mcp;
 use crate::sandbox::{Output, Sandbox, assert_has, ids};
 
-const ALL: &str = "init --agent claude --agent codex --agent cursor";
+const ALL: &str = "init --agent claude --agent codex --agent cursor --agent copilot --agent gemini";
 
 fn project() -> Sandbox {
     let store = Sandbox::new("gateway  title: Gateway B takes cards");
@@ -33,32 +33,75 @@ fn what_is_wired_runs() {
         (".mcp.json", "mcpServers"),
         (".codex/config.toml", "mcp_servers"),
         (".cursor/mcp.json", "mcpServers"),
+        (".github/mcp.json", "mcpServers"),
+        (".gemini/settings.json", "mcpServers"),
     ] {
         let server = settings(&store, path)[key]["strata"].take();
         assert_eq!(server["command"], "strata");
         let arguments = ids(&server["args"]).join(" ").replace("${workspaceFolder}", ".");
         Mcp::spawn(&store, &arguments).initialize(json!({})).call("show", json!({"id": "gateway"}));
     }
-    let run = |hook: &Value| {
-        Output::of(store.command("sh").args(["-c", hook["command"].as_str().unwrap()]), "{}")
-            .expect(0)
-            .stdout
-    };
     let briefing = store.ok("brief --stdout");
-    for path in [".claude/settings.json", ".codex/hooks.json"] {
-        assert_eq!(run(&settings(&store, path)["hooks"]["SessionStart"][0]["hooks"][0]), briefing);
+    let nested = "/hookSpecificOutput/additionalContext";
+    for (path, hook, context) in [
+        (".claude/settings.json", "/hooks/SessionStart/0/hooks/0", nested),
+        (".codex/hooks.json", "/hooks/SessionStart/0/hooks/0", nested),
+        (".gemini/settings.json", "/hooks/SessionStart/0/hooks/0", nested),
+        (".github/hooks/strata.json", "/hooks/SessionStart/0", "/additionalContext"),
+        (".cursor/hooks.json", "/hooks/sessionStart/0", "/additional_context"),
+    ] {
+        let hook = settings(&store, path).pointer(hook).unwrap().clone();
+        let event = json!({"hook_event_name": "SessionStart", "session_id": "one"}).to_string();
+        let mut shell = store.command("sh");
+        let reply = Output::of(shell.args(["-c", hook["command"].as_str().unwrap()]), &event);
+        let reply: Value = serde_json::from_str(&reply.expect(0).stdout).unwrap();
+        assert_has(reply.pointer(context).unwrap().as_str().unwrap(), &briefing);
     }
-    let cursor = run(&settings(&store, ".cursor/hooks.json")["hooks"]["sessionStart"][0]);
-    assert_eq!(
-        serde_json::from_str::<Value>(&cursor).unwrap(),
-        json!({"additional_context": briefing})
+}
+
+#[test]
+fn the_hooks_of_the_first_release_still_work_and_init_upgrades_them() {
+    let store = project();
+    let briefing = store.ok("brief --stdout");
+    assert_eq!(store.json("brief --stdout --cursor-hook"), json!({"additional_context": briefing}));
+    let old = json!({"command": "strata brief --stdout --cursor-hook"});
+    store.write(
+        ".cursor/hooks.json",
+        json!({"version": 1, "hooks": {"sessionStart": [old]}}).to_string(),
     );
+    assert_has(&store.run("doctor").stdout, ".cursor/hooks.json is out of date");
+    store.ok("init");
+    assert!(!store.read(".cursor/hooks.json").contains("strata brief"));
+    assert_has(&store.read(".cursor/hooks.json"), "postToolUse");
+    assert!(!store.path(".cursor/mcp.json").exists(), "only what was there is upgraded");
+}
+
+#[test]
+fn doctor_checks_each_agent_that_is_set_up_and_init_says_what_git_ignores() {
+    let store = project();
+    let problems = || {
+        let checks = store.json("doctor")["checks"].take();
+        let of_agents = checks.as_array().unwrap().iter().filter(|check| check["check"] == "agent");
+        let problems = of_agents.filter(|check| check["status"] != "ok");
+        problems.map(|check| check["message"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
+    };
+    store.write(".git/info/exclude", ".gemini\n");
+    assert_has(&store.ok(ALL), "Git ignores .gemini/settings.json");
+    assert_has(&problems(), "Git ignores .gemini/settings.json");
+    store.write(".git/info/exclude", "");
+    assert_eq!(problems(), "");
+
+    std::fs::remove_file(store.path(".codex/config.toml")).unwrap();
+    store.write(".cursor/hooks.json", "{oops");
+    assert_has(&problems(), "the MCP server is missing from .codex/config.toml");
+    assert_has(&problems(), ".cursor/hooks.json: it is not JSON");
 }
 
 #[test]
 fn wiring_keeps_what_is_there_and_undoing_gives_back_every_byte() {
     let store = project();
     store.write("CLAUDE.md", "\u{feff}# Rules\r\nBe brief.");
+    store.write(".gemini/settings.json", "{\n  // Mine\n  \"theme\": \"dark\" // for now\n}\n");
     store.write(".mcp.json", r#"{"mcpServers":{"docs":{"command":"docs"}}}"#);
     store.write(
         ".claude/settings.json",
@@ -121,7 +164,10 @@ fn wiring_hides_no_instructions_and_says_where_its_own_are_hidden() {
 fn a_file_that_cannot_be_edited_safely_stops_all_of_it() {
     let store = project();
     store.write(".mcp.json", "{\n  \"mcpServers\": {},\n}");
-    assert_has(&store.refused(ALL), ".mcp.json: it is not JSON: trailing comma at line 3");
+    assert_has(
+        &store.refused(ALL),
+        ".mcp.json: it is not JSON: Trailing commas are not allowed on line 2",
+    );
     store.write("CLAUDE.md", b"\xff\xfeR\0");
     assert_has(&store.refused(ALL), "CLAUDE.md is not UTF-8");
 }
