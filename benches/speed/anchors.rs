@@ -34,7 +34,13 @@ fn symbols() {
     plain.commit();
     for read in [&["lint"][..], &["brief"], &["search", "bacor"]] {
         let [with, without] = medians([anchored.strata(read), plain.strata(read)], || {});
-        compare(&format!("{}, a symbol anchor on each entry", read[0]), with, "no anchors", without, 2.0);
+        compare(
+            &format!("{}, a symbol anchor on each entry", read[0]),
+            with,
+            "no anchors",
+            without,
+            2.0,
+        );
     }
 }
 
@@ -47,10 +53,14 @@ fn growth(what: &str, command: &str, stores: [Store; 2]) {
 
 fn long_history() {
     let store = with_history(size());
-    import(&store, (0..9_000).map(|nth| vec![(format!("src/f{}.c", nth % 100), format!("{nth}\n"))]));
+    import(
+        &store,
+        (0..9_000).map(|nth| vec![(format!("src/f{}.c", nth % 100), format!("{nth}\n"))]),
+    );
     std::thread::sleep(std::time::Duration::from_millis(1100));
     store.git(&["update-index", "-q", "--refresh"]);
-    let [review, status] = medians([store.strata(&["review"]), store.command("git", &["status"])], || {});
+    let [review, status] =
+        medians([store.strata(&["review"]), store.command("git", &["status"])], || {});
     compare("review, 10,000 commits", review, "git status", status, 3.0);
 }
 
@@ -63,7 +73,10 @@ fn write_code(store: &Store, folder: &str, functions: usize) {
     for first in (0..functions).step_by(FUNCTIONS_IN_A_FILE) {
         let mut text = String::new();
         for n in first..first + FUNCTIONS_IN_A_FILE {
-            let _ = writeln!(text, "fn step_{n}(a: u32) -> u32 {{\n    let b = a * {n};\n    log(\"{n}\", b)\n}}\n");
+            let _ = writeln!(
+                text,
+                "fn step_{n}(a: u32) -> u32 {{\n    let b = a * {n};\n    log(\"{n}\", b)\n}}\n"
+            );
         }
         store.write(&file_of(folder, first), &text);
     }
@@ -85,7 +98,11 @@ fn anchored(entries: usize) -> Store {
     write_code(&store, "src", entries);
     for number in 0..entries {
         let line = number % FUNCTIONS_IN_A_FILE * 5 + 1;
-        let part = if number % 2 == 0 { format!("#step_{number}") } else { format!(":{line}-{}", line + 3) };
+        let part = if number % 2 == 0 {
+            format!("#step_{number}")
+        } else {
+            format!(":{line}-{}", line + 3)
+        };
         let anchors = format!("anchors: [\"{}{part}\"]", file_of("src", number));
         store.write(&format!("knowledge/e{number}.md"), &entry(&anchors));
     }
@@ -110,13 +127,22 @@ fn with_moved_files(entries: usize) -> Store {
 /// There are as many anchors as commits, and the first commit flags them all.
 fn with_hot_file(commits: usize) -> Store {
     let store = Store::empty();
-    let settings = |value: &str| -> String { (0..1_000).map(|n| format!("key_{n} = {value}\n")).collect() };
+    let settings =
+        |value: &str| -> String { (0..1_000).map(|n| format!("key_{n} = {value}\n")).collect() };
     store.write("settings.toml", &settings("1"));
     for line in 1..=commits {
-        store.write(&format!("knowledge/e{line}.md"), &entry(&format!("anchors: [\"settings.toml:{line}\"]")));
+        store.write(
+            &format!("knowledge/e{line}.md"),
+            &entry(&format!("anchors: [\"settings.toml:{line}\"]")),
+        );
     }
     pin_and_commit(&store);
-    import(&store, (0..commits).map(|nth| vec![("settings.toml".into(), format!("{}version = {nth}\n", settings("2")))]));
+    import(
+        &store,
+        (0..commits).map(|nth| {
+            vec![("settings.toml".into(), format!("{}version = {nth}\n", settings("2")))]
+        }),
+    );
     store
 }
 
@@ -129,7 +155,10 @@ fn with_history(entries: usize) -> Store {
         let keys = if number < 3 { "depends_on: [premise]" } else { "" };
         (format!("knowledge/d{}/e{number}.md", number % 5), entry(keys))
     };
-    import(&store, (0..entries / 10).map(|commit| (commit * 10..commit * 10 + 10).map(file).collect()));
+    import(
+        &store,
+        (0..entries / 10).map(|commit| (commit * 10..commit * 10 + 10).map(file).collect()),
+    );
     store
 }
 
@@ -148,7 +177,8 @@ fn import(store: &Store, commits: impl Iterator<Item = Vec<(String, String)>>) {
             let _ = writeln!(stream, "M 644 inline {path}\ndata {}\n{text}", text.len());
         }
     }
-    let mut git = store.command("git", &["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
+    let mut git =
+        store.command("git", &["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
     git.stdin.take().unwrap().write_all(stream.as_bytes()).unwrap();
     assert!(git.wait().unwrap().success());
     store.git(&["reset", "-q", "--hard"]);

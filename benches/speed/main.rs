@@ -7,6 +7,7 @@ mod generate;
 mod timing;
 
 mod agent_hooks;
+mod anchors;
 mod git;
 mod ingest;
 mod judging;
@@ -22,6 +23,7 @@ mod view;
 const GROUPS: &[(&str, fn())] = &[
     ("reading", reading::run),
     ("git", git::run),
+    ("anchors", anchors::run),
     ("linear", linear::run),
     ("judging", judging::run),
     ("ledger", ledger::run),

@@ -91,17 +91,29 @@ pub struct Search<'p> {
     regions: Sieve,
     /// By the family of their format, and the last part of their name.
     symbols: HashMap<Format, HashMap<String, Vec<usize>>>,
+    /// Whether some name in code is more than one word, as `$el` is.
+    has_odd_name: bool,
 }
 
 impl<'p> Search<'p> {
     pub fn new(pins: &'p [&'p Pinned]) -> Self {
-        let mut search = Self { pins, regions: Sieve::default(), symbols: HashMap::default() };
+        let mut search = Self {
+            pins,
+            regions: Sieve::default(),
+            symbols: HashMap::default(),
+            has_odd_name: false,
+        };
         for (nth, pin) in pins.iter().enumerate() {
             match (&pin.anchor.part, Format::of(&pin.anchor.path)) {
                 (Part::Symbol(name), Some(format)) => {
-                    let of_family = search.symbols.entry(format.family()).or_default();
-                    of_family
-                        .entry(last_name(&format.spelling(name)).into())
+                    let name = last_name(&format.spelling(name)).to_owned();
+                    search.has_odd_name |= matches!(format, Format::Code(_))
+                        && words_and_marks(name.as_bytes()).nth(1).is_some();
+                    search
+                        .symbols
+                        .entry(format.family())
+                        .or_default()
+                        .entry(name)
                         .or_default()
                         .push(nth);
                 }
@@ -159,7 +171,7 @@ impl<'p> Search<'p> {
     ) -> Vec<(usize, Fate)> {
         let Some(format) = Format::of(path) else { return Vec::new() };
         let Some(sought) = self.symbols.get(&format.family()) else { return Vec::new() };
-        if matches!(format, Format::Code(_)) && !may_define_any(bytes, sought) {
+        if matches!(format, Format::Code(_)) && !self.has_odd_name && !has_any_word(bytes, sought) {
             return Vec::new();
         }
         let outline = Outline::new(format, bytes);
@@ -177,18 +189,27 @@ impl<'p> Search<'p> {
 }
 
 /// Parsing is slow, and most files do not have any of the names as a word.
-fn may_define_any(code: &[u8], sought: &HashMap<String, Vec<usize>>) -> bool {
+fn has_any_word(code: &[u8], sought: &HashMap<String, Vec<usize>>) -> bool {
     let is_sought = |word: &[u8]| str::from_utf8(word).is_ok_and(|word| sought.contains_key(word));
-    let is_one_word = |name: &String| words_and_marks(name.as_bytes()).nth(1).is_none();
-    words_and_marks(code).any(is_sought) || !sought.keys().all(is_one_word)
+    words_and_marks(code).any(is_sought)
 }
 
 /// A name in code says much, but many files have a key `version` or a heading "Usage".
 fn is_proof_of_a_move(pin: &Pinned, fate: &Fate, outline: &Outline) -> bool {
     match Format::of(&pin.anchor.path) {
-        Some(Format::Code(_)) => true,
+        Some(Format::Code(_)) => fate.is_same() || has_a_like_size(pin, outline),
         Some(Format::Markdown) => fate.is_same(),
         _ if outline.opening() == pin.print.opening => true,
         _ => fate.is_same() && pin.print.code.tokens >= DISTINCTIVE,
+    }
+}
+
+/// A symbol that was edited as it moved can only be told from a mere namesake by its size.
+fn has_a_like_size(pin: &Pinned, outline: &Outline) -> bool {
+    let Part::Symbol(name) = &pin.anchor.part else { return false };
+    let pinned = u64::from(pin.print.code.tokens);
+    match &outline.find(name)[..] {
+        [only] => (pinned / 2..=pinned * 2).contains(&u64::from(only.code.tokens)),
+        _ => false,
     }
 }

@@ -24,6 +24,8 @@ pub struct CodePrint {
     pub opening: Option<u32>,
     /// Whether it is of a folder, a glob or a pattern, and so a sum over many files or lines.
     pub is_area: bool,
+    /// Whether another file had the very same symbol. Finding it there then shows no move.
+    pub has_twin: bool,
 }
 
 /// A run of tokens, known by its length and the first bits of its hash.
@@ -73,15 +75,17 @@ impl CodePrint {
     pub const LANDMARK_BITS: u32 = 24;
 
     pub fn of(code: Run) -> Self {
-        Self { code, place: None, opening: None, is_area: false }
+        Self { code, place: None, opening: None, is_area: false, has_twin: false }
     }
 
     /// Reads `TOKENS@HASH`. For a key that goes on with `/OPENING`, for an area with `/area`, and
-    /// for a range of lines with `/COPIES/` and four landmarks.
+    /// for a range of lines with `/COPIES/` and four landmarks. A symbol may end in `/twin`.
     pub fn parse(text: &str) -> Option<Self> {
-        let parts: Vec<&str> = text.trim().split('/').collect();
-        let (tokens, hash) = parts[0].split_once('@')?;
+        let mut parts: Vec<&str> = text.trim().split('/').collect();
+        let has_twin = parts.pop_if(|last| *last == "twin").is_some();
+        let (tokens, hash) = parts.first()?.split_once('@')?;
         let mut print = Self::of(Run { tokens: tokens.parse().ok()?, hash: hex(hash)? });
+        print.has_twin = has_twin;
         match parts[1..] {
             [] => {}
             ["area"] => print.is_area = true,
@@ -118,6 +122,9 @@ impl fmt::Display for CodePrint {
         }
         if let Some(opening) = self.opening {
             write!(f, "/{opening:06x}")?;
+        }
+        if self.has_twin {
+            f.write_str("/twin")?;
         }
         if let Some(Place { copies, before, head, tail, after }) = self.place {
             write!(f, "/{copies}/")?;

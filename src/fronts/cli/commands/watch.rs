@@ -76,7 +76,8 @@ fn rebuild(session: &Session, first: &Context) -> Result<Interest> {
             ),
         })?;
     }
-    Ok(interest_of(&context, context.view()?.anchored_paths().collect()))
+    let view = context.view()?;
+    Ok(interest_of(&context, view.anchored_paths().chain(view.area_files()).collect()))
 }
 
 fn interest_of(context: &Context, anchored: Vec<String>) -> Interest {

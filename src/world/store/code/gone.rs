@@ -62,14 +62,14 @@ impl GoneNames {
         let is_it = |file: &String| {
             has_ending(file, &path) || file.starts_with(&at_top) || file.contains(&further_in)
         };
-        let is_in_store = std::path::Path::new(&path).starts_with(&project.config.store);
-        let is_meant_for_store = is_in_store && !project.config.store.is_empty();
-        !is_meant_for_store && !self.paths_today(project).iter().any(is_it)
+        !self.paths_today(project).iter().any(is_it)
     }
 
     fn is_command_gone(&self, project: &Project, runner: Runner, command: &str) -> bool {
         let removed = self.removed(project, &self.removed_commands, Kind::Command);
-        if !removed.contains(&key_of((runner, command))) {
+        if !removed.contains(&key_of((runner, command)))
+            && !self.is_newly_dropped(project, runner, command)
+        {
             return false;
         }
         let offered = computed(&self.commands_today, || {
@@ -85,6 +85,22 @@ impl GoneNames {
         !offered
             .iter()
             .any(|(its_runner, name)| *its_runner == runner && scripts::fits(name, command))
+    }
+
+    /// Whether an uncommitted edit took a command out of the project's main file of them.
+    fn is_newly_dropped(&self, project: &Project, runner: Runner, command: &str) -> bool {
+        let path = match runner {
+            Runner::Package => "package.json",
+            Runner::Make => "Makefile",
+            Runner::Just => "justfile",
+        };
+        let offers = |text: &str| scripts::scripts(runner, text).contains_key(command);
+        let today = Codebase::of(project).read_path(path).unwrap_or_default();
+        if offers(&text_of(&today)) {
+            return false;
+        }
+        let committed = self.committed_blob(project, path);
+        self.history(project).is_some_and(|history| offers(&history.text(committed)))
     }
 
     fn is_symbol_gone(&self, project: &Project, symbol: &str) -> bool {

@@ -11,6 +11,9 @@ use super::{CodeFile, Codebase};
 use crate::pure::anchor::{Fate, Format, Pinned, Search};
 use crate::pure::model::Part;
 
+/// In a larger project a twin is looked for only nearby, so that filing an entry stays quick.
+const MOST_FILES_FOR_TWINS: usize = 1_000;
+
 /// Where to look, likeliest first. Most moves are found before many files have been read.
 #[derive(Clone, Copy)]
 enum Round {
@@ -65,6 +68,7 @@ impl Codebase<'_> {
         mut strays: Vec<(usize, &Pinned)>,
         fates: &mut [Fate],
     ) {
+        strays.retain(|(_, pin)| !pin.print.has_twin);
         if strays.is_empty() {
             return;
         }
@@ -84,6 +88,28 @@ impl Codebase<'_> {
                 Fate::Lost => true,
             });
         }
+    }
+
+    /// The places in `pins` of the symbols that another file has too, with the very same code.
+    pub(super) fn twins(&self, pins: &[&Pinned]) -> HashSet<usize> {
+        let mut twins = HashSet::default();
+        if pins.is_empty() {
+            return twins;
+        }
+        // The memo is not saved, or these answers would push out those that every read needs.
+        let (files, memo) = (self.files_under(""), self.memo());
+        let rounds: &[Round] = match files.len() {
+            ..=MOST_FILES_FOR_TWINS => &[Round::SameType],
+            _ => &[Round::SameName, Round::SameFolder],
+        };
+        for round in rounds {
+            for (at, fate) in self.search_round(&memo, *round, &files, pins) {
+                if matches!(fate, Fate::Same(place) if place.path != pins[at].anchor.path) {
+                    twins.insert(at);
+                }
+            }
+        }
+        twins
     }
 
     /// Each sighting, by the pin's place in `pins`, in the order of the files.

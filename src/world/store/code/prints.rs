@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::memo::{Memo, key_of};
 use super::{CodeFile, Codebase};
-use crate::pure::anchor::{Area, prints_in};
+use crate::pure::anchor::{Area, Pinned, prints_in};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{Anchor, CodePrint, Part, Run};
 
@@ -40,6 +40,8 @@ impl Codebase<'_> {
             prints[nth] = print;
         }
 
+        self.mark_twins(anchors, &mut prints);
+
         // A path that is no file may be a folder or a glob.
         for file in &files {
             by_file.remove(file.path.as_str());
@@ -59,6 +61,19 @@ impl Codebase<'_> {
             })
         };
         prints.into_iter().zip(anchors).map(explained).collect()
+    }
+
+    fn mark_twins(&self, anchors: &[&Anchor], prints: &mut [Result<CodePrint>]) {
+        let (mut symbols, mut their_prints) = (Vec::new(), Vec::new());
+        for (&anchor, print) in anchors.iter().zip(prints) {
+            if let (Part::Symbol(_), Ok(print)) = (&anchor.part, print) {
+                symbols.push(Pinned { anchor: anchor.clone(), print: *print });
+                their_prints.push(print);
+            }
+        }
+        for twin in self.twins(&symbols.iter().collect::<Vec<_>>()) {
+            their_prints[twin].has_twin = true;
+        }
     }
 
     fn why_unread(&self, file: &CodeFile) -> Error {

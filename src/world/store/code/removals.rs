@@ -164,7 +164,7 @@ impl Removals<'_> {
     }
 
     /// Empty for a file that is absent, too large, or not in this clone.
-    fn text(&self, blob: Option<ObjectId>) -> String {
+    pub fn text(&self, blob: Option<ObjectId>) -> String {
         let bytes = blob.and_then(|blob| self.repo.blob(blob, MAX_ENTRY_BYTES).ok()?);
         text_of(&bytes.unwrap_or_default()).into_owned()
     }

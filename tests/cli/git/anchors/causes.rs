@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::mcp_wire::{Mcp, confirmation};
 use crate::sandbox::{Output, Sandbox, assert_has, ids};
 
 const TOOLS: &str = "name = \"shop\"\nbun = \"1.3.11\"\nnode = \"22\"\ngo = \"1.24\"\n";
@@ -113,6 +114,33 @@ fn a_successor_watches_what_its_predecessor_did() {
     assert_eq!(store.causes(), ["third: code"]);
     let said = store.ok("supersede third --why Dropped --title 'No Bun' --source s");
     assert_has(&said, "does not take over the anchors tools.toml#bun");
+}
+
+#[test]
+fn an_agent_can_amend_reanchor_and_supersede_with_anchors() {
+    let store = pinned_bun();
+    let mut mcp = Mcp::start(&store);
+    let absolute = format!("{}#go", store.path("tools.toml").display());
+    let writes = [
+        ("amend", json!({"title": "Bun is 1.3", "holds": true}), "11", "bun", "tools.toml#bun"),
+        ("still_holds", json!({"anchors": ["tools.toml#node"]}), "bun", "bun", "tools.toml#node"),
+        (
+            "supersede",
+            json!({"title": "Go", "source": "s", "anchors": [absolute]}),
+            "22",
+            "go",
+            "tools.toml#go",
+        ),
+    ];
+    for (tool, mut arguments, edited, id, anchor) in writes {
+        store.edit("tools.toml", edited, "99");
+        assert_eq!(mcp.call("review_queue", json!({}))["total"], 1);
+        (arguments["id"], arguments["why"]) = (json!("bun"), json!("Checked"));
+        let proposal = mcp.call(tool, arguments);
+        mcp.call("confirm", confirmation(&proposal));
+        assert!(store.causes().is_empty(), "{tool}");
+        assert_eq!(store.json(&format!("show {id}"))["anchors"], json!([anchor]));
+    }
 }
 
 #[test]

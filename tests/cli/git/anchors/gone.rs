@@ -30,6 +30,7 @@ fn a_path_a_script_and_a_symbol_that_were_removed_are_each_named() {
     store.git("rm -q scripts/deploy.sh");
     assert_eq!(gone(&store, "ship"), ["scripts/deploy.sh"]);
     store.edit("package.json", "build:css", "styles");
+    assert_eq!(gone(&store, "ship").len(), 2);
     store.write("src/pay.ts", "export function pay() {}\n");
     store.write("src/refund.ts", "export function refundCard() {}\n");
     store.commit("Tidy");

@@ -37,6 +37,32 @@ fn a_symbol_is_followed_to_another_file_and_flagged_when_it_is_edited_there() {
 }
 
 #[test]
+fn neither_a_twin_nor_a_namesake_stands_in_for_a_deleted_symbol() {
+    let store = Sandbox::new("");
+    store.write("shop/limits.py", "TIMEOUT = 30\ndef run():\n    pass\n");
+    store.write(
+        "admin/settings.py",
+        "TIMEOUT = 30\ndef run():\n    a(b, c)\n    d(e, f)\n    g(h)\n",
+    );
+    store.ok("add fact Timeout --source s --anchor shop/limits.py#TIMEOUT");
+    store.ok("add fact Run --source s --anchor shop/limits.py#run");
+    store.write("shop/limits.py", "");
+    for id in ["timeout", "run"] {
+        assert_eq!(store.json(&format!("show {id}"))["code"][0]["state"], "deleted", "{id}");
+    }
+}
+
+#[test]
+fn a_pattern_is_stored_as_it_was_typed() {
+    let store = with_charge();
+    let anchor = r#"src/*.{rs,go}#/ {2}  retry\([0-9]\)|"a": [[b]], #c/"#;
+    store.ok(&format!("add fact Odd --source s --anchor '{anchor}'"));
+    assert_eq!(store.json("show odd")["anchors"], json!([anchor]));
+    store.edit("src/pay.rs", "retry(3)", "retry(4)");
+    assert_eq!(store.causes(), ["odd: code", "retries: code"]);
+}
+
+#[test]
 fn a_key_follows_its_own_file_and_no_other_with_the_same_value() {
     let store = Sandbox::new("");
     for name in ["shop", "admin"] {

@@ -116,6 +116,18 @@ impl View {
         paths.into_iter()
     }
 
+    /// The files that the project's folders, globs and patterns hold at present.
+    pub fn area_files(&self) -> Vec<String> {
+        let pins = self.corpus.own().flat_map(|ix| self.code_of(ix)).map(|(pin, _)| pin);
+        let areas: foldhash::HashSet<&CodePin> = pins.filter(|pin| pin.print.is_area).collect();
+        let mut paths = Vec::new();
+        for area in areas.into_iter().filter_map(|pin| Area::new(&Pinned::of(pin)?.anchor).ok()) {
+            let files = self.codebase().files_under(area.anchor.base());
+            paths.extend(files.into_iter().map(|file| file.path).filter(|path| area.holds(path)));
+        }
+        paths
+    }
+
     /// The project's entries that are anchored at, in or above one of some project paths, wherever
     /// their code has moved. Those that name a file come before those that name a whole area.
     pub fn anchored_at(&self, paths: &[String]) -> Vec<Ix> {
