@@ -1,5 +1,6 @@
 //! Everything that is a function of its arguments alone. Nothing here reads a file, a clock or the network.
 
+pub mod adopt;
 pub mod agent_files;
 pub mod agent_hooks;
 pub mod anchor;
@@ -13,6 +14,7 @@ pub mod ledger;
 pub mod lint;
 pub mod mentions;
 pub mod model;
+pub mod okf;
 pub mod schema;
 pub mod search;
 pub mod selftest;

@@ -5,6 +5,7 @@ mod sandbox;
 mod story;
 mod suggest;
 
+mod adopting;
 #[cfg(target_os = "linux")]
 mod agent_clients;
 mod agent_hooks;

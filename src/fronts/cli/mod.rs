@@ -14,10 +14,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::commands::{
-    add, amend, attempt, audit, backup, brief, bury, channel, completions, consolidate, doctor,
-    dream, embed, explain, graph, history, hooks, inbox, ingest, init, ledger, lint, list, man,
-    mcp, raise_status, rename, review, schema, scope, search, selftest, show, skill, suggest,
-    sweep, view, watch,
+    add, adopt, amend, attempt, audit, backup, brief, bury, channel, completions, consolidate,
+    doctor, dream, embed, explain, export, graph, history, hooks, inbox, ingest, init, ledger,
+    lint, list, man, mcp, raise_status, rename, review, schema, scope, search, selftest, show,
+    skill, suggest, sweep, view, watch,
 };
 use self::render::terminal;
 use self::session::{Outcome, Session};
@@ -45,6 +45,7 @@ Examples:
 enum Command {
     Audit(audit::Args),
     Init(init::Args),
+    Adopt(adopt::Args),
     Add(add::Args),
     Supersede(bury::Supersede),
     Disprove(bury::Disprove),
@@ -84,6 +85,7 @@ enum Command {
     Embed(embed::Embed),
     Graph(graph::Args),
     View(view::Args),
+    Export(export::Args),
 
     Ingest(ingest::Args),
     #[command(subcommand)]
@@ -102,6 +104,7 @@ impl Command {
         match self {
             Self::Audit(args) => args.run(session),
             Self::Init(args) => args.run(session),
+            Self::Adopt(args) => args.run(session),
             Self::Add(args) => args.run(session),
             Self::Supersede(args) => args.run(session),
             Self::Disprove(args) => args.run(session),
@@ -141,6 +144,7 @@ impl Command {
             Self::Embed(args) => args.run(session),
             Self::Graph(args) => args.run(session),
             Self::View(args) => args.run(session),
+            Self::Export(args) => args.run(session),
 
             Self::Ingest(args) => args.run(session),
             Self::Channel(args) => args.run(session),

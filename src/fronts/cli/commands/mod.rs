@@ -1,6 +1,7 @@
 //! The commands. Each file has the arguments of one command, or of a pair, and prints its result.
 
 pub mod add;
+pub mod adopt;
 pub mod agent_hook;
 pub mod amend;
 pub mod attempt;
@@ -15,6 +16,7 @@ pub mod doctor;
 pub mod dream;
 pub mod embed;
 pub mod explain;
+pub mod export;
 pub mod graph;
 pub mod history;
 pub mod hooks;

@@ -63,6 +63,7 @@ pub fn diagnose(view: &View, findings: &[Finding]) -> Vec<Diagnostic> {
         let (ix, bytes) = (findings[0].entry, view.bytes(findings[0].entry).unwrap_or_default());
         lint::locate(findings, &view.corpus[ix].path, &text_of(&bytes), &view.config)
     };
+    let findings = super::attachments::without_links_to_files(view, findings);
     findings.par_chunk_by(|a, b| a.entry == b.entry).flat_map_iter(of_one_file).collect()
 }
 

@@ -171,6 +171,7 @@ impl Draft<'_> {
                     }
                 });
                 entries.extend(changed.into_values().flatten());
+                self.context.project.date_by_history(entries, self.context.today);
             });
         }
         &self.view

@@ -215,9 +215,17 @@ impl Draft<'_> {
                 )));
             }
         }
-        let wanted: Vec<Id> = wanted.into_iter().map(|(id, _)| id).collect();
+        // An edge that stays keeps its spelling, which may be a path or a number.
+        let (mut kept, mut added) = (Vec::new(), Vec::new());
+        for (id, premise) in wanted {
+            match corpus.edges(ix).find(|(old, _)| Some(*old) == premise) {
+                Some((_, written)) => kept.push(written.clone()),
+                None => added.push(id),
+            }
+        }
         self.edit(ix, |editor| {
-            editor.map_ids(Key::DependsOn, |id| wanted.contains(id).then(|| id.clone()), &wanted)
+            let fate = |id: &Id| (kept.contains(id) || added.contains(id)).then(|| id.clone());
+            editor.map_ids(Key::DependsOn, fate, &added)
         })?;
         let pins = pins(&self.refresh().corpus, ix, |premise, _| !old.contains(&premise));
         self.edit(ix, |editor| editor.set(Key::Pins, pins_data(&pins)))

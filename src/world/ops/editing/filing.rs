@@ -204,8 +204,11 @@ pub fn check_premise(view: &View, premise: Ix) -> Result<()> {
 
 /// Refuses to write an entry with an error that it did not have before.
 pub fn check_written(written: &Entry, before: Option<&Entry>, config: &Config) -> Result<()> {
-    let had =
+    let had_just =
         |rule| before.is_some_and(|before| before.faults.iter().any(|fault| fault.rule == rule));
+    // A note with no frontmatter lacked every key.
+    let had =
+        |rule| had_just(rule) || rule == Rule::MissingKey && had_just(Rule::InvalidFrontmatter);
     // A type that the user gave was checked already; an inherited one is the store's own word.
     let is_refused =
         |rule| rule != Rule::UnknownType && config.level(rule) == Level::Error && !had(rule);

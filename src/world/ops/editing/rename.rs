@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
-use crate::pure::model::{Id, Key, Pin};
+use crate::pure::model::{Id, Key};
 use crate::world::ops::common::judgment::pins_data;
-use crate::world::ops::{Context, Stamping, Written};
+use crate::world::ops::{Context, Stamping, View, Written};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Renamed {
@@ -31,20 +31,31 @@ pub fn rename(context: &Context, old: &str, new: &str) -> Result<Written<Renamed
         }
         // Where two files share the old id, it and its edges stay with the other one.
         let keeps_old_id = corpus.namesakes(ix).is_empty();
+        let is_linked_as_file = corpus[ix].is_linked_as_file;
+        // Where notes link by file, the file stays where it is, so a path to it stays right.
+        let is_old_name = |view: &View, from: Ix, id: &Id| {
+            let is_its_path = !is_linked_as_file && id.file_name().as_ref() == Some(&old);
+            *id == old || is_its_path && view.corpus.resolve(from, id) == Ok(ix)
+        };
         let mentions_it = |other: &Ix| {
-            keeps_old_id && Key::EDGES.iter().any(|key| corpus[*other].ids(*key).contains(&old))
+            let mut ids = Key::EDGES.iter().flat_map(|key| corpus[*other].ids(*key));
+            keeps_old_id && ids.any(|id| is_old_name(draft.view(), *other, id))
         };
         let referrers: Vec<_> = corpus.own().filter(mentions_it).collect();
 
-        let respell = |id: &Id| if *id == old { new.clone() } else { id.clone() };
         let updated = draft.edit_each(&referrers, |view, other, editor| {
             let entry = &view.corpus[other];
-            let mut keys = Key::EDGES.into_iter().filter(|key| entry.ids(*key).contains(&old));
-            keys.try_for_each(|key| editor.map_ids(key, |id| Some(respell(id)), &[]))?;
-            let pins = crate::pure::sweep::judgment::pins(&view.corpus, other, |_, _| false);
-            let pins: Vec<_> =
-                pins.into_iter().map(|pin| Pin { premise: respell(&pin.premise), ..pin }).collect();
-            if entry.pin(&old).is_some() { editor.set(Key::Pins, pins_data(&pins)) } else { Ok(()) }
+            let is_old = |id: &Id| is_old_name(view, other, id);
+            let respell = |id: &Id| if is_old(id) { new.clone() } else { id.clone() };
+            for key in Key::EDGES.into_iter().filter(|key| entry.ids(*key).iter().any(is_old)) {
+                editor.map_ids(key, |id| Some(respell(id)), &[])?;
+            }
+            let mut pins = crate::pure::sweep::judgment::pins(&view.corpus, other, |_, _| false);
+            if !pins.iter().any(|pin| is_old(&pin.premise)) {
+                return Ok(());
+            }
+            pins.iter_mut().for_each(|pin| pin.premise = respell(&pin.premise));
+            editor.set(Key::Pins, pins_data(&pins))
         });
         draft.edit(ix, |editor| {
             editor.set(Key::Id, &new)?;
@@ -58,6 +69,7 @@ pub fn rename(context: &Context, old: &str, new: &str) -> Result<Written<Renamed
         let moved = format!("{folder}{new}.md");
         let is_named_for_id = keeps_old_id && Id::from_reference(name) == old && old != new;
         let can_move = is_named_for_id
+            && !is_linked_as_file
             && draft.read(&moved)?.is_none()
             && context.project.would_read(&moved)?
             && !context.project.root.join(&old_path).is_symlink();

@@ -53,8 +53,7 @@ pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
     let Project { root, config, config_text, .. } = &context.project;
     context.write(Stamping::Own, |draft| {
         draft.put_if_missing(CONFIG_FILE, config_text)?;
-        request.agents.iter().try_for_each(|agent| draft.wire(*agent))?;
-        draft.upgrade_agents();
+        draft.set_up_repository(&request.agents)?;
         for (path, text) in kit::under("kit") {
             if path == "README.md" {
                 draft.put_if_missing(&config.in_store(path), text)?;
@@ -64,19 +63,6 @@ pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
             {
                 draft.put_if_missing(&config.in_store(&format!(".{path}")), text)?;
             }
-        }
-        match BriefingFile::read(&context.project) {
-            Ok(_) if config.briefing.commit => {}
-            Ok(_) => draft.ensure_line(".gitignore", &format!("/{}", config.briefing.path))?,
-            // Somebody's own file must not be hidden from Git.
-            Err(Error { message, help }) => {
-                draft.note(format!("{message}: {}", help.unwrap_or_default()));
-            }
-        }
-        let merging = Repo::find(root)
-            .and_then(|repo| repo.map_or(Ok(()), |repo| draft.use_merge_driver(&repo)));
-        if let Err(error) = merging {
-            draft.note(format!("the merge driver is not set up: {error}"));
         }
         for (path, text) in kit::under("examples/shop/knowledge").filter(|_| request.example) {
             let (id, path) = (Id::from_reference(path), config.in_store(path));
@@ -104,6 +90,30 @@ fn config_text(store: Option<&str>, commit_briefing: bool) -> String {
 }
 
 impl Draft<'_> {
+    /// What a store needs outside its own folder: the agents' files, and Git's attributes.
+    pub(super) fn set_up_repository(
+        &mut self,
+        agents: &[crate::pure::agent_files::Agent],
+    ) -> Result<()> {
+        let project @ Project { root, config, .. } = &self.context.project;
+        agents.iter().try_for_each(|agent| self.wire(*agent))?;
+        self.upgrade_agents();
+        match BriefingFile::read(project) {
+            Ok(_) if config.briefing.commit => {}
+            Ok(_) => self.ensure_line(".gitignore", &format!("/{}", config.briefing.path))?,
+            // Somebody's own file must not be hidden from Git.
+            Err(Error { message, help }) => {
+                self.note(format!("{message}: {}", help.unwrap_or_default()));
+            }
+        }
+        let merging = Repo::find(root)
+            .and_then(|repo| repo.map_or(Ok(()), |repo| self.use_merge_driver(&repo)));
+        if let Err(error) = merging {
+            self.note(format!("the merge driver is not set up: {error}"));
+        }
+        Ok(())
+    }
+
     /// A name that differs only in letter case counts as present: macOS and Windows cannot hold both.
     fn put_if_missing(&mut self, path: &str, text: &str) -> Result<()> {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));

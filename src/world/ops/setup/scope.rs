@@ -99,7 +99,8 @@ impl Context {
 
     /// A snapshot of the project, beside the mounted stores as they are now. Locks are taken the way
     /// that knowledge flows, from project to fleet, so no two processes can wait on each other.
-    pub fn view_with_mounts(&self, own: Snapshot) -> Result<View> {
+    pub fn view_with_mounts(&self, mut own: Snapshot) -> Result<View> {
+        self.project.date_by_history(&mut own.entries, self.today);
         let reach = self.reach();
         let mut snapshots = vec![(reach.own, own)];
         for (name, project) in reach.shared {
@@ -109,7 +110,9 @@ impl Context {
                 message: format!("in the scope `{name}`: {error}"),
                 ..error
             };
-            snapshots.push((name.to_string(), snapshot.map_err(named)?));
+            let mut snapshot = snapshot.map_err(named)?;
+            project.date_by_history(&mut snapshot.entries, self.today);
+            snapshots.push((name.to_string(), snapshot));
         }
         Ok(View::new(snapshots, self.project.config.clone(), self.today))
     }

@@ -29,7 +29,7 @@ pub fn questions<'v>(view: &'v View, ix: Ix, cause: &Cause) -> Vec<Question<'v>>
     let pinned = |premise: Ix| -> Option<Fingerprint> {
         let (_, written) = corpus.edges(ix).find(|(edge, _)| *edge == premise)?;
         Some(corpus.pin(ix, premise, written)?.fingerprint)
-            .filter(|pinned| *pinned != corpus[premise].fingerprint)
+            .filter(|pinned| !corpus[premise].says(*pinned))
     };
     match (cause.kind, cause.entry.filter(|premise| corpus.is_own(*premise))) {
         (CauseKind::Code, _) => view
@@ -95,10 +95,10 @@ impl Question<'_> {
     pub fn is_before(&self, view: &View, path: &str, bytes: &[u8]) -> bool {
         let then = syntax::read(path, bytes, &view.config);
         match *self {
-            Self::Claim(ix) => then.fingerprint != view.corpus[ix].fingerprint,
+            Self::Claim(ix) => then.wording != view.corpus[ix].wording,
             Self::Status(ix) => then.status != view.corpus[ix].status,
             Self::Stamp(_) => !then.stamped,
-            Self::Edit(_, pinned) => then.fingerprint == pinned,
+            Self::Edit(_, pinned) => then.says(pinned),
             Self::Code(..) | Self::Area(_) => false,
         }
     }
