@@ -87,8 +87,10 @@ fn only_a_claim_about_the_present_is_a_finding() {
         "See `cache/state.json`, `build/out.js`, `never/was.py` and `refund_all`.\n\n\
          `scripts/deploy.sh` is deprecated.\n\nTry `scripts/deploy.sh`. <!-- strata-ignore -->\n",
     );
+    shop.write("samples/try.py", "def run_demo():\n    pass\n");
+    shop.write("docs/try.md", "Call `run_demo()` of `./try.py`.\n\n```py\ndef run_demo():\n```\n");
     shop.commit("Write");
-    shop.git("rm -qr scripts cache build");
+    shop.git("rm -qr scripts cache build samples");
     shop.write(".gitignore", "build/\n");
     shop.git("mv src/pay.py src/moved.py");
     shop.commit("Remove");

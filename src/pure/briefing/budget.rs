@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Brief;
 use crate::pure::corpus::Ix;
 use crate::pure::model::prose::count;
-use crate::pure::model::{Id, Rule, Standing};
+use crate::pure::model::{Fault, Id, Rule, Standing};
 
 /// Room for the short opening and the closing notes, whatever their figures.
 pub const MIN_BUDGET: usize = 400;
@@ -128,14 +128,26 @@ impl Brief<'_> {
         let (mut unread, mut without_status) = (0, 0);
         for ix in self.corpus.own() {
             let entry = &self.corpus[ix];
-            let has = |rules: &[Rule]| entry.faults.iter().any(|fault| rules.contains(&fault.rule));
-            if has(&[Rule::Unreadable, Rule::InvalidFrontmatter, Rule::ConflictMarker]) {
+            // A plain note is sound. It only needs to be told what its status is.
+            let is_only_absent = |fault: &Fault| {
+                fault.rule == Rule::MissingKey
+                    || (fault.rule == Rule::InvalidFrontmatter && fault.span == (0..0))
+            };
+            let is_fatal = |fault: &Fault| {
+                matches!(
+                    fault.rule,
+                    Rule::Unreadable | Rule::InvalidFrontmatter | Rule::ConflictMarker
+                )
+            };
+            let is_unknown = self.corpus.standing(ix) == Standing::Unknown;
+            if is_unknown
+                && is_roomy
+                && entry.status.is_none()
+                && entry.faults.iter().all(is_only_absent)
+            {
+                without_status += 1;
+            } else if is_unknown || entry.faults.iter().any(is_fatal) {
                 unread += 1;
-            } else if self.corpus.standing(ix) == Standing::Unknown {
-                // A plain note is sound. It only needs to be told what its status is.
-                let is_plain =
-                    entry.status.is_none() && !has(&[Rule::UnknownStatus, Rule::InvalidValue]);
-                *(if is_plain && is_roomy { &mut without_status } else { &mut unread }) += 1;
             }
         }
         if without_status > 0 {

@@ -1,7 +1,11 @@
 //! What an entry says, in a sentence, for entries whose titles only name a topic.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use std::sync::LazyLock;
 
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
+
+use crate::pure::mentions::pattern;
 use crate::pure::model::prose::one_line;
 
 /// A title of fewer words names a topic, and makes no claim.
@@ -30,15 +34,35 @@ pub fn is_topic(title: &str) -> bool {
 
 /// The opening of a decision record's "Decision" section.
 pub fn decision(body: &str) -> Option<String> {
-    opening_under(&blocks(body), &DECISION_HEADINGS)
+    decision_in(&blocks(body))
+}
+
+/// Some records go through the options first. Giving those would pass off a rejected one as the choice.
+fn decision_in(blocks: &[Block]) -> Option<String> {
+    static PREAMBLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\b(options|alternatives|possibilities|approaches|rfc ?2119)\b"));
+    static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"\b(we (will|are going to|chose|choose|have chosen)|decided (to|on)|chosen|selected)\b",
+        )
+    });
+    let section = section(blocks, &DECISION_HEADINGS);
+    let first_sentence = section.first()?.text.split_inclusive(". ").next()?;
+    if !PREAMBLE.is_match(first_sentence) || CHOICE.is_match(first_sentence) {
+        return opening(section);
+    }
+    let mut sentences = section.iter().flat_map(|block| block.text.split_inclusive(". "));
+    sentences
+        .find(|sentence| CHOICE.is_match(sentence))
+        .map(|sentence| sentence.trim_end().to_owned())
 }
 
 /// A note's decision, or else the opening of its summary, or else its first sentence of prose.
 pub fn summary(body: &str) -> Option<String> {
     let blocks = blocks(body);
     let first_prose = || opening(&blocks[blocks.iter().position(|block| is_prose(&block.text))?..]);
-    opening_under(&blocks, &DECISION_HEADINGS)
-        .or_else(|| opening_under(&blocks, &SUMMARY_HEADINGS))
+    decision_in(&blocks)
+        .or_else(|| opening(section(&blocks, &SUMMARY_HEADINGS)))
         .or_else(first_prose)
 }
 
@@ -47,10 +71,11 @@ fn is_prose(text: &str) -> bool {
     text.split_whitespace().count() > FEWEST_WORDS_IN_A_CLAIM + 1 && !text.contains("::")
 }
 
-fn opening_under(blocks: &[Block], headings: &[&str]) -> Option<String> {
+/// The blocks of the first section that has one of these headings.
+fn section<'a>(blocks: &'a [Block], headings: &[&str]) -> &'a [Block] {
     let is_inside = |block: &Block| block.headings.iter().any(|above| headings.contains(&&**above));
-    let section = &blocks[blocks.iter().position(is_inside)?..];
-    opening(&section[..section.iter().take_while(|block| is_inside(block)).count()])
+    let rest = &blocks[blocks.iter().position(is_inside).unwrap_or(blocks.len())..];
+    &rest[..rest.iter().take_while(|block| is_inside(block)).count()]
 }
 
 /// The first sentence. Where that leads into a list, or says very little, what follows is added.
@@ -130,6 +155,8 @@ mod tests {
             record("## 3. Decision:\n\nWe run:\n\n- one VPC\n- two zones").unwrap(),
             "We run: one VPC; two zones"
         );
+        let weighed = "## Decision\n\nWe had two options:\n\n1. A\n2. B\n\nA is slow. We chose B.";
+        assert_eq!(record(weighed).unwrap(), "We chose B.");
         assert_eq!(record("## Decision drivers\n\nCost."), None);
     }
 

@@ -243,9 +243,14 @@ impl Reader<'_> {
                 continue;
             }
             let sentence = wording::sentence_around(&prose, at);
-            let is_made_later = matches!(mention.name, Name::Path(_))
-                && wording::is_made_later(&prose[sentence.start..at], &prose[at..sentence.end]);
-            if !is_made_later && !wording::is_past_or_planned(&prose[sentence]) {
+            let (before, after) = (&prose[sentence.start..at], &prose[at..sentence.end]);
+            let is_imagined = match &mention.name {
+                // A whole path that is given as an example is still a file to go and look at.
+                Name::Path(path) if !path.contains('/') && wording::is_example(before) => true,
+                Name::Path(_) => wording::is_made_later(before, after),
+                _ => false,
+            };
+            if !is_imagined && !wording::is_past_or_planned(&prose[sentence]) {
                 self.found.push(mention);
             }
         }

@@ -57,6 +57,7 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
         "| Old | New |\n|---|---|\n| `a.py` | `b.py` |",
         "- [x] Port `a.py`",
         "~~Run `a.py`~~",
+        "Use PascalCase (e.g., `Field.tsx`, `Label.tsx`).",
         "The build generates `out/a.json`.",
         "---\nsource: src/a.py\n---\n",
     ] {

@@ -77,6 +77,14 @@ pub fn is_made_later(before: &str, after: &str) -> bool {
     BEFORE.is_match(before) || AFTER.is_match(after)
 }
 
+/// Whether the words before a name offer it as an example, as in "PascalCase, e.g. `Field.tsx`".
+pub fn is_example(before: &str) -> bool {
+    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"\b(e\.g|such +as|like|examples?( +[a-z]+)?|named|called)([ .,:…]|or|and)*$")
+    });
+    LEAD.is_match(before)
+}
+
 /// The sentence of `prose` around byte `at`. It takes in the next one too where that starts with
 /// "It" or the like, as in "See `old.py`. It was removed in May."
 pub fn sentence_around(prose: &str, at: usize) -> Range<usize> {

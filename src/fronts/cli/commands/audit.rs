@@ -84,7 +84,7 @@ fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
         for (position, finding) in in_document.iter().enumerate() {
             page.put(DIM, format!("{:>6}  ", finding.line)).put(BAD, &finding.text);
             page.put(PLAIN, format!(" {}", verb(finding)));
-            if let Some(now) = &finding.now {
+            if let Some(now) = finding.new_text() {
                 page.put(PLAIN, " ").put(GOOD, now);
             }
             page.end();
@@ -103,7 +103,7 @@ fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
 
 fn render_summary(page: &mut Printout, audited: &Audited) {
     for finding in &audited.fixed {
-        let now = finding.now.as_deref().unwrap_or_default();
+        let now = finding.new_text().unwrap_or_default();
         page.line(format!(
             "Fixed {}:{}: {} is now {now}",
             finding.path, finding.line, finding.text
@@ -138,7 +138,7 @@ fn rules() -> Vec<RuleDoc> {
 }
 
 fn annotation(finding: &Finding) -> Annotation {
-    let now = finding.now.as_ref().map(|now| format!(" `{now}`")).unwrap_or_default();
+    let now = finding.new_text().map(|now| format!(" `{now}`")).unwrap_or_default();
     let help = match finding.fixable {
         true => "run `strata audit --fix`",
         false => "update the text, or waive it with `<!-- strata-ignore -->` on this line",

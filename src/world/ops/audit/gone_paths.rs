@@ -6,7 +6,7 @@ use super::past::Past;
 use super::{Fate, Suspect};
 use crate::pure::audit::Kind;
 use crate::pure::audit::documents::{is_document, is_foreign};
-use crate::pure::audit::paths::{Listing, meanings, respell};
+use crate::pure::audit::paths::{Listing, file_name, meanings, respell};
 use crate::pure::error::Result;
 use crate::pure::mentions::{Name, is_source_file};
 use crate::world::store::git::Edit;
@@ -26,7 +26,7 @@ pub fn fate(
     writing: &Edit,
 ) -> Result<Option<Fate>> {
     let name = &suspect.mention.name;
-    let Some(meant) = meaning_when_written(past, today, name, writing)? else { return Ok(None) };
+    let Some(meant) = meaning_when_written(past, today, suspect, writing)? else { return Ok(None) };
     let meanings_today = meanings(name, &suspect.document.path);
 
     // The document may have moved along with the file. Then the move that broke it is a later one.
@@ -52,9 +52,10 @@ pub fn fate(
 fn meaning_when_written(
     past: &Past,
     today: &Listing<'_>,
-    name: &Name,
+    suspect: Suspect<'_>,
     writing: &Edit,
 ) -> Result<Option<String>> {
+    let name = &suspect.mention.name;
     let has_namesake = |written: &str| today.files_ending_in(written).next().is_some();
     if matches!(name, Name::Path(written) if !written.contains('/') && has_namesake(written)) {
         return Ok(None);
@@ -67,6 +68,10 @@ fn meaning_when_written(
 
     // People leave out the folders that go without saying, as in `rpc/server.go` or `server.go`.
     let Name::Path(written) = name else { return Ok(None) };
+    // `./run.sh` is in whatever folder the reader is in, which may be outside the repository.
+    if suspect.text().strip_prefix("./") == Some(file_name(written)) {
+        return Ok(None);
+    }
     let is_telling = is_source_file(written) || (is_document(written) && written.contains('/'));
     let namesakes = past.files_ending_in(written);
     if !is_telling || has_namesake(written) || namesakes.len() > MOST_NAMESAKES {

@@ -82,6 +82,14 @@ pub struct Finding {
     replacements: Vec<(Range<usize>, String)>,
 }
 
+impl Finding {
+    /// The new name as the document should spell it, or else the successor.
+    pub fn new_text(&self) -> Option<&str> {
+        let respelled = self.replacements.first().map(|(_, text)| text);
+        respelled.or(self.now.as_ref()).map(String::as_str)
+    }
+}
+
 /// A name in a document that the checkout lacks, or that leads to a superseded document.
 #[derive(Clone, Copy)]
 struct Suspect<'a> {

@@ -64,6 +64,13 @@ pub fn absent<'a>(checkout: &'a Checkout, today: &Listing<'_>, past: &Past) -> V
         }
     }
     drop_those_in_code(checkout, &mut suspects);
+    // A symbol that the document's own example declares is the reader's to write.
+    suspects.retain(|suspect| match &suspect.mention.name {
+        Name::Symbol(symbol) => {
+            declarations::declaration_of(symbol, &suspect.document.text).is_none()
+        }
+        _ => true,
+    });
     suspects
 }
 
