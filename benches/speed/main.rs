@@ -8,6 +8,7 @@ mod timing;
 
 mod agent_hooks;
 mod anchors;
+mod audit;
 mod git;
 mod ingest;
 mod judging;
@@ -24,6 +25,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("reading", reading::run),
     ("git", git::run),
     ("anchors", anchors::run),
+    ("audit", audit::run),
     ("linear", linear::run),
     ("judging", judging::run),
     ("ledger", ledger::run),

@@ -91,10 +91,9 @@ fn render(page: &mut Printout, written: &Written<Initialised>, config: &Config, 
         page.line("The store's README was kept as it is. A README is never an entry.");
     }
     if made.entries > 0 && !is_example && is_new {
-        page.line(
-            "Added the kit, in hidden folders there. \
-             Next, map your notes' words in strata.toml and run `strata lint`.",
-        );
+        page.put(PLAIN, "Added the kit, in hidden folders there. Next, ");
+        page.put(COMMAND, CommandLine::strata("adopt").operand(store));
+        page.line(" works out how your notes give their status and dates.");
     }
 }
 
