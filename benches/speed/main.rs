@@ -6,6 +6,7 @@
 mod generate;
 mod timing;
 
+mod adopt;
 mod agent_hooks;
 mod anchors;
 mod audit;
@@ -30,6 +31,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("judging", judging::run),
     ("ledger", ledger::run),
     ("ingest", ingest::run),
+    ("adopt", adopt::run),
     ("mcp", mcp::run),
     ("agents", agent_hooks::run),
     ("suggest", suggest::run),
