@@ -13,7 +13,7 @@ use super::{english, words};
 use crate::pure::corpus::{Corpus, Ix};
 
 /// The evidence that an entry needs. One telling word in its title gives about 1.
-const ENOUGH: f32 = 1.7;
+const ENOUGH: f32 = 1.55;
 /// An entry that has less than this share of the best one's evidence only came along with it.
 const NEAR_THE_BEST: f32 = 0.7;
 /// What a word of `EVERYDAY_WORDS` counts for, beside any other.
