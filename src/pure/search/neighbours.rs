@@ -3,7 +3,7 @@
 //! Only a text's most telling terms are followed, and only so far. The work for one text therefore
 //! does not grow with the store, and it can be done for every entry.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
@@ -35,8 +35,11 @@ pub struct Neighbours<'a> {
 struct Term {
     key: TermKey,
     rarity: f32,
-    /// The claims that are most about it, each with how much.
-    holders: Vec<(Ix, f32)>,
+    stem: Text,
+    /// Enough to tell whether any claim has it besides a given one.
+    two_holders: [Option<Ix>; 2],
+    /// The claims that are most about it, each with how much. Most terms are never followed.
+    holders: OnceLock<Vec<(Ix, f32)>>,
 }
 
 /// A text as terms, and the entries that are like it.
@@ -81,7 +84,7 @@ impl<'a> Neighbours<'a> {
                 let count = text.counts.entry(term.key).or_default();
                 let is_new = *count == 0;
                 *count += weight;
-                if is_new && term.holders.iter().any(|(holder, _)| Some(*holder) != itself) {
+                if is_new && term.two_holders.iter().flatten().any(|ix| Some(*ix) != itself) {
                     telling.push((0.0, term));
                 }
             }
@@ -99,8 +102,9 @@ impl<'a> Neighbours<'a> {
             if visited >= MAX_HOLDERS_VISITED {
                 continue;
             }
-            visited += term.holders.len();
-            for (holder, strength) in &term.holders {
+            let holders = term.holders.get_or_init(|| self.holders_of(&term.stem));
+            visited += holders.len();
+            for (holder, strength) in holders {
                 *text.similarities.entry(*holder).or_default() += weight * strength;
             }
         }
@@ -143,8 +147,18 @@ impl<'a> Neighbours<'a> {
         }
         let occurrences = self.index.occurrences(stem);
         let rarity = self.index.rarity(occurrences.len());
-        let mut holders = Vec::with_capacity(occurrences.len());
-        for found in occurrences {
+        let mut claims =
+            occurrences.iter().map(|found| found.entry).filter(|ix| !self.is_episode[ix.index()]);
+        let two_holders = [claims.next(), claims.next()];
+        let holders = OnceLock::new();
+        let term = Arc::new(Term { key, stem: stem.into(), rarity, two_holders, holders });
+        self.by_stem.write().unwrap_or_else(PoisonError::into_inner).insert(key, term.clone());
+        term
+    }
+
+    fn holders_of(&self, stem: &str) -> Vec<(Ix, f32)> {
+        let mut holders = Vec::new();
+        for found in self.index.occurrences(stem) {
             if !self.is_episode[found.entry.index()] {
                 let length = self.index.relative_length(found.entry);
                 holders.push((found.entry, strength(found.weight.into(), length)));
@@ -152,9 +166,7 @@ impl<'a> Neighbours<'a> {
         }
         keep_best(&mut holders, MAX_HOLDERS_OF_A_TERM);
         holders.shrink_to_fit();
-        let term = Arc::new(Term { key, rarity, holders });
-        self.by_stem.write().unwrap_or_else(PoisonError::into_inner).insert(key, term.clone());
-        term
+        holders
     }
 }
 

@@ -71,9 +71,9 @@ impl Ranker<'_> {
             return None;
         }
         // The other's title comes first in its text, so the words that it is about are the ones shown.
-        let mut unshown = words::terms(text);
+        let mut unshown = words::terms(opening(text));
         let mut shared = Vec::new();
-        words::each_word(&self.text(candidate.other), &mut |word, form| {
+        words::each_word(opening(&self.text(candidate.other)), &mut |word, form| {
             if form == Form::Word
                 && shared.len() < MAX_SHARED_WORDS
                 && let Some(at) =
@@ -88,6 +88,12 @@ impl Ranker<'_> {
             false => format!("Both speak of {}.", some_of(shared, MAX_SHARED_WORDS)),
         })
     }
+}
+
+/// Stemming a long text takes longer than ranking it, and its opening says what it is about.
+fn opening(text: &str) -> &str {
+    const OPENING_BYTES: usize = 1_500;
+    &text[..text.floor_char_boundary(OPENING_BYTES)]
 }
 
 /// The file may have changed since the span was taken, so it may no longer fit.
