@@ -38,7 +38,7 @@ fn a_file_that_cannot_be_read_is_shown_with_its_fault() {
 }
 
 #[test]
-#[ignore = "needs Node, Chromium, Graphviz, ../shared, and `npm ci` in tests/browser"]
+#[ignore = "needs Node, Chromium, Firefox, Graphviz, ../shared, and `npm ci` in tests/browser"]
 fn the_browser_tests_pass() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser");
     let mut npm = Command::new("npm");

@@ -3,11 +3,13 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Source, markdown};
+use super::causes::Because;
+use super::{Card, Source, markdown};
 use crate::pure::corpus::Ix;
 use crate::pure::ledger::Tally;
 use crate::pure::model::prose::count;
 use crate::pure::model::{Date, Id};
+use crate::pure::sweep::caution::{Caution, CautionKind};
 
 /// A name and its values.
 type Row = (&'static str, Vec<String>);
@@ -22,6 +24,29 @@ pub struct Details<'s> {
     log: Vec<Logged<'s>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     buried: Option<&'s str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cautions: Vec<WordedCaution>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    because: Option<&'s Because>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    card: Option<&'s Card>,
+}
+
+#[derive(Serialize)]
+struct WordedCaution {
+    words: String,
+    /// The id of the entry that it is about, unless it is about a name in the code.
+    entry: Option<String>,
+}
+
+impl WordedCaution {
+    fn of(caution: &Caution) -> Self {
+        let entry = match caution.kind {
+            CautionKind::PremiseFlagged | CautionKind::NamesDead => Some(caution.about.clone()),
+            CautionKind::GoneReference => None,
+        };
+        Self { words: caution.to_string(), entry }
+    }
 }
 
 #[derive(Serialize)]
@@ -34,12 +59,17 @@ struct Logged<'s> {
 
 impl<'s> Details<'s> {
     /// `ids` holds the entries that are in the page, with the id that each has there.
-    pub fn of(source: &Source<'s>, ix: Ix, ids: &HashMap<Ix, &str>) -> Self {
+    pub fn of(
+        source: &'s Source<'s>,
+        ix: Ix,
+        ids: &HashMap<Ix, &str>,
+        cautions: &[Caution],
+        because: Option<&'s Because>,
+    ) -> Self {
         let (corpus, entry, dating) = (source.corpus, &source.corpus[ix], source.corpus.dating(ix));
         let find = |id: &Id| ids.get(&corpus.resolve(ix, id).ok()?).copied();
         let elsewhere = |id: &&Id| find(id).is_none();
         let facts = [
-            row("Caution", source.cautions.of(ix)),
             row("Source", &entry.source),
             row("Valid from", dating.valid_from),
             row("Valid until", dating.valid_to),
@@ -67,6 +97,9 @@ impl<'s> Details<'s> {
                 .map(|l| Logged { date: l.date, act: l.act.name(), by: &l.by, why: &l.why })
                 .collect(),
             buried: entry.why_buried(),
+            cautions: cautions.iter().map(WordedCaution::of).collect(),
+            because,
+            card: source.cards.get(&ix),
         }
     }
 }

@@ -20,9 +20,10 @@ const STYLES: &[&str] =
 
 /// Each script comes after those that it imports.
 const SCRIPTS: &[&str] = embed!("scripts/", ".js":
-    "dom" "words" "store" "details" "route" "clocks" "search" "doubt" "badges" "filters" "list" "copy"
-    "arrows" "drawing" "layout" "thinning" "packing" "viewport" "fold" "canvas" "causes" "record" "axis"
-    "keys" "heading" "entries-view" "graph-view" "review-view" "entry-view" "timeline-view" "main"
+    "dom" "words" "storage" "theme" "store" "details" "route" "place" "clocks" "search" "doubt"
+    "badges" "filters" "list" "copy" "arrows" "drawing" "layout" "thinning" "packing" "viewport"
+    "fold" "titles" "canvas" "causes" "flag" "notices" "record" "axis" "keys" "heading"
+    "entries-view" "graph-view" "review-view" "suggestions-view" "entry-view" "timeline-view" "main"
 );
 
 const LIBRARY: &[&str] = &[

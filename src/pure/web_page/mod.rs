@@ -3,10 +3,12 @@
 //! Every rule is applied here, before the page is written. Its scripts in `scripts/` only filter,
 //! compare days, follow the links that they are given, and draw.
 
+mod causes;
 mod details;
 mod html;
 mod index;
 mod markdown;
+mod review;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,10 +16,13 @@ use std::io;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use self::causes::Causes;
 use self::details::Details;
 use self::index::Index;
+pub use self::review::{Burial, Card, Change, CommitNote, FlagHistory, Suggested, SuggestedPair};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::ledger::Tally;
+use crate::pure::model::Id;
 use crate::pure::sweep::Flags;
 use crate::pure::sweep::caution::CautionSource;
 
@@ -26,23 +31,39 @@ const BLOCK: usize = 256;
 
 pub struct Source<'s> {
     pub name: &'s str,
+    /// The commit that the store was read from, unless it was read from the working tree.
+    pub commit: Option<String>,
     pub corpus: &'s Corpus,
     pub flags: &'s Flags,
     pub cautions: &'s dyn CautionSource,
     /// The entries to show, in order. Of any other entry, the page holds only the id, and only
     /// where one of these names it.
     pub members: &'s [Ix],
-    /// The review queue, with the command that settles each flag.
-    pub queue: Vec<(Ix, String)>,
+    /// The entries that need review, in the order in which they can be judged.
+    pub queue: Vec<Ix>,
+    pub cards: HashMap<Ix, Card>,
+    /// By the id of each premise that caused a flag.
+    pub burials: HashMap<Id, Burial>,
+    pub suggested: Suggested,
+    /// What the reader of the review queue should know about its limits.
+    pub notes: Vec<String>,
     pub tallies: BTreeMap<Ix, Tally>,
     pub body: &'s (dyn Fn(Ix) -> String + Sync),
 }
 
 pub fn render(source: &Source<'_>) -> io::Result<String> {
-    let index = Index::of(source);
+    let places: HashMap<Ix, usize> = source.members.iter().copied().zip(0..).collect();
+    let cautions: Vec<_> = source.members.par_iter().map(|ix| source.cautions.of(*ix)).collect();
+    let causes = Causes::trace(source, &places);
+    let index = Index::of(source, &places, &cautions, &causes.roots);
+
     let ids: HashMap<_, _> = source.members.iter().copied().zip(index.ids()).collect();
     let block = |members: &[Ix]| {
-        let details: Vec<_> = members.iter().map(|ix| Details::of(source, *ix, &ids)).collect();
+        let mut details = Vec::new();
+        for ix in members {
+            let because = causes.of_entry.get(ix);
+            details.push(Details::of(source, *ix, &ids, &cautions[places[ix]], because));
+        }
         serde_json::to_string(&details)
     };
     let details: Vec<_> = source.members.par_chunks(BLOCK).map(block).collect::<Result<_, _>>()?;

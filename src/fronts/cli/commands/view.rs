@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::fronts::cli::render::terminal::complain;
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::count;
@@ -25,6 +26,9 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let published =
             publish(&session.context()?, &session.dir.join(self.out), self.with_mounts)?;
+        for warning in &published.warnings {
+            complain("warning", warning);
+        }
         session.report(&published, |page, published| {
             page.line(format!(
                 "{} {}: {}, {} KB.",

@@ -1,7 +1,7 @@
 // The timeline's scale of days, which the two clocks' sliders share.
 
 import { dayAt, dayNumber, readClocks } from "./clocks.js";
-import { field } from "./dom.js";
+import { field, slot, styled } from "./dom.js";
 import { adjust } from "./route.js";
 import { store } from "./store.js";
 
@@ -11,7 +11,7 @@ const CLOCKS = /** @type {const} */ ([
 ]);
 const MOST_TICKS = 7;
 
-/** From the first day that the store speaks of, to a little past today. */
+/** The axis runs from the earliest date in the store to a little past today. */
 function measureAxis() {
   let earliest = store.today;
   for (const { beliefs } of store.entries) {
@@ -52,6 +52,10 @@ export function axisTicks() {
 }
 
 export function wireClocks() {
+  // The clocks are pinned over the rows, so the styles need their height to keep a focused row clear.
+  const notePinnedHeight = () =>
+    styled(slot("main"), { "--clocks": `${slot("clocks").offsetHeight}px` });
+  new ResizeObserver(notePinnedHeight).observe(slot("clocks"));
   for (const [name] of CLOCKS) {
     const [input, slider] = [field(name), field(`${name}-slider`)];
     Object.assign(slider, { min: axis.first, max: axis.last });

@@ -1,13 +1,19 @@
-// Shows a drawing: entries are links laid over one SVG of arrows.
+// Shows a drawing. The arrows are one SVG, and each entry is an ordinary link placed over it.
 
-import { badge } from "./badges.js";
+import { badge, flagsOf, mark, stateOf } from "./badges.js";
 import { h, narrow, styled, svg } from "./dom.js";
 import { foldBox } from "./fold.js";
 import { joins } from "./layout.js";
 import { rowLink } from "./list.js";
 import { pack } from "./packing.js";
+import { fitTitles, TITLE_LINE_HEIGHT } from "./titles.js";
 import { viewport } from "./viewport.js";
 import { figure } from "./words.js";
+
+/** The height of a box without its title. */
+const BOX_FRAME_HEIGHT = 40;
+const WIDE_BOX = { width: 212, fewestLines: 2, mostLines: 4 };
+const NARROW_BOX = { width: 172, fewestLines: 3, mostLines: 5 };
 
 const LEGEND = {
   depends_on: "supports",
@@ -26,18 +32,23 @@ function lineStyle({ kind, flagged }) {
 /**
  * @param {Entry} entry
  * @param {Drawing} drawing
+ * @param {Map<Entry, string>} titles
  */
-function entryBox(entry, { focus, supposed }) {
+function entryBox(entry, { focus, supposed }, titles) {
   const doubted = supposed && entry !== focus;
+  // The flag for review has a badge of its own, on the edge of the box.
+  const marks = flagsOf(entry)
+    .filter((flag) => flag !== "review")
+    .map(mark);
   const box = rowLink(
     entry,
     "box",
-    h("span", { class: "meta" }, badge(entry.standing), h("span", {}, entry.type)),
-    h("span", { class: "title" }, entry.title),
-    entry.because ? badge("review") : doubted && badge("review", "at risk"),
+    h("span", { class: "meta" }, badge(stateOf(entry)), marks, h("span", {}, entry.type)),
+    h("span", { class: "title" }, titles.get(entry)),
+    entry.needs_review ? badge("review") : doubted && badge("review", "at risk"),
   );
   box.title = `${entry.title}\n${entry.id}`;
-  box.classList.toggle("flagged", Boolean(entry.because || doubted));
+  box.classList.toggle("flagged", Boolean(entry.needs_review || doubted));
   return box;
 }
 
@@ -62,8 +73,9 @@ function placed(element, { x, y }) {
 /**
  * @param {ReturnType<typeof pack>["parts"][number]} part
  * @param {Drawing} drawing
+ * @param {Map<Entry, string>} titles
  */
-function drawPart({ boxes, arrows, centres, curves, origin, extent }, drawing) {
+function drawPart({ boxes, arrows, centres, curves, origin, extent }, drawing, titles) {
   const lines = arrows.map((arrow, at) => {
     const style = { class: `line ${lineStyle(arrow)}`, "data-backward": arrow.backward };
     return svg("path", { ...style, d: curves[at].path });
@@ -72,7 +84,7 @@ function drawPart({ boxes, arrows, centres, curves, origin, extent }, drawing) {
     ({ label }, at) => label && placed(h("span", { class: "label" }, label), curves[at].label),
   );
   const elements = boxes.map((box, at) => {
-    const element = "folded" in box ? foldBox(box) : entryBox(box, drawing);
+    const element = "folded" in box ? foldBox(box) : entryBox(box, drawing, titles);
     /** @param {boolean} on */
     const trace = (on) => {
       arrows.forEach((arrow, line) => {
@@ -92,16 +104,21 @@ function drawPart({ boxes, arrows, centres, curves, origin, extent }, drawing) {
  * @param {Child} tools
  */
 export function canvas(drawing, tools) {
-  const size = narrow.matches ? { width: 172, height: 92 } : { width: 212, height: 74 };
+  const { width, fewestLines, mostLines } = narrow.matches ? NARROW_BOX : WIDE_BOX;
+  const entries = drawing.boxes.flatMap((box) => ("folded" in box ? [] : [box]));
+  const fitted = fitTitles(entries, width, mostLines);
+  const lines = Math.max(fitted.lines, fewestLines);
+  const size = { width, height: BOX_FRAME_HEIGHT + lines * TITLE_LINE_HEIGHT };
   const { parts, extent } = pack(drawing.boxes, drawing.arrows, size, narrow.matches);
   const arrows = parts.flatMap((part) => part.arrows);
   const picture = h(
     "div",
     { class: "picture" },
-    parts.map((part) => drawPart(part, drawing)),
+    parts.map((part) => drawPart(part, drawing, fitted.titles)),
   );
   styled(picture, { "--box-width": `${size.width}px`, "--box-height": `${size.height}px` });
   const { frame, controls } = viewport(picture, extent, parts[0].centres[0]);
+  styled(frame, { "--lines": String(lines), "--extra-lines": String(lines - fewestLines) });
   const undrawn = drawing.arrows.length - arrows.length;
   return h(
     "section",

@@ -1,50 +1,61 @@
-// Why an entry needs review: the chain from each root cause down to it, and the command to run.
+// Why an entry needs review: each root cause, with the chain of entries down from it.
 
-import { entryLink } from "./badges.js";
-import { commandLine } from "./copy.js";
+import { entryLink, linkOrId } from "./badges.js";
+import { detailsOf } from "./details.js";
 import { h, icon } from "./dom.js";
-import { rootCauses } from "./doubt.js";
 import { paged } from "./list.js";
-import { byId, commands, successorsOf } from "./store.js";
+import { store } from "./store.js";
 import { figure } from "./words.js";
 
-const CHAIN_ENDS = 2;
-
-/** @param {Entry[]} between The entries between a cause and the flagged one. */
-function steps(between) {
-  const skipped = between.length - 2 * CHAIN_ENDS;
-  if (skipped < 2) return between.map(entryLink);
-  return [
-    ...between.slice(0, CHAIN_ENDS).map(entryLink),
-    h("span", { class: "chip plain" }, `${figure(skipped)} more steps`),
-    ...between.slice(-CHAIN_ENDS).map(entryLink),
-  ];
+/** @param {Chain} chain */
+function stepsOf({ root, through, skipped }) {
+  const { premise } = store.roots[root];
+  /** @type {Child[]} */
+  const steps = through.map((at) => entryLink(store.entries[at]));
+  if (skipped > 0) {
+    const gap = h("span", { class: "chip plain" }, `${figure(skipped)} more steps`);
+    steps.splice(steps.length / 2, 0, gap);
+  }
+  if (premise) steps.unshift(linkOrId(premise));
+  return steps;
 }
 
-/** @param {{cause: Cause, path: () => Entry[]}} root */
-function chain({ cause, path }) {
-  const premise = byId.get(cause.premise);
-  const absent = cause.premise && h("code", { class: "chip plain" }, cause.premise);
-  const links = [premise ? entryLink(premise) : absent, ...steps(path().slice(0, -1))];
-  const items = [...links.filter(Boolean), "this entry"].map((link, at) =>
-    h("li", {}, at > 0 && icon("next"), link),
+/**
+ * @param {string} label
+ * @param {Child} content
+ */
+function causeRow(label, content) {
+  return [h("span", { class: "meta" }, label), content];
+}
+
+/** @param {Chain} chain */
+function causeBlock(chain) {
+  const { cause, heading, remembered, burial } = store.roots[chain.root];
+  const steps = stepsOf(chain);
+  const items = [...steps, "this entry"].map((step, at) =>
+    h("li", {}, at > 0 && icon("next"), step),
   );
-  const successors =
-    premise && cause.cause === "superseded" ? successorsOf(premise).slice(0, 3) : [];
+  const successors = (burial?.replaced_by ?? []).map(linkOrId);
   return h(
     "div",
-    { class: "cause", "data-cause": cause.cause },
-    h("strong", {}, cause.heading),
-    items.length > 1 && h("ol", { class: "chain" }, items),
-    successors.length > 0 && [
-      h("span", { class: "meta" }, "and replaced by"),
-      h("div", { class: "chain" }, successors.map(entryLink)),
-    ],
+    { class: "cause", "data-cause": cause },
+    h("strong", {}, heading),
+    steps.length > 0 && h("ol", { class: "chain" }, items),
+    remembered && causeRow("Not judged since", h("p", {}, remembered)),
+    burial?.why && causeRow("Reason", h("p", { class: "reason" }, burial.why)),
+    successors.length > 0 &&
+      causeRow("Replaced by", h("div", { class: "chain successors" }, successors)),
   );
 }
 
 /** @param {Entry} entry */
 export function causesOf(entry) {
-  const command = commands.get(entry);
-  return [paged(rootCauses(entry), chain, { size: 3 }), command && commandLine(command)];
+  const { because } = detailsOf(entry);
+  if (!because) return null;
+  const command = h("code", {}, "strata why");
+  return [
+    paged(because.chains, causeBlock, { size: 3, name: `causes:${entry.id}` }),
+    because.is_cut &&
+      h("p", { class: "meta" }, "There may be more causes. ", command, " lists all."),
+  ];
 }

@@ -24,7 +24,16 @@ export function copyButton(label, text) {
   return button;
 }
 
-/** @param {string} command */
-export function commandLine(command) {
-  return h("div", { class: "command" }, h("code", {}, command), copyButton("Copy", command));
+/**
+ * @param {string} purpose When or why to run it.
+ * @param {string} command
+ */
+export function commandLine(purpose, command) {
+  return h(
+    "div",
+    { class: "command" },
+    h("span", { class: "meta" }, purpose),
+    h("code", {}, command),
+    copyButton("Copy", command),
+  );
 }

@@ -1,9 +1,10 @@
-// Walks along what Strata found. The browser tests hold both walks to `impact` and `why`.
+// Shows the impact of a death by walking along the steps that Strata wrote into the page. The
+// browser tests check that the result is that of `strata impact`.
 
-import { byId, store } from "./store.js";
+import { store } from "./store.js";
 
 /**
- * The entries reached from `start`, by the number of steps to each.
+ * The entries reached from `start`, grouped by the number of steps to each.
  * @param {Entry} start
  * @param {(entry: Entry) => Entry[]} step
  */
@@ -12,51 +13,24 @@ export function layersFrom(start, step) {
   /** @type {Entry[][]} */
   const layers = [];
   for (;;) {
-    const reached = (layers.at(-1) ?? [start]).flatMap(step);
-    const layer = reached.filter((entry) => !seen.has(entry) && seen.add(entry));
+    const layer = [];
+    for (const entry of (layers.at(-1) ?? [start]).flatMap(step)) {
+      if (!seen.has(entry)) layer.push(entry);
+      seen.add(entry);
+    }
     if (layer.length === 0) return layers;
     layers.push(layer);
   }
 }
 
 /**
- * The step that doubt takes once `dead` has died.
+ * Gives a function from an entry to those that it would put in doubt if `dead` died.
  * @param {Entry} dead
  * @returns {(entry: Entry) => Entry[]}
  */
 export function doubtFrom(dead) {
-  return (entry) =>
-    ((entry === dead ? entry.strikes : entry.passes) ?? []).map((at) => store.entries[at]);
-}
-
-/**
- * Each root cause of a flag, with a function for the entries that carry it down to `flagged`.
- * @param {Entry} flagged
- */
-export function rootCauses(flagged) {
-  /** @type {Map<Entry, Entry | undefined>} */
-  const below = new Map([[flagged, undefined]]);
-  /** @param {Entry | undefined} entry */
-  const pathFrom = (entry) => {
-    const path = [];
-    for (; entry; entry = below.get(entry)) path.push(entry);
-    return path;
+  return (entry) => {
+    const positions = entry === dead ? entry.strikes : entry.passes;
+    return (positions ?? []).map((at) => store.entries[at]);
   };
-  /** @type {Map<string, {cause: Cause, path: () => Entry[]}>} */
-  const roots = new Map();
-  for (const entry of below.keys()) {
-    for (const cause of entry.because ?? []) {
-      const premise = byId.get(cause.premise);
-      const key = `${cause.cause} ${cause.premise ?? entry.id}`;
-      if (cause.cause === "upstream" && premise) {
-        if (!below.has(premise)) below.set(premise, entry);
-      } else if ((cause.travels || entry === flagged) && !roots.has(key)) {
-        roots.set(key, { cause, path: () => pathFrom(entry) });
-      }
-    }
-  }
-  // In a cycle of stamps, each entry's only cause is the next.
-  const heading = "Stamped for review, and not judged since";
-  const stamp = { cause: "stamped", premise: null, travels: true, heading };
-  return roots.size > 0 ? [...roots.values()] : [{ cause: stamp, path: () => [flagged] }];
 }

@@ -1,4 +1,4 @@
-// Chooses what to draw. A crowded layer is folded, so a picture never outgrows the eye.
+// Chooses what to draw. Most of a crowded layer is folded into one box, to keep the picture readable.
 
 import { connect } from "./arrows.js";
 import { doubtFrom } from "./doubt.js";
@@ -21,7 +21,7 @@ function isEntityEdge({ kind }) {
  * @param {Entry} b
  */
 function flaggedThenConnected(a, b) {
-  return Number(!!b.because) - Number(!!a.because) || b.edges.length - a.edges.length;
+  return Number(!!b.needs_review) - Number(!!a.needs_review) || b.edges.length - a.edges.length;
 }
 
 /**
@@ -55,7 +55,7 @@ export function neighbourhood(focus, depth) {
   spread(boxOf, focus, premisesOf, depth);
   spread(boxOf, focus, dependentsOf, depth);
   for (const kind of OTHER_KINDS) spread(boxOf, focus, (entry) => linkedTo(entry, kind), 1);
-  /** @param {Edge} edge Neighbours' own ties to entities would only be clutter. */
+  /** @param {Edge} edge Relations between two neighbours are left out, as they only add clutter. */
   const wanted = (edge) => !isEntityEdge(edge) || edge.from === focus || edge.to === focus;
   return { ...connect(boxOf, (entry) => entry.edges.filter(wanted)), focus };
 }

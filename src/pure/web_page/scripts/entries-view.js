@@ -1,6 +1,6 @@
 // The list of entries, under a summary of what it holds.
 
-import { badge, STANDINGS } from "./badges.js";
+import { badge, STATES, stateOf } from "./badges.js";
 import { h, styled } from "./dom.js";
 import { tally } from "./filters.js";
 import { clockNote, noEntries, viewHeading } from "./heading.js";
@@ -10,10 +10,10 @@ import { entryCount, figure } from "./words.js";
 
 /** @param {Entry[]} entries */
 function composition(entries) {
-  const counts = tally(entries, (entry) => [entry.standing]);
-  const bands = STANDINGS.filter((standing) => counts.has(standing)).map((standing) => {
-    const count = counts.get(standing) ?? 0;
-    const band = h("div", { "data-tone": standing }, h("b", {}, figure(count)), badge(standing));
+  const counts = tally(entries, (entry) => [stateOf(entry)]);
+  const bands = STATES.filter((state) => counts.has(state)).map((state) => {
+    const count = counts.get(state) ?? 0;
+    const band = h("div", { "data-tone": state }, h("b", {}, figure(count)), badge(state));
     return styled(band, { "flex-grow": String(count) });
   });
   return h("div", { class: "composition" }, bands);

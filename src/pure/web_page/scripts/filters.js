@@ -1,7 +1,7 @@
 // Narrows the store by the search and the facets, and counts what each choice would leave.
 
-import { FLAG_WORDS, flagsOf, mark, STANDINGS } from "./badges.js";
-import { h, styled } from "./dom.js";
+import { FLAGS, flagsOf, mark, STATES, stateOf, wordsForTone } from "./badges.js";
+import { h, icon, styled } from "./dom.js";
 import { adjust, route } from "./route.js";
 import { store } from "./store.js";
 import { figure } from "./words.js";
@@ -10,24 +10,32 @@ import { figure } from "./words.js";
 
 /** @type {Facet[]} */
 const FACETS = [
-  { name: "flag", of: flagsOf, tones: Object.keys(FLAG_WORDS) },
-  { name: "status", of: (entry) => [entry.standing], tones: STANDINGS },
+  { name: "flag", of: flagsOf, tones: FLAGS },
+  { name: "status", of: (entry) => [stateOf(entry)], tones: STATES },
   { name: "type", of: (entry) => [entry.type || "(none)"] },
   { name: "scope", of: (entry) => [entry.scope] },
   { name: "channel", of: (entry) => [entry.channel ?? "(none)"] },
 ];
 const FILTERS = ["q", "as-of", "known-at", ...FACETS.map((facet) => facet.name)];
 
+/** The change of address that turns every filter off. */
+export const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
+
+/** @type {Record<string, string>} */
+const FILTER_WORDS = { q: "search", "as-of": "true on", "known-at": "as known on" };
+
 /**
  * @param {Entry[]} entries
- * @param {Facet} [except] A facet's own choices do not narrow its counts.
+ * @param {Facet} [except] A facet to ignore, in order to count what each of its choices would give.
  */
 export function filtered(entries, except) {
-  return FACETS.reduce((left, facet) => {
+  let left = entries;
+  for (const facet of FACETS) {
     const chosen = route.params.getAll(facet.name);
-    if (facet === except || chosen.length === 0) return left;
-    return left.filter((entry) => facet.of(entry).some((value) => chosen.includes(value)));
-  }, entries);
+    if (facet === except || chosen.length === 0) continue;
+    left = left.filter((entry) => facet.of(entry).some((value) => chosen.includes(value)));
+  }
+  return left;
 }
 
 /**
@@ -43,7 +51,7 @@ export function tally(entries, valuesOf) {
   return counts;
 }
 
-/** Taken from the whole store, so that choices keep their places as the counts change. */
+/** Each facet's choices. They are ordered by the whole store, so they stay put as counts change. */
 const choices = FACETS.map((facet) => {
   const counts = tally(store.entries, facet.of);
   const byCount = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
@@ -71,7 +79,7 @@ function choice(facet, value, count, total) {
     "button",
     attributes,
     facet.tones && mark(value),
-    h("span", { class: "name" }, facet.name === "flag" ? FLAG_WORDS[value] : value),
+    h("span", { class: "name" }, facet.tones ? wordsForTone(value) : value),
     h("span", { class: "count" }, figure(count)),
   );
   return styled(button, { "--share": String(count / Math.max(total, 1)) });
@@ -101,9 +109,30 @@ export function segments(name, chosen, options) {
   return h("div", { class: "segments" }, buttons);
 }
 
-/** A button that undoes every filter, where any is set. */
+/** A button that turns every filter off, where any is on. */
 export function resetButton() {
-  const onclick = () => adjust(Object.fromEntries(FILTERS.map((name) => [name, null])));
+  const onclick = () => adjust(NO_FILTERS);
   const isSet = FILTERS.some((name) => route.params.has(name));
   return isSet && h("button", { type: "button", class: "button", onclick }, "Reset");
+}
+
+/** A button for each filter that is on, which turns it off. A phone hides the panel of facets. */
+export function activeFilters() {
+  const buttons = [];
+  for (const name of FILTERS) {
+    const values = route.params.getAll(name);
+    const hasTones = FACETS.some((facet) => facet.name === name && facet.tones);
+    for (const value of values) {
+      const words = `${FILTER_WORDS[name] ?? name}: ${hasTones ? wordsForTone(value) : value}`;
+      const onclick = () => adjust({ [name]: values.filter((other) => other !== value) });
+      const attributes = {
+        type: "button",
+        class: "chip",
+        "aria-label": `Remove ${words}`,
+        onclick,
+      };
+      buttons.push(h("button", attributes, words, icon("remove")));
+    }
+  }
+  return buttons;
 }

@@ -1,4 +1,4 @@
-// The box that stands for a crowd of entries, and the searchable list that it opens.
+// The box that stands for entries too many to draw, and the searchable list that it opens.
 
 import { loadDetails } from "./details.js";
 import { fill, h } from "./dom.js";
@@ -27,7 +27,7 @@ function openList(entries) {
 
 /** @param {Fold} fold */
 export function foldBox({ folded }) {
-  const flagged = folded.filter((entry) => entry.because).length;
+  const flagged = folded.filter((entry) => entry.needs_review).length;
   return h(
     "button",
     { type: "button", class: "box fold", onclick: () => openList(folded) },

@@ -1,10 +1,11 @@
-// What every view of many entries says above them, or in their place.
+// The heading of a view that lists entries, and the message for one that has none to list.
 
 import { readClocks } from "./clocks.js";
 import { h } from "./dom.js";
-import { resetButton } from "./filters.js";
+import { activeFilters, resetButton } from "./filters.js";
 import { nothing } from "./list.js";
 import { store } from "./store.js";
+import { figure } from "./words.js";
 
 /**
  * @param {string} title
@@ -12,7 +13,16 @@ import { store } from "./store.js";
  */
 export function viewHeading(title, subtitle) {
   const words = h("div", {}, h("h1", {}, title), h("p", {}, subtitle));
-  return h("div", { class: "heading" }, words, resetButton());
+  const filters = activeFilters();
+  return [
+    h("div", { class: "heading" }, words, resetButton()),
+    filters.length > 0 && h("div", { class: "active-filters" }, filters),
+  ];
+}
+
+/** @param {number} hidden How many of the things that the title counts are filtered out. */
+export function hiddenNote(hidden) {
+  return hidden > 0 && h("strong", {}, ` The filters hide ${figure(hidden)}.`);
 }
 
 /** Says which days the clocks show, where they have been moved. */

@@ -3,7 +3,7 @@
 import { field } from "./dom.js";
 
 /** @type {Record<string, Point>} */
-const HEADINGS = {
+const DIRECTIONS = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
   ArrowUp: { x: 0, y: -1 },
@@ -17,17 +17,17 @@ function middleOf(element) {
 }
 
 /**
- * The nearest link that lies in that direction, with straight ahead preferred.
+ * The nearest link in a direction. Distance to the side counts double, so straight ahead wins.
  * @param {Element} from
- * @param {Point} heading
+ * @param {Point} direction
  */
-function linkToward(from, heading) {
+function linkToward(from, direction) {
   const here = middleOf(from);
   const links = from.closest("[data-arrows]")?.querySelectorAll("a, button:not([hidden])") ?? [];
   const ahead = [...links].flatMap((link) => {
     const { x, y } = middleOf(link);
-    const forward = (x - here.x) * heading.x + (y - here.y) * heading.y;
-    const aside = Math.abs((x - here.x) * heading.y + (y - here.y) * heading.x);
+    const forward = (x - here.x) * direction.x + (y - here.y) * direction.y;
+    const aside = Math.abs((x - here.x) * direction.y + (y - here.y) * direction.x);
     return forward > 1 ? { link, cost: forward + 2 * aside } : [];
   });
   return ahead.sort((a, b) => a.cost - b.cost)[0]?.link;
@@ -37,9 +37,17 @@ function linkToward(from, heading) {
 export function onKey(event) {
   const { key, target } = event;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  if (!(target instanceof Element) || target.matches("input")) return;
-  const next = key === "/" ? field("search") : key in HEADINGS && linkToward(target, HEADINGS[key]);
-  if (!(next instanceof HTMLElement)) return;
-  event.preventDefault();
-  next.focus();
+  if (!(target instanceof Element) || target.matches("input:not([type=range])")) return;
+  if (key === "/") {
+    event.preventDefault();
+    field("search").focus();
+    // What is typed next replaces the last query.
+    field("search").select();
+    return;
+  }
+  const next = key in DIRECTIONS && linkToward(target, DIRECTIONS[key]);
+  if (next instanceof HTMLElement) {
+    event.preventDefault();
+    next.focus();
+  }
 }

@@ -1,12 +1,10 @@
-// Lists of any length: only a page of rows is built until more are asked for.
+// Lists of any length. Only the first rows are built, until the reader asks for more.
 
 import { badgesOf } from "./badges.js";
 import { h } from "./dom.js";
+import { listLengths } from "./place.js";
 import { href, route } from "./route.js";
 import { figure } from "./words.js";
-
-/** @type {Map<string | undefined, number>} */
-const lengths = new Map();
 
 /**
  * @template T
@@ -26,10 +24,10 @@ export function paged(items, row, { size = 60, name } = {}) {
     more.textContent = `Show more (${figure(items.length - list.childElementCount)} left)`;
     return rows;
   };
-  extend(lengths.get(name) ?? size);
+  extend(listLengths.get(name) ?? size);
   // Each click doubles the list, so the end of a long one is a few clicks away.
   more.onclick = () => {
-    if (name) lengths.set(name, 2 * list.childElementCount);
+    if (name) listLengths.set(name, 2 * list.childElementCount);
     extend(list.childElementCount)[0].querySelector("a")?.focus();
   };
   return [list, more];

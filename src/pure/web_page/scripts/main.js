@@ -7,14 +7,17 @@ import { loadDetails } from "./details.js";
 import { announce, field, fill, h, narrow, slot } from "./dom.js";
 import { entriesView } from "./entries-view.js";
 import { entryView } from "./entry-view.js";
-import { facetPanel, filtered } from "./filters.js";
+import { facetPanel, filtered, NO_FILTERS } from "./filters.js";
 import { graphView } from "./graph-view.js";
 import { onKey } from "./keys.js";
 import { paged, rowLink } from "./list.js";
+import { notePlace, takePlace } from "./place.js";
 import { queuedAmong, reviewView } from "./review-view.js";
 import { adjust, href, route, visit } from "./route.js";
 import { search } from "./search.js";
-import { entryNamed, store } from "./store.js";
+import { entryNamed, reviewQueue, store } from "./store.js";
+import { suggestionsView } from "./suggestions-view.js";
+import { restoreTheme, switchTheme } from "./theme.js";
 import { timelineView } from "./timeline-view.js";
 import { entryCount, figure } from "./words.js";
 
@@ -23,8 +26,12 @@ const TABS = new Map([
   ["entries", entriesView],
   ["graph", graphView],
   ["review", reviewView],
+  ["suggestions", suggestionsView],
   ["timeline", timelineView],
 ]);
+
+/** @type {Record<string, number | undefined>} */
+const TAB_COUNTS = { review: reviewQueue.length, suggestions: store.suggested.pairs.length };
 
 /** What the search and the clocks leave for this view, before the facets narrow it. */
 function candidates() {
@@ -37,10 +44,12 @@ function candidates() {
 
 /** @param {string} view */
 function tab(view) {
-  const waiting = view === "review" && store.queue.length > 0;
+  const count = TAB_COUNTS[view];
+  // A tab that shows a count leads to all that it counts, whatever filters another tab had on.
+  const address = href(view, "", count === undefined ? {} : NO_FILTERS);
   const current = route.view === view && "page";
-  const attributes = { href: href(view), "aria-current": current, "data-key": `tab:${view}` };
-  return h("a", attributes, view, waiting && h("b", {}, figure(store.queue.length)));
+  const attributes = { href: address, "aria-current": current, "data-key": `tab:${view}` };
+  return h("a", attributes, view, count ? h("b", {}, figure(count)) : null);
 }
 
 /** @param {Entry[]} entries */
@@ -52,14 +61,10 @@ function resultsPanel(entries) {
   ];
 }
 
-/** Where each list was left, for the way back to it. An entry always opens at its top. */
-const scrolls = new Map();
-let shown = { place: "", address: "" };
-
 function draw() {
   if (!TABS.has(route.view) && route.view !== "entry") route.view = "entries";
   const focused = document.activeElement;
-  scrolls.set(shown.address, scrollY);
+  notePlace();
   const query = route.params.get("q") ?? "";
   if (field("search").value !== query) field("search").value = query;
   document.body.dataset.view = route.view;
@@ -74,27 +79,25 @@ function draw() {
   fill(slot("results"), route.view === "entry" && resultsPanel(entries));
   fill(slot("heading"), heading);
   fill(slot("content"), content);
-  document.title = `${title} · ${store.name}`;
+  document.title = `${title} · ${store.name}${store.commit ? ` at ${store.commit.slice(0, 8)}` : ""}`;
   announce(title);
+  takePlace(focused);
+}
 
-  const [place, address] = [`${route.view}/${route.id}`, href(route.view, route.id)];
-  if (place !== shown.place) scrollTo(0, (route.view !== "entry" && scrolls.get(address)) || 0);
-  shown = { place, address };
-  if (focused && !focused.isConnected) {
-    // The control that was used has been rebuilt: the keyboard carries on from its successor.
-    const key = CSS.escape(focused.getAttribute("data-key") ?? "");
-    const successor = document.querySelector(`[data-key="${key}"]`);
-    (successor instanceof HTMLElement ? successor : slot("main")).focus({ preventScroll: true });
-  }
+/** The entries whose details must be read before this view can be drawn. */
+function entriesToRead() {
+  if (route.params.has("q")) return store.entries;
+  if (route.view === "review") return reviewQueue;
+  const opened = route.view === "entry" && entryNamed(route.id);
+  return opened ? [opened] : [];
 }
 
 let drawn = Promise.resolve();
 
-/** Draws once the texts that the view needs are read, unless another view is wanted by then. */
+/** Draws the view once its details are read, unless the reader has asked for another by then. */
 function render() {
-  const needed = route.params.has("q") ? store.entries : [entryNamed(route.id) ?? []].flat();
   slot("main").ariaBusy = "true";
-  const drawing = loadDetails(needed).then(() => {
+  const drawing = loadDetails(entriesToRead()).then(() => {
     if (drawn !== drawing) return;
     slot("main").ariaBusy = "false";
     draw();
@@ -112,10 +115,14 @@ async function leaveSearch(event) {
   if (event.key === "Enter") first?.click();
 }
 
-function switchTheme() {
-  const root = document.documentElement;
-  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  root.dataset.theme = (root.dataset.theme ?? usual) === "dark" ? "light" : "dark";
+function nameCommit() {
+  if (!store.commit) return;
+  fill(slot("commit"), [
+    "This is the store as it was at commit ",
+    h("code", {}, store.commit),
+    ".",
+  ]);
+  slot("commit").hidden = false;
 }
 
 function fitScreen() {
@@ -133,9 +140,10 @@ field("search").onfocus = () => loadDetails(store.entries);
 slot("store-name").textContent = store.name;
 slot("skip").onclick = () => slot("main").focus();
 slot("theme").onclick = switchTheme;
-history.scrollRestoration = "manual";
 narrow.onchange = fitScreen;
 addEventListener("keydown", onKey);
 addEventListener("route", render);
+restoreTheme();
+nameCommit();
 wireClocks();
 fitScreen();

@@ -1,12 +1,13 @@
 // The review queue, in the order in which it can be judged.
 
-import { badge } from "./badges.js";
-import { causesOf } from "./causes.js";
+import { badge, stateOf } from "./badges.js";
 import { h } from "./dom.js";
-import { clockNote, noEntries, viewHeading } from "./heading.js";
+import { flagOf } from "./flag.js";
+import { hiddenNote, noEntries, viewHeading } from "./heading.js";
 import { nothing, paged } from "./list.js";
+import { cautionList } from "./notices.js";
 import { href } from "./route.js";
-import { commands } from "./store.js";
+import { reviewQueue, store } from "./store.js";
 import { entriesThat, figure } from "./words.js";
 
 /**
@@ -14,34 +15,40 @@ import { entriesThat, figure } from "./words.js";
  * @param {number} at
  */
 function queueCard(entry, at) {
+  const link = { href: href("entry", entry.id), "data-key": `queued:${entry.id}` };
   return h(
     "article",
     { class: "card queued", "data-id": entry.id },
     h("span", { class: "place" }, figure(at + 1)),
-    h("h2", {}, h("a", { href: href("entry", entry.id) }, entry.title)),
-    h("p", { class: "meta" }, badge(entry.standing), entry.type, h("code", {}, entry.id)),
-    causesOf(entry),
+    h("h2", {}, h("a", link, entry.title)),
+    h("p", { class: "meta" }, badge(stateOf(entry)), entry.type, h("code", {}, entry.id)),
+    cautionList(entry),
+    flagOf(entry),
   );
 }
 
 /** @param {Entry[]} entries */
 export function queuedAmong(entries) {
   const wanted = new Set(entries);
-  return [...commands.keys()].filter((entry) => wanted.has(entry));
+  return reviewQueue.filter((entry) => wanted.has(entry));
 }
 
 /**
- * @param {Entry[]} entries In the order of the queue.
+ * @param {Entry[]} entries The part of the queue that the filters leave, in its order.
  * @returns {View}
  */
 export function reviewView(entries) {
-  const title = `${entriesThat(entries.length, "need")} review`;
-  const subtitle = ["Premises come first. Run an entry’s command if it still holds.", clockNote()];
-  const none = commands.size > 0 ? noEntries() : nothing("All clear", "Nothing is flagged.");
-  const cards = h(
-    "div",
-    { class: "queue" },
-    paged(entries, queueCard, { size: 20, name: "queue" }),
-  );
-  return { title, heading: viewHeading(title, subtitle), content: entries.length ? cards : none };
+  // The title counts the whole queue, so that a filter can never make it look clear.
+  const title = `${entriesThat(reviewQueue.length, "need")} review`;
+  const heading = viewHeading(title, [
+    "Premises come first. Copy the command for your verdict, and put your reason in it.",
+    store.notes.map((note) => ` Note: ${note}.`),
+    hiddenNote(reviewQueue.length - entries.length),
+  ]);
+  if (reviewQueue.length === 0) {
+    return { title, heading, content: nothing("All clear", "Nothing is flagged.") };
+  }
+  if (entries.length === 0) return { title, heading, content: noEntries() };
+  const cards = paged(entries, queueCard, { size: 20, name: "queue" });
+  return { title, heading, content: h("div", { class: "queue" }, cards) };
 }

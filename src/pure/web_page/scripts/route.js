@@ -5,7 +5,7 @@
 /** @returns {Route} */
 function readAddress() {
   const [, view = "", id = "", query] = /^#\/([^/?]*)\/?([^?]*)\??(.*)/.exec(location.hash) ?? [];
-  // Unlike `decodeURIComponent`, this forgives a link that was cut short.
+  // `decodeURIComponent` would throw on a link that was cut off in the middle of a character.
   const decoded = new URLSearchParams(`id=${id.replace(/[+&]/g, encodeURIComponent)}`).get("id");
   return { view: view || "entries", id: decoded ?? "", params: new URLSearchParams(query) };
 }
@@ -33,33 +33,51 @@ export function href(view, id = "", changes = {}) {
   return `#/${view}${id && `/${encodeURIComponent(id)}`}${query && `?${query}`}`;
 }
 
-let pendingWrite = 0;
+/** The address of what is on the screen. */
+export function currentAddress() {
+  return href(route.view, route.id, { died: route.params.get("died") });
+}
+
+const WRITE_DELAY_MS = 120;
+
+/** @type {{from: string, to: string} | undefined} A change that the address bar does not show yet. */
+let unwritten;
+let writeTimer = 0;
+
+function writeAddress() {
+  if (unwritten?.from === location.hash) history.replaceState(history.state, "", unwritten.to);
+  unwritten = undefined;
+}
 
 /**
- * Changes the view in place. The address follows a moment later, as browsers ration its updates.
+ * Changes the view without adding a step to the history. The address is written a moment later,
+ * because browsers limit how often it may change, and a slider changes it many times a second.
  * @param {Changes} changes
  */
 export function adjust(changes) {
   route.params = paramsWith(changes);
-  const address = href(route.view, route.id, { died: route.params.get("died") });
-  const from = location.hash;
-  window.clearTimeout(pendingWrite);
-  pendingWrite = window.setTimeout(() => {
-    if (location.hash === from) history.replaceState(null, "", address);
-  }, 120);
+  unwritten = { from: location.hash, to: currentAddress() };
+  window.clearTimeout(writeTimer);
+  writeTimer = window.setTimeout(writeAddress, WRITE_DELAY_MS);
   dispatchEvent(new Event("route"));
 }
 
-/** @param {string} address Goes there now, where setting the hash would wait for an event. */
+/**
+ * Goes to an address at once. Setting `location.hash` would only do so on a later event.
+ * @param {string} address
+ */
 export function visit(address) {
+  writeAddress();
   history.pushState(null, "", address);
   follow();
 }
 
 function follow() {
-  window.clearTimeout(pendingWrite);
+  unwritten = undefined;
   Object.assign(route, readAddress());
   dispatchEvent(new Event("route"));
 }
 
 addEventListener("hashchange", follow);
+// The address must be up to date before a link leaves it, or Back would lose the last change.
+addEventListener("click", writeAddress, { capture: true });

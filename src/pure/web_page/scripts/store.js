@@ -26,12 +26,18 @@ for (const [from, to, kind, label, flagged] of store.edges) {
   if (from !== to) edge.to.edges.push(edge);
 }
 
-/** The entries that need review, in order, with the command that settles each. */
-export const commands = new Map(store.queue.map(([at, command]) => [store.entries[at], command]));
+/** The entries that need review, in the order in which they can be judged. */
+export const reviewQueue = store.queue.map((at) => store.entries[at]);
 
-/** @param {string} id In any letter case. */
+/** @param {string} id An id that the entry has now or had before a rename, in any letter case. */
 export function entryNamed(id) {
-  return byId.get(id) ?? store.entries.find((entry) => entry.id.toLowerCase() === id.toLowerCase());
+  /** @param {string} other */
+  const isSame = (other) => other.toLowerCase() === id.toLowerCase();
+  return (
+    byId.get(id) ??
+    store.entries.find((entry) => isSame(entry.id)) ??
+    store.entries.find((entry) => entry.former_ids?.some(isSame))
+  );
 }
 
 /**
@@ -66,9 +72,4 @@ export function dependentsOf(entry) {
 export function linkedTo(entry, kind) {
   const edges = entry.edges.filter((edge) => edge.kind === kind);
   return edges.map((edge) => (edge.from === entry ? edge.to : edge.from));
-}
-
-/** @param {Entry} entry */
-export function rivalsOf(entry) {
-  return linkedTo(entry, "contradicts");
 }

@@ -1,7 +1,7 @@
-// When each entry held, as that was known on the record clock's day.
+// Shows when each entry held, according to what the store knew on the record clock's day.
 
 import { along, axisTicks } from "./axis.js";
-import { badge, STANDINGS, shortLabel } from "./badges.js";
+import { badge, STATES, shortLabel, stateOf } from "./badges.js";
 import { believed, firstDayOf, holds, readClocks } from "./clocks.js";
 import { h, styled, svg } from "./dom.js";
 import { noEntries, viewHeading } from "./heading.js";
@@ -24,12 +24,12 @@ function extentOf({ from, to }) {
  * @param {Day} knownAt
  */
 function strataChart(entries, knownAt) {
-  const changes = STANDINGS.map(() => new Int32Array(COLUMNS + 1));
+  const changes = STATES.map(() => new Int32Array(COLUMNS + 1));
   for (const entry of entries) {
     const period = believed(entry, knownAt);
     if (!period) continue;
     const [start, end] = extentOf(period).map((share) => Math.round(share * COLUMNS));
-    const layer = changes[STANDINGS.indexOf(entry.standing)];
+    const layer = changes[STATES.indexOf(stateOf(entry))];
     layer[start] += 1;
     layer[Math.max(start, end)] -= 1;
   }
@@ -41,7 +41,7 @@ function strataChart(entries, knownAt) {
       heights[column] += held;
       return `V${-heights[column]}h1`;
     });
-    return svg("path", { "data-tone": STANDINGS[at], d: `M0 0${outline.join("")}V0z` });
+    return svg("path", { "data-tone": STATES[at], d: `M0 0${outline.join("")}V0z` });
   });
   const viewBox = `0 ${-entries.length} ${COLUMNS} ${entries.length}`;
   return svg(
@@ -70,7 +70,7 @@ function verdictOn(entry, clocks) {
  */
 function timelineRow(entry, clocks) {
   const period = believed(entry, clocks.knownAt);
-  const track = h("span", { class: "track", "data-tone": entry.standing });
+  const track = h("span", { class: "track", "data-tone": stateOf(entry) });
   if (period) {
     const [start, end] = extentOf(period);
     const title = `${period.from ?? "always"} to ${period.to ?? "no known end"}`;
@@ -103,15 +103,15 @@ export function timelineView(entries) {
   const ticks = axisTicks().map(({ day, label }) =>
     styled(h("span", { class: "tick" }, label), { "--at": String(along(day)) }),
   );
-  const present = STANDINGS.filter((each) => entries.some((entry) => entry.standing === each));
+  const present = STATES.filter((each) => entries.some((entry) => stateOf(entry) === each));
   const key = h(
     "span",
     { class: "badges" },
-    present.map((standing) => badge(standing)),
+    present.map((state) => badge(state)),
   );
   const caption = h("div", {}, h("p", {}, "How many held on each day, by today’s status"), key);
   const chart = h("div", { class: "track" }, strataChart(entries, knownAt), ticks);
-  // The order does not depend on the clocks, so rows stay put as they move.
+  // The order does not depend on the clocks, so that the rows stay put while a slider is dragged.
   const sorted = entries.toSorted((a, b) => (firstDayOf(a) < firstDayOf(b) ? -1 : 1));
   const timeline = h(
     "div",

@@ -1,4 +1,4 @@
-// What `index.rs` and `details.rs` write into the page, and the shapes that the scripts pass around.
+// What the Rust modules beside this folder write into the page, and the shapes that the scripts pass around.
 
 /** The vendored layout library. */
 declare const dagre: typeof import("@dagrejs/dagre");
@@ -6,45 +6,104 @@ declare const dagre: typeof import("@dagrejs/dagre");
 /** YYYY-MM-DD, so that days compare as text. */
 type Day = string;
 type Standing = "settled" | "assumed" | "unknown" | "expired" | "superseded" | "disproven";
+type Validity = "current" | "upcoming" | "ended" | "disproven" | "unknown";
 type EdgeKind = "depends_on" | "superseded_by" | "contradicts" | "about" | "relation";
 
 interface Index {
   name: string;
   today: Day;
+  /** The commit that the page was made from, if `--rev` named one. */
+  commit: string | null;
   entries: Entry[];
   /** Entries are named by their place in `entries`. */
   edges: [from: number, to: number, kind: EdgeKind, label: string | null, flagged: boolean][];
-  queue: [entry: number, command: string][];
+  queue: number[];
+  roots: RootCause[];
+  suggested: { pairs: SuggestedPair[]; is_partial: boolean };
+  /** Why the ages, owners or diffs in the queue may be incomplete. */
+  notes: string[];
   /** How many entries' details each block of the page holds. */
   block: number;
 }
 
 interface Entry {
   id: string;
+  former_ids?: string[];
   title: string;
   type: string;
   standing: Standing;
-  /** Present where its start is still to come. */
-  upcoming?: true;
+  validity: Validity;
   scope: string;
   channel?: string;
-  /** Present where it needs review. */
-  because?: Cause[];
+  needs_review?: true;
+  has_cautions?: true;
+  /** Ids, some of which may belong to mounted entries that are not in the page. */
+  conflicts_with?: string[];
   /** What its death flags directly, and what doubt in it passes to. */
   strikes?: number[];
   passes?: number[];
   beliefs: Belief[];
-  /** Its place in `entries`, and the edges at either end of it: both added on loading. */
+  /** These two are added on loading: its position in `entries`, and the edges that touch it. */
   at: number;
   edges: Edge[];
 }
 
-interface Cause {
+/** The event that a flag goes back to. */
+interface RootCause {
   cause: string;
   premise: string | null;
-  /** Whether it also flags what rests on the entry. */
-  travels: boolean;
   heading: string;
+  /** What the log remembers of it, where the graph no longer shows it. */
+  remembered?: string;
+  burial?: { why: string | null; replaced_by: string[] };
+}
+
+/** The way from one of `Index.roots` down to a flagged entry. */
+interface Chain {
+  root: number;
+  /** The entries in between, and how many were left out of the middle of those. */
+  through: number[];
+  skipped: number;
+}
+
+interface Card {
+  verdicts: [verdict: string, command: string][];
+  /** Null where Git was not asked. */
+  history: FlagHistory | null;
+}
+
+interface FlagHistory {
+  since: Day;
+  days: number;
+  owner: string;
+  raised_by: CommitNote | null;
+  changes: Change[];
+}
+
+interface CommitNote {
+  hash: string;
+  author: string;
+  subject: string;
+}
+
+interface Change {
+  of: string;
+  phrase: string;
+  now_at: string | null;
+  made_by: CommitNote | null;
+  diff: string | null;
+  is_cut: boolean;
+}
+
+interface SuggestedPair {
+  entry: string;
+  relation: "premise" | "replacement";
+  verb: string;
+  other: string;
+  score: number;
+  evidence: string;
+  accept: string;
+  dismiss: string;
 }
 
 /** From `known_from` on, the store believed that the entry held over `period`. */
@@ -64,6 +123,9 @@ interface Details {
   ledger?: [string, string[]][];
   log?: LogLine[];
   buried?: string;
+  cautions?: { words: string; entry: string | null }[];
+  because?: { chains: Chain[]; is_cut: boolean };
+  card?: Card;
 }
 
 interface LogLine {

@@ -1,5 +1,7 @@
 //! `view`: the store as one HTML file.
 
+mod review;
+
 use std::cmp::Reverse;
 use std::path::Path;
 
@@ -17,6 +19,9 @@ pub struct Published {
     pub entries: usize,
     pub bytes: usize,
     pub dry_run: bool,
+    /// Why the ages, owners or diffs in the review queue may be incomplete.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Error>,
 }
 
 /// Whether a file starts as the page of every release does.
@@ -38,13 +43,22 @@ pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Publi
     let (corpus, attempts) = (&view.corpus, context.project.attempts()?);
     let mut members = view.by_id(corpus.all().filter(|ix| with_mounts || corpus.is_own(*ix)));
     members.sort_by_key(|ix| Reverse(corpus[*ix].recorded));
+
+    let mut flagged = queue(&view).flagged;
+    let warnings = Vec::from_iter(review::ask_git(context, &view, &mut flagged));
+    let commit = context.project.git_version.as_ref().and_then(|version| version.commit);
     let page = render(&Source {
         name: &context.project.root.file_name().unwrap_or_default().to_string_lossy(),
+        commit: commit.map(|commit| commit.to_string()),
         corpus,
         flags: &view.flags,
         cautions: &view,
         members: &members,
-        queue: queue(&view).flagged.into_iter().map(|item| (item.entry, item.command)).collect(),
+        queue: flagged.iter().map(|item| item.entry).collect(),
+        cards: review::cards(&view, &flagged, with_mounts),
+        burials: review::burials(&view, &flagged, &members),
+        suggested: review::suggested(context, &view, with_mounts),
+        notes: warnings.iter().map(|warning| warning.message.clone()).collect(),
         tallies: tallies(view.retrievals(&attempts).lines()),
         body: &|ix| view.body(ix),
     })
@@ -57,5 +71,6 @@ pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Publi
         entries: members.len(),
         bytes: page.len(),
         dry_run: context.dry_run,
+        warnings,
     })
 }
