@@ -1,5 +1,5 @@
 # The browser tests' tools, and the checks of the page's JavaScript and CSS.
-apt_install chromium graphviz fonts-liberation
+apt_install chromium firefox-esr graphviz fonts-liberation
 command -v npm >/dev/null || apt_install nodejs npm
 (
   cd tests/browser || exit

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { DESKTOP, PHONE } from "./chromium.js";
+import { DESKTOP, PHONE } from "./browser.js";
 import { exampleStore } from "./stores.js";
 import { awaitHeading, go, visit } from "./visit.js";
 
-const VIEWS = ["entries", "graph", "review", "timeline", "entry/gateway-a?died=yes"];
+const VIEWS = ["entries", "graph", "review", "suggestions", "timeline", "entry/gateway-a?died=yes"];
 const SCREENS = /** @type {const} */ ([
   ["light", DESKTOP],
   ["dark", PHONE],
@@ -20,16 +20,20 @@ for (const [colorScheme, viewport] of SCREENS) {
     /** @param {import("./visit.js").Page} page */
     const check = async (page) => {
       await page.evaluate(axe.source);
+      // Firefox cannot be told to prefer a theme, so the page is told which one to use.
+      await page.evaluate(`document.documentElement.dataset.theme = "${colorScheme}"`);
       for (const view of [...VIEWS, "entry/retry-three-times"]) {
         await go(page, view);
         /** @type {axe.AxeResults} */
         const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
         const faults = violations.map(({ id, nodes }) => `${view}: ${id} at ${nodes[0].html}`);
         assert.deepEqual(faults, []);
-        assert.equal(await page.evaluate("document.body.scrollWidth"), viewport.width, view);
+        const overflow =
+          "document.documentElement.scrollWidth - document.documentElement.clientWidth";
+        assert.equal(await page.evaluate(overflow), 0, view);
       }
     };
-    return visit(address, check, { colorScheme, viewport });
+    return visit(address, check, { viewport });
   });
 }
 
@@ -48,7 +52,7 @@ test("the keyboard alone searches, opens an entry and walks the graph", () =>
     assert.equal(await page.locator(".box[aria-current]:focus").count(), 1);
   }));
 
-test("filters survive a reload, and the theme can be switched", () =>
+test("filters and the chosen theme survive a reload", () =>
   visit(address, async (page) => {
     await page.getByRole("button", { name: /^incident/ }).click();
     await page.waitForURL(/type=incident/);
@@ -57,7 +61,10 @@ test("filters survive a reload, and the theme can be switched", () =>
     const ground = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
     const light = await ground();
     await page.getByRole("button", { name: /light and dark/ }).click();
-    assert.notEqual(await ground(), light);
+    const dark = await ground();
+    assert.notEqual(dark, light);
+    await page.reload();
+    assert.equal(await ground(), dark);
   }));
 
 test("the command that is copied settles the flag", () => {
@@ -67,10 +74,11 @@ test("the command that is copied settles the flag", () => {
   const check = async (page) => {
     await page.getByRole("button", { name: "Copy" }).first().click();
     await page.getByRole("button", { name: "Copied" }).waitFor();
-    store.shell(await page.evaluate(() => navigator.clipboard.readText()));
+    // Pasting needs no permission, which the browsers would grant in different ways.
+    await page.getByRole("searchbox").press("ControlOrMeta+V");
+    const command = await page.getByRole("searchbox").inputValue();
+    store.shell(command.replace(/--why .*/, "--why 'Checked again'"));
     assert(!store.ids("flagged", "review").includes(first));
   };
-  return visit(`${store.view()}#/review`, check, {
-    permissions: ["clipboard-read", "clipboard-write"],
-  });
+  return visit(`${store.view()}#/review`, check);
 });

@@ -69,6 +69,13 @@ for (const { name, store, searches, type, edge, days, premises } of CASES) {
         await awaitHeading(page, titleOf(dependent));
       }));
 
+    test("the suggestions are those of `suggest`", () =>
+      visit(`${address}#/suggestions`, async (page) => {
+        const { premises, replacements } = store.json("suggest");
+        const expected = [...premises, ...replacements].flatMap((it) => [it.entry.id, it.other.id]);
+        assert.deepEqual(await shownIds(page, ".suggestion a"), expected);
+      }));
+
     test("a neighbourhood is that of `graph`", () =>
       visit(`${address}#/entry/${edge[0]}?depth=1`, async (page) => {
         const drawn = await shownIds(page, "a.box");
@@ -146,6 +153,14 @@ for (const { name, store, searches, type, edge, days, premises } of CASES) {
       }));
   });
 }
+
+test("a proposal that is cited by its number is the first hit", () =>
+  visit(CASES[1].store.view(), async (page) => {
+    for (const query of ["EIP-2929", "eip 2929", "EIP2929", "2929"]) {
+      await page.getByRole("searchbox").fill(query);
+      assert.equal((await shownIds(page, ".row"))[0], "2929", query);
+    }
+  }));
 
 test("an entry's ledger figures are those of `ledger`", () => {
   const [store, id] = [exampleStore(), "retry-three-times"];

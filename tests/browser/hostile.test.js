@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
+import { IS_FIREFOX } from "./browser.js";
 import { hostileStore, TITLES } from "./hostile.js";
 import { exampleStore, proposalStore, ROOT, storeOf } from "./stores.js";
 import { go, shownIds, visit } from "./visit.js";
@@ -19,6 +20,8 @@ const GRAPHS = [
   [storeOf([]), []],
   [proposalStore(), ["7569", "--depth", "1"]],
 ];
+
+const ONCE = { skip: IS_FIREFOX && "it does not test the page, so one run is enough" };
 
 /** @param {string} text Both tools wrap lines where they like. */
 function unspaced(text) {
@@ -60,7 +63,14 @@ test("the page shows markup as text, and asks for nothing", async (t) => {
       assert.match(await page.locator(".prose").innerText(), /<img src=/);
       assert.equal(await foreign.count(), 0);
     }
-    for (const view of ["graph", "graph?edges=entities", "review", "timeline", "entries"]) {
+    for (const view of [
+      "graph",
+      "graph?edges=entities",
+      "review",
+      "suggestions",
+      "timeline",
+      "entries",
+    ]) {
       await go(page, view);
       assert.equal(await foreign.count(), 0);
     }
@@ -70,7 +80,7 @@ test("the page shows markup as text, and asks for nothing", async (t) => {
   assert.equal(connections, 0);
 });
 
-test("Graphviz draws every title as it was typed", () => {
+test("Graphviz draws every title as it was typed", ONCE, () => {
   for (const [store, words] of GRAPHS) {
     const input = store.run("graph", ...words, "--format", "dot");
     /** @type {{objects?: {_ldraw_: {text?: string}[]}[], edges?: unknown[]}} */
@@ -82,7 +92,7 @@ test("Graphviz draws every title as it was typed", () => {
   }
 });
 
-test("Mermaid parses and draws every title as it was typed", () =>
+test("Mermaid parses and draws every title as it was typed", ONCE, () =>
   visit("about:blank", async (page) => {
     await page.addScriptTag({ path: MERMAID });
     for (const [store, words] of GRAPHS) {
@@ -97,4 +107,5 @@ test("Mermaid parses and draws every title as it was typed", () =>
       }, text);
       assertDrawn(drawn, store.json("graph", ...words));
     }
-  }));
+  }),
+);

@@ -1,7 +1,7 @@
 // Makes docs/view.png from the example store.
 
 import { join } from "node:path";
-import { launch } from "./chromium.js";
+import { launch } from "./browser.js";
 import { exampleStore, ROOT } from "./stores.js";
 
 const browser = await launch();

@@ -2,7 +2,7 @@
 // the start of loading until each has painted its list, then a search, then the first hit.
 
 import { pathToFileURL } from "node:url";
-import { DESKTOP, launch } from "./chromium.js";
+import { DESKTOP, launch } from "./browser.js";
 
 const RUNS = 7;
 

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { devNull, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -14,6 +14,18 @@ const scratch = mkdtempSync(join(tmpdir(), "strata-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export class Store {
+  today = TODAY;
+
+  /** Keeps out the user's own mounts and Git settings. */
+  #settings = {
+    XDG_CONFIG_HOME: mkdtempSync(join(scratch, "config-")),
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_AUTHOR_NAME: "Author",
+    GIT_AUTHOR_EMAIL: "author@example.test",
+    GIT_COMMITTER_NAME: "Author",
+    GIT_COMMITTER_EMAIL: "author@example.test",
+  };
+
   /** @param {string} folder */
   constructor(folder) {
     this.folder = folder;
@@ -24,7 +36,7 @@ export class Store {
    * @param {string[]} words
    */
   #start(program, words) {
-    const env = { ...process.env, STRATA, STRATA_TODAY: TODAY, XDG_CONFIG_HOME: scratch };
+    const env = { ...process.env, STRATA, STRATA_TODAY: this.today, ...this.#settings };
     const options = { cwd: this.folder, env, maxBuffer: 2 ** 28 };
     return execFileSync(program, words, { ...options, encoding: "utf8", stdio: "pipe" });
   }
@@ -32,6 +44,22 @@ export class Store {
   /** @param {string[]} words */
   run(...words) {
     return this.#start(STRATA, words);
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} text
+   */
+  write(path, text) {
+    writeFileSync(join(this.folder, path), text);
+  }
+
+  /** @param {string} subject Commits every file on `today`, and returns the commit's hash. */
+  commit(subject) {
+    this.#start("git", ["init", "--quiet"]);
+    this.#start("git", ["add", "--all"]);
+    this.#start("git", ["commit", "--quiet", "-m", subject, `--date=${this.today}T12:00:00`]);
+    return this.#start("git", ["rev-parse", "HEAD"]).trim();
   }
 
   /** @param {string} line A `strata` command, as it would be pasted into a shell. */
@@ -54,10 +82,10 @@ export class Store {
     return this.json(...words)[list].map((/** @type {{id: string}} */ row) => row.id);
   }
 
-  /** Writes the page, and gives its address. */
-  view() {
+  /** @param {string[]} flags Writes the page with these, and gives its address. */
+  view(...flags) {
     const file = join(mkdtempSync(join(scratch, "page-")), "index.html");
-    this.run("view", "--out", file);
+    this.run("view", "--out", file, ...flags);
     return pathToFileURL(file).href;
   }
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { DESKTOP, launch } from "./chromium.js";
+import { DESKTOP, launch } from "./browser.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -10,7 +10,7 @@ const browser = await launch();
 after(() => browser.close());
 
 /** @param {Page} page */
-function settled(page) {
+export function settled(page) {
   return page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
 }
 
