@@ -2,11 +2,13 @@
 
 mod commands;
 mod help;
+mod id_completion;
 mod logging;
 mod manual;
 mod options;
 mod render;
 mod session;
+mod walk;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -16,7 +18,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::commands::{
     add, adopt, amend, attempt, audit, backup, brief, bury, channel, completions, consolidate,
     doctor, dream, embed, explain, export, graph, history, hooks, inbox, ingest, init, ledger,
-    lint, list, man, mcp, raise_status, rename, review, schema, scope, search, selftest, show,
+    lint, list, lsp, man, mcp, raise_status, rename, review, schema, scope, search, selftest, show,
     skill, suggest, sweep, view, watch,
 };
 use self::render::terminal;
@@ -93,6 +95,7 @@ enum Command {
     Backup(backup::Backup),
     Restore(backup::Restore),
 
+    Lsp(lsp::Args),
     Completions(completions::Args),
     Man(man::Args),
     #[command(subcommand)]
@@ -151,6 +154,7 @@ impl Command {
             Self::Backup(args) => args.run(session),
             Self::Restore(args) => args.run(session),
 
+            Self::Lsp(args) => args.run(session),
             Self::Completions(args) => args.run(session),
             Self::Man(args) => args.run(session),
             Self::Schema(args) => args.run(session),

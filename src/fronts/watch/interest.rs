@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use notify::event::{CreateKind, ModifyKind, RemoveKind};
 use notify::{Event, EventKind, RecursiveMode};
 
+use crate::pure::model::CONFIG_FILE;
+use crate::world::store::Project;
+
 /// All paths are absolute.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Interest {
@@ -20,6 +23,22 @@ pub struct Interest {
 }
 
 impl Interest {
+    /// All that a project's flags depend on, given the project paths of its anchored code.
+    pub fn of(project: &Project, anchored: &[String]) -> Self {
+        let real = |path: &str| project.locate(path).unwrap_or_else(|_| project.root.join(path));
+        let mut files = BTreeSet::from([real(CONFIG_FILE), real(".gitignore")]);
+        files.extend(anchored.iter().map(|path| real(path)));
+        if let Some((_, git_dir)) = &project.repository {
+            files.extend([git_dir.join("HEAD"), git_dir.join("index")]);
+        }
+        Self {
+            project: project.root.clone(),
+            store: real(&project.config.store),
+            files,
+            briefing: real(&project.config.briefing.path),
+        }
+    }
+
     /// The store, and every folder on the way to it or to a file, since any of them may be replaced.
     pub(super) fn folders(&self) -> BTreeMap<&Path, RecursiveMode> {
         let mut folders = BTreeMap::new();

@@ -12,6 +12,8 @@ use notify::{EventKindMask, RecommendedWatcher, Watcher as _};
 
 use crate::pure::error::{Error, Result};
 
+/// Flags change with the date, and a sleeping laptop would put off a timer set for midnight.
+pub const DATE_CHECK: Duration = Duration::from_secs(60);
 /// A burst is over once nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(50);
 /// A burst that never pauses is still reported this often.

@@ -16,7 +16,6 @@ mod tokens;
 
 pub use area::Area;
 pub use one_file::{Excerpt, prints_in};
-pub use outline::Format;
-use outline::Outline;
+pub use outline::{Format, Outline};
 pub use region::{Sighting, Source};
 pub use search::{Fate, Pinned, Search, fates_in_own_file};

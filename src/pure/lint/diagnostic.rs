@@ -24,6 +24,9 @@ pub struct Diagnostic {
     pub message: String,
     pub help: String,
     pub fixable: bool,
+    /// In bytes of the file's decoded text.
+    #[serde(skip)]
+    pub span: Range<usize>,
     /// The text before the fault on its line, the fault's own, and the rest of the line.
     #[serde(skip)]
     pub snippet: [String; 3],
@@ -42,6 +45,7 @@ impl Diagnostic {
             message,
             help,
             fixable: false,
+            span: 0..0,
             snippet: Default::default(),
         }
     }
@@ -95,6 +99,7 @@ pub fn locate(findings: &[Finding], path: &str, text: &str, config: &Config) -> 
             column,
             fixable: finding.fix.is_some(),
             snippet: snippet(&masked, start, span.len()),
+            span,
             ..base
         }
     };

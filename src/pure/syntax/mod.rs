@@ -33,6 +33,7 @@ pub use document::Document;
 pub use edit::Editor;
 pub use emit::{Data, compose};
 pub use encoding::{is_text, text_of};
+pub use near_miss::of as key_meant_by;
 
 pub const MAX_ENTRY_BYTES: usize = 4 << 20;
 pub const MAX_FRONTMATTER_BYTES: usize = 256 << 10;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use crate::fronts::cli::options::read_text;
 use crate::fronts::cli::render::terminal::{BOLD, COMMAND, DIM, GOOD, PLAIN, Printout, warn_of};
+use crate::fronts::cli::walk::{Keyboard, Proposals, walk};
 use crate::fronts::cli::{Outcome, Session};
-use crate::pure::error::Result;
+use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{count, excerpt, some_of};
 use crate::world::ops::proposals::inbox::{self, Accepted, Chosen, Inbox, Listed};
 
@@ -17,6 +18,9 @@ const MAX_BATCH_BYTES: usize = 2 << 20;
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
+    /// In a terminal, accept or dismiss each proposal in turn, with one key
+    #[arg(long, short = 'i')]
+    interactive: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -71,6 +75,13 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let context = session.context()?;
         match self.action {
+            None if self.interactive => {
+                walk(session, Keyboard::OneKey, Proposals { session, context: &context })
+            }
+            Some(_) if self.interactive => {
+                Err(Error::new("`--interactive` takes no other command")
+                    .help("run `strata inbox --interactive` by itself"))
+            }
             None => {
                 let waiting = inbox::list(&context)?;
                 session.report(&waiting, render_waiting)?;
@@ -129,7 +140,7 @@ fn render_waiting(page: &mut Printout, inbox: &Inbox) {
     page.put(COMMAND, "strata inbox dismiss").line(", with their ids or --all.");
 }
 
-fn render_proposal(page: &mut Printout, proposal: &Listed) {
+pub fn render_proposal(page: &mut Printout, proposal: &Listed) {
     page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
     let day = proposal.at.split('T').next().unwrap_or_default();
     page.put(DIM, "  proposed    ").line(format!("by {} on {day}", proposal.by));
@@ -141,7 +152,7 @@ fn render_proposal(page: &mut Printout, proposal: &Listed) {
     }
 }
 
-fn render_accepted(page: &mut Printout, Accepted { accepted, remaining }: &Accepted) {
+pub fn render_accepted(page: &mut Printout, Accepted { accepted, remaining }: &Accepted) {
     for proposal in accepted {
         page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
         let duplicates = proposal.result["near_duplicates"].as_array().into_iter().flatten();

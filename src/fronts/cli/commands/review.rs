@@ -1,12 +1,12 @@
 //! `strata review`
 
-use super::review_walk;
 use crate::fronts::cli::options::{anchors_from_here, parse_date};
 use crate::fronts::cli::render::terminal::{
     self, BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout,
 };
 use crate::fronts::cli::render::triage;
 use crate::fronts::cli::session::Format;
+use crate::fronts::cli::walk::{Flags, Keyboard, walk};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "PREMISE")]
     because: Option<String>,
     /// Judge them still true: move edges to successors, pin premises and clear the flag
-    #[arg(long, requires_all = ["why", "chosen"], conflicts_with_all = ["check", "walk"])]
+    #[arg(long, requires_all = ["why", "chosen"], conflicts_with_all = ["check", "walk", "interactive"])]
     holds: bool,
     /// The reason, for the log
     #[arg(long, requires = "holds", allow_hyphen_values = true)]
@@ -55,8 +55,11 @@ pub struct Args {
     /// Exit 1 unless the queue is empty
     #[arg(long)]
     check: bool,
-    /// In a terminal, take a verdict on each entry in turn
-    #[arg(long, short = 'i', visible_alias = "interactive", conflicts_with_all = ["check", "chosen"])]
+    /// In a terminal, take a verdict on each entry in turn, with one key
+    #[arg(long, short = 'i', conflicts_with_all = ["check", "chosen"])]
+    interactive: bool,
+    /// The same, but each verdict is a line that ends with Enter
+    #[arg(long, conflicts_with_all = ["check", "chosen", "interactive"])]
     walk: bool,
     /// Show the whole queue, however long
     #[arg(long)]
@@ -66,8 +69,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let context = session.context()?;
-        if self.walk {
-            review_walk::walk(session, &context, self.by)
+        if self.walk || self.interactive {
+            let keyboard = if self.walk { Keyboard::Lines } else { Keyboard::OneKey };
+            walk(session, keyboard, Flags { session, context: &context, keyboard, by: self.by })
         } else if self.holds {
             self.judge(session, &context)
         } else {

@@ -1,6 +1,7 @@
 //! `strata suggest`
 
 use crate::fronts::cli::render::{suggestions, terminal};
+use crate::fronts::cli::walk::{Keyboard, Suggestions, walk};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::suggest::Relation;
@@ -38,6 +39,9 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
 
+    /// In a terminal, accept or dismiss each suggestion in turn, with one key
+    #[arg(long, short = 'i', conflicts_with_all = ["answers", "accept_all", "dismiss_all"], help_heading = "Answering")]
+    interactive: bool,
     /// Add this premise to each ID, and keep those that it has; repeat for several
     #[arg(long, value_name = "PREMISE", group = "answers", help_heading = "Answering")]
     accept: Vec<String>,
@@ -87,6 +91,12 @@ impl Args {
         if answers.is_empty() {
             let suggested = suggest(&context, &self.request())?;
             terminal::warn_of("warning", &suggested.warnings);
+            if self.interactive {
+                let waiting = [suggested.premises, suggested.replacements].concat().into();
+                let judgment = Judgment { why: self.why, by: self.by };
+                let pile = Suggestions { session, context: &context, judgment, waiting };
+                return walk(session, Keyboard::OneKey, pile);
+            }
             if !self.accept_all && !self.dismiss_all {
                 return session.report(&suggested, suggestions::render);
             }

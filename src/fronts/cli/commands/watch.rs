@@ -1,20 +1,14 @@
 //! `strata watch`
 
-use std::time::Duration;
-
 use crate::fronts::cli::render::terminal::{self, Printout};
 use crate::fronts::cli::session::Format;
 use crate::fronts::cli::{Outcome, Session};
-use crate::fronts::watch::{Interest, Wake, Watcher};
+use crate::fronts::watch::{DATE_CHECK, Interest, Wake, Watcher};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::CONFIG_FILE;
 use crate::pure::model::prose::count;
 use crate::world::ops::Context;
 use crate::world::ops::querying::brief;
 use crate::world::store::Project;
-
-/// Flags change with the date, and a sleeping laptop would put off a timer set for midnight.
-const DATE_CHECK: Duration = Duration::from_secs(60);
 
 /// Rebuild BRIEFING.md on each commit, checkout and saved entry, until interrupted
 #[derive(clap::Args)]
@@ -27,7 +21,7 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         session.refuse_rev()?;
         let first = session.context()?;
-        let (mut watcher, mut interest) = (Watcher::new(), interest_of(&first, Vec::new()));
+        let (mut watcher, mut interest) = (Watcher::new(), Interest::of(&first.project, &[]));
         ctrlc::set_handler(watcher.stopper())
             .map_err(|cause| Error::new(format!("cannot catch Ctrl-C: {cause}")))?;
         Printout::default()
@@ -77,21 +71,6 @@ fn rebuild(session: &Session, first: &Context) -> Result<Interest> {
         })?;
     }
     let view = context.view()?;
-    Ok(interest_of(&context, view.anchored_paths().chain(view.area_files()).collect()))
-}
-
-fn interest_of(context: &Context, anchored: Vec<String>) -> Interest {
-    let project = &context.project;
-    let inner = [CONFIG_FILE, ".gitignore"].into_iter().chain(anchored.iter().map(String::as_str));
-    let of_git = project
-        .repository
-        .iter()
-        .flat_map(|(_, git_dir)| ["HEAD", "index"].map(|name| git_dir.join(name)));
-    let real = |path: &str| project.locate(path).unwrap_or_else(|_| project.root.join(path));
-    Interest {
-        project: project.root.clone(),
-        store: real(&project.config.store),
-        files: inner.map(real).chain(of_git).collect(),
-        briefing: real(&project.config.briefing.path),
-    }
+    let anchored: Vec<String> = view.anchored_paths().chain(view.area_files()).collect();
+    Ok(Interest::of(&context.project, &anchored))
 }

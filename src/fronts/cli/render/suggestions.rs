@@ -44,7 +44,7 @@ pub fn render_answered(page: &mut Printout, answered: &Answered) {
 }
 
 impl Printout {
-    fn suggestion(&mut self, suggestion: &Suggestion) -> &mut Self {
+    pub fn suggestion(&mut self, suggestion: &Suggestion) -> &mut Self {
         let verb = suggestion.pair.relation().verb();
         self.put(DIM, format!("  {:<9.2}", suggestion.score)).flagged_claim(&suggestion.entry);
         self.put(DIM, format!("  {verb} ")).flagged_claim(&suggestion.other);

@@ -17,10 +17,10 @@ const LONGEST_LINE: usize = 200;
 #[derive(clap::Args)]
 pub struct Filter {
     /// Only yours: by the `owner` key, else by who last wrote the claim
-    #[arg(long, conflicts_with_all = ["holds", "walk"])]
+    #[arg(long, conflicts_with_all = ["holds", "walk", "interactive"])]
     mine: bool,
     /// Only flags that have stood for more than this many days
-    #[arg(long, value_name = "DAYS", conflicts_with_all = ["holds", "walk"])]
+    #[arg(long, value_name = "DAYS", conflicts_with_all = ["holds", "walk", "interactive"])]
     older_than: Option<u32>,
 }
 

@@ -7,7 +7,7 @@ use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::lint::{self, Diagnostic, Finding, Fix};
 use crate::pure::model::{Id, Key, Level, Rule, Status};
-use crate::pure::syntax::text_of;
+use crate::pure::syntax::{Editor, text_of};
 use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Context, Stamping, View, Written};
 use crate::world::store::Project;
@@ -76,23 +76,24 @@ pub fn fix(context: &Context, focus: &Focus) -> Result<Written<Fixed>> {
         }
         let fixable = draft.view().by_id(fixes.keys().copied());
         let fixed = draft.edit_each(&fixable, |view, ix, editor| {
-            fixes[&ix].iter().try_for_each(|fix| match fix {
-                Fix::MarkSuccessor(old) => {
-                    editor.add_ids(Key::Supersedes, std::slice::from_ref(old))
-                }
-                Fix::MarkSuperseded(successors) => editor
-                    .set_status(Status::Superseded)
-                    .and_then(|()| editor.add_ids(Key::SupersededBy, successors)),
-                Fix::DropRepeatedPremises => {
-                    let mut seen = foldhash::HashSet::default();
-                    let is_first = |id: &Id| {
-                        seen.insert(view.corpus.resolve(ix, id).map_err(|_| id.clone()))
-                            .then(|| id.clone())
-                    };
-                    editor.map_ids(Key::DependsOn, is_first, &[])
-                }
-            })
+            fixes[&ix].iter().try_for_each(|fix| apply_fix(view, ix, fix, editor))
         });
         Ok(Fixed { fixed })
     })
+}
+
+pub fn apply_fix(view: &View, ix: Ix, fix: &Fix, editor: &mut Editor<'_>) -> Result<()> {
+    match fix {
+        Fix::MarkSuccessor(old) => editor.add_ids(Key::Supersedes, std::slice::from_ref(old)),
+        Fix::MarkSuperseded(successors) => editor
+            .set_status(Status::Superseded)
+            .and_then(|()| editor.add_ids(Key::SupersededBy, successors)),
+        Fix::DropRepeatedPremises => {
+            let mut seen = foldhash::HashSet::default();
+            let is_first = |id: &Id| {
+                seen.insert(view.corpus.resolve(ix, id).map_err(|_| id.clone())).then(|| id.clone())
+            };
+            editor.map_ids(Key::DependsOn, is_first, &[])
+        }
+    }
 }

@@ -53,6 +53,20 @@ impl View {
         view
     }
 
+    /// A view of other entries, in the same scopes and with the same files and code.
+    pub fn with_entries(&self, scopes: Vec<Scope>) -> Self {
+        let today = self.corpus.today();
+        let mut view = Self::new(Vec::new(), self.config.clone(), today);
+        view.files = self.files.clone();
+        for (scope, known) in scopes.iter().zip(&self.fates) {
+            let pins = scope.entries.iter().flat_map(|entry| &entry.code_pins);
+            let fates = pins.filter_map(|pin| Some((pin.clone(), known.get(pin)?.clone())));
+            view.fates.push(fates.collect());
+        }
+        view.derive(scopes, today);
+        view
+    }
+
     fn derive(&mut self, scopes: Vec<Scope>, today: Date) {
         self.corpus = Corpus::new(scopes, today);
         self.fates.resize_with(self.files.len(), Fates::default);

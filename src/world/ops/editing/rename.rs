@@ -6,7 +6,7 @@ use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{Id, Key};
 use crate::world::ops::common::judgment::pins_data;
-use crate::world::ops::{Context, Stamping, View, Written};
+use crate::world::ops::{Context, Draft, Stamping, View, Written};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Renamed {
@@ -19,11 +19,15 @@ pub struct Renamed {
 
 pub fn rename(context: &Context, old: &str, new: &str) -> Result<Written<Renamed>> {
     let new = Id::for_new_entry(new)?;
-    context.write(Stamping::All, |draft| {
-        let ix = draft.target(old)?;
-        let corpus = &draft.view().corpus;
+    context.write(Stamping::All, |draft| draft.rename(old, &new))
+}
+
+impl Draft<'_> {
+    pub fn rename(&mut self, old: &str, new: &Id) -> Result<Renamed> {
+        let ix = self.target(old)?;
+        let corpus = &self.view().corpus;
         let (old, old_path) = (corpus[ix].id.clone(), corpus[ix].path.to_string());
-        if let Ok(other) = corpus.find(&new)
+        if let Ok(other) = corpus.find(new)
             && (other != ix || old.as_str() == new.as_str())
         {
             let taken = format!("the id `{new}` is taken by {}", corpus[other].path);
@@ -39,11 +43,11 @@ pub fn rename(context: &Context, old: &str, new: &str) -> Result<Written<Renamed
         };
         let mentions_it = |other: &Ix| {
             let mut ids = Key::EDGES.iter().flat_map(|key| corpus[*other].ids(*key));
-            keeps_old_id && ids.any(|id| is_old_name(draft.view(), *other, id))
+            keeps_old_id && ids.any(|id| is_old_name(self.view(), *other, id))
         };
         let referrers: Vec<_> = corpus.own().filter(mentions_it).collect();
 
-        let updated = draft.edit_each(&referrers, |view, other, editor| {
+        let updated = self.edit_each(&referrers, |view, other, editor| {
             let entry = &view.corpus[other];
             let is_old = |id: &Id| is_old_name(view, other, id);
             let respell = |id: &Id| if is_old(id) { new.clone() } else { id.clone() };
@@ -57,24 +61,24 @@ pub fn rename(context: &Context, old: &str, new: &str) -> Result<Written<Renamed
             pins.iter_mut().for_each(|pin| pin.premise = respell(&pin.premise));
             editor.set(Key::Pins, pins_data(&pins))
         });
-        draft.edit(ix, |editor| {
-            editor.set(Key::Id, &new)?;
-            let former = (keeps_old_id && old != new).then(|| old.clone());
-            editor.map_ids(Key::FormerIds, |id| (*id != new).then(|| id.clone()), former.as_slice())
+        self.edit(ix, |editor| {
+            editor.set(Key::Id, new)?;
+            let former = (keeps_old_id && old != *new).then(|| old.clone());
+            editor.map_ids(Key::FormerIds, |id| (id != new).then(|| id.clone()), former.as_slice())
         })?;
 
         // A change of letter case alone would be the same file on most desktops, and a note that only
         // shared its name with another keeps that name, which links and habits rely on.
         let (folder, name) = old_path.split_at(old_path.rfind('/').map_or(0, |slash| slash + 1));
         let moved = format!("{folder}{new}.md");
-        let is_named_for_id = keeps_old_id && Id::from_reference(name) == old && old != new;
+        let is_named_for_id = keeps_old_id && Id::from_reference(name) == old && old != *new;
         let can_move = is_named_for_id
             && !is_linked_as_file
-            && draft.read(&moved)?.is_none()
-            && context.project.would_read(&moved)?
-            && !context.project.root.join(&old_path).is_symlink();
+            && self.read(&moved)?.is_none()
+            && self.context.project.would_read(&moved)?
+            && !self.context.project.root.join(&old_path).is_symlink();
         if can_move {
-            draft.move_entry(&old_path, &moved)?;
+            self.move_entry(&old_path, &moved)?;
         }
         Ok(Renamed {
             id: new.clone(),
@@ -82,5 +86,5 @@ pub fn rename(context: &Context, old: &str, new: &str) -> Result<Written<Renamed
             path: if can_move { moved } else { old_path },
             updated,
         })
-    })
+    }
 }
