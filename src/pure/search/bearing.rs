@@ -14,6 +14,11 @@ use crate::pure::corpus::{Corpus, Ix};
 
 /// The evidence that an entry needs. One telling word in its title gives about 1.
 const ENOUGH: f32 = 1.55;
+/// In a store larger than this, some entry is likelier to share words with a prompt by accident.
+const SMALL_STORE: f32 = 50.0;
+const MORE_FOR_EACH_DOUBLING: f32 = 0.12;
+/// Splitting a title into words is the slow step, so it is done only for the likeliest entries.
+const MAX_TITLES_READ: usize = 64;
 /// An entry that has less than this share of the best one's evidence only came along with it.
 const NEAR_THE_BEST: f32 = 0.7;
 /// What a word of `EVERYDAY_WORDS` counts for, beside any other.
@@ -89,26 +94,29 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
         }
     }
 
-    let stems: HashSet<&str> = typed.iter().map(|term| term.stem.as_str()).collect();
     let for_length = (prompt_weight / SHORT_PROMPT_WORDS).max(1.0).sqrt();
     let mut bearing = Vec::new();
     for (entry, shared) in shared {
         let share_of_prompt = (shared.weight / prompt_weight.max(1.0)).min(1.0);
-        let mut evidence = shared.evidence / for_length + share_of_prompt;
         let is_all_about_it = shared.has_a_title_word && share_of_prompt >= MOST_OF_THE_PROMPT;
-        // Reading a title is the slow step, so it is left for entries that could pass.
-        if shared.words < 2 && !is_all_about_it || evidence + WHOLE_TITLE < ENOUGH {
-            continue;
-        }
-        evidence += WHOLE_TITLE * share_of_title(&corpus[entry].title, &stems);
         // An episode is the raw record, and what was concluded from it is an entry of its own.
-        if evidence >= ENOUGH && !corpus[entry].is("episode") {
-            bearing.push((entry, evidence));
+        if (shared.words > 1 || is_all_about_it) && !corpus[entry].is("episode") {
+            bearing.push((entry, shared.evidence / for_length + share_of_prompt));
         }
     }
-    bearing.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| corpus[a.0].id.cmp(&corpus[b.0].id)));
+    let best_first = |a: &(Ix, f32), b: &(Ix, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    bearing.sort_unstable_by(best_first);
+    bearing.truncate(MAX_TITLES_READ);
+    let stems: HashSet<&str> = typed.iter().map(|term| term.stem.as_str()).collect();
+    for (entry, evidence) in &mut bearing {
+        *evidence += WHOLE_TITLE * share_of_title(&corpus[*entry].title, &stems);
+    }
+    bearing.sort_unstable_by(best_first);
+
+    let doublings = (corpus.len() as f32 / SMALL_STORE).max(1.0).log2();
+    let enough = ENOUGH + MORE_FOR_EACH_DOUBLING * doublings;
     let best = bearing.first().map_or(0.0, |(_, evidence)| *evidence);
-    bearing.retain(|(_, evidence)| *evidence >= NEAR_THE_BEST * best);
+    bearing.retain(|(_, evidence)| *evidence >= enough.max(NEAR_THE_BEST * best));
     bearing
 }
 

@@ -164,7 +164,7 @@ impl Hook<'_> {
         self.memory.raised.extend(corpus.names(newly_flagged));
         let mut open: Vec<Ix> = self.memory.raised.iter().flat_map(|id| corpus.find(id)).collect();
         open.retain(|entry| flags.needs_review(*entry));
-        if !open.is_empty() {
+        if !open.is_empty() && !self.context.inbox_ids().is_empty() {
             // The agent has done its part for those whose judgment waits in the inbox.
             for proposal in inbox::list(self.context)?.proposals {
                 let judged = proposal.write.judgment().and_then(|(id, _)| corpus.lookup(id).ok());
