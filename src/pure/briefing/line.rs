@@ -4,7 +4,7 @@ use super::{Brief, gist};
 use crate::pure::corpus::{Ix, Validity};
 use crate::pure::model::prose::{count, markdown_code, markdown_text, some_of};
 use crate::pure::sweep::Cause;
-use crate::pure::sweep::caution::Caution;
+use crate::pure::sweep::caution::{Caution, CautionKind};
 
 const TITLE_CHARS: usize = 160;
 const GIST_CHARS: usize = 170;
@@ -37,7 +37,11 @@ impl Brief<'_> {
             let rivals = some_of(rivals.iter().map(|name| markdown_code(name.as_str())), 2);
             marks.push(format!("CONFLICTS with {rivals}"));
         }
-        let cautions = self.cautions.of(ix);
+        let mut cautions = self.cautions.of(ix);
+        if self.is_committed {
+            // What is gone is read from history, so a shallow clone would find the file out of date.
+            cautions.retain(|caution| caution.kind != CautionKind::GoneReference);
+        }
         if !cautions.is_empty() {
             marks.push(format!("CAUTION: {}", markdown_text(&Caution::summary(&cautions), 200)));
         }
