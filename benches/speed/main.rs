@@ -15,6 +15,7 @@ mod ingest;
 mod judging;
 mod ledger;
 mod linear;
+mod lsp;
 mod mcp;
 mod reading;
 mod suggest;
@@ -33,6 +34,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("ingest", ingest::run),
     ("adopt", adopt::run),
     ("mcp", mcp::run),
+    ("lsp", lsp::run),
     ("agents", agent_hooks::run),
     ("suggest", suggest::run),
     ("suggest-quality", suggest_quality::run),

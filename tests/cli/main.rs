@@ -29,6 +29,8 @@ mod git;
 mod graph;
 #[cfg(target_os = "linux")]
 mod hardening;
+#[cfg(unix)]
+mod id_completion;
 mod inbox;
 mod ingest;
 #[cfg(target_os = "linux")]
@@ -45,6 +47,7 @@ mod mcp;
 mod mcp_parity;
 mod mcp_wire;
 mod mcp_writes;
+mod neovim;
 mod reading;
 mod recall;
 mod released;
@@ -53,5 +56,7 @@ mod selftest;
 mod skills;
 mod validity;
 mod view;
+#[cfg(unix)]
+mod walking;
 mod wipe;
 mod wiring;
