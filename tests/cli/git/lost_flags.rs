@@ -220,3 +220,10 @@ fn a_skill_built_beside_the_burial_of_its_procedure_is_withdrawn_or_fails_lint()
         assert_eq!(store.findings("lint --rev HEAD"), ["error stale-skill SKILL.md"]);
     }
 }
+
+#[test]
+fn burying_an_expired_premise_does_not_make_its_flags_younger() {
+    let store = Sandbox::new("lease  valid_to: 2026-06-01\n plan  depends_on: lease");
+    store.ok("supersede lease --why Over");
+    assert_eq!(store.json("review")["flagged"][0]["since"], "2026-06-01");
+}

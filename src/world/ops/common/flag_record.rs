@@ -57,12 +57,15 @@ impl View {
     /// `None` where there is nothing to record.
     pub fn judged_by_burial(&self, ix: Ix) -> Option<(Vec<Ix>, Vec<RootCause>)> {
         let (corpus, flags) = (&self.corpus, &self.flags);
-        if !flags.in_doubt(ix) && flags.unjudged(ix).is_empty() {
+        // Where it is dead already, as by expiry, the burial takes the place of that cause.
+        let (mut causes, mut left) = roots::flagged_by_death(corpus, flags, ix);
+        if left.is_empty() && !flags.in_doubt(ix) && flags.unjudged(ix).is_empty() {
             return None;
         }
-        let mut causes = Roots::trace(corpus, flags).of(ix);
+        causes.extend(Roots::trace(corpus, flags).of(ix));
         causes.extend(roots::questions(corpus, flags, ix));
-        Some((roots::doubted_through(corpus, flags, ix), causes))
+        left.extend(roots::doubted_through(corpus, flags, ix));
+        Some((left, causes))
     }
 
     /// The causes of an entry's flag that amending it could take out of sight.

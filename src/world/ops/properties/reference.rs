@@ -32,7 +32,7 @@ pub struct File {
 #[serde(default)]
 pub struct Root {
     cause: String,
-    premise: String,
+    pub premise: String,
     since: Option<String>,
 }
 

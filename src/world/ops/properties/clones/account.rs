@@ -83,6 +83,18 @@ impl Account {
                 events.insert(Event::LeftInDoubt(id.clone(), root.clone()));
             }
         }
+        // Burying a premise that was dead already takes its first death out of sight.
+        if let Act::Disprove(_) | Act::Supersede(..) = act {
+            for id in before.files.keys() {
+                let deaths = before.unjudged_deaths(id);
+                let Some(death) = deaths.iter().find(|root| root.premise == judged[0]) else {
+                    continue;
+                };
+                for root in doubts[&judged[0]].iter().chain([death]) {
+                    events.insert(Event::LeftInDoubt(id.clone(), root.clone()));
+                }
+            }
+        }
         let taken_back = match act {
             Act::Disprove(id) | Act::Supersede(id, ..) => {
                 events.insert(Event::Buried(format!("e{id}"), number));
