@@ -23,7 +23,7 @@ local function retype(old, new)
 end
 local function ask(method, more)
   local params = vim.tbl_extend('force', vim.lsp.util.make_position_params(0, 'utf-16'), more or {})
-  local reply = client():request_sync(method, params, 30000, 0)
+  local reply = client():request_sync(method, params, 30000, vim.api.nvim_get_current_buf())
   assert(not reply.err, vim.inspect(reply.err))
   return reply.result
 end
@@ -51,6 +51,10 @@ local function offered(after)
   return vim.tbl_map(function(item) return item.textEdit.newText end, list.items)
 end
 local function run(...) same(vim.system({ ... }):wait().code, 0) end
+local function shut_down()
+  client():stop()
+  assert(vim.wait(30000, function() return #vim.lsp.get_clients() == 0 end))
+end
 "#;
 
 #[track_caller]
@@ -60,7 +64,7 @@ fn in_neovim(project: &Sandbox, script: &str) {
     let (setup, _) = from_setup.split_once("```").unwrap();
     let [init, steps] = ["init.lua", "steps.lua"].map(|name| project.home.path().join(name));
     std::fs::write(&init, setup).unwrap();
-    std::fs::write(&steps, format!("{HELPERS}\n{script}")).unwrap();
+    std::fs::write(&steps, format!("{HELPERS}\n{script}\nshut_down()")).unwrap();
 
     let program = std::env::var("STRATA_TEST_NEOVIM").unwrap_or_else(|_| "nvim".into());
     let mut neovim = project.command(&program);

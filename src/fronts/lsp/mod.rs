@@ -62,14 +62,18 @@ pub fn serve(dir: &Path, today: Option<Date>) -> Result<()> {
     });
 
     server.open_starting_store(dir);
+    let mut is_shut_down = false;
     for event in incoming {
         match event {
             Event::FromEditor(Message::Request(request)) => {
+                is_shut_down |= request.method == Shutdown::METHOD;
                 let response = answer(&server, request);
                 server.send(response);
             }
             Event::FromEditor(Message::Notification(notification)) => server.notice(notification),
             Event::FromEditor(Message::Response(_)) => {}
+            // An editor that saves and quits must not be asked anything as it leaves.
+            Event::Loaded(_) if is_shut_down => {}
             Event::Loaded(loaded) => server.take(*loaded),
             // The transport stops reading after `exit`, so that ends up here too.
             Event::Disconnected => break,
