@@ -70,7 +70,8 @@ struct Shared {
     weight: f32,
     /// The same, with less for each that is not in the title.
     evidence: f32,
-    has_a_title_word: bool,
+    /// The weight of those that are in the title.
+    in_title: f32,
 }
 
 /// Each entry that clearly bears on the prompt, with its evidence, best first.
@@ -90,7 +91,7 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
             shared.words += usize::from(found.in_name || telling > EVERYDAY);
             shared.weight += weight;
             shared.evidence += weight * prominence(index, found);
-            shared.has_a_title_word |= found.in_name;
+            shared.in_title += if found.in_name { weight } else { 0.0 };
         }
     }
 
@@ -98,7 +99,7 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
     let mut bearing = Vec::new();
     for (entry, shared) in shared {
         let share_of_prompt = (shared.weight / prompt_weight.max(1.0)).min(1.0);
-        let is_all_about_it = shared.has_a_title_word && share_of_prompt >= MOST_OF_THE_PROMPT;
+        let is_all_about_it = shared.in_title >= MOST_OF_THE_PROMPT * prompt_weight.max(1.0);
         // An episode is the raw record, and what was concluded from it is an entry of its own.
         if (shared.words > 1 || is_all_about_it) && !corpus[entry].is("episode") {
             bearing.push((entry, shared.evidence / for_length + share_of_prompt));
