@@ -81,3 +81,14 @@ fn notes_that_lack_a_status_are_counted_with_the_remedy() {
     store.write("knowledge/alarm.md", "# The alarm is tested monthly\n");
     assert_has(&store.ok("brief --stdout"), "1 note with no status left out: `strata adopt");
 }
+
+#[test]
+fn a_label_that_every_title_has_is_dropped_and_a_description_is_given() {
+    let store = Sandbox::new("");
+    for number in 0..20 {
+        let keys = "type: fact\nstatus: settled\ndescription: Runs [[jobs]] at night.";
+        store
+            .write(&format!("knowledge/n{number}.md"), format!("---\n{keys}\n---\n# Note: Cron\n"));
+    }
+    assert_has(&store.ok("brief --stdout"), "- `n0` [settled fact] Cron — Runs jobs at night.\n");
+}

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 use crate::pure::mentions::pattern;
-use crate::pure::model::prose::one_line;
+use crate::pure::syntax::Document;
 
 /// A title of fewer words names a topic, and makes no claim.
 const FEWEST_WORDS_IN_A_CLAIM: usize = 4;
@@ -27,9 +27,21 @@ struct Block {
     text: String,
 }
 
+/// Whether a title is too short to make a claim, or is a name such as "Session Memory Operating Model".
 pub fn is_topic(title: &str) -> bool {
-    let words = title.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
-    words.count() < FEWEST_WORDS_IN_A_CLAIM && title.chars().count() < 40
+    let words: Vec<_> =
+        title.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).collect();
+    let is_name = words.iter().all(|word| word.starts_with(char::is_uppercase));
+    title.chars().count() < 40 && (words.len() < FEWEST_WORDS_IN_A_CLAIM || is_name)
+}
+
+/// What a note's own `description` or `summary` key says of it.
+pub fn description(file: &str) -> Option<String> {
+    let document = Document::parse(file);
+    let is_description =
+        |key: &str| key.eq_ignore_ascii_case("description") || key.eq_ignore_ascii_case("summary");
+    let field = document.fields.iter().find(|field| is_description(&field.key))?;
+    opening(&blocks(field.value.text()?))
 }
 
 /// The opening of a decision record's "Decision" section.
@@ -102,6 +114,15 @@ fn opening(blocks: &[Block]) -> Option<String> {
     (!gist.is_empty()).then_some(gist)
 }
 
+/// A block's words, without a label such as "Summary:" or Org's `#+BEGIN_NOTE`. A line that only
+/// gives a date or a status comes out empty.
+fn without_labels(text: &str) -> String {
+    static LABEL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^([a-z-]+ )?summary: |^(date|status|deciders?): .{0,40}$"));
+    let words: Vec<_> = text.split_whitespace().filter(|word| !word.starts_with("#+")).collect();
+    LABEL.replace(&words.join(" "), "").into_owned()
+}
+
 /// The prose of a body, without its code blocks, tables and pictures.
 fn blocks(body: &str) -> Vec<Block> {
     let start = &body[..body.floor_char_boundary(MOST_BYTES)];
@@ -126,7 +147,7 @@ fn blocks(body: &str) -> Vec<Block> {
                 ));
             }
             Event::Start(Tag::List(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
-                let text = one_line(&std::mem::take(&mut text));
+                let text = without_labels(&std::mem::take(&mut text));
                 if !text.is_empty() {
                     let headings = headings.iter().map(|(_, title)| title.clone()).collect();
                     blocks.push(Block { headings, text });
@@ -164,5 +185,7 @@ mod tests {
     fn a_note_gives_its_first_prose() {
         let note = "tags:: a, b, c, d, e, f\n\nStatus: draft\n\n- A query finds **blocks** by their [[properties]].";
         assert_eq!(summary(note).unwrap(), "A query finds blocks by their properties.");
+        let labelled = "Date: 2026-04-13.\n\nShort summary: #+BEGIN_NOTE Sessions are compiled into notes each night.";
+        assert_eq!(summary(labelled).unwrap(), "Sessions are compiled into notes each night.");
     }
 }

@@ -49,7 +49,7 @@ impl Brief<'_> {
         marks.extend(self.chain_marks(ix));
 
         let name = markdown_code(corpus.name(ix).as_str());
-        let title = markdown_text(&entry.title, TITLE_CHARS);
+        let title = markdown_text(self.title(ix), TITLE_CHARS);
         let mut line = format!("- {name} [{}] {title}", marks.join("; "));
         if let Some(gist) = self.gist(ix, gist) {
             line += &format!(" — {}", markdown_text(&gist, GIST_CHARS));
@@ -58,6 +58,18 @@ impl Brief<'_> {
             line += &format!(" (why: {})", markdown_text(why, REASON_CHARS));
         }
         line + "\n"
+    }
+
+    /// The title, without a label such as "Design note: " that nearly every entry of the store has.
+    fn title(&self, ix: Ix) -> &str {
+        const SAMPLED: usize = 20;
+        let (corpus, title) = (self.corpus, self.corpus[ix].title.as_str());
+        let Some((label, rest)) = title.split_once(": ").filter(|_| corpus.len() >= SAMPLED) else {
+            return title;
+        };
+        let sample = corpus.all().step_by(corpus.len() / SAMPLED).take(SAMPLED);
+        let has_label = |other: &Ix| corpus[*other].title.split(": ").next() == Some(label);
+        if sample.filter(has_label).count() >= SAMPLED * 9 / 10 { rest } else { title }
     }
 
     /// An episode tells what somebody once said or did. It is no claim, so it is never "settled".
@@ -85,13 +97,15 @@ impl Brief<'_> {
         if self.budget < BUDGET_FOR_BODIES || !self.is_true(ix) || entry.is("episode") {
             return None;
         }
-        let gist = if wanted == Gist::Any && gist::is_topic(&entry.title) {
-            gist::summary(&self.bodies.body_of(ix))
-        } else if entry.is("decision") {
-            gist::decision(&self.bodies.body_of(ix))
-        } else {
-            None
-        };
+        let is_topic = wanted == Gist::Any && gist::is_topic(self.title(ix));
+        if !is_topic && !entry.is("decision") {
+            return None;
+        }
+        let body = self.bodies.body_of(ix);
+        let mut gist = gist::decision(&body);
+        if is_topic && gist.is_none() {
+            gist = gist::description(&self.bodies.file_of(ix)).or_else(|| gist::summary(&body));
+        }
         gist.filter(|gist| !gist.trim_end_matches('.').eq_ignore_ascii_case(&entry.title))
     }
 

@@ -29,6 +29,9 @@ pub fn is_briefing(text: &str) -> bool {
 /// An entry does not keep its body, so a briefing asks for those of the few entries that it shows.
 pub trait Bodies {
     fn body_of(&self, ix: Ix) -> String;
+
+    /// The whole file, with its frontmatter.
+    fn file_of(&self, ix: Ix) -> String;
 }
 
 /// What a briefing is drawn from, and how much of it may be said.

@@ -7,6 +7,10 @@ impl Bodies for NoBodies {
     fn body_of(&self, _: Ix) -> String {
         String::new()
     }
+
+    fn file_of(&self, _: Ix) -> String {
+        String::new()
+    }
 }
 
 fn briefed(store: &Fixture, budget: usize, clock: Option<Clock>) -> Briefing {

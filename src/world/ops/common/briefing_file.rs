@@ -89,6 +89,10 @@ impl Bodies for View {
     fn body_of(&self, ix: Ix) -> String {
         self.body(ix)
     }
+
+    fn file_of(&self, ix: Ix) -> String {
+        text_of(&self.bytes(ix).unwrap_or_default()).into_owned()
+    }
 }
 
 /// What keeps an existing briefing true to `view`. A project that has none is not given one.
