@@ -93,15 +93,18 @@ impl<'a> Bundle<'a> {
 
         let mut body =
             self.warning(ix) + self.with_markdown_links(ix, file).trim_matches(['\r', '\n']);
-        for (heading, entries) in [
-            ("Rests on", corpus.premises(ix).collect()),
-            ("Replaces", corpus.predecessors(ix).to_vec()),
-            ("Replaced by", corpus.successors(ix).to_vec()),
+        let mut related = String::new();
+        for (relation, entries) in [
+            ("rests on", corpus.premises(ix).collect()),
+            ("replaces", corpus.predecessors(ix).to_vec()),
+            ("was replaced by", corpus.successors(ix).to_vec()),
         ] {
-            if !entries.is_empty() {
-                body += &format!("\n\n# {heading}\n");
+            for other in entries {
+                related += &format!("\n* This {relation} {}.", self.link(other));
             }
-            body.extend(entries.into_iter().map(|other| format!("\n* {}", self.link(other))));
+        }
+        if !related.is_empty() {
+            body += &format!("\n\n# Related\n{related}");
         }
         syntax::compose(Vec::new(), &keys, &body, &Config::default()).expect("no two keys clash")
     }

@@ -123,7 +123,10 @@ fn a_folder_gives_a_status_only_where_that_is_beyond_doubt() {
     lifecycle.ok("reopen 2026-01-02-c --why 'It is needed again'");
     assert_eq!(field(&lifecycle, "2026-01-02-c", "status"), "assumed");
 
-    let personal = vault(&[("Archive/a.md", "# A"), ("Daily/2026-01-02.md", "Rain.")]);
+    let personal = vault(&[
+        ("Archive/a.md", "---\ntype: [park, shrine]\n---\n"),
+        ("Daily/2026-01-02.md", "Rain."),
+    ]);
     assert_has(&adopt(&personal)["unsure"].to_string(), "Archive/");
     assert_eq!(field(&personal, "a", "status"), "assumed");
     assert_eq!(field(&personal, "2026-01-02", "type"), "episode");
@@ -152,6 +155,24 @@ fn two_notes_with_one_name_are_told_apart_as_an_editor_does() {
     assert_has(&vault.read("notes/Room.md"), "depends_on: ['[[hiring/Rules|them]]']");
     vault.ok("disprove hiring/Rules --why 'One is enough'");
     assert_eq!(vault.flagged(), ["Room"]);
+}
+
+#[test]
+fn a_number_finds_its_task_and_an_archived_task_gives_up_its_id() {
+    let task =
+        |id: &str, title: &str, more: &str| format!("---\nid: {id}\ntitle: {title}\n{more}---\n");
+    let vault = vault(&[
+        ("archive/old.md", &task("T-1", "A trial", "")),
+        ("completed/one.md", &task("T-1", "The parser", "")),
+        ("completed/two.md", &task("T-2", "The printer", "")),
+        ("drafts/idea.md", &task("DRAFT-1", "A formatter", "dependencies: [task-01]\n")),
+    ]);
+    adopt(&vault);
+    assert_eq!(field(&vault, "DRAFT-1", "depends_on"), json!(["T-1"]));
+    assert_eq!(field(&vault, "archive/old", "status"), "superseded");
+    assert_eq!(vault.flagged(), [""; 0]);
+    vault.edit("notes/archive/old.md", "A trial", "The parser");
+    assert_has(&vault.json("lint").to_string(), "duplicate-id");
 }
 
 #[test]

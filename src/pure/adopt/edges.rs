@@ -28,12 +28,8 @@ pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
     ] {
         let mut columns = Vec::new();
         for column in vault.columns.among(candidates) {
-            // Strata's own name for an edge is always read, so that no death goes unseen.
-            if Key::named(column.name) == Some(key) && column.cells.len() > 1000 {
-                columns.push(column);
-                continue;
-            }
             let (found, all) = names.found_in(column);
+            // Strata's own name for an edge is always read, so that no death goes unseen.
             if 2 * found >= all || Key::named(column.name) == Some(key) {
                 references.extend(references_in(column));
                 columns.push(column);

@@ -122,7 +122,7 @@ fn other_use(vault: &Vault<'_>, key: Key) -> Option<&'static str> {
             Some("it names no channel of Strata's")
         }
         (Key::Id, _) if 10 * repeats() > vault.notes.len().max(10) => Some("many notes share one"),
-        (_, Shape::Text | Shape::Type) if is_common(lists) => Some("it holds lists"),
+        (_, Shape::Text) if is_common(lists) => Some("it holds lists"),
         (_, Shape::Date)
             if is_common(
                 column.cells.len()

@@ -133,7 +133,9 @@ impl Inferred {
         let grows = ["exclude", "types", "statuses"].contains(&self.path[0].as_str());
         if let (true, Some(new)) = (grows, value.as_array()) {
             if present.is_str() {
+                let comment = present.decor().clone();
                 *present = Array::from_iter([present.clone().decorated("", "")]).into();
+                *present.decor_mut() = comment;
             }
             let Some(words) = present.as_array_mut() else { return false };
             for word in new.iter().filter_map(|word| word.as_str()) {

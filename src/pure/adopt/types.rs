@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::columns::tally;
-use super::{Inference, Note, Vault, is_one_of};
+use super::{Inference, Note, Tool, Vault, is_one_of};
 use crate::pure::model::prose::count;
 use crate::pure::model::{Config, Date, Key, Numbering, TYPES, Text};
 use crate::pure::syntax::lists;
@@ -17,13 +17,16 @@ pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
         columns = vault.columns.among("kind");
     }
     columns.retain(|column| column.texts().count() == column.cells.len() || column.name == "type");
-    if inference.has(&["fields", "type"]) {
-        columns.clear();
-    }
     inference.map(Key::Type, &columns, false);
 
     let mut types: Vec<Text> = Vec::new();
-    for (word, _) in tally(columns.iter().flat_map(|column| column.texts())) {
+    let cells = columns.iter().flat_map(|column| &column.cells);
+    let given = cells.filter_map(|(_, field)| field.text.as_ref().or(field.items.first()));
+    let of_the_tool: &[&str] = match vault.tool {
+        Tool::ClaudeMemory => &["user", "feedback", "project"],
+        _ => &[],
+    };
+    for (word, _) in tally(given.map(Text::as_str).chain(of_the_tool.iter().copied())) {
         let kind = Config::fold_type(lists::first_page(word));
         if types.len() <= MOST_TYPES
             && vault.config.known_type(&kind).is_err()
@@ -74,13 +77,14 @@ fn is_decision_record(note: &Note) -> bool {
 
 /// Folders that are named for a type, and those of daily notes, which are episodes and no claims.
 fn folders(vault: &Vault<'_>, inference: &mut Inference) {
-    let mut untyped: BTreeMap<(&str, &str), Vec<&Note>> = BTreeMap::new();
-    for note in vault.notes.iter().filter(|note| note.field("type").is_none()) {
-        note.folders().for_each(|folder| untyped.entry(folder).or_default().push(note));
+    let mut by_folder: BTreeMap<(&str, &str), Vec<&Note>> = BTreeMap::new();
+    for note in &vault.notes {
+        note.folders().for_each(|folder| by_folder.entry(folder).or_default().push(note));
     }
     let mut diary: Option<String> = None;
-    for ((path, name), notes) in untyped {
-        if diary.as_ref().is_some_and(|diary| path.starts_with(diary)) {
+    for ((path, name), notes) in by_folder {
+        let is_in_diary = diary.as_ref().is_some_and(|diary| path.starts_with(diary));
+        if is_in_diary || notes.iter().all(|note| note.field("type").is_some()) {
             continue;
         }
         let days = notes.iter().filter(|note| Date::parse(note.stem()).is_ok()).count();

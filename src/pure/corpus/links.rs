@@ -12,6 +12,8 @@ pub(super) struct OtherNames {
     files: HashMap<Id, Vec<Ix>>,
     aliases: HashMap<Id, Vec<Ix>>,
     numbers: HashMap<Numbering, Vec<Ix>>,
+    /// The series that most of the numbered entries are in.
+    main_series: Option<String>,
 }
 
 impl OtherNames {
@@ -39,6 +41,12 @@ impl OtherNames {
                 }
             }
         }
+        let mut sizes: HashMap<&str, usize> = HashMap::default();
+        for numbering in names.numbers.keys() {
+            *sizes.entry(&numbering.series).or_default() += 1;
+        }
+        let largest = sizes.into_iter().max_by_key(|(series, size)| (*size, *series));
+        names.main_series = largest.map(|(series, _)| series.to_owned());
         names
     }
 }
@@ -59,7 +67,15 @@ pub(super) fn tell_namesakes_apart(entries: &mut [Entry]) {
         by_name.entry(entry.id.clone()).or_default().push(at);
     }
     for mut namesakes in by_name.into_values().filter(|namesakes| namesakes.len() > 1) {
-        namesakes.retain(|at| !entries[*at].has_own_id);
+        // A tracker gives the id of an archived note to a new one. A copy would have the same title.
+        let in_use =
+            namesakes.iter().map(|at| &entries[*at]).find(|entry| !entry.is_buried_by_folder);
+        let title_in_use = in_use.map(|entry| entry.title.clone());
+        let has_given_up_its_id = |entry: &Entry| {
+            entry.is_buried_by_folder
+                && title_in_use.as_ref().is_some_and(|title| *title != entry.title)
+        };
+        namesakes.retain(|at| !entries[*at].has_own_id || has_given_up_its_id(&entries[*at]));
         let deepest = namesakes.iter().map(|at| entries[*at].path.matches('/').count()).max();
         for folders in 1..=deepest.unwrap_or(0) {
             for &at in &namesakes {
@@ -201,7 +217,12 @@ impl Corpus {
             let name = if entry.has_own_id { entry.id.as_str() } else { entry.stem() };
             Some(Numbering::opening(name)?.0.series)
         });
-        let named = Some(wanted.series.clone()).filter(|series| !series.is_empty());
-        [named, own_series, Some(String::new())].into_iter().flatten().find_map(in_series)
+        // `15` is in the note's own series, and `task-15` in the store's main one, whoever names it.
+        let main_series = names.main_series.clone();
+        let order = match wanted.series.is_empty() {
+            true => [own_series, Some(String::new()), main_series],
+            false => [Some(wanted.series.clone()), main_series, None],
+        };
+        order.into_iter().flatten().find_map(in_series)
     }
 }

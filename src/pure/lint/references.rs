@@ -18,7 +18,7 @@ pub(super) fn check(report: &mut Report<'_>) {
         let entry = &corpus[ix];
         let mut unresolved = |id: &Id, why, rule, key: Option<Key>| {
             // In `[[Plan: next year]]` the colon is part of a title.
-            let is_title = key.is_none() && id.as_str().contains(' ');
+            let is_title = key.is_none() && id.as_str().contains([' ', '/']);
             let why = if is_title { Unresolved::Unknown } else { why };
             let rule = if why == Unresolved::Unmounted { Rule::UnmountedScope } else { rule };
             let place = key

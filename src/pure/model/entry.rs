@@ -75,6 +75,8 @@ pub struct Entry {
     pub has_own_id: bool,
     /// Whether its store's notes link to each other by file, as in a notes editor.
     pub is_linked_as_file: bool,
+    /// Whether it lies in a folder whose notes are dead.
+    pub is_buried_by_folder: bool,
     /// The hash of the title and the body as they are typed.
     /// Whether its text has a backtick or a slash. If not, it names no path, symbol or command.
     pub may_name_code: bool,

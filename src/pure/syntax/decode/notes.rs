@@ -37,6 +37,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn text_fields(&mut self, document: &Document<'_>) {
+        add_edges(&mut self.entry.depends_on, Key::DependsOn, document);
+        add_edges(&mut self.entry.supersedes, Key::Supersedes, document);
+        add_edges(&mut self.entry.superseded_by, Key::SupersededBy, document);
         let has_status_key = self.has(Key::Status);
         for &TextField { key, value, .. } in &document.text_fields {
             let is_outranked = match key {
@@ -48,9 +51,7 @@ impl Reader<'_> {
             }
             self.mark_seen(key);
             match key {
-                Key::DependsOn => push_new(&mut self.entry.depends_on, value),
-                Key::Supersedes => push_new(&mut self.entry.supersedes, value),
-                Key::SupersededBy => push_new(&mut self.entry.superseded_by, value),
+                Key::DependsOn | Key::Supersedes | Key::SupersededBy => {}
                 _ => {
                     let span = text_fields::place(document.text, value);
                     self.value(key, &Node::inline(span, Value::Text(value.into())));
@@ -66,6 +67,7 @@ impl Reader<'_> {
             let status = config.status(word).ok();
             // People move a note to `rejected/` and leave its status as it was.
             let is_buried = status.is_some_and(|status| !status.is_live()) && !self.was_reopened();
+            self.entry.is_buried_by_folder = is_buried;
             if is_buried || !self.has(Key::Status) {
                 self.entry.status = self.entry.status.max(status);
                 self.mark_seen(Key::Status);
@@ -165,10 +167,16 @@ impl Reader<'_> {
     }
 }
 
-/// A write that adds an edge to the frontmatter may repeat one that the text gives.
-fn push_new(ids: &mut thin_vec::ThinVec<Id>, reference: &str) {
-    let id = Id::from_link(reference);
-    if !ids.contains(&id) {
-        ids.push(id);
+/// Adds those that the text gives. A write to the frontmatter may have repeated one of them.
+fn add_edges(ids: &mut thin_vec::ThinVec<Id>, key: Key, document: &Document<'_>) {
+    if document.text_fields.is_empty() {
+        return;
+    }
+    let mut seen: foldhash::HashSet<Id> = ids.iter().cloned().collect();
+    for field in document.text_fields.iter().filter(|field| field.key == key) {
+        let id = Id::from_link(field.value);
+        if seen.insert(id.clone()) {
+            ids.push(id);
+        }
     }
 }

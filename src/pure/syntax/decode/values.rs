@@ -77,6 +77,8 @@ impl Reader<'_> {
     }
 
     fn kind(&mut self, node: &Node<'_>) {
+        // In a notes editor a note may have several types, and the first is the main one.
+        let node = node.items().first().filter(|_| self.entry.is_linked_as_file).unwrap_or(node);
         let Some(text) = self.single(Key::Type, node) else { return };
         let text = lists::first_page(text);
         let known = self.accepted(Rule::UnknownType, node, self.config.known_type(text));

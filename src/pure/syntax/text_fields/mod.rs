@@ -120,9 +120,20 @@ impl<'a> Finder<'a, '_> {
             (_, Some((label, true))) if self.is_status(label) && phrases::is_ending(text) => {
                 self.field(label, text, line)
             }
+            // A list of notes goes on for as long as its lines open with one.
+            (_, Some((label, true)))
+                if self.config.keys_named(label).any(Key::is_edge)
+                    && !phrases::references(text).0.is_empty() =>
+            {
+                self.field(label, text, line)
+            }
             _ if self.opening(text, line) => {}
             (None, _) if text.len() <= LONGEST_LABEL && self.is_status(text) => {
                 self.section = Some((text, false))
+            }
+            (None, Some((label, true))) if !self.is_status(label) => {
+                self.section = None;
+                self.prose_lines += 1;
             }
             (None, None) => self.prose_lines += 1,
             _ => {}

@@ -59,6 +59,10 @@ fn references_and_dates_are_picked_out_of_their_lines() {
         found("## Status\n\nAccepted\n\nSupersedes [[a]]\n\nSuperseded by 9"),
         ["status=Accepted", "supersedes=[[a]]", "status=Superseded", "superseded_by=9"]
     );
+    assert_eq!(
+        found("## Depends on\n\n- [[a]]\n- ADR-2, for its cache\n\nWords.\n\n[[c]] is unrelated."),
+        ["depends_on=[[a]]", "depends_on=ADR-2"]
+    );
     assert_eq!(found("Status: Accepted, now deprecated"), ["status=Accepted", "status=deprecated"]);
     assert_eq!(found("> **Superseded** by the [b](b.md): why."), ["superseded_by=[b](b.md)"]);
     assert_eq!(found("Status: Superseded by 9 (in part)"), ["status=Superseded by 9 (in part)"]);
