@@ -28,7 +28,7 @@ const RECORDS: [&str; 6] =
 const TOPICS: &[(&str, &str, Finder)] = &[
     ("flag", "Flags", flags),
     ("contradiction", "Contradictions", contradictions),
-    ("eviction", "Harmful or ignored entries", ledger_topics::evictions),
+    ("eviction", "Harmful entries", ledger_topics::evictions),
     ("disputed", "Followed or not", ledger_topics::disputes),
     ("near-duplicate", "Near duplicates", near_duplicates),
     ("replacement", "Likely replacements", likely_replacements),
