@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { IS_FIREFOX } from "./browser.js";
 import { exampleStore, proposalStore } from "./stores.js";
 import { assertSameIds, awaitHeading, go, shownIds, visit } from "./visit.js";
 
@@ -28,7 +29,9 @@ const CASES = [
 ];
 
 for (const { name, store, searches, type, edge, days, premises } of CASES) {
-  describe(name, () => {
+  // The proposals take longest, and try the data rather than the browser.
+  const skip = IS_FIREFOX && premises !== undefined;
+  describe(name, { skip }, () => {
     const address = store.view();
     /** @type {Record<string, string>[]} */
     const entries = store.json("list").entries;
@@ -154,13 +157,14 @@ for (const { name, store, searches, type, edge, days, premises } of CASES) {
   });
 }
 
-test("a proposal that is cited by its number is the first hit", () =>
+test("a proposal that is cited by its number is the first hit", { skip: IS_FIREFOX }, () =>
   visit(CASES[1].store.view(), async (page) => {
     for (const query of ["EIP-2929", "eip 2929", "EIP2929", "2929"]) {
       await page.getByRole("searchbox").fill(query);
       assert.equal((await shownIds(page, ".row"))[0], "2929", query);
     }
-  }));
+  }),
+);
 
 test("an entry's ledger figures are those of `ledger`", () => {
   const [store, id] = [exampleStore(), "retry-three-times"];

@@ -54,7 +54,7 @@ test("a card names the successor that its command attaches, with the reason, own
   });
 });
 
-test("a card shows the diff and its commit, dependents get a caution, and `--rev` is named", () => {
+test("a card shows the diff and its commit, dependents get a caution, and `--rev` is named", async () => {
   const store = storeOf([]);
   store.write("retry.py", "def tries():\n    return 3\n");
   store.shell("strata add fact 'Three tries' --id tries --source a --anchor retry.py");
@@ -63,7 +63,7 @@ test("a card shows the diff and its commit, dependents get a caution, and `--rev
   store.write("retry.py", "def tries():\n    return '<b>5'\n");
   const after = store.commit("Try harder");
 
-  return visit(`${store.view()}#/review`, async (page) => {
+  await visit(`${store.view()}#/review`, async (page) => {
     assert(await page.locator("#commit").isHidden());
     assertSays(await page.locator(".age").innerText(), after.slice(0, 8), "Author", "Try harder");
     assertSays(await page.locator(".change .removed").innerText(), "return 3");
@@ -77,11 +77,10 @@ test("a card shows the diff and its commit, dependents get a caution, and `--rev
       "rests on tries, whose code has changed",
     );
     assert.deepEqual(await shownIds(page, ".cautions a"), ["tries"]);
-
-    const old = await page.context().newPage();
-    await old.goto(`${store.view("--rev", "HEAD~1")}#/review`);
-    await awaitHeading(old, "0 entries need review");
-    assertSays(await old.locator("#commit").innerText(), before);
+  });
+  await visit(`${store.view("--rev", "HEAD~1")}#/review`, async (page) => {
+    await awaitHeading(page, "0 entries need review");
+    assertSays(await page.locator("#commit").innerText(), before);
   });
 });
 

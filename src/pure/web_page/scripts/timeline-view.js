@@ -35,6 +35,7 @@ function strataChart(entries, knownAt) {
   }
   const heights = Array(COLUMNS).fill(0);
   const layers = changes.map((layer, at) => {
+    if (layer.every((change) => change === 0)) return null;
     let held = 0;
     const outline = heights.map((_, column) => {
       held += layer[column];
