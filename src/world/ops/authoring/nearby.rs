@@ -22,7 +22,7 @@ pub(super) struct Backlinks {
     /// For an id, the entries that bury it, contradict it, once had it, or name it in their logs.
     naming: HashMap<Id, Vec<Ix>>,
     by_subject: HashMap<Id, Vec<Ix>>,
-    /// Notes that share a file's name, and so go by more of their paths.
+    /// The entries whose id is not their file's name. They answer to that name too.
     by_stem: HashMap<Id, Vec<Ix>>,
 }
 
@@ -46,13 +46,17 @@ impl Backlinks {
                 named.extend(record.left.iter().chain(&record.cleared));
             }
             for id in named {
-                let id = corpus.resolve(ix, id).map_or(id, |other| &corpus[other].id);
+                if let Ok(other) = corpus.resolve(ix, id)
+                    && corpus[other].id != *id
+                {
+                    links.naming.entry(corpus[other].id.clone()).or_default().push(ix);
+                }
                 links.naming.entry(id.clone()).or_default().push(ix);
             }
             for id in &entry.former_ids {
                 links.naming.entry(id.clone()).or_default().push(ix);
             }
-            if entry.is_linked_as_file && entry.id.as_str() != entry.stem() {
+            if entry.id.as_str() != entry.stem() {
                 links.by_stem.entry(Id::new(entry.stem())).or_default().push(ix);
             }
             if corpus.is_own(ix) {
@@ -110,23 +114,27 @@ impl Backlinks {
         let saved = self.at_path(&entry.path);
         let mut others: Vec<Ix> = Vec::new();
         pending.extend(saved.map(|ix| (ix, Need::Flags)));
-        for id in entry.former_ids.iter().chain([&entry.id]) {
+        let stem = Id::new(entry.stem());
+        for id in ids_of(entry).chain([&stem]) {
             others.extend(corpus.find(id));
             others.extend(listed(&self.naming, id));
         }
-        others.extend(listed(&self.by_stem, &Id::new(entry.stem())));
+        others.extend(listed(&self.by_stem, &stem));
+        // An id that the edit gives up may fall to another entry, with all the edges that use it.
+        for old in saved.into_iter().flat_map(|ix| ids_of(&corpus[ix])) {
+            if !ids_of(entry).any(|kept| kept == old) {
+                let heirs = listed(&self.naming, old).iter().chain(listed(&self.by_stem, old));
+                pending.extend(heirs.map(|heir| (*heir, Need::Flags)));
+            }
+        }
         if let Some(subject) = entry.subject() {
             others.extend(listed(&self.by_subject, &Id::new(subject)));
         }
 
+        // A file that was never saved reads a name as any other does, but for a relative path.
+        let from = saved.or(corpus.own().next());
         for id in references(entry) {
-            let resolved = match saved {
-                Some(from) => corpus.resolve(from, id).ok(),
-                None if entry.is_linked_as_file => corpus.lookup(id.as_str()).ok(),
-                None => {
-                    corpus.find(id).or_else(|why| corpus.find(&id.file_name().ok_or(why)?)).ok()
-                }
-            };
+            let resolved = from.and_then(|from| corpus.resolve(from, id).ok());
             match resolved {
                 Some(premise) if entry.depends_on.contains(id) => {
                     pending.push((premise, Need::Flags));
@@ -146,7 +154,12 @@ impl Backlinks {
         let entry = &corpus[ix];
         let mut others: Vec<Ix> = [corpus.successors(ix), corpus.predecessors(ix)].concat();
         others.extend(corpus.former_selves(ix));
-        others.extend(listed(&self.by_stem, &Id::new(entry.stem())));
+        // Without those that have as good a right to its file's name, the name would lead to it.
+        let stem = Id::new(entry.stem());
+        others.extend(corpus.resolve(ix, &stem));
+        if entry.is_linked_as_file {
+            others.extend(listed(&self.by_stem, &stem));
+        }
         // An id that several entries have may come to lead to any of them.
         pending.extend(corpus.namesakes(ix).iter().map(|namesake| (*namesake, need)));
         if need == Need::Flags {
@@ -155,6 +168,10 @@ impl Backlinks {
         }
         pending.extend(others.into_iter().map(|other| (other, Need::Standing)));
     }
+}
+
+fn ids_of(entry: &Entry) -> impl Iterator<Item = &Id> {
+    entry.former_ids.iter().chain([&entry.id])
 }
 
 /// Every id by which an entry refers to another.
