@@ -134,7 +134,8 @@ fn a_prompt_gets_what_clearly_bears_on_it_dead_ends_first_and_once() {
     {
         assert_eq!(session.prompt(unrelated), [""; 0], "{unrelated}");
     }
-    assert_eq!(session.prompt("Are the stock counts in the CDN sampled?"), ["cdn", "counts"]);
+    let both = "Are the cached stock counts in the CDN logs sampled?";
+    assert_eq!(session.prompt(both), ["cdn", "counts"]);
     assert_eq!(session.prompt(CDN_PROMPT), [""; 0]);
     assert_eq!(session.prompt("Add the couriers' weekend surcharge"), ["new-fee"]);
 
