@@ -66,8 +66,9 @@ pub fn stage(text: &str) -> Option<Stage> {
 /// The words by which a document says that all of it has been superseded.
 fn obituary(text: &str) -> Option<&str> {
     const ENDED: &str = "(super[sc]ee?ded|deprecated|obsolete|replaced|disproven)";
-    static KEY: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^(superseded|replaced)[ _-]?by:[ \[]*(\s+- )?[^\s\]~].*"));
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"(?m)^(superseded|replaced)[ _-]?by:[ \["']*(\s+- [\["']*)?[^\s\[\]"'~].*"#)
+    });
     static STATUS: LazyLock<Regex> =
         LazyLock::new(|| pattern(&format!(r"(?m)(^[^a-z\n]*|[,;] (now )?){ENDED}\b.*")));
     static BANNER: LazyLock<Regex> = LazyLock::new(|| {
