@@ -24,7 +24,7 @@ const IMPURE: [&str; 11] = [
 const IMPURE_CALLS: [&str; 4] = ["now", "stdin", "stdout", "stderr"];
 
 /// The modules that are compiled for tests alone.
-const TEST_MODULES: [&str; 4] = ["tests", "fixture", "properties", "simulation"];
+const TEST_MODULES: [&str; 5] = ["tests", "note_tests", "fixture", "properties", "simulation"];
 
 /// Every module that the tables list, as a path from the crate's root, in their order.
 fn listed_modules() -> Vec<String> {

@@ -23,6 +23,8 @@ const CHAT: &str =
     r#"echo '{"text": "Gateway B was down"}' | strata ingest jsonl - --channel chat"#;
 const PROOFS: &str = "for run in 1 2; do strata skill prove rehearse-a-sale --evidence $run; done";
 const JUDGE: &str = r#"echo 'echo {\"followed\": true}' > ask-model.sh; chmod +x ask-model.sh"#;
+const CLAIMS: &str =
+    r#"echo '[{"type": "fact", "title": "Bees swarm in May", "source": "Diary"}]' > claims.json"#;
 /// An agent that knows nothing stands in for the real one, so the exam ends with status 1.
 const AGENT: &str = r#"mkdir ~/bin; PATH=~/bin:$PATH
     echo 'echo {\"verdict\": \"not_known\"}' > ~/bin/claude; chmod +x ~/bin/claude
@@ -36,14 +38,16 @@ const INTERRUPT: &str = r#"rm BRIEFING.md
     }"#;
 
 /// What the examples that have these words take for granted, beyond the example store.
-const GIVEN: [(&str, &[&str]); 16] = [
+const GIVEN: [(&str, &[&str]); 18] = [
     ("strata init", &["git init ~/new; cd ~/new"]),
     ("strata scope add", &[FLEET]),
     ("strata scope remove", &[FLEET, MOUNT]),
     ("--scope fleet", &[FLEET, MOUNT]),
     ("strata skill build", &[PROOFS]),
     ("strata watch", &[INTERRUPT]),
-    ("claude", &[AGENT]),
+    ("claude -p", &[AGENT]),
+    ("strata inbox propose", &[CLAIMS]),
+    ("strata attempt judge", &[START, FINISH]),
     ("--questions exam.yaml", &["strata selftest --generate > exam.yaml"]),
     ("strata attempt finish", &[START]),
     ("strata attempt verdict", &[START, FINISH]),

@@ -16,7 +16,7 @@ const RUN_ELSEWHERE: [&str; 6] = [
 ];
 
 /// The languages of blocks that hold no command.
-const DATA: [&str; 5] = ["json", "markdown", "text", "toml", "yaml"];
+const DATA: [&str; 6] = ["json", "lua", "markdown", "text", "toml", "yaml"];
 
 /// A whole `sh` block, or what is typed at one prompt of a `console` block.
 #[derive(Debug, PartialEq)]
