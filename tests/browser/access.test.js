@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { DESKTOP, PHONE } from "./browser.js";
+import { DESKTOP, IS_FIREFOX, PHONE } from "./browser.js";
 import { exampleStore } from "./stores.js";
 import { awaitHeading, go, visit } from "./visit.js";
 
@@ -15,7 +15,8 @@ const SCREENS = /** @type {const} */ ([
 
 const address = exampleStore().view();
 
-for (const [colorScheme, viewport] of SCREENS) {
+// axe is slow, so Firefox checks only the phone, where the layout has the least room.
+for (const [colorScheme, viewport] of IS_FIREFOX ? SCREENS.slice(1) : SCREENS) {
   test(`each view fits ${viewport.width} pixels and passes axe, in ${colorScheme}`, () => {
     /** @param {import("./visit.js").Page} page */
     const check = async (page) => {

@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { IS_FIREFOX } from "./browser.js";
 import { exampleStore, proposalStore } from "./stores.js";
-import { assertSameIds, awaitHeading, go, shownIds, visit } from "./visit.js";
+import { assertSameIds, awaitHeading, go, goBack, shownIds, visit } from "./visit.js";
 
 const CASES = [
   {
@@ -29,9 +28,7 @@ const CASES = [
 ];
 
 for (const { name, store, searches, type, edge, days, premises } of CASES) {
-  // The proposals take longest, and try the data rather than the browser.
-  const skip = IS_FIREFOX && premises !== undefined;
-  describe(name, { skip }, () => {
+  describe(name, () => {
     const address = store.view();
     /** @type {Record<string, string>[]} */
     const entries = store.json("list").entries;
@@ -68,7 +65,7 @@ for (const { name, store, searches, type, edge, days, premises } of CASES) {
         await page.locator(`.box[data-id="${premise}"]`).click();
         await awaitHeading(page, titleOf(premise));
         assert.deepEqual(await shownIds(page, ".box[aria-current]"), [premise]);
-        await page.goBack();
+        await goBack(page);
         await awaitHeading(page, titleOf(dependent));
       }));
 
@@ -157,14 +154,13 @@ for (const { name, store, searches, type, edge, days, premises } of CASES) {
   });
 }
 
-test("a proposal that is cited by its number is the first hit", { skip: IS_FIREFOX }, () =>
+test("a proposal that is cited by its number is the first hit", () =>
   visit(CASES[1].store.view(), async (page) => {
     for (const query of ["EIP-2929", "eip 2929", "EIP2929", "2929"]) {
       await page.getByRole("searchbox").fill(query);
       assert.equal((await shownIds(page, ".row"))[0], "2929", query);
     }
-  }),
-);
+  }));
 
 test("an entry's ledger figures are those of `ledger`", () => {
   const [store, id] = [exampleStore(), "retry-three-times"];

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { storeOf } from "./stores.js";
-import { awaitHeading, go, settled, shownIds, visit } from "./visit.js";
+import { awaitHeading, go, goBack, settled, shownIds, visit } from "./visit.js";
 
 const dependents = Array.from({ length: 100 }, (_, at) => ({ id: `e${at}`, depends_on: ["hub"] }));
 const store = storeOf([
@@ -50,7 +50,7 @@ test("a second `/` starts a new search, and Back returns to the hits", () =>
       await page.keyboard.press("Enter");
       await awaitHeading(page, title);
     }
-    await page.evaluate(() => history.back());
+    await goBack(page);
     await awaitHeading(page, "1 of 106 entries");
     assert.equal(await page.getByRole("searchbox").inputValue(), "walruses");
   }));
@@ -78,7 +78,7 @@ test("Back and a reload find the same row in the same place, with the focus on i
       await row.click();
       await awaitHeading(page, "e95");
 
-      await page.evaluate(() => history.back());
+      await goBack(page);
       await row.and(page.locator(":focus")).waitFor();
       assert.deepEqual(await row.boundingBox(), before, view);
       await page.reload();

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { storeOf } from "./stores.js";
-import { assertSameIds, awaitHeading, go, shownIds, visit } from "./visit.js";
+import { assertSameIds, awaitHeading, go, goBack, shownIds, visit } from "./visit.js";
 
 /** @param {number} length */
 function numbered(length) {
@@ -84,7 +84,7 @@ test("the way back finds a long list as it was left", () =>
     const before = await row.boundingBox();
     await row.click();
     await awaitHeading(page, "e90");
-    await page.goBack();
+    await goBack(page);
     assert.deepEqual(await row.boundingBox(), before);
   }));
 

@@ -54,6 +54,19 @@ export async function go(page, route) {
 }
 
 /**
+ * Presses Back. In Firefox, `page.goBack` can wait in vain for a load that a step within one
+ * document never makes.
+ * @param {Page} page
+ */
+export async function goBack(page) {
+  await page.evaluate(() => {
+    history.back();
+    return new Promise((done) => addEventListener("hashchange", () => done(null), { once: true }));
+  });
+  await settled(page);
+}
+
+/**
  * The ids of the entries that match a selector, with every list shown to its end.
  * @param {Page} page
  * @param {string} selector
