@@ -127,6 +127,10 @@ fn ends_alike(a: &str, b: &str) -> bool {
 impl Corpus {
     /// The entry that a reference means in the file of `from`, where no entry has it as its id.
     pub(super) fn follow(&self, from: Ix, reference: &Id) -> Option<Ix> {
+        // Where entries are known by id, a name that is no id is a fault unless it is a path.
+        if !self[from].is_linked_as_file && !reference.as_str().contains('/') {
+            return None;
+        }
         let scope = self.scope_of(from);
         // Of several, an editor opens the one beside the note, or else the nearest to the top.
         let distance = |ix: &Ix| {
@@ -142,6 +146,12 @@ impl Corpus {
             self.resolve_in(scope, &name).ok()
         };
         found.or_else(by_id)
+    }
+
+    /// Whether an editor would open an entry for a link in the body of `from`, in any store.
+    pub fn has_note_for(&self, from: Ix, link: &Id) -> bool {
+        self.resolve(from, link).is_ok()
+            || !self.answering_to(self.scope_of(from), Some(from), link).is_empty()
     }
 
     /// Why a reference that does lead to an entry may not lead where its author meant.

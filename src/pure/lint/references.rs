@@ -49,7 +49,9 @@ pub(super) fn check(report: &mut Report<'_>) {
         }
         // An ingested page links to other pages of its source, by names that are not ids here.
         if entry.seal.is_none() {
-            entry.links.iter().for_each(|id| expect(id, Rule::BrokenLink, None));
+            for id in entry.links.iter().filter(|id| !corpus.has_note_for(ix, id)) {
+                expect(id, Rule::BrokenLink, None);
+            }
         }
         loose_edges(report, ix);
         repeated_premises(report, ix);
