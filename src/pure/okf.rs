@@ -141,7 +141,7 @@ impl<'a> Bundle<'a> {
         let (mut body, mut copied) = (String::new(), file.len() - document.body().len());
         for (id, span) in document.links(self.config) {
             if let (Ok(target), Some(before)) =
-                (self.corpus.resolve_link(ix, &id), file.get(copied..span.start))
+                (self.corpus.resolve(ix, &id), file.get(copied..span.start))
             {
                 body.extend([before, &self.link(target)]);
                 copied = span.end;

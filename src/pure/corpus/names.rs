@@ -70,17 +70,6 @@ impl Names {
 impl Corpus {
     /// The entry that an id means in the file of `from`.
     pub fn resolve(&self, from: Ix, id: &Id) -> Result<Ix, Unresolved> {
-        // Where entries are known by id, a bare word that is no id is a fault. Taking it for a file's
-        // name or an alias would hide a premise that has been given another id.
-        if self[from].is_linked_as_file || id.as_str().contains('/') {
-            self.resolve_link(from, id)
-        } else {
-            self.resolve_in(self.scope_of(from), id)
-        }
-    }
-
-    /// The entry that a link in the body of `from` leads to: by id, or else by file name or alias.
-    pub fn resolve_link(&self, from: Ix, id: &Id) -> Result<Ix, Unresolved> {
         self.resolve_in(self.scope_of(from), id).or_else(|why| self.follow(from, id).ok_or(why))
     }
 

@@ -33,10 +33,8 @@ pub(super) fn check(report: &mut Report<'_>) {
         for (id, why) in corpus.dangling(ix).filter(|(id, _)| !is_wiped(id)) {
             unresolved(id, why, Rule::UnknownDependency, Some(Key::DependsOn));
         }
-        let mut expect = |id: &Id, rule, key: Option<Key>| {
-            let target =
-                if key.is_some() { corpus.resolve(ix, id) } else { corpus.resolve_link(ix, id) };
-            if let Err(why) = target {
+        let mut expect = |id: &Id, rule, key| {
+            if let Err(why) = corpus.resolve(ix, id) {
                 unresolved(id, why, rule, key);
             }
         };
