@@ -9,15 +9,16 @@ use strata::internals::readers::folder::Folder;
 use strata::internals::readers::{Found, Item, Sink, filter, stream};
 use strata::internals::syntax;
 
-/// Reads the input as a folder of Markdown files. The first line of each file is its name.
+/// Reads the input as a folder of documents. The first line of each file is its name.
 pub fn pages(read: fn(&Folder, Sink<'_>) -> Result<()>, input: &[u8]) {
     let temporary = tempfile::Builder::new().prefix("strata-fuzz").tempdir().unwrap();
     let root = temporary.path();
     for file in crate::files(input) {
         let Some(end) = file.iter().position(|byte| *byte == b'\n') else { continue };
         let name = String::from_utf8_lossy(&file[..end]).replace(['/', '\\'], "-");
+        let name = if name.ends_with(".rst") { name } else { format!("{name}.md") };
         // The system refuses some names, and a user could not have such a file either.
-        let _ = fs::write(root.join(format!("{name}.md")), &file[end + 1..]);
+        let _ = fs::write(root.join(name), &file[end + 1..]);
     }
     let folder = Folder::open(root, root, &root.join("knowledge"), &[]).unwrap();
     read(&folder, &mut take).unwrap();

@@ -15,7 +15,8 @@ pub fn trace(transcript: &str) -> String {
         let Some((speaker, message)) = message_in(&line) else { continue };
         for piece in pieces_of(message) {
             let piece = without_notes(&piece);
-            if !piece.is_empty() && !(speaker == "user" && is_from_the_client(&piece)) {
+            let is_boilerplate = speaker == "user" && is_from_the_client(&piece);
+            if !piece.is_empty() && !is_boilerplate {
                 trace += &format!("{speaker}: {}\n", piece.replace('\0', ""));
             }
         }

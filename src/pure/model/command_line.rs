@@ -3,7 +3,6 @@
 
 use std::fmt;
 
-use super::Id;
 use super::prose::shell_word;
 
 /// Stands for text that the reader has to supply. No command accepts it as a reason.
@@ -62,17 +61,6 @@ impl CommandLine {
         self
     }
 
-    /// Adds an option whose value is a list of ids, such as `--depends-on`.
-    pub fn ids_option<'i>(self, name: &str, ids: impl IntoIterator<Item = &'i Id>) -> Self {
-        let mut items = Vec::new();
-        for id in ids {
-            // The list is split at commas, except inside a wiki link.
-            let has_comma = id.as_str().contains(',');
-            items.push(if has_comma { format!("[[{id}]]") } else { id.to_string() });
-        }
-        self.option(name, items.join(","))
-    }
-
     /// Adds `--why '…'`. The command is refused until the reader has put a reason there.
     pub fn asking_why(self) -> Self {
         self.option("--why", PLACEHOLDER)
@@ -123,10 +111,9 @@ mod tests {
 
     #[test]
     fn arguments_are_not_quoted() {
-        let premises = ["-a", "b, c"].map(Id::new);
         let amend = CommandLine::strata("amend").operand("my id");
         assert_eq!(
-            amend.ids_option("--depends-on", &premises).arguments(),
+            amend.option("--depends-on", "-a,[[b, c]]").arguments(),
             ["strata", "amend", "my id", "--depends-on=-a,[[b, c]]"]
         );
     }

@@ -47,6 +47,7 @@ pub struct Entry {
     pub subject: Option<Box<Text>>,
     pub owner: Option<Box<Text>>,
     pub channel: Option<Box<Text>>,
+    /// The `ingested` key: what a channel last wrote here, which tells whether a person has edited it.
     pub seal: Option<Box<super::Seal>>,
     pub tags: ThinVec<Text>,
     pub aliases: ThinVec<Text>,
@@ -77,9 +78,9 @@ pub struct Entry {
     pub is_linked_as_file: bool,
     /// Whether it lies in a folder whose notes are dead.
     pub is_buried_by_folder: bool,
-    /// The hash of the title and the body as they are typed.
     /// Whether its text has a backtick or a slash. If not, it names no path, symbol or command.
     pub may_name_code: bool,
+    /// The hash of the title and the body as they are typed.
     pub fingerprint: Fingerprint,
     /// The same, but blind to Markdown style and to a status in the text. A pin holds this one.
     pub wording: Fingerprint,

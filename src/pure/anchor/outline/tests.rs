@@ -14,8 +14,10 @@ fn only(path: &str, text: &str, name: &str) -> Symbol {
 }
 
 /// A file, a name, the text that is pinned, the same text restyled, and an edit that matters.
+type Case<'a> = (&'a str, &'a str, &'a str, &'a str, (&'a str, &'a str));
+
 #[rustfmt::skip]
-const CASES: &[(&str, &str, &str, &str, (&str, &str))] = &[
+const CASES: &[Case<'_>] = &[
     ("a.rs", "Gateway::charge",
      "impl<T> Pay for &Gateway<T> {\n#[retry(3)]\nfn charge(a: u8) { match a { 1 => f(|x| x), _ => g() } }\n}",
      "impl<T> Pay for &Gateway<T> {\n/// Doc\n#[retry(3)]\n// Why\npub fn charge(\na: u8,\n) { match a { 1 => { f(|x| { x }) } _ => g(), } /* so */ }\nfn b() {}\n}",

@@ -14,12 +14,12 @@ use crate::pure::model::Part;
 /// In a larger project a twin is looked for only nearby, so that filing an entry stays quick.
 const MOST_FILES_FOR_TWINS: usize = 1_000;
 
-/// Where to look, likeliest first. Most moves are found before many files have been read.
+/// What a file shares with the one that is gone, likeliest first. Most moves are found before many files have been read.
 #[derive(Clone, Copy)]
 enum Round {
-    SameName,
-    SameFolder,
-    SameType,
+    Name,
+    Folder,
+    Type,
 }
 
 /// What two paths must share for one round to look in one for the code of the other.
@@ -38,12 +38,12 @@ impl Round {
         let path = Path::new(path);
         let (name, extension, folder) = (path.file_stem(), path.extension(), path.parent());
         match self {
-            Self::SameName => [
+            Self::Name => [
                 Some(Trait::NameAndType(name, extension)),
                 Some(Trait::NameAndFolder(name, folder)),
             ],
-            Self::SameFolder => [Some(Trait::Folder(folder)), None],
-            Self::SameType => [Some(Trait::Extension(extension)), family.map(Trait::Family)],
+            Self::Folder => [Some(Trait::Folder(folder)), None],
+            Self::Type => [Some(Trait::Extension(extension)), family.map(Trait::Family)],
         }
     }
 
@@ -54,9 +54,9 @@ impl Round {
 
     fn purpose(self) -> &'static str {
         match self {
-            Self::SameName => "moves by name",
-            Self::SameFolder => "moves by folder",
-            Self::SameType => "moves by type",
+            Self::Name => "moves by name",
+            Self::Folder => "moves by folder",
+            Self::Type => "moves by type",
         }
     }
 }
@@ -73,7 +73,7 @@ impl Codebase<'_> {
             return;
         }
         let files = self.files_under("");
-        for round in [Round::SameName, Round::SameFolder, Round::SameType] {
+        for round in [Round::Name, Round::Folder, Round::Type] {
             let pins: Vec<&Pinned> = strays.iter().map(|(_, pin)| *pin).collect();
             for (at, fate) in self.search_round(memo, round, &files, &pins) {
                 let known = &mut fates[strays[at].0];
@@ -99,8 +99,8 @@ impl Codebase<'_> {
         // The memo is not saved, or these answers would push out those that every read needs.
         let (files, memo) = (self.files_under(""), self.memo());
         let rounds: &[Round] = match files.len() {
-            ..=MOST_FILES_FOR_TWINS => &[Round::SameType],
-            _ => &[Round::SameName, Round::SameFolder],
+            ..=MOST_FILES_FOR_TWINS => &[Round::Type],
+            _ => &[Round::Name, Round::Folder],
         };
         for round in rounds {
             for (at, fate) in self.search_round(&memo, *round, &files, pins) {

@@ -144,9 +144,9 @@ impl<'a, 'v> Differ<'a, 'v> {
         let before =
             self.past.before(&question).filter(|before| before.place.part == Part::Whole)?;
         let commit: ObjectId = self.past.commit(&question)?.hash.parse().ok()?;
-        if !self.added_by.contains_key(&commit) {
+        if let std::collections::hash_map::Entry::Vacant(unknown) = self.added_by.entry(commit) {
             let parent = repo.at(*repo.parents(commit).ok()?.first()?).ok()?;
-            self.added_by.insert(commit, repo.only_in(&repo.at(commit).ok()?, &parent).ok()?);
+            unknown.insert(repo.only_in(&repo.at(commit).ok()?, &parent).ok()?);
         }
         let old_file = (before.place.path.as_str(), before.object.parse().ok()?);
         let (path, _) =
@@ -207,12 +207,12 @@ fn quote_each<'a>(
     places: impl Iterator<Item = Option<(&'a str, &'a Anchor)>>,
     read: impl Fn(&str, &str) -> Option<Vec<u8>>,
 ) -> Vec<Option<String>> {
-    let mut by_file: HashMap<(&str, &str), (Vec<usize>, Vec<&Anchor>)> = HashMap::default();
+    let mut by_file: HashMap<_, (Vec<usize>, Vec<&Anchor>)> = HashMap::default();
     let mut quotes = Vec::new();
     for (nth, place) in places.enumerate() {
         quotes.push(None);
         if let Some((version, anchor)) = place {
-            let (numbers, anchors) = by_file.entry((version, &anchor.path)).or_default();
+            let (numbers, anchors) = by_file.entry((version, anchor.path.as_str())).or_default();
             numbers.push(nth);
             anchors.push(anchor);
         }
