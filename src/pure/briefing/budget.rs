@@ -7,7 +7,8 @@ use crate::pure::corpus::Ix;
 use crate::pure::model::prose::count;
 use crate::pure::model::{Fault, Id, Rule, Standing};
 
-/// Room for the short opening and the closing notes, whatever their figures.
+/// The smallest budget that leaves room for the short opening and the closing notes, however large
+/// their numbers are.
 pub const MIN_BUDGET: usize = 400;
 /// Below this the opening shrinks to its one essential sentence.
 const FULL_OPENING_BUDGET: usize = 3_000;
@@ -30,12 +31,12 @@ pub struct Briefing {
 
 pub(super) struct Section {
     pub heading: &'static str,
-    /// The best of them first; at least as many as could fit.
+    /// The entries of the section, best first. There are at least as many as could fit.
     pub entries: Vec<Ix>,
     pub total: usize,
     /// The command that lists all of them.
     pub command: &'static str,
-    /// Its claim on the budget beside the others'.
+    /// How large a share of the budget this section gets, compared with the others.
     pub weight: usize,
 }
 

@@ -60,7 +60,8 @@ impl Brief<'_> {
             && matches!(self.corpus.validity(ix), Validity::Upcoming | Validity::Unknown)
     }
 
-    /// Under a clock, a dead end is one that had been found by then.
+    /// When a past day is asked about, an entry counts as a dead end only if it was known to be one
+    /// by then.
     fn is_known_dead(&self, ix: Ix) -> bool {
         let (recorded, dating) = (self.corpus[ix].recorded, self.corpus.dating(ix));
         let was_disproven = |clock: Clock| {

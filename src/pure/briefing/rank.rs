@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::{Date, Id};
 
-/// What binds the next piece of work comes before what only describes.
+/// Types that constrain the next piece of work come before those that only describe something.
 const TYPES_FIRST: [&str; 6] =
     ["constraint", "decision", "lesson", "procedure", "assumption", "fact"];
 

@@ -1,4 +1,5 @@
-//! One entry as its file tells it. What other entries or the calendar add is in `corpus`.
+//! One entry, as its own file describes it. What follows from other entries or from the date is
+//! worked out in `corpus`.
 
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
@@ -26,11 +27,12 @@ pub const TYPES: [(&str, &str); 14] = [
     ("episode", "episodes"),
 ];
 
-/// The body is not kept: few commands need it, and those read it from the file.
-/// Most lists are empty, so each is one pointer wide.
+/// The body is not kept, because few commands need it, and those read it from the file. The lists
+/// are `ThinVec`s, which take one pointer each, because most are empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// Relative to the folder of `strata.toml`, with `/`. The cache has it as the key.
+    /// The path from the folder of `strata.toml`, with `/` between its parts. The cache keeps it
+    /// apart, as the key of the record.
     #[serde(skip)]
     pub path: Text,
     pub id: Id,

@@ -24,9 +24,10 @@ pub struct Occurrence {
 pub struct Index {
     /// Each segment, followed by its postings: the form that is cached.
     bytes: Vec<u8>,
-    /// With the entry that each document stands for, if any still does.
+    /// Each segment, with the entry that each of its documents stands for, if that entry still
+    /// exists.
     segments: Vec<(Segment, Vec<Option<Ix>>)>,
-    /// By entry.
+    /// The document of each entry, in the order of the corpus.
     documents: Vec<Document>,
     mean_length: f32,
     fresh: usize,
@@ -139,12 +140,12 @@ impl Index {
         self.documents[ix.index()].length as f32
     }
 
-    /// An entry's length in words, beside the mean.
+    /// An entry's length in words, divided by the mean length.
     pub(super) fn relative_length(&self, ix: Ix) -> f32 {
         self.documents[ix.index()].length as f32 / self.mean_length
     }
 
-    /// Whether an entry puts a question.
+    /// Whether the entry's text asks a question.
     pub(super) fn asks(&self, ix: Ix) -> bool {
         self.documents[ix.index()].asks
     }
@@ -163,7 +164,8 @@ impl Index {
         found
     }
 
-    /// The terms of present entries that start so and are `wanted`, sorted.
+    /// The terms that start with `prefix` and pass `wanted`, sorted. Terms that only deleted
+    /// entries had are left out.
     pub(super) fn terms_starting(&self, prefix: &str, wanted: impl Fn(&str) -> bool) -> Vec<&str> {
         let mut terms = Vec::new();
         for (segment, entries) in &self.segments {

@@ -10,7 +10,8 @@ use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::Id;
 use crate::pure::model::prose::excerpt;
 
-/// Under a half, so that guesses alone never make a search `found`.
+/// How far a guessed spelling is trusted. It is under a half, so that guesses alone never make a
+/// search `found`.
 const GUESS: f32 = 0.45;
 const OTHER_NAME: f32 = 0.8;
 const SHORTEST_PREFIX: usize = 4;
@@ -24,11 +25,11 @@ pub struct Matches {
 }
 
 pub struct Matching {
-    /// For each of the query's terms; its exact matches first.
+    /// The matches of each of the query's terms, with the exact ones first.
     pub by_term: Vec<Vec<Matches>>,
     /// Every term that was looked up.
     pub stems: HashSet<String>,
-    /// Each widening that had an effect, in words.
+    /// A description of each way of widening the search that found something.
     pub widened: Vec<String>,
 }
 
@@ -67,7 +68,8 @@ pub fn find(corpus: &Corpus, index: &Index, query: &Query) -> Matching {
     matching
 }
 
-/// `postgres` and `postgresql`, `config` and `configuration`.
+/// Finds longer and shorter forms of a word, such as `postgresql` for `postgres`, or `config` for
+/// `configuration`.
 fn longer_and_shorter<'i>(index: &'i Index, stem: &str) -> Vec<&'i str> {
     let start =
         stem.get(..SHORTEST_PREFIX).filter(|_| stem.bytes().all(|b| b.is_ascii_lowercase()));

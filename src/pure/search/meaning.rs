@@ -10,7 +10,7 @@ use crate::pure::corpus::{Corpus, Ix};
 
 /// What one standard deviation above the mean cosine is worth, as a share of a match on every word.
 const MEANING: f32 = 0.1;
-/// From this cosine an entry is worth a look, whatever its words.
+/// An entry with at least this cosine is worth showing, even if it has none of the query's words.
 const PARAPHRASE: f32 = 0.35;
 /// The weight of an entry that has none of the words.
 const WORDLESS: f32 = 0.5;
@@ -20,7 +20,7 @@ const USUAL_DEVIATION: f32 = 0.1;
 const USUAL_ENTRIES: usize = 20;
 /// An episode means what it does in its setting: the share of the one this many places on, or back.
 const SETTING: [(isize, f32); 4] = [(0, 1.0), (-1, 0.6), (-2, 0.3), (1, 0.3)];
-/// The share of a sitting's best that each of its episodes gets.
+/// Each episode of a sitting gets this share of the sitting's best score.
 const SITTING: f32 = 0.4;
 
 /// The query for the model: without the words that a third of the store has, such as the name of a

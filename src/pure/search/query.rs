@@ -24,9 +24,11 @@ pub struct Query {
 pub struct Term {
     pub word: String,
     pub stem: String,
-    /// How much an answer needs it, from 0 (it only ranks) to 1.
+    /// How much an entry needs this word to count as an answer, from 0 to 1. At 0 the word only
+    /// affects the order.
     pub need: f32,
-    /// Made here of two neighbouring words, and never typed.
+    /// Whether the term was made by joining two neighbouring words, as `checkout` is from "check
+    /// out".
     pub is_joined: bool,
 }
 

@@ -30,7 +30,7 @@ const HELD_THEN: f32 = 1.5;
 /// Whoever names a past time is most likely asking about something that has since changed.
 const HELD_ONLY_THEN: f32 = 2.0;
 pub(super) const ENDED: f32 = 0.7;
-/// The raw record ranks below what was concluded from it.
+/// Episodes are raw records, so they rank below the claims that were concluded from them.
 const EPISODE: f32 = 0.6;
 /// A word that no entry has says more about the query than the rarest that one has.
 const ABSENT: f32 = 1.25;
@@ -38,17 +38,17 @@ const ABSENT: f32 = 1.25;
 /// A score is `(words + context + date + meaning) * weight * (1 + credit)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Parts {
-    /// BM25 of the entry's own text.
+    /// The BM25 score of the entry's own text.
     pub words: f32,
-    /// From the episodes around it.
+    /// What it gets from matches in the episodes around it.
     pub context: f32,
-    /// For an event at the time that the query names.
+    /// What it gets for having happened at the time that the query names.
     pub date: f32,
-    /// For its standing, its type, and being named by the query.
+    /// A factor for its standing, its type, and whether the query names it.
     pub weight: f32,
-    /// For being near the query under the embedding model.
+    /// What it gets for being near the query under the embedding model.
     pub meaning: f32,
-    /// From the ledger.
+    /// What the ledger adds or takes away.
     pub credit: f32,
 }
 
@@ -70,7 +70,7 @@ pub struct Scoring {
     pub scored: Vec<Scored>,
     /// The time that the query asks about.
     pub period: Option<Period>,
-    /// About what an entry with each of the query's words would score.
+    /// Roughly what an entry would score if it had every word of the query.
     pub asked: f32,
     /// The query's words that no entry has in any form.
     pub absent: Vec<String>,
@@ -224,7 +224,7 @@ impl Scales<'_> {
                 * self.index.relative_length(ix).clamp(0.1, 4.0).powf(0.15)
                 * factor(is_named(), NAMED)
         } else {
-            // A claim with all of the query beats one that repeats a part of it.
+            // A claim that has all of the query should beat one that only repeats a part of it.
             (0.5 + coverage * coverage)
                 * factor(coverage > 0.9 && is_named(), NAMED)
                 * factor(held_then, if has_ended { HELD_ONLY_THEN } else { HELD_THEN })

@@ -19,7 +19,7 @@ pub struct Document {
     #[serde(with = "postcard::fixint::le")]
     pub key: u64,
     pub length: u32,
-    /// Whether it puts a question, which the next episode may answer.
+    /// Whether it asks a question, which the next episode may answer.
     pub asks: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Posting {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Segment {
     pub documents: Vec<Document>,
-    /// Sorted, and run together.
+    /// All the terms in sorted order, joined with nothing between them.
     terms: String,
     /// Where each term, and its postings, end.
     ends: Vec<(u32, u32)>,
@@ -41,7 +41,7 @@ pub struct Segment {
     pub postings: Range<usize>,
 }
 
-/// All of an entry that is indexed but its body, with each part's weight.
+/// Every indexed part of an entry except its body, each with its weight.
 fn labels(entry: &Entry) -> impl Iterator<Item = (&str, u8)> {
     let names = [&entry.title]
         .into_iter()

@@ -34,7 +34,7 @@ pub enum Likeness {
 }
 
 struct Claim {
-    /// Sorted.
+    /// The terms of the title, sorted.
     topic: Vec<String>,
     values: Vec<String>,
     is_negated: bool,

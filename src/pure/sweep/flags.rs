@@ -15,7 +15,7 @@ pub type Drift = foldhash::HashSet<Ix>;
 
 #[derive(Default)]
 pub struct Flags {
-    /// For each entry, doubt first.
+    /// The causes of each entry's flag, with those that are doubt first.
     causes: Vec<ThinVec<Cause>>,
     unjudged: HashMap<Ix, Vec<Unjudged>>,
 }
@@ -90,7 +90,7 @@ impl Flags {
         corpus.own().filter(|ix| self.needs_review(*ix))
     }
 
-    /// What a sweep would stamp.
+    /// The entries that are in doubt and have no stamp yet.
     pub fn unswept(&self, corpus: &Corpus) -> impl Iterator<Item = Ix> {
         corpus.own().filter(|ix| self.in_doubt(*ix) && !corpus[*ix].stamped)
     }

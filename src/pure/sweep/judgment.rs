@@ -17,7 +17,8 @@ pub struct Rewiring {
     pub dropped: Vec<Id>,
 }
 
-/// The one live successor that an edge could move to, cycles aside.
+/// The successor that an edge could move to, if there is exactly one that is live. It does not
+/// check for cycles.
 pub(super) fn replacement(corpus: &Corpus, ix: Ix, premise: Ix) -> Option<Ix> {
     let is_movable =
         corpus.standing(premise) == Standing::Superseded && !corpus.replaces(ix, premise);

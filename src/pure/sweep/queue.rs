@@ -25,7 +25,7 @@ pub fn queue(corpus: &Corpus, flags: &Flags) -> Vec<Step> {
     }
     for node in waits_for.node_indices() {
         let ix = waits_for[node];
-        // A judgment may move an edge to a successor, which must be clear by then.
+        // A judgment may move an edge to a successor, so that successor has to be judged first.
         let awaited = corpus
             .premises(ix)
             .flat_map(|premise| [Some(premise), replacement(corpus, ix, premise)]);

@@ -58,7 +58,7 @@ impl<'c> Reach<'c> {
         Self { corpus, moved_off }
     }
 
-    /// What an entry's death flags directly.
+    /// The entries that would be flagged directly if this one died.
     pub fn of_death(&self, dead: Ix) -> Vec<Ix> {
         let (corpus, standing) = (self.corpus, self.corpus.standing(dead));
         let is_successor = |ix| standing == Standing::Superseded && corpus.replaces(ix, dead);
@@ -67,7 +67,7 @@ impl<'c> Reach<'c> {
         direct.filter(|ix| !corpus.has_ended(*ix) && !is_successor(*ix)).collect()
     }
 
-    /// What doubt in a premise passes to directly.
+    /// The entries to which doubt in this premise passes directly.
     pub fn of_doubt(&self, premise: Ix) -> Vec<Ix> {
         let dependents = self.corpus.dependents(premise);
         dependents.filter(|ix| passes_doubt(self.corpus, premise, *ix)).collect()

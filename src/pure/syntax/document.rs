@@ -17,7 +17,8 @@ pub struct Document<'a> {
     pub fields: Vec<Pair<'a>>,
     /// The keys that the body gives, where the store reads those.
     pub text_fields: Vec<TextField<'a>>,
-    /// Why the fields are only what could be salvaged.
+    /// The fault in the frontmatter, if it could not be parsed. The fields are then only those that
+    /// could be salvaged.
     pub broken: Option<Fault>,
 }
 
@@ -183,7 +184,8 @@ fn read_front<'a>(
 }
 
 fn not_yaml(text: &str, front: &Range<usize>, invalid: Invalid) -> Fault {
-    // It looks like a space, and the parser only stumbles a line later.
+    // A no-break space looks like a space, and the parser would only report an error on the next
+    // line.
     if let Some(colon) = text[front.clone()].find(":\u{a0}") {
         let at = front.start + colon + 1;
         return Fault::new(

@@ -205,7 +205,7 @@ impl<'c> Editor<'c> {
         }
     }
 
-    /// The text after `splices`, if all but `key` still reads as it did.
+    /// Applies the splices, and checks that every key other than `key` still reads as it did.
     pub(super) fn spliced(
         &self,
         before: &Document<'_>,

@@ -29,7 +29,7 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     decode(bytes).text
 }
 
-/// Whether `text_of` loses nothing.
+/// Whether `text_of` can decode these bytes without losing any.
 pub fn is_text(bytes: &[u8]) -> bool {
     decode(bytes).damaged_at.is_none()
 }

@@ -10,7 +10,8 @@ pub struct Split {
     pub form: Form,
     /// The opening fence or the first property, if there is one.
     pub opening: Option<Range<usize>>,
-    /// Whole lines. With no closing fence, those up to the first blank one.
+    /// The lines of the frontmatter. If there is no closing fence, they end at the first blank
+    /// line.
     pub front: Range<usize>,
     pub is_closed: bool,
     pub body: usize,

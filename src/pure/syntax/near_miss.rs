@@ -2,7 +2,8 @@
 
 use crate::pure::model::{Config, Key};
 
-/// Other words for a key whose loss would hide an edge or a death.
+/// Other words that people use for a key. They are reported, because ignoring one would hide an
+/// edge or a burial.
 const SYNONYMS: [(&str, Key); 7] = [
     ("depends", Key::DependsOn),
     ("dependencies", Key::DependsOn),

@@ -28,7 +28,7 @@ pub fn restyled(body: &str, mut on_link: impl FnMut(Range<usize>)) -> Option<Str
 }
 
 fn is_plain(body: &str) -> bool {
-    // With no early way out, this is done many bytes at a time.
+    // This check has no early exit, which lets the compiler test many bytes at a time.
     let has_mark = body.bytes().fold(false, |found, byte| {
         found | matches!(byte, 0 | b'#' | b'&' | b'*' | b'<' | b'>' | b'['..=b'`' | b'|' | b'~')
     });

@@ -230,7 +230,7 @@ impl Splicing for YamlSplicer<'_, '_> {
     }
 }
 
-/// A reference to `id` in the manner of `typed`.
+/// Writes a reference to `id` in the same style as `typed`, such as a wiki link.
 fn respelled(typed: &str, id: &Id) -> String {
     match typed {
         _ if Id::from_link(typed).as_str() == id.as_str() => typed.to_owned(),

@@ -87,7 +87,7 @@ impl<'a> Node<'a> {
         self.items().is_empty() || self.text().is_some_and(|text| text.trim().is_empty())
     }
 
-    /// Equality of meaning, wherever and however the two are written.
+    /// Whether two nodes mean the same, wherever and however each is written.
     pub fn says_the_same(&self, other: &Node<'_>) -> bool {
         match (&self.value, &other.value) {
             (Value::Null, Value::Null) => true,

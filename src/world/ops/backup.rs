@@ -20,7 +20,7 @@ pub struct BackedUp {
     pub shallow: bool,
     pub pushed: bool,
     pub pruned: Vec<PathBuf>,
-    /// What went wrong once the archive was safe.
+    /// What went wrong after the archive was safely written, such as a failed push.
     pub problems: Vec<Error>,
     pub dry_run: bool,
 }
@@ -32,7 +32,7 @@ pub struct Restored {
     pub dry_run: bool,
 }
 
-/// Writes, verifies, pushes, and only then prunes.
+/// Writes an archive, verifies it and pushes it. Only then are older archives removed.
 pub fn backup(context: &Context, settings: &Backup) -> Result<BackedUp> {
     let project = &context.project;
     let recipients = Recipients::parse(&settings.recipients)?;

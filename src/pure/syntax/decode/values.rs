@@ -235,7 +235,8 @@ impl Reader<'_> {
                 excerpt(&error.message, 200),
                 error.help.unwrap_or_default(),
             );
-            // One of their keys may fill two of ours.
+            // A store may map one of its keys to two of ours, and the same fault is then reported
+            // only once.
             if self.entry.faults.last() != Some(&fault) {
                 self.entry.faults.push(fault);
             }

@@ -16,7 +16,7 @@ pub struct Field<'a> {
     pub pair: &'a Pair<'a>,
     /// The comments above the key.
     pub above: &'a str,
-    /// Those, and the key's own lines.
+    /// The comments above the key, together with the key's own lines.
     pub text: &'a str,
 }
 

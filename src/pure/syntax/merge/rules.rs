@@ -14,7 +14,7 @@ pub struct Rules<'c> {
 
 /// One item of a list or pair of a map.
 struct Item<'a> {
-    /// What makes it the same item in another version.
+    /// The name by which the item is recognised in another version of the file.
     name: String,
     written: &'a str,
     node: &'a Node<'a>,
@@ -38,7 +38,7 @@ impl<'c> Rules<'c> {
         }
     }
 
-    /// What either side added, without what either removed.
+    /// Keeps what either side added, and drops what either side removed.
     fn collection(&self, key: Key, fields: [Option<Field<'_>>; 3]) -> Option<String> {
         let [base, ours, theirs] =
             fields.map(|field| field.map_or(Some(Vec::new()), |field| items(key, field)));

@@ -57,7 +57,7 @@ pub fn findings(view: &View, focus: &Focus) -> Vec<Finding> {
     findings
 }
 
-/// Reads again just the files that have findings, to place them.
+/// Gives each finding its line and column. Only the files that have findings are read again.
 pub fn diagnose(view: &View, findings: &[Finding]) -> Vec<Diagnostic> {
     let of_one_file = |findings: &[Finding]| {
         let (ix, bytes) = (findings[0].entry, view.bytes(findings[0].entry).unwrap_or_default());

@@ -12,13 +12,13 @@ use crate::world::store::Project;
 use crate::world::store::git::Repo;
 
 pub const CLAUDE_SKILLS: &str = ".claude/skills";
-/// Read by Codex and Cursor.
+/// The folder of skills that Codex and Cursor read.
 pub const OPEN_SKILLS: &str = ".agents/skills";
 
 /// A `SKILL.md` that Strata built.
 pub struct SkillFile {
     pub path: String,
-    /// Its folder's.
+    /// The name of the skill's folder.
     pub name: String,
     pub built: Built,
     text: String,
@@ -104,7 +104,7 @@ impl Draft<'_> {
                 Err(Error::new(format!("{path} is out of date: {lag}")).help(BY_HAND))
             });
         }
-        // This very write may have built it anew.
+        // The write that is in progress may already have rebuilt this skill.
         if self.read(path)?.is_none_or(|bytes| text_of(&bytes) != file.text) {
             return Ok(());
         }

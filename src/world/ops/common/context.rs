@@ -12,7 +12,7 @@ use crate::world::store::{GitSource, Lock, Project};
 pub struct Context {
     pub project: Project,
     pub today: Date,
-    /// Writes do everything but touch the disk.
+    /// In a dry run, a write does all of its work but changes no file.
     pub dry_run: bool,
     /// Where `project` is a mounted store, the project that it was reached from. That one's briefing
     /// shows this store's entries too.
@@ -39,7 +39,7 @@ impl Context {
         Ok(Self::new(source.at_commit(source.repo().resolve(rev)?)?, today))
     }
 
-    /// The same day, and another version of the project.
+    /// The same context, but reading another version of the project.
     pub fn with(&self, project: Project) -> Self {
         Self { project, ..self.clone() }
     }

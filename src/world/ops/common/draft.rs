@@ -14,15 +14,16 @@ use crate::world::ops::common::briefing_file;
 use crate::world::ops::{Context, View};
 use crate::world::store::{Change, Lock, Project};
 
-/// Of any file that a draft reads, entry or not.
+/// The size limit for any file that a draft reads, whether or not it is an entry.
 const MAX_FILE_BYTES: usize = 64 << 20;
 
-/// Which entries in doubt a write stamps.
+/// Which entries get `needs_review: true` written into their files.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stamping {
     /// All, before and after. For a write that edits an entry, since that can hide a cause.
     All,
-    /// Those that it puts in doubt. For a write that only adds.
+    /// Only the entries that this write puts in doubt. That is enough for a write that only adds
+    /// entries.
     Own,
 }
 
@@ -37,7 +38,7 @@ pub struct Draft<'c> {
     notes: Vec<String>,
 }
 
-/// What a write did, after its own result.
+/// The result of a write, together with everything else that it changed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Written<T> {
     #[serde(flatten)]
@@ -208,7 +209,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// `put`, for an entry's file.
+    /// Writes or removes an entry's file, so that the next `refresh` reads it.
     pub fn put_entry(&mut self, path: &str, bytes: Option<Vec<u8>>) -> Result<()> {
         self.put(path, bytes)?;
         self.unread.insert(path.into());

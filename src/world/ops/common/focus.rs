@@ -11,7 +11,7 @@ use crate::world::ops::Context;
 pub struct Focus(Vec<PathBuf>);
 
 impl Focus {
-    /// `paths` are as typed in `dir`.
+    /// `paths` are relative to `dir`, as the user typed them.
     pub fn new(context: &Context, dir: &Path, paths: &[PathBuf]) -> Result<Self> {
         let project = &context.project;
         let inner = |typed: &PathBuf| {

@@ -11,7 +11,7 @@ use crate::world::ops::{Context, Draft};
 #[derive(Clone, Debug, Default)]
 pub struct Judgment {
     pub why: String,
-    /// By default, Git's user.
+    /// Who makes the judgment. By default it is Git's user.
     pub by: Option<String>,
 }
 

@@ -20,17 +20,17 @@ pub struct View {
     pub(super) gone_names: GoneNames,
     /// The bodies of the project's entries that a draft has edited, by their paths.
     pub(super) drafted_bodies: HashMap<String, String>,
-    /// The project's own.
+    /// The settings of the project itself, and not of a mounted store.
     pub config: Config,
     /// Paths in the project's store that could not be followed.
     pub unreachable: Vec<String>,
-    /// One for each scope.
+    /// The files of each scope, in the order of the scopes.
     files: Vec<Arc<dyn Files>>,
     pub fates: Vec<Fates>,
 }
 
 impl View {
-    /// Snapshots by the names of their scopes, the project's own first.
+    /// Takes a snapshot for each scope, with its name. The project's own comes first.
     pub fn new(snapshots: Vec<(String, Snapshot)>, config: Config, today: Date) -> Self {
         let unreachable =
             snapshots.first().map(|(_, own)| own.unreachable.clone()).unwrap_or_default();

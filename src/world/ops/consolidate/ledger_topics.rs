@@ -12,7 +12,7 @@ pub(super) fn evictions(survey: &Survey<'_>) -> Vec<Item> {
     proposals(survey.view, survey.retrievals).into_iter().map(item).collect()
 }
 
-/// Newest first, while somebody still remembers.
+/// The newest come first, because somebody may still remember those attempts.
 pub(super) fn disputes(survey: &Survey<'_>) -> Vec<Item> {
     let item = |line: &Line<'_>| {
         let row = Row::of(survey.view, line);

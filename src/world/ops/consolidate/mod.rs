@@ -44,11 +44,11 @@ type Finder = fn(&Survey<'_>) -> Vec<Item>;
 pub struct Agenda {
     pub counts: Counts,
     pub topics: Vec<Topic>,
-    /// Topic by topic.
+    /// The items of all topics, in the order of the topics.
     pub agenda: Vec<Item>,
 }
 
-/// Of the project's own entries, as they are after the sweep.
+/// Counts of the project's own entries, as they are after the sweep.
 #[derive(Clone, Debug, Serialize)]
 pub struct Counts {
     pub entries: usize,

@@ -34,7 +34,7 @@ const OPTIONAL: [Key; 9] = [
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Amendment {
-    // Each list that is said replaces the entry's own.
+    // The new values. A list that is given replaces the entry's whole list.
     #[serde(flatten)]
     pub filing: Filing,
     /// Optional keys to remove, such as `valid_to` or `anchors`.

@@ -17,7 +17,7 @@ pub struct Namer<'a> {
     channel: Id,
     /// The ids that this run has handed out.
     given: HashSet<Id>,
-    /// The last number that a stem was given.
+    /// For each id that was taken, the last number that was added to it.
     repeats: HashMap<Id, usize>,
     /// The types whose folder has been checked not to be excluded or ignored.
     checked: Vec<&'static str>,
@@ -49,7 +49,7 @@ impl<'a> Namer<'a> {
         self.id(Id::new(stem[..stem.floor_char_boundary(STEM_BYTES)].trim_end_matches('-')))
     }
 
-    /// `stem`, numbered if it is taken.
+    /// Returns `stem`, with a number added if that id is taken.
     pub fn id(&mut self, stem: Id) -> Id {
         let mut id = stem.clone();
         while self.view.corpus.find(&id).is_ok() || !self.given.insert(id.clone()) {

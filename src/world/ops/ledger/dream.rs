@@ -32,7 +32,7 @@ pub struct Dream {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Dreamt {
-    /// The models at hand. With neither, nothing can be computed.
+    /// The names of the models that could be used. With neither, nothing can be computed.
     pub judge: Option<String>,
     pub encoder: Option<&'static str>,
     /// The rows that gained each signal.

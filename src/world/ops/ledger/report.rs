@@ -17,7 +17,7 @@ use crate::world::ops::{Context, View};
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub rows: Vec<Row>,
-    /// By credit, highest first.
+    /// Sorted by credit, highest first.
     pub entries: Vec<Record>,
     pub lucky_neighbours: Vec<Id>,
     pub evictions: Vec<Proposal>,

@@ -15,7 +15,7 @@ const ANCHORED_CACHE: &str = "anchored";
 pub struct Footprint<'p> {
     project: &'p Project,
     pub entries: usize,
-    /// Of the entries' paths and contents.
+    /// A hash of the entries' paths and contents.
     digest: [u8; 16],
 }
 

@@ -21,7 +21,7 @@ pub struct Wiped {
     pub removed: Vec<Id>,
     /// The channel's entries that a person edited or judged, and its entities that others mention.
     pub kept: Vec<Id>,
-    /// Live again, since all that had superseded them is gone.
+    /// The entries that are live again, because everything that had superseded them was removed.
     pub restored: Vec<Id>,
 }
 
