@@ -20,7 +20,7 @@ const MAX_FILE_BYTES: usize = 64 << 20;
 /// Which entries get `needs_review: true` written into their files.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stamping {
-    /// All, before and after. For a write that edits an entry, since that can hide a cause.
+    /// Every entry in doubt. An edit can remove the cause of a flag, so the flag is saved first.
     All,
     /// Only the entries that this write puts in doubt. That is enough for a write that only adds
     /// entries.
