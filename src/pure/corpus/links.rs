@@ -150,8 +150,12 @@ impl Corpus {
 
     /// Whether an editor would open an entry for a link in the body of `from`, in any store.
     pub fn has_note_for(&self, from: Ix, link: &Id) -> bool {
-        self.resolve(from, link).is_ok()
-            || !self.answering_to(self.scope_of(from), Some(from), link).is_empty()
+        self.resolve(from, link).is_ok() || !self.notes_named(from, link).is_empty()
+    }
+
+    /// The entries that a link in the body of `from` names by file or by alias.
+    pub fn notes_named(&self, from: Ix, link: &Id) -> Vec<Ix> {
+        self.answering_to(self.scope_of(from), Some(from), link)
     }
 
     /// Why a reference that does lead to an entry may not lead where its author meant.

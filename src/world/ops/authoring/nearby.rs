@@ -135,6 +135,9 @@ impl Backlinks {
         let from = saved.or(corpus.own().next());
         for id in references(entry) {
             let resolved = from.and_then(|from| corpus.resolve(from, id).ok());
+            if let (Some(from), None) = (from, resolved) {
+                others.extend(corpus.notes_named(from, id));
+            }
             match resolved {
                 Some(premise) if entry.depends_on.contains(id) => {
                     pending.push((premise, Need::Flags));
