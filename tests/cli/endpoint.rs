@@ -81,8 +81,10 @@ fn a_server_that_refuses_every_format_is_asked_for_json_in_words() {
     let requests = serve(&store, replies);
     store.ok("ingest jsonl chat.jsonl");
     let format = |request: Value| {
-        assert_has(request["messages"][0]["content"].as_str().unwrap(), "one JSON object");
-        request["response_format"]["type"].clone()
+        let format = request["response_format"]["type"].clone();
+        let prompt = request["messages"][0]["content"].as_str().unwrap();
+        assert_eq!(prompt.contains("one JSON object"), format != "json_schema", "{prompt}");
+        format
     };
     let formats: Value = requests.iter().map(format).collect();
     assert_eq!(formats, json!(["json_schema", "json_object", null, null]));

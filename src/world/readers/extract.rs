@@ -106,7 +106,7 @@ pub fn propose(
         let listed: String = known.iter().map(|(id, title)| format!("{id}: {title}\n")).collect();
         let listed = if known.is_empty() { listed } else { format!("Known claims:\n{listed}\n") };
         let prompt = format!("{INSTRUCTIONS}\n\n{EXAMPLE}\n\n{listed}Message{day}:\n{part}");
-        let mut answer: Proposals = chat.ask(&prompt, &schema(known.len()))?;
+        let mut answer: Proposals = chat.ask_by_example(&prompt, &schema(known.len()))?;
         answer.drop_what_is_not_in(part);
         all.entities.extend(answer.entities.into_iter().take(MOST_PROPOSALS));
         all.relations.extend(answer.relations.into_iter().take(MOST_PROPOSALS));

@@ -41,6 +41,10 @@ impl Dialect {
         self
     }
 
+    pub fn sends_whole_schema(self) -> bool {
+        matches!(self.format, Format::Schema)
+    }
+
     pub fn request(self, prompt: &str, schema: &Value, max_tokens: Option<u32>) -> Value {
         let mut request = json!({"messages": [{"role": "user", "content": prompt}]});
         if let Some(format) = self.response_format(schema) {

@@ -62,11 +62,17 @@ impl Endpoint {
         self.model.as_deref().or(self.url.host()).unwrap_or("a model")
     }
 
-    pub fn complete(&self, prompt: &str, schema: &Value) -> Result<String, Failure> {
+    pub fn complete(
+        &self,
+        prompt: &str,
+        fuller_prompt: &str,
+        schema: &Value,
+    ) -> Result<String, Failure> {
         let mut dialect = self.dialect.get();
         let mut retries = 0;
         loop {
             self.sit_out_pause()?;
+            let prompt = if dialect.sends_whole_schema() { prompt } else { fuller_prompt };
             let mut request = dialect.request(prompt, schema, self.max_tokens);
             if let Some(model) = &self.model {
                 request["model"] = json!(model);

@@ -79,14 +79,32 @@ impl Chat {
 
     /// Asks for an answer that fits `schema`. It is accepted if it can be read as a `T`.
     pub fn ask<T: DeserializeOwned>(&self, prompt: &str, schema: &Value) -> Result<T, Failure> {
-        // The prompt always gives the schema too, since some servers ignore the one in the request.
-        let prompt = format!(
-            "{prompt}\n\nAnswer with one JSON object that fits this JSON Schema:\n{schema}\n"
-        );
+        // The prompt gives the schema too, since some servers ignore the one in the request.
+        let prompt = with_schema(prompt, schema);
+        self.answer(&prompt, &prompt, schema)
+    }
+
+    /// Like `ask`, for a prompt that shows an example of its answer. A server that accepts the schema
+    /// gets the prompt as it is, because a small model that also reads the schema finds nothing.
+    pub fn ask_by_example<T: DeserializeOwned>(
+        &self,
+        prompt: &str,
+        schema: &Value,
+    ) -> Result<T, Failure> {
+        self.answer(prompt, &with_schema(prompt, schema), schema)
+    }
+
+    /// `fuller_prompt` is for a command, and for a server that has refused the schema.
+    fn answer<T: DeserializeOwned>(
+        &self,
+        prompt: &str,
+        fuller_prompt: &str,
+        schema: &Value,
+    ) -> Result<T, Failure> {
         let reply = match &self.backend {
-            Backend::Endpoint(endpoint) => endpoint.complete(&prompt, schema)?,
+            Backend::Endpoint(endpoint) => endpoint.complete(prompt, fuller_prompt, schema)?,
             Backend::Command { line, dir } => {
-                command::output(command::shell(line).current_dir(dir), &prompt, self.timeout)
+                command::output(command::shell(line).current_dir(dir), fuller_prompt, self.timeout)
                     .map_err(|problem| {
                         Failure::Unavailable(format!("`{}` {problem}", self.name()))
                     })?
@@ -104,6 +122,10 @@ impl Chat {
             ))
         })
     }
+}
+
+fn with_schema(prompt: &str, schema: &Value) -> String {
+    format!("{prompt}\n\nAnswer with one JSON object that fits this JSON Schema:\n{schema}\n")
 }
 
 #[cfg(all(test, unix))]
