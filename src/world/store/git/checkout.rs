@@ -13,6 +13,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{ObjectId, Repo, Version};
 use crate::pure::syntax::MAX_ENTRY_BYTES;
+use crate::world::store::canonical::canonical;
 use crate::world::store::project::read_at_most;
 use crate::world::store::{Project, git_program};
 
@@ -76,9 +77,8 @@ impl State {
     fn may_be_converted(&mut self, path: &str) -> bool {
         // A Git folder that is not the working tree's own `.git` may have been committed by someone
         // else, and its config with it.
-        let own_git_dir =
-            self.project.repository.as_ref().and_then(|(_, dir)| dir.canonicalize().ok());
-        if own_git_dir.is_none() || own_git_dir != self.repo.git_dir().canonicalize().ok() {
+        let own_git_dir = self.project.repository.as_ref().and_then(|(_, dir)| canonical(dir).ok());
+        if own_git_dir.is_none() || own_git_dir != canonical(self.repo.git_dir()).ok() {
             return false;
         }
         let (file, top) = (self.project.root.join(path), self.repo.top());
