@@ -20,6 +20,7 @@ use crate::world::store::ignore_rules::{is_ignored, rules_above};
 #[derive(Default)]
 pub struct GoneNames {
     git: OnceLock<Option<(Mutex<Repo>, ObjectId)>>,
+    is_sparse: OnceLock<bool>,
     removed_paths: OnceLock<Names>,
     removed_commands: OnceLock<Names>,
     removed_symbols: OnceLock<Names>,
@@ -31,12 +32,24 @@ pub struct GoneNames {
 impl GoneNames {
     pub fn is_gone(&self, project: &Project, name: &Name) -> bool {
         match name {
-            Name::Path(path) => self.is_path_gone(project, path),
-            Name::Command(runner, command) => self.is_command_gone(project, *runner, command),
+            Name::Path(path) => self.is_path_gone(project, path) && !self.is_sparse(project),
+            Name::Command(runner, command) => {
+                self.is_command_gone(project, *runner, command) && !self.is_sparse(project)
+            }
             Name::Symbol(symbol) => self.is_symbol_gone(project, symbol),
             // `lint` checks links, and another caution is about entries that are named.
             Name::Link(_) | Name::Record(_) | Name::Note(_) => false,
         }
+    }
+
+    /// A sparse checkout leaves out files that the project still has, so their absence proves nothing.
+    fn is_sparse(&self, project: &Project) -> bool {
+        let ask_git = || {
+            let Some((repo, _)) = self.git(project) else { return false };
+            let repo = repo.lock().unwrap_or_else(PoisonError::into_inner);
+            repo.setting("core.sparseCheckout").is_some_and(|value| value == "true")
+        };
+        project.git_version.is_none() && *computed(&self.is_sparse, ask_git)
     }
 
     fn is_path_gone(&self, project: &Project, path: &str) -> bool {

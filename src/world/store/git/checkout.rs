@@ -78,7 +78,7 @@ impl State {
         // A Git folder that is not the working tree's own `.git` may have been committed by someone
         // else, and its config with it.
         let own_git_dir = self.project.repository.as_ref().and_then(|(_, dir)| canonical(dir).ok());
-        if own_git_dir.is_none() || own_git_dir != canonical(self.repo.git_dir()).ok() {
+        if own_git_dir.is_none() || own_git_dir != canonical(&self.repo.git_dir()).ok() {
             return false;
         }
         let (file, top) = (self.project.root.join(path), self.repo.top());

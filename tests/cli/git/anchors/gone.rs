@@ -47,3 +47,20 @@ fn a_path_a_script_and_a_symbol_that_were_removed_are_each_named() {
     store.write("scripts/deploy.sh", "true\n");
     assert_eq!(gone(&store, "ship").len(), 2);
 }
+
+#[test]
+fn a_file_that_a_sparse_checkout_leaves_out_is_not_gone() {
+    let store = Sandbox::repository();
+    store.ok("init --no-hooks");
+    store.write("src/pay.rs", "fn charge() {}\n");
+    store.ok("add fact 'Charges start in `src/pay.rs`' --id pay --source Code");
+    store.git("add -A");
+    store.git("commit -m Start");
+    store.git("sparse-checkout set knowledge");
+    assert!(!store.root.join("src/pay.rs").exists());
+    assert_eq!(gone(&store, "pay"), [""; 0]);
+
+    store.git("sparse-checkout disable");
+    store.git("rm src/pay.rs");
+    assert_eq!(gone(&store, "pay"), ["src/pay.rs"]);
+}
