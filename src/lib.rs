@@ -2,6 +2,9 @@
 //!
 //! The stable interfaces are the command line, its JSON and the files. `ARCHITECTURE.md` maps the code.
 
+// This lint is for a public interface, and what the `fuzzing` feature exports is not one.
+#![cfg_attr(feature = "fuzzing", allow(clippy::len_without_is_empty))]
+
 #[cfg(test)]
 mod fixture;
 mod fronts;

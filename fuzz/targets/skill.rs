@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         fingerprint: Some(procedure.fingerprint),
         is_marked: is_flagged,
         is_hand_edited: false,
+        is_withdrawn: false,
     };
     assert_eq!(Built::read(&text), Some(expected));
 });
