@@ -2,6 +2,8 @@
 //! The input is a byte that picks the edit, a line of text to write, and the file.
 #![no_main]
 
+use std::sync::LazyLock;
+
 use strata::internals::error::Result;
 use strata::internals::model::{Config, Entry, Id, Key, Status};
 use strata::internals::syntax::{self, Data, Document, Editor};
@@ -10,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut parts = input.splitn(2, |byte| *byte == b'\n');
     let (Some([choice, text @ ..]), Some(file)) = (parts.next(), parts.next()) else { return };
     let (config, text) = (Config::default(), String::from_utf8_lossy(text));
+    judges_an_adopted_note(&text, file);
     let edit = |file: &[u8]| {
         let mut editor = Editor::open("a.md", file, &config)?;
         let key = apply(*choice, &text, &mut editor)?;
@@ -37,6 +40,31 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_eq!(edit(&edited).unwrap().1, edited, "doing it again changes nothing");
     }
 });
+
+/// Settings that also read Logseq's properties and fields written in a note's text.
+static ADOPTED: LazyLock<Config> = LazyLock::new(|| {
+    let settings = "notes.text_fields = true
+        fields.depends_on = ['requires', 'depends_on']
+        statuses = { settled = 'Accepted', assumed = 'Proposed' }";
+    Config::parse(settings).unwrap()
+});
+
+/// Whatever form a note's fields have, a judgment is refused or recorded, and leaves the claim alone.
+fn judges_an_adopted_note(why: &str, file: &[u8]) {
+    let judged = Editor::open("a.md", file, &ADOPTED).and_then(|mut editor| {
+        editor.set_status(Status::Assumed)?;
+        editor.map_ids(Key::DependsOn, fate, &[Id::new("added")])?;
+        editor.push(Key::Log, Data::map([("why", Some(why.into()))]))?;
+        editor.set(Key::NeedsReview, Data::True)?;
+        editor.finish()
+    });
+    let Ok(judged) = judged else { return };
+    let [was, is] = [file, &judged].map(|bytes| syntax::read("a.md", bytes, &ADOPTED));
+    assert_eq!((is.status, is.stamped), (Some(Status::Assumed), true));
+    assert!(is.depends_on.contains(&Id::new("added")));
+    assert_eq!(is.log.last().unwrap().why, why.trim());
+    assert_eq!(was.wording, is.wording);
+}
 
 fn apply(choice: u8, text: &str, editor: &mut Editor<'_>) -> Result<Key> {
     let (key, result) = match choice % 7 {
