@@ -1,4 +1,6 @@
-# For https://pre-commit.com. The first builds strata; the second uses the one on the PATH.
+# For https://pre-commit.com. The first compiles strata; the second uses the one on the PATH.
+# A `language: python` hook here would compile it too, since pre-commit builds the repository that offers a hook.
+# To have pre-commit install a wheel, use the `repo: local` hook in docs/install.md.
 - id: strata
   name: strata lint
   description: Refuse errors that this commit brings into the knowledge store
