@@ -1,5 +1,5 @@
-# A tag such as v0.1.0 drafts a release with an archive for each system.
-# Started by hand on a branch, it builds and tries the archives and drafts nothing.
+# A tag such as v0.1.0 drafts a release with an archive and a wheel for each system.
+# Started by hand on a branch, it builds and tries them and drafts nothing.
 name: Release
 
 on:
@@ -20,26 +20,38 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, since the program needs the C library that it was built on.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15, target: aarch64-apple-darwin }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-26, target: aarch64-apple-darwin }
+          - { runner: macos-26-intel, target: x86_64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
-      - name: Build with the minimum Rust version
+      - name: Read the minimum Rust version
+        id: rust
+        run: sed -n 's/^rust-version = "\(.*\)"/version=\1/p' Cargo.toml >> "$GITHUB_OUTPUT"
+
+      # On Linux this builds in a container with glibc 2.28, since the program needs the C library that it was built on.
+      - name: Build the wheel
+        uses: PyO3/maturin-action@v1
+        with:
+          maturin-version: v1.17.0
+          rust-toolchain: ${{ steps.rust.outputs.version }}
+          target: ${{ matrix.target }}
+          manylinux: "2_28"
+          args: --release --out dist
+
+      # The archive is packed from this copy, so each system is built once and both files hold the program that was tried.
+      - name: Install the wheel
         run: |
-          rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-          rustup toolchain install "$rust" --profile minimal --target "$TARGET"
-          cargo "+$rust" install --locked --path . --target "$TARGET" --root package
-          echo "$GITHUB_WORKSPACE/package/bin" >> "$GITHUB_PATH"
+          python -m pip install --no-index --target "$RUNNER_TEMP/wheel" dist/*.whl
+          echo "$RUNNER_TEMP/wheel/bin" >> "$GITHUB_PATH"
 
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
@@ -56,23 +68,10 @@ jobs:
           strata search gateway
           strata view --out store.html
 
-      - name: Pack
-        run: |
-          name="strata-$(strata --version | cut -d ' ' -f 2)-$TARGET"
-          mkdir -p "$name/completions" dist
-          cp -R package/bin/* LICENSE README.md docs schemas "$name"
-          strata man --out "$name/man1"
-          strata completions bash > "$name/completions/strata.bash"
-          strata completions fish > "$name/completions/strata.fish"
-          strata completions powershell > "$name/completions/strata.ps1"
-          strata completions zsh > "$name/completions/_strata"
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "dist/$name.zip" "$name"
-          else
-            tar -czf "dist/$name.tar.gz" "$name"
-          fi
+      - name: Pack the archive
+        run: sh .github/pack.sh "$TARGET" dist
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -81,11 +80,11 @@ jobs:
   draft:
     if: github.ref_type == 'tag'
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
 
@@ -94,5 +93,6 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum strata-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes strata-* SHA256SUMS
+          files=(*)
+          sha256sum "${files[@]}" > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes "${files[@]}" SHA256SUMS
