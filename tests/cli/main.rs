@@ -5,6 +5,8 @@ mod sandbox;
 mod story;
 mod suggest;
 
+#[cfg(unix)]
+mod action;
 mod adopting;
 #[cfg(target_os = "linux")]
 mod agent_clients;
