@@ -25,8 +25,17 @@ impl Corpus {
                 known.extend((known.len() < most).then_some(other));
             }
         };
+        // Few entries can have a rival, so one quick pass finds those.
+        let may_conflict = |ix: &Ix| {
+            let entry = &self[*ix];
+            entry.subject.is_some()
+                || !entry.contradicts.is_empty()
+                || !entry.former_ids.is_empty()
+                || !self.namesakes(*ix).is_empty()
+        };
+        let candidates: Vec<Ix> = self.all().filter(may_conflict).collect();
         let mut subjects: HashMap<(usize, Id), Vec<Ix>> = HashMap::default();
-        for ix in self.all().filter(is_live) {
+        for ix in candidates.iter().copied().filter(is_live) {
             if let Some(subject) =
                 self[ix].subject().filter(|_| period(ix).overlaps(Period::default()))
             {
@@ -47,13 +56,15 @@ impl Corpus {
                 open.extend(overlapping.into_iter().rev().chain([ix]));
             }
         }
-        for ix in self.all().filter(is_live) {
+        for ix in candidates.iter().copied().filter(is_live) {
             let named = self[ix].contradicts.iter().filter_map(|id| self.resolve(ix, id).ok());
             named
                 .filter(|other| is_live(other) && *other != ix)
                 .for_each(|other| oppose(ix, other, usize::MAX));
         }
-        for (one, other) in self.twin_pairs().into_iter().chain(self.rival_successor_pairs()) {
+        for (one, other) in
+            self.twin_pairs(&candidates).into_iter().chain(self.rival_successor_pairs())
+        {
             oppose(one, other, MAX_RIVALS);
         }
         for known in rivals.values_mut() {

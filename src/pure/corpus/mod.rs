@@ -24,7 +24,7 @@ use self::names::Names;
 pub use self::names::Unresolved;
 use self::succession::Succession;
 pub use self::validity::Validity;
-use crate::pure::model::{Date, Dating, Entry, Id, Pin};
+use crate::pure::model::{Date, Dating, Entry, Id, Pin, Standing};
 
 /// The index of an entry in its corpus. It means nothing in any other corpus.
 pub type Ix = NodeIndex;
@@ -55,6 +55,8 @@ pub struct Corpus {
     dangling: Vec<Dangling>,
     succession: Succession,
     datings: Vec<Dating>,
+    /// These are asked for at every edge, and a small table is far quicker to read than the entries.
+    states: Vec<(Validity, Standing)>,
     rivals: OnceLock<Links>,
     citations: citations::Citations,
 }
@@ -73,7 +75,11 @@ impl Corpus {
         }
         ((corpus.graph, corpus.dangling), corpus.succession) =
             rayon::join(|| corpus.link_premises(), || Succession::of(&corpus));
-        corpus.datings = corpus.par_all().map(|ix| corpus.derive_dating(ix)).collect();
+        let derive = |ix: Ix| {
+            let dating = corpus.derive_dating(ix);
+            (dating, validity::state_of(&corpus[ix], dating, today))
+        };
+        (corpus.datings, corpus.states) = corpus.par_all().map(derive).unzip();
         corpus
     }
 

@@ -63,7 +63,9 @@ impl Corpus {
 
     fn trace_live_ends(&self) -> Links {
         let mut ends = Links::default();
-        for end in self.all().filter(|ix| self.standing(*ix).is_live()) {
+        let mut heirs: Vec<Ix> = self.succession.predecessors.keys().copied().collect();
+        heirs.sort_unstable();
+        for end in heirs.into_iter().filter(|ix| self.standing(*ix).is_live()) {
             let mut pending = self.predecessors(end).to_vec();
             while let Some(old) = pending.pop() {
                 let known = ends.entry(old).or_default();

@@ -32,9 +32,9 @@ impl Corpus {
     }
 
     /// Each live entry, paired with those that answer to one of its ids and say something else.
-    pub(super) fn twin_pairs(&self) -> Vec<(Ix, Ix)> {
+    pub(super) fn twin_pairs(&self, candidates: &[Ix]) -> Vec<(Ix, Ix)> {
         let mut pairs = Vec::new();
-        for ix in self.all() {
+        for &ix in candidates {
             let namesakes = self.namesakes(ix);
             if namesakes.is_empty() && self[ix].former_ids.is_empty() {
                 continue;
@@ -60,8 +60,8 @@ impl Corpus {
     /// was typed by hand. Two that have different subjects are taken to be a split all the same.
     pub(super) fn rival_successor_pairs(&self) -> Vec<(Ix, Ix)> {
         let mut pairs = Vec::new();
-        for old in self.all() {
-            if self[old].log.is_empty() || !self.was_replaced_twice(old) {
+        for old in self.all().filter(|ix| self.standing(*ix).is_dead()) {
+            if !self.was_replaced_twice(old) {
                 continue;
             }
             let ends = self.live_ends(old);

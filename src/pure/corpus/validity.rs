@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Corpus, Ix};
-use crate::pure::model::{Standing, Status};
+use crate::pure::model::{Date, Dating, Entry, Standing, Status};
 
 /// Whether an entry may be served as true today, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,37 +31,39 @@ impl Validity {
     }
 }
 
+pub(super) fn state_of(entry: &Entry, dating: Dating, today: Date) -> (Validity, Standing) {
+    let Some(status) = dating.status else { return (Validity::Unknown, Standing::Unknown) };
+    let has_ended = match status {
+        Status::Disproven => return (Validity::Disproven, Standing::Disproven),
+        Status::Superseded => dating.valid_to.is_none_or(|end| end <= today),
+        Status::Settled | Status::Assumed => dating.valid_to.is_some_and(|end| end <= today),
+    };
+    // An end that could be read and has come settles the matter, whatever else is unreadable.
+    let validity = if has_ended {
+        Validity::Ended
+    } else if entry.is_validity_unread {
+        Validity::Unknown
+    } else if dating.valid_from.is_some_and(|start| today < start) {
+        Validity::Upcoming
+    } else {
+        Validity::Current
+    };
+    let standing = match validity {
+        Validity::Ended if status.is_live() => Standing::Expired,
+        Validity::Unknown if status.is_live() => Standing::Unknown,
+        _ => status.into(),
+    };
+    (validity, standing)
+}
+
 impl Corpus {
     pub fn validity(&self, ix: Ix) -> Validity {
-        let dating = self.dating(ix);
-        let has_ended = match dating.status {
-            None => return Validity::Unknown,
-            Some(Status::Disproven) => return Validity::Disproven,
-            Some(Status::Superseded) => dating.valid_to.is_none_or(|end| end <= self.today),
-            Some(Status::Settled | Status::Assumed) => {
-                dating.valid_to.is_some_and(|end| end <= self.today)
-            }
-        };
-        // An end that could be read and has come settles the matter, whatever else is unreadable.
-        if has_ended {
-            Validity::Ended
-        } else if self[ix].is_validity_unread {
-            Validity::Unknown
-        } else if dating.valid_from.is_some_and(|start| self.today < start) {
-            Validity::Upcoming
-        } else {
-            Validity::Current
-        }
+        self.states[ix.index()].0
     }
 
     /// The entry's status, unless it says that it is live and its validity says otherwise.
     pub fn standing(&self, ix: Ix) -> Standing {
-        let Some(status) = self.dating(ix).status else { return Standing::Unknown };
-        match self.validity(ix) {
-            Validity::Ended if status.is_live() => Standing::Expired,
-            Validity::Unknown if status.is_live() => Standing::Unknown,
-            _ => status.into(),
-        }
+        self.states[ix.index()].1
     }
 
     pub fn is_current(&self, ix: Ix) -> bool {

@@ -13,6 +13,9 @@ pub(super) fn check(report: &mut Report<'_>) {
     let corpus = report.corpus;
     for ix in corpus.own() {
         let (entry, dating) = (&corpus[ix], corpus.dating(ix));
+        if dating.status != Some(Status::Superseded) && corpus.predecessors(ix).is_empty() {
+            continue;
+        }
         let unlisted = |related: &[Ix], listed: &[Id]| {
             let listed: HashSet<_> =
                 listed.iter().filter_map(|id| corpus.resolve(ix, id).ok()).collect();

@@ -42,7 +42,7 @@ pub struct Segment {
 }
 
 /// Every indexed part of an entry except its body, each with its weight.
-fn labels(entry: &Entry) -> impl Iterator<Item = (&str, u8)> {
+pub fn labels(entry: &Entry) -> impl Iterator<Item = (&str, u8)> {
     let names = [&entry.title]
         .into_iter()
         .chain(&entry.aliases)
@@ -66,8 +66,9 @@ pub fn key_of(entry: &Entry) -> u64 {
 #[derive(Default)]
 pub struct Builder {
     documents: Vec<Document>,
-    /// Stemming is slow, and most words have been seen before.
-    known_words: HashMap<Text, Option<usize>>,
+    /// Stemming is slow, and most words have been seen before. They are known by their hashes, so
+    /// that the table fits in the processor's cache.
+    known_words: HashMap<u64, Option<u32>>,
     places: HashMap<String, usize>,
     lists: Vec<List>,
 }
@@ -93,13 +94,14 @@ impl Builder {
     }
 
     fn place_of(&mut self, word: &str) -> Option<usize> {
-        if let Some(known) = self.known_words.get(word) {
-            return *known;
+        let hash = xxhash_rust::xxh3::xxh3_64(word.as_bytes());
+        if let Some(known) = self.known_words.get(&hash) {
+            return known.map(|place| place as usize);
         }
         let place =
             words::term(word).map(|term| *self.places.entry(term).or_insert(self.lists.len()));
         self.lists.resize_with(self.places.len(), List::default);
-        self.known_words.insert(word.into(), place);
+        self.known_words.insert(hash, place.map(|place| place as u32));
         place
     }
 
