@@ -201,6 +201,7 @@ fn undated_notes_take_the_day_of_their_commit_and_a_shallow_clone_has_the_same_f
     commit("2031-01-01");
     assert_eq!(field(&vault, "a", "recorded"), "2024-05-06");
     assert_eq!(field(&vault, "c", "current"), true);
+    assert_has(&vault.run("doctor").stdout, "agrees with the files");
     vault.git(&format!("clone -q --depth 1 file://{} ../shallow", vault.root.display()));
     assert_eq!(vault.flagged(), ["b"]);
     assert_eq!(ids(&vault.json("-C ../shallow review")["flagged"]), ["b"]);

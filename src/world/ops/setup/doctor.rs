@@ -9,15 +9,15 @@ use super::hooks::driver;
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{count, some_of};
-use crate::pure::model::{CONFIG_FILE, CommandLine, Date, Level};
+use crate::pure::model::{CONFIG_FILE, CommandLine, Date, Entry, Level};
 use crate::pure::syntax;
 use crate::world::ops::checking::lint::findings;
 use crate::world::ops::common::briefing_file::BriefingFile;
 use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Context, View};
-use crate::world::store::Project;
 use crate::world::store::git::Repo;
 use crate::world::store::hooks;
+use crate::world::store::{Project, Snapshot};
 
 const INSTALL: &str = "run `strata hooks install`";
 
@@ -70,7 +70,7 @@ pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
 
     examined.add("store", Health::Error, store(&context.project, view));
     examined.add("anchors", Health::Warning, anchors(view));
-    examined.add("cache", Health::Error, cache(context, view));
+    examined.add("cache", Health::Error, cache(&context.project));
     for finding in check_agents(&context.project) {
         examined.add("agent", Health::Warning, finding);
     }
@@ -131,20 +131,23 @@ fn anchors(view: &View) -> Result<String> {
     }
 }
 
-fn cache(context: &Context, view: &View) -> Result<String> {
-    let (project, folder) = (&context.project, context.project.state_dir());
+fn cache(project: &Project) -> Result<String> {
+    let folder = project.state_dir();
     if let Err(cause) = project.create_writable_state_dir() {
         let remedy = "make it writable: the lock and the cache are kept there";
         return Err(Error::io("write in", &folder, cause).help(remedy));
     }
-    let is_stale = |ix: &Ix| {
-        let entry = &view.corpus[*ix];
-        view.bytes(*ix).is_ok_and(|bytes| syntax::read(&entry.path, &bytes, &view.config) != *entry)
+    // The view will not do, since it gives adopted notes dates and ids that their files lack.
+    let _lock = project.lock_for_reading()?;
+    let Snapshot { entries, files, .. } = project.snapshot()?;
+    let is_stale = |cached: &&Entry| {
+        let bytes = files.bytes(&cached.path);
+        bytes.is_ok_and(|bytes| syntax::read(&cached.path, &bytes, &project.config) != **cached)
     };
-    match view.corpus.own().find(is_stale) {
+    match entries.iter().find(is_stale) {
         None => Ok(format!("{} agrees with the files", folder.display())),
-        Some(ix) => problem(
-            format!("the cache does not agree with {}", view.corpus[ix].path),
+        Some(stale) => problem(
+            format!("the cache does not agree with {}", stale.path),
             format!("delete {}, which loses nothing", folder.join("entries").display()),
         ),
     }
