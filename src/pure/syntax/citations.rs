@@ -65,6 +65,7 @@ fn read_line(
     found: &mut Vec<Citation>,
 ) {
     let mut at = line.start;
+    let (mut backticks, mut counted_to) = (0, line.start);
     while let Some(offset) = text[at..line.end].find(|c| c == '[' || is_word_char(c)) {
         at += offset;
         let rest = &text[at..line.end];
@@ -80,6 +81,14 @@ fn read_line(
         let (length, is_plain) = measure_word(rest);
         let word = at..at + length;
         at = word.end;
+        if text[..word.start].ends_with("](") {
+            backticks += text[counted_to..word.start].matches('`').count();
+            counted_to = word.start;
+            // A link that is written as code is an example of how to link, and leads nowhere.
+            if backticks % 2 == 1 {
+                continue;
+            }
+        }
         let is_in_backticks = text[at..].starts_with('`') && text[..word.start].ends_with('`');
         if (!is_plain || is_in_backticks || length == 1) && length <= MAX_NAME_BYTES {
             let mut cite = |span: Range<usize>| {
@@ -177,6 +186,7 @@ mod tests {
             ("As [[Card fees|the fees]] say", "card-fees"),
             ("See `ovens`.", "ovens"),
             ("See [this](../facts/ovens.md#heat).", "ovens"),
+            ("Use `x`, as [this](ovens.md) says", "ovens"),
             ("It needs gateway-a.", "gateway-a"),
             ("Gateway A's fees", "gateway-a"),
             ("依据gateway-a的规定", "gateway-a"),
@@ -195,6 +205,7 @@ mod tests {
         for (text, id) in [
             ("The ovens are hot", "ovens"),
             ("Write `[[ovens]]` to link", "ovens"),
+            ("Write `[Ovens](ovens.md)` to link", "ovens"),
             ("~~~\ngateway-a\n~~~", "gateway-a"),
             ("````\n```\ngateway-a\n```\n````", "gateway-a"),
             ("It needs gateway-ab", "gateway-a"),

@@ -223,7 +223,7 @@ fn old_assumptions(survey: &Survey<'_>) -> Vec<Item> {
     old.sort_by_cached_key(|(ix, days)| std::cmp::Reverse((corpus.dependents(*ix).count(), *days)));
     let item = |(ix, days)| {
         let why = format!(
-            "untouched for {days} days, with {}",
+            "assumed and not judged for {days} days, with {}",
             count(corpus.dependents(ix).count(), "dependent")
         );
         survey.item(ix, why, survey.command("settle", ix).asking_why())

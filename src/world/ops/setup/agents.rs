@@ -57,7 +57,10 @@ impl Draft<'_> {
             paths.push(path);
         }
         paths.dedup();
-        self.note(format!("{} is wired in {}", agent.name(), paths.join(", ")));
+        // Where a file is a link, the one that it leads to is what must be committed.
+        let real = |path: &&str| self.context.project.real_path(path).unwrap_or(path.to_string());
+        let changed: Vec<String> = paths.iter().map(real).collect();
+        self.note(format!("{} is wired in {}", agent.name(), changed.join(", ")));
         if let Some(ignored) = ignored_by_git(&self.context.project, &paths) {
             self.note(format!("{ignored}; {}", ignored.help.as_deref().unwrap_or_default()));
         }
