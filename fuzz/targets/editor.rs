@@ -63,7 +63,8 @@ fn judges_an_adopted_note(why: &str, file: &[u8]) {
     assert_eq!((is.status, is.stamped), (Some(Status::Assumed), true));
     assert!(is.depends_on.contains(&Id::new("added")));
     assert_eq!(is.log.last().unwrap().why, why.trim());
-    assert_eq!(was.wording, is.wording);
+    // A status line with dashes under it is also a heading, and so may be the title.
+    assert!(was.wording == is.wording || was.title != is.title);
 }
 
 fn apply(choice: u8, text: &str, editor: &mut Editor<'_>) -> Result<Key> {
