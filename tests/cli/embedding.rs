@@ -15,11 +15,13 @@ use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids, words};
 
 const IN_HOME: &str = "../.cache/strata/all-MiniLM-L6-v2";
 const FILES: [&str; 2] = ["tokenizer.json", "model.safetensors"];
+const RERANKER: &str = "reranker.safetensors";
 
 /// Fetched as a user would, with the user's network settings.
 static MODEL: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut fetch = std::process::Command::new(STRATA);
-    let fetched = Output::of(fetch.args(["model", "fetch", "--format", "json"]), "").expect(0);
+    let fetched =
+        Output::of(fetch.args(words("model fetch --reranker --format json")), "").expect(0);
     serde_json::from_str::<Value>(&fetched.stdout).unwrap()["folder"].as_str().unwrap().into()
 });
 
@@ -28,6 +30,10 @@ pub fn install_model(store: &Sandbox) {
     for name in FILES {
         std::fs::copy(MODEL.join(name), store.path(IN_HOME).join(name)).unwrap();
     }
+}
+
+fn install_reranker(store: &Sandbox) {
+    std::fs::copy(MODEL.join(RERANKER), store.path(IN_HOME).join(RERANKER)).unwrap();
 }
 
 /// Slow measurements run on a sample, unless this asks for the figures in the docs.
@@ -141,9 +147,46 @@ fn search_finds_a_paraphrase_once_the_store_is_embedded() {
     store.ok("rename deploy release-day");
     store.file("fresh  title: Releases need a changelog");
     assert_eq!(ids(&store.json("search 'releases changelog'")["hits"])[0], "fresh");
-    assert_eq!(store.json("embed")["embedded"], 1);
     store.ok("embed --forget");
     assert_eq!(store.json(query)["verdict"], "not_known");
+}
+
+#[test]
+#[ignore = "needs the embedding model"]
+fn vectors_keep_up_with_commands_and_hand_edits() {
+    let store = Sandbox::repository();
+    store.ok("init --example");
+    install_model(&store);
+    store.ok("embed");
+    let best = |query: &str| ids(&store.json(&format!("search '{query}'"))["hits"])[0].clone();
+    assert_eq!(best("Can somebody in France buy from us"), "uk-only");
+
+    store.ok("add fact 'Staff may bring a dog to work' --id dog --source Handbook");
+    store.file("bike  title: Bicycles are parked in the cellar");
+    assert_eq!([best("are pets allowed"), best("cycle storage")], ["dog", "bike"]);
+    assert_eq!(store.json("embed")["embedded"], 0);
+}
+
+#[test]
+#[ignore = "needs the embedding model and the reranker"]
+fn the_reranker_lifts_the_answer_but_never_the_dead_above_their_heirs() {
+    let store = Sandbox::new(
+        "old     title: Refunds take a month to arrive; status: superseded; superseded_by: new
+         new     title: Money is sent back within a week
+         lunch   title: Refunds are discussed at lunch",
+    );
+    install_model(&store);
+    store.ok("embed");
+    let search = "search 'how long do refunds take to arrive' --explain";
+    let relevance_of_old =
+        || store.json(search)["hits"][1]["explain"]["relevance"].as_f64().unwrap();
+    assert_eq!(relevance_of_old(), 0.0);
+    install_reranker(&store);
+    assert_eq!(ids(&store.json(search)["hits"])[..2], ["new", "old"]);
+    assert!(relevance_of_old() > 0.1);
+
+    store.write(&format!("{IN_HOME}/{RERANKER}"), "damaged");
+    assert_has(&store.run(search).expect(0).stderr, "reranker.safetensors is damaged");
 }
 
 /// Through the server, which loads the model once for all the questions.
@@ -164,7 +207,7 @@ fn the_model_adds_to_what_full_text_recalls() {
     if !is_full_run() {
         conversations.drain(..4);
     }
-    let (mut by_words, mut fused) = (Vec::new(), Vec::new());
+    let (mut by_words, mut fused, mut reranked) = (Vec::new(), Vec::new(), Vec::new());
     for conversation in conversations {
         let before = recalls(&conversation);
         install_model(&conversation.store);
@@ -173,9 +216,19 @@ fn the_model_adds_to_what_full_text_recalls() {
         println!("{} questions: {:.4} to {:.4}", before.len(), mean(&before), mean(&after));
         by_words.extend(before);
         fused.extend(after);
+        if is_full_run() {
+            install_reranker(&conversation.store);
+            let last = recalls(&conversation);
+            println!("and {:.4} with the reranker", mean(&last));
+            reranked.extend(last);
+        }
     }
     println!("recall at 10: {:.4} by full text, {:.4} fused", mean(&by_words), mean(&fused));
     assert!(mean(&fused) - mean(&by_words) >= if is_full_run() { 0.03 } else { 0.01 });
+    if is_full_run() {
+        println!("recall at 10: {:.4} with the reranker", mean(&reranked));
+        assert!(mean(&reranked) > mean(&fused));
+    }
 }
 
 #[test]

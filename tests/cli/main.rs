@@ -46,6 +46,7 @@ mod llama;
 mod locomo;
 mod manual;
 mod mcp;
+mod mcp_following;
 mod mcp_parity;
 mod mcp_wire;
 mod mcp_writes;

@@ -37,12 +37,45 @@ fn what_a_clock_rules_out_is_reported_apart() {
         (&results["verdict"], ids(&results["hits"]), ids(&results["outside"])),
         (&json!("thin"), vec![], vec!["late".into()])
     );
+    for (option, cause, words) in [
+        ("--known-at 2026-02-01", "known_at", "was recorded after 2026-02-01"),
+        ("--as-of 2001-02-01", "as_of", "did not hold on 2001-02-01"),
+        ("--type decision", "filter", "a filter rules out"),
+    ] {
+        assert_eq!(store.json(&format!("search parcels {option}"))["ruled_out_by"], cause);
+        assert_has(&store.ok(&format!("search parcels {option}")), words);
+    }
+    assert_has(
+        &store.ok("brief --task parcels --as-of 2001-02-01"),
+        "Nothing that held on that day",
+    );
     let unknown = store.json("search 'kubernetes autoscaling'");
     assert_eq!(
         (&unknown["verdict"], &unknown["searched"]),
         (&json!("not_known"), &json!(["project"]))
     );
     assert!(ids(&unknown["tried"]).contains(&"near spellings".into()));
+}
+
+#[test]
+fn only_an_entry_that_has_the_words_together_is_an_answer() {
+    let store = shop();
+    let searched = |query: &str| store.json(&format!("search '{query}'"));
+    assert_eq!(ids(&searched("payment provider")["hits"])[0], "gateway-b");
+    for near_miss in ["retry failed email", "gateway b chargeback fee", "warehouse coffee humidity"]
+    {
+        assert_eq!(searched(near_miss)["verdict"], "thin", "{near_miss}");
+    }
+    for answered in ["retry failed charge", "stuck order email", "webhook signature header"] {
+        assert_eq!(searched(answered)["verdict"], "found", "{answered}");
+    }
+
+    let keys = "type: fact\nstatus: settled\nsource: S";
+    let body = "## Kilns\n\nFire the clay.\n\nGlaze the jug.\n\n## Looms\n\n- Card the wool.\n- Dye the yarn.";
+    store.write("knowledge/crafts.md", format!("---\ntitle: Crafts\n{keys}\n---\n{body}\n"));
+    assert_eq!(searched("crafts kiln glaze")["verdict"], "found");
+    assert_eq!(searched("glaze yarn")["verdict"], "thin");
+    assert_eq!(store.json("search 'kiln glaze' --limit 0")["verdict"], "found");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::bound::limit_for;
 use super::citation::cited;
 use super::tool::{Call, Reply, Tool, date};
 use crate::pure::error::{Error, Result};
+use crate::pure::search::Query;
 use crate::world::ops::View;
 use crate::world::ops::ledger::attempt::{is_open, note_hits};
 use crate::world::ops::querying::list::Filter;
@@ -75,9 +76,9 @@ impl Tool for Briefing {
     const NAME: &str = "briefing";
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        let view = call.context.view()?;
-        let budget = Some(self.budget.unwrap_or(view.config.briefing.budget).min(max_budget(call)));
         let project = &call.context.project;
+        let budget =
+            Some(self.budget.unwrap_or(project.config.briefing.budget).min(max_budget(call)));
         let paths =
             self.paths.iter().flatten().map(|path| project.path_of(&project.root, path.as_ref()));
         let request = brief::Request {
@@ -86,12 +87,17 @@ impl Tool for Briefing {
             paths: paths.collect::<Result<_>>()?,
             ..Default::default()
         };
-        let briefing = brief::brief(call.context, &view, &request)?;
-        if request.task.is_some() || !request.paths.is_empty() {
+        let (view, briefing) = if request.is_for_some_work() {
+            let searcher = call.store.searcher(call.context)?;
+            let (briefing, _) = brief::brief_for_work(&searcher, &request)?;
             call.client.has_read(&briefing.entries);
-        }
+            (searcher.view, briefing)
+        } else {
+            let view = call.store.view(call.context)?;
+            (view, brief::brief(call.context, view, &request)?)
+        };
         let entries: Vec<_> =
-            briefing.entries.iter().map(|id| cited(&view, id, json!({}))).collect();
+            briefing.entries.iter().map(|id| cited(view, id, json!({}))).collect();
         Ok(Reply::of(
             json!({"text": briefing.text, "entries": entries, "omitted": briefing.omitted}),
         ))
@@ -105,15 +111,13 @@ impl Tool for Search {
         let (as_of, known_at) = (date(self.as_of)?, date(self.known_at)?);
         let filter =
             Filter { kinds: self.kind.into_iter().collect(), as_of, known_at, ..Filter::default() };
-        let request = search::Request {
-            limit: limit(self.limit),
-            filter,
-            ..search::Request::new(&self.query)
-        };
+        let query = Query::parse(&self.query)?;
+        let request = search::Request { query, limit: limit(self.limit), filter, explain: false };
         let attempt = call.client.attempt.as_deref().filter(|id| is_open(call.context, id));
-        let results = search::search(call.context, &request, |view, hits| {
-            note_hits(call.context, view, attempt, hits)
-        })?;
+        let results = call
+            .store
+            .searcher(call.context)?
+            .search(&request, |view, hits| note_hits(call.context, view, attempt, hits))?;
         call.client.has_read(results.hits.iter().map(|hit| &hit.summary.name));
         Ok(Reply::of(results))
     }
@@ -123,13 +127,13 @@ impl Tool for Show {
     const NAME: &str = "show";
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        let view = call.context.view()?;
+        let view = call.store.view(call.context)?;
         // A third of a result leaves room for JSON's escapes and for the rest of the entry.
         let (offset, body_bytes) = (self.offset.unwrap_or(0), limit_for(call.agent) / 3);
         let mut show = |id: &String, page_bytes| {
-            let shown = show::show(&view, id)?;
+            let shown = show::show(view, id)?;
             call.client.has_read([&shown.summary.name]);
-            Ok(page_of(&view, shown, offset..offset.saturating_add(page_bytes)))
+            Ok(page_of(view, shown, offset..offset.saturating_add(page_bytes)))
         };
         match (self.id, self.ids) {
             (Some(id), None) => show(&id, body_bytes).map(Reply::Result),
@@ -169,15 +173,15 @@ impl Tool for ReviewQueue {
     const NAME: &str = "review_queue";
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        let view = call.context.view()?;
-        let queue::Queue { flagged, unchecked } = queue::queue(&view);
+        let view = call.store.view(call.context)?;
+        let queue::Queue { flagged, unchecked } = queue::queue(view);
         let total = flagged.len();
         let mut page: Vec<_> =
             flagged.into_iter().skip(self.offset.unwrap_or(0)).take(limit(self.limit)).collect();
         // The queue itself comes from the files, and is no less true where Git fails.
-        let warning = triage::triage(call.context, &view, &mut page)
+        let warning = triage::triage(call.context, view, &mut page)
             .map_or_else(Some, |warning| warning.map(Error::new));
-        let page: Vec<_> = page.iter().map(|item| cited(&view, &item.id, item)).collect();
+        let page: Vec<_> = page.iter().map(|item| cited(view, &item.id, item)).collect();
         Ok(Reply::of(json!({
             "total": total,
             "unchecked": unchecked,

@@ -21,6 +21,7 @@ use crate::pure::model::Date;
 use crate::pure::model::prose::excerpt;
 use crate::world::ops::Context;
 use crate::world::ops::proposals::Proposal;
+use crate::world::ops::querying::running::RunningStore;
 use crate::world::store::Project;
 
 const INSTRUCTIONS: &str = "This project's memory. Read the briefing and search before you plan. Cite what you recall by \
@@ -50,12 +51,18 @@ pub struct Server {
     options: Arc<Options>,
     tools: Arc<Vec<Listed>>,
     client: Arc<Mutex<Client>>,
+    store: Arc<Mutex<RunningStore>>,
 }
 
 impl Server {
     pub fn new(options: Options, mut tools: Vec<Listed>) -> Self {
         tools.retain(|tool| tool.effect == Effect::Reads || !options.read_only);
-        Self { options: options.into(), tools: tools.into(), client: Arc::default() }
+        Self {
+            options: options.into(),
+            tools: tools.into(),
+            client: Arc::default(),
+            store: Arc::default(),
+        }
     }
 
     /// Puts the proposals that were never answered in the inbox, so that none is lost when the server ends.
@@ -116,8 +123,9 @@ impl Server {
         self.leave(client.asked.take_evicted().into_iter().map(|asked| asked.proposal).collect())?;
 
         let Some(token) = &request.request_state else {
-            let call =
-                &mut Call { context: &context, agent: &agent_name(rpc), client: &mut client };
+            let store = &mut *self.store.lock().unwrap_or_else(PoisonError::into_inner);
+            let agent = &agent_name(rpc);
+            let call = &mut Call { context: &context, agent, client: &mut client, store };
             return (tool.run)(&request.arguments.unwrap_or_default(), call);
         };
         let is_of_this_call = |asked: &Asked| {

@@ -15,6 +15,7 @@ use crate::pure::model::{Date, Id};
 use crate::world::ops::Context;
 use crate::world::ops::proposals::Proposal;
 use crate::world::ops::proposals::arguments::{parse, schema_of};
+use crate::world::ops::querying::running::RunningStore;
 
 const READS_REMEMBERED: usize = 32;
 const TOP_OF_A_LIST: usize = 3;
@@ -40,6 +41,8 @@ pub struct Call<'a> {
     /// The client's name for itself.
     pub agent: &'a str,
     pub client: &'a mut Client,
+    /// For tools that only read. A write reads every file under its own lock.
+    pub store: &'a mut RunningStore,
 }
 
 /// What the server keeps of its one client between calls.

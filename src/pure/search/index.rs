@@ -30,7 +30,9 @@ pub struct Index {
     /// The document of each entry, in the order of the corpus.
     documents: Vec<Document>,
     mean_length: f32,
+    /// How many entries the cache lacked, and how many of the segments came from it.
     fresh: usize,
+    cached_segments: usize,
 }
 
 /// What `Index::to_cache` gave, read back but not yet matched with a corpus.
@@ -65,7 +67,7 @@ impl Index {
             index = Self::default();
             missing = index.claim(&keys);
         }
-        index.fresh = missing.len();
+        (index.fresh, index.cached_segments) = (missing.len(), index.segments.len());
         let each =
             missing.len().div_ceil(rayon::current_num_threads().min(8)).clamp(512, SEGMENT_ENTRIES);
         let build = |entries: &[Ix]| {
@@ -128,6 +130,15 @@ impl Index {
     /// What to cache, where enough had to be indexed anew to make writing it worth while.
     pub fn to_cache(&self) -> Option<&[u8]> {
         (self.fresh > 32 + self.documents.len() / 1000).then_some(&self.bytes)
+    }
+
+    /// What a new process would now read from the cache, without the reading.
+    pub fn into_cached(mut self) -> CachedIndex {
+        if self.to_cache().is_none() {
+            self.segments.truncate(self.cached_segments);
+            self.bytes.truncate(self.segments.last().map_or(0, |(last, _)| last.postings.end));
+        }
+        CachedIndex(self)
     }
 
     /// The mean length of an entry, in words.

@@ -89,7 +89,6 @@ fn near_spellings<'i>(index: &'i Index, term: &Term) -> Vec<&'i str> {
     if letters < SHORTEST_MISSPELLING || !term.word.chars().all(char::is_alphabetic) {
         return Vec::new();
     }
-    let allowed = if letters < 8 { 1 } else { 2 };
     // The index has only stems, and a slip may keep the stemmer from finding the word's own.
     let slips = |known: &str| {
         let start = term
@@ -99,15 +98,25 @@ fn near_spellings<'i>(index: &'i Index, term: &Term) -> Vec<&'i str> {
         let spellings = [&*term.word, &term.stem]
             .into_iter()
             .chain(start)
-            .filter(|typed| typed.len().abs_diff(known.len()) <= allowed);
+            .filter(|typed| typed.len().abs_diff(known.len()) <= most_slips(known));
         spellings.map(|typed| strsim::osa_distance(typed, known)).min().unwrap_or(usize::MAX)
     };
     let mut near = index.terms_starting(&term.word[..term.word.ceil_char_boundary(1)], |known| {
-        slips(known) <= allowed
+        slips(known) <= most_slips(known)
     });
     let fewest = near.iter().map(|known| slips(known)).min();
     near.retain(|known| Some(slips(known)) == fewest);
     near
+}
+
+/// It goes by the length of the stem that is compared, however long the typed word. Two slips turn
+/// `provid` into `promis`, and one turns most short words into others.
+fn most_slips(stem: &str) -> usize {
+    match stem.chars().count() {
+        ..SHORTEST_MISSPELLING => 0,
+        SHORTEST_MISSPELLING..9 => 1,
+        _ => 2,
+    }
 }
 
 impl Matching {

@@ -12,6 +12,9 @@ use crate::pure::corpus::{Corpus, Ix};
 const MEANING: f32 = 0.1;
 /// An entry with at least this cosine is worth showing, even if it has none of the query's words.
 const PARAPHRASE: f32 = 0.35;
+/// So is one that is this many standard deviations nearer than the mean, unless its cosine is faint.
+const STANDS_OUT: f32 = 2.5;
+const FAINT: f32 = 0.25;
 /// The weight of an entry that has none of the words.
 const WORDLESS: f32 = 0.5;
 /// The cosines of unrelated texts. In a small store they stand in for this many entries.
@@ -38,8 +41,10 @@ pub fn gist(corpus: &Corpus, index: &Index, query: &str) -> String {
 
 /// `cosines` has one for each entry that has a vector.
 pub fn add_meaning(corpus: &Corpus, scoring: &mut Scoring, cosines: &[Option<f32>]) {
-    let (lifts, unit) = (lifts(corpus, cosines), MEANING * scoring.asked);
-    let is_paraphrase = |ix: Ix| cosines[ix.index()] >= Some(PARAPHRASE);
+    let spread = Spread::of(cosines);
+    let (lifts, unit) = (lifts(corpus, cosines, spread), MEANING * scoring.asked);
+    let near_enough = (spread.mean + STANDS_OUT * spread.deviation).clamp(FAINT, PARAPHRASE);
+    let is_paraphrase = |ix: Ix| cosines[ix.index()] >= Some(near_enough);
     let matched = &scoring.scored;
     let is_wordless = |ix: &Ix| matched.binary_search_by_key(ix, |hit| hit.entry).is_err();
     let wordless = corpus.all().filter(|ix| is_paraphrase(*ix)).filter(is_wordless).map(|entry| {
@@ -48,7 +53,7 @@ pub fn add_meaning(corpus: &Corpus, scoring: &mut Scoring, cosines: &[Option<f32
     });
     let wordless: Vec<_> = wordless.collect();
 
-    // An entry filed since the store was embedded gains as the best match does, so as not to fall behind.
+    // An entry that has no vector yet gains as the best match does, so as not to fall behind.
     let embedded = matched.iter().filter(|hit| cosines[hit.entry.index()].is_some());
     let gain = embedded
         .max_by(|a, b| a.score.total_cmp(&b.score))
@@ -68,13 +73,25 @@ pub fn add_meaning(corpus: &Corpus, scoring: &mut Scoring, cosines: &[Option<f32
     }
 }
 
+/// How the cosines of one query are spread over the store.
+#[derive(Clone, Copy)]
+struct Spread {
+    mean: f32,
+    deviation: f32,
+}
+
+impl Spread {
+    fn of(cosines: &[Option<f32>]) -> Self {
+        let (known, usual) = (cosines.iter().flatten(), USUAL_ENTRIES as f32);
+        let count = known.clone().count() as f32 + usual;
+        let mean = (known.clone().sum::<f32>() + usual * USUAL_MEAN) / count;
+        let squares: f32 = known.map(|cosine| (cosine - mean).powi(2)).sum();
+        Self { mean, deviation: ((squares + usual * USUAL_DEVIATION.powi(2)) / count).sqrt() }
+    }
+}
+
 /// By how many standard deviations each entry is nearer than the mean, if at all.
-fn lifts(corpus: &Corpus, cosines: &[Option<f32>]) -> Vec<f32> {
-    let (known, usual) = (cosines.iter().flatten(), USUAL_ENTRIES as f32);
-    let count = known.clone().count() as f32 + usual;
-    let mean = (known.clone().sum::<f32>() + usual * USUAL_MEAN) / count;
-    let squares: f32 = known.map(|cosine| (cosine - mean).powi(2)).sum();
-    let deviation = ((squares + usual * USUAL_DEVIATION.powi(2)) / count).sqrt();
+fn lifts(corpus: &Corpus, cosines: &[Option<f32>], Spread { mean, deviation }: Spread) -> Vec<f32> {
     let own = |ix: Ix| cosines[ix.index()].map_or(0.0, |cosine| (cosine - mean) / deviation);
 
     let mut lifts: Vec<_> = corpus.all().map(|ix| own(ix).max(0.0)).collect();

@@ -8,7 +8,9 @@ use super::score::{Parts, Scored, held_during};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::Period;
 
-const FOUND: f32 = 0.6;
+/// The share of the query that an answer has. Two words of three are not enough, since the third is
+/// often the very thing that was asked.
+pub(super) const FOUND: f32 = 0.75;
 /// With one word in common an entry must have this much of the query to be worth a look...
 pub(super) const THIN: f32 = 0.3;
 /// ...and with several, this much.

@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::conversation::Conversations;
 use super::index::{Index, Occurrence};
 use super::matching::{self, Matches, Matching};
-use super::query::Query;
+use super::query::{Query, Term};
+use super::rank::THIN;
 use super::words;
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::{Date, Period};
@@ -35,7 +36,7 @@ const EPISODE: f32 = 0.6;
 /// A word that no entry has says more about the query than the rarest that one has.
 const ABSENT: f32 = 1.25;
 
-/// A score is `(words + context + date + meaning) * weight * (1 + credit)`.
+/// A score is `(words + context + date + meaning) * weight * (1 + credit) * (1 + relevance)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Parts {
     /// The BM25 score of the entry's own text.
@@ -50,6 +51,8 @@ pub struct Parts {
     pub meaning: f32,
     /// What the ledger adds or takes away.
     pub credit: f32,
+    /// What the reranker adds.
+    pub relevance: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +75,8 @@ pub struct Scoring {
     pub period: Option<Period>,
     /// Roughly what an entry would score if it had every word of the query.
     pub asked: f32,
+    /// Each term of the query, and its share of `asked`.
+    pub(super) shares: Vec<(String, f32)>,
     /// The query's words that no entry has in any form.
     pub absent: Vec<String>,
     pub widened: Vec<String>,
@@ -93,24 +98,30 @@ struct Tally {
 /// All that a query's words, and its time, earn each entry.
 struct Tallies {
     by_entry: Vec<Tally>,
-    asked: f32,
+    /// How much each of the query's terms counts towards coverage.
+    needs: Vec<f32>,
     absent: Vec<String>,
 }
 
 pub fn score(corpus: &Corpus, index: &Index, query: &Query) -> Scoring {
     let (matching, conversations) =
         rayon::join(|| matching::find(corpus, index, query), || Conversations::of(corpus));
-    let Tallies { mut by_entry, asked, absent } =
+    let Tallies { mut by_entry, needs, absent } =
         tally(corpus, index, query, &matching, &conversations);
+    let asked: f32 = needs.iter().sum();
+    let share_of = |(term, need): (&Term, f32)| (term.stem.clone(), need / asked.max(f32::EPSILON));
     add_dates(corpus, index, query, &mut by_entry);
     let asked_time = query.when.as_ref().filter(|when| when.is_asked);
     let period = asked_time.and_then(|when| when.period(corpus.today()));
-    let scales = Scales { corpus, index, query, stems: &matching.stems, period, asked };
+    let needed_words = query.terms.iter().filter(|term| term.need == 1.0).count();
+    let stems = &matching.stems;
+    let scales = Scales { corpus, index, query, stems, period, asked, needed_words };
     let scored = corpus.par_all().zip(&by_entry).filter_map(|(ix, tally)| scales.weigh(ix, tally));
     Scoring {
         scored: scored.collect(),
         period,
         asked,
+        shares: query.terms.iter().zip(needs).map(share_of).collect(),
         absent,
         widened: matching.widened,
         stems: matching.stems,
@@ -124,15 +135,15 @@ fn tally(
     matching: &Matching,
     conversations: &Conversations,
 ) -> Tallies {
-    let (mut tallies, mut asked, mut absent) =
-        (vec![Tally::default(); corpus.len()], 0.0, Vec::new());
+    let (mut tallies, mut needs, mut absent) =
+        (vec![Tally::default(); corpus.len()], Vec::new(), Vec::new());
     // For one term at a time, each entry's best way of matching it.
     let (mut scores, mut trusts) = (vec![0f32; corpus.len()], vec![0f32; corpus.len()]);
     for (term, ways) in query.terms.iter().zip(&matching.by_term) {
         let count = ways[0].occurrences.len();
         let need =
             term.need * if count == 0 { ABSENT * index.rarity(1) } else { index.rarity(count) };
-        asked += need;
+        needs.push(need);
         if ways.iter().all(|way| way.occurrences.is_empty()) {
             absent.extend((term.need == 1.0).then(|| term.word.clone()));
             continue;
@@ -160,7 +171,7 @@ fn tally(
             tally.matched = tally.matched.saturating_add(u8::from(term.need == 1.0));
         }
     }
-    Tallies { by_entry: tallies, asked, absent }
+    Tallies { by_entry: tallies, needs, absent }
 }
 
 /// BM25's measure of how much an entry is about a term that it has.
@@ -180,6 +191,7 @@ struct Scales<'a> {
     stems: &'a HashSet<String>,
     period: Option<Period>,
     asked: f32,
+    needed_words: usize,
 }
 
 impl Scales<'_> {
@@ -199,6 +211,11 @@ impl Scales<'_> {
             _ => (tally.covered / asked).min(1.0),
         };
         let weight = self.weight(ix, tally, coverage, held_then);
+        // In "payment provider" the rare word may be only the asker's way of putting it. So a claim
+        // that has half of the words, and one of them in its title, is still worth a look.
+        let has_half = tally.matched > 0 && 2 * usize::from(tally.matched) >= self.needed_words;
+        let is_worth_a_look = has_half && tally.in_name && !corpus[ix].is("episode");
+        let coverage = if is_worth_a_look { coverage.max(THIN) } else { coverage };
         let context = tally.near + tally.sitting;
         Some(Scored {
             entry: ix,

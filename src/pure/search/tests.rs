@@ -55,6 +55,18 @@ fn search_widens_to_other_names_and_near_spellings() {
 }
 
 #[test]
+fn a_word_that_is_spelled_right_is_not_taken_for_a_distant_one() {
+    let story =
+        "promise  title: Promise to send and lock each section at a low fraction of the order";
+    for word in ["provider", "location", "logging", "selection", "functions"] {
+        assert_eq!(searched(story, word), (Verdict::NotKnown, vec![]), "{word}");
+    }
+    for slip in ["pormise", "sectoin", "fracton", "ordres"] {
+        assert_eq!(searched(story, slip).1, ["promise"], "{slip}");
+    }
+}
+
+#[test]
 fn one_common_word_is_not_knowledge() {
     assert_eq!(searched(SHOP, "kubernetes worker autoscaling"), (Verdict::NotKnown, vec![]));
     assert_eq!(searched(SHOP, "database sharding").0, Verdict::Thin);

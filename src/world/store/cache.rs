@@ -3,6 +3,7 @@
 
 use std::fs::{self, Metadata};
 use std::io::Write;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -32,6 +33,22 @@ impl Stat {
             self.modified.to_le_bytes(),
             self.changed.to_le_bytes(),
         ]
+    }
+
+    /// Whether Git's index has this very `stat`, of which it keeps the low 32 bits of each number.
+    pub fn is_recorded_as(self, recorded: &gix::index::entry::Stat) -> bool {
+        let nanoseconds = |time: gix::index::entry::stat::Time| {
+            i64::from(time.secs) * 1_000_000_000 + i64::from(time.nsecs)
+        };
+        let is_same_inode =
+            self.inode as u32 == recorded.ino && self.changed == nanoseconds(recorded.ctime);
+        self.size as u32 == recorded.size
+            && self.modified == nanoseconds(recorded.mtime)
+            && (is_same_inode || !cfg!(unix))
+    }
+
+    pub fn last_changed(self) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed.unsigned_abs())
     }
 
     #[cfg(unix)]

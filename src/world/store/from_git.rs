@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::cache::Stat;
 use super::git::{Change, ObjectId, Repo, Version};
 use super::selection::Selection;
 use super::{Files, Project, Snapshot};
@@ -27,7 +28,20 @@ pub struct GitSource {
 struct Parsed {
     /// The config that they were read with.
     config_text: Option<String>,
-    entries: HashMap<(String, ObjectId), Entry>,
+    entries: EntriesByFile,
+}
+
+/// A file's path and content.
+type GitFile = (String, ObjectId);
+/// The entries are boxed, since a table of whole ones is slow to fill and to search.
+type EntriesByFile = HashMap<GitFile, Box<Entry>>;
+
+impl Drop for Parsed {
+    /// Nobody need wait while the entries are freed.
+    fn drop(&mut self) {
+        let entries = std::mem::take(&mut self.entries);
+        rayon::spawn(|| drop(entries));
+    }
 }
 
 /// The commit or the index that a project is read from, when that is not the working tree.
@@ -99,19 +113,19 @@ impl GitSource {
 
     /// Takes entries from the working tree's cache, for the files that Git knows to be checked out
     /// unchanged.
-    fn checked_out(&self, config_text: &str) -> Option<HashMap<(String, ObjectId), Entry>> {
+    fn checked_out(&self, config_text: &str) -> Option<EntriesByFile> {
         let project = Project::open(&self.root).ok()?;
         let is_alike = project.config_text.lines().eq(config_text.lines());
         let repo = self.repo();
-        // The index is read first. A file that then still has the `stat` recorded there has not
-        // changed since.
         let index = repo.index().ok().filter(|_| is_alike)?;
-        let entries = project.snapshot().ok()?.entries;
+        let (Snapshot { entries, .. }, stats) = project.read_working_tree(None).ok()?;
         let blob_of = repo.checked_out(&index);
         // Entries with faults are left out, because the position of a fault would be wrong if
         // checking out had changed the line endings.
-        let clean = entries.into_par_iter().filter(|entry| entry.faults.is_empty());
-        let keyed = |entry: Entry| Some(((entry.path.to_string(), blob_of(&entry.path)?), entry));
+        let clean = entries.into_par_iter().zip(stats).filter(|(entry, _)| entry.faults.is_empty());
+        let keyed = |(entry, stat): (Entry, Option<Stat>)| {
+            Some(((entry.path.to_string(), blob_of(&entry.path, stat?)?), Box::new(entry)))
+        };
         Some(clean.filter_map(keyed).collect())
     }
 }
@@ -126,12 +140,10 @@ impl GitVersion {
     }
 
     /// The entries' files, sorted by path.
-    pub fn listing(&self, project: &Project) -> Result<Vec<(String, ObjectId)>> {
+    pub fn listing(&self, project: &Project) -> Result<Vec<GitFile>> {
         let selection = Selection::new(&project.config)?;
-        let mut files = self.source.repo().files(&self.version, &project.config.store)?;
-        files.retain(|(path, _)| selection.is_entry(path));
-        files.sort_unstable();
-        Ok(files)
+        let files = self.source.repo().files(&self.version, &project.config.store)?;
+        Ok(files.into_par_iter().filter(|(path, _)| selection.is_entry(path)).collect())
     }
 
     pub fn has_file(&self, path: &str) -> bool {
@@ -161,9 +173,9 @@ impl GitVersion {
                 Some(bytes) => syntax::read(path, &bytes, &project.config),
                 None => syntax::oversized(path),
             })?;
-        parsed.entries.extend(unread.into_iter().zip(read));
+        parsed.entries.extend(unread.into_iter().zip(read.into_iter().map(Box::new)));
         let known = &parsed.entries;
-        let entries = listing.par_iter().filter_map(|file| known.get(file).cloned()).collect();
+        let entries = listing.par_iter().map(|file| Entry::clone(&known[file])).collect();
         let files =
             Arc::new(Blobs { project: project.clone(), git_version: self.clone(), listing });
         Ok(Snapshot { entries, unreachable: Vec::new(), files })
@@ -191,7 +203,7 @@ impl Project {
 struct Blobs {
     project: Project,
     git_version: GitVersion,
-    listing: Vec<(String, ObjectId)>,
+    listing: Vec<GitFile>,
 }
 
 impl Files for Blobs {

@@ -2,39 +2,55 @@
 
 use std::fs::{self, DirEntry};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
 use super::Project;
 
+/// A file of rules, which need not exist, and the folder from which its patterns are read.
+pub struct RuleFile {
+    pub file: PathBuf,
+    pub folder: PathBuf,
+}
+
 /// The rules that apply to `path`, weakest first.
 pub fn rules_above(project: &Project, path: &Path) -> Vec<Gitignore> {
-    let mut rules = Vec::new();
+    let files = rule_files_above(project, path);
+    let rules = files.iter().map(|RuleFile { file, folder }| read_rules(folder, file));
+    rules.filter(|rules| !rules.is_empty()).collect()
+}
+
+/// The files that `rules_above` reads.
+pub fn rule_files_above(project: &Project, path: &Path) -> Vec<RuleFile> {
+    let mut files = Vec::new();
     let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
     if let Some((_, git_dir)) = &project.repository {
         let common_dir = match fs::read_to_string(git_dir.join("commondir")) {
             Ok(relative) => git_dir.join(relative.trim()),
             Err(_) => git_dir.clone(),
         };
-        rules.push(GitignoreBuilder::new(top).build_global().0);
-        rules.push(read_rules(top, &common_dir.join("info/exclude")));
+        let global = gitconfig_excludes_path().filter(|file| file.is_file());
+        for file in global.into_iter().chain([common_dir.join("info/exclude")]) {
+            files.push(RuleFile { file, folder: top.clone() });
+        }
     }
     let folders: Vec<_> =
         path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).collect();
-    rules.extend(folders.into_iter().rev().map(rules_in));
-    rules.retain(|rules| !rules.is_empty());
-    rules
+    for folder in folders.into_iter().rev() {
+        files.extend(own_file(folder).map(|file| RuleFile { file, folder: folder.into() }));
+    }
+    files
 }
 
-/// The rules of a folder's own `.gitignore`. Git does not follow one that is a link.
 pub fn rules_in(folder: &Path) -> Gitignore {
+    own_file(folder).map_or_else(Gitignore::empty, |file| read_rules(folder, &file))
+}
+
+/// A folder's own `.gitignore`. Git does not follow one that is a link.
+fn own_file(folder: &Path) -> Option<PathBuf> {
     let file = folder.join(".gitignore");
-    if file.symlink_metadata().is_ok_and(|found| found.is_file()) {
-        read_rules(folder, &file)
-    } else {
-        Gitignore::empty()
-    }
+    file.symlink_metadata().is_ok_and(|found| found.is_file()).then_some(file)
 }
 
 fn read_rules(folder: &Path, file: &Path) -> Gitignore {

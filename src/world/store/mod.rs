@@ -7,6 +7,7 @@ pub mod code;
 mod entry_cache;
 mod export;
 mod first_commits;
+mod following;
 mod from_git;
 pub mod git;
 pub mod git_program;
@@ -27,6 +28,7 @@ mod vectors;
 mod walk;
 
 pub use export::export;
+pub use following::{ChangedFile, Follower};
 pub use from_git::GitSource;
 pub use ledger::{AttemptFile, MAX_TRACE_BYTES};
 pub use lock::Lock;

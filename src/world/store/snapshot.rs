@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::Project;
 use super::cache::{Cache, Stat};
 use super::entry_cache::{self, Encoded};
+use super::following::Watches;
 use super::project::read_at_most;
 use super::selection::Selection;
 use super::walk::{self, Found, Listed};
@@ -49,9 +50,17 @@ impl Project {
         if let Some(git_version) = &self.git_version {
             return git_version.snapshot(self);
         }
+        Ok(self.read_working_tree(None)?.0)
+    }
+
+    /// The working tree's snapshot, and the `stat` of each entry's file if that could be read.
+    pub(super) fn read_working_tree(
+        &self,
+        watches: Option<&Watches>,
+    ) -> Result<(Snapshot, Vec<Option<Stat>>)> {
         let cache = self.cache(entry_cache::NAME);
         let (listed, cached) = rayon::join(
-            || walk::list(self),
+            || walk::list(self, watches),
             || cache.as_ref().and_then(Cache::read).unwrap_or_default(),
         );
         let mut listed = listed?;
@@ -73,7 +82,7 @@ impl Project {
         if let Some(writer) = writer {
             entry_cache::write(writer, &stats, &entries);
         }
-        Ok(Snapshot { entries, unreachable, files: Arc::new(self.clone()) })
+        Ok((Snapshot { entries, unreachable, files: Arc::new(self.clone()) }, stats))
     }
 
     /// Whether a file written at this path would be read back as an entry.
@@ -92,7 +101,7 @@ impl Project {
 
     /// A file that cannot be read still becomes an entry, with a fault. It gets no `stat`, so it is
     /// not cached, because the cause may pass.
-    fn read_entry(&self, path: &str, found: Found) -> (Option<Stat>, Entry) {
+    pub(super) fn read_entry(&self, path: &str, found: Found) -> (Option<Stat>, Entry) {
         let cause = match found {
             Found::File(stat) => {
                 match read_at_most(&self.root.join(path), MAX_ENTRY_BYTES, stat.size as usize) {

@@ -18,6 +18,6 @@ impl Project {
             let bytes = read_at_most(&self.root.join(&path), MAX_ENTRY_BYTES, stat.size as usize);
             Some(look(path.strip_prefix(&prefix)?, &bytes.ok()?))
         };
-        Ok(walk::list(self)?.into_par_iter().filter_map(of_file).collect())
+        Ok(walk::list(self, None)?.into_par_iter().filter_map(of_file).collect())
     }
 }

@@ -29,6 +29,18 @@ pub struct Vectors {
 }
 
 impl Vectors {
+    pub fn new(texts: &[Fingerprint], vectors: &[Vec<f32>]) -> Self {
+        let records = texts.iter().zip(vectors).flat_map(|(text, vector)| encode(*text, vector));
+        Self::decode(records.collect())
+    }
+
+    pub fn extend(&mut self, more: Self) {
+        let start = self.bytes.len();
+        self.places
+            .extend(more.places.into_iter().map(|(text, (at, scale))| (text, (start + at, scale))));
+        self.bytes.extend(more.bytes);
+    }
+
     fn decode(bytes: Vec<u8>) -> Self {
         let sound = bytes.chunks_exact(RECORD).enumerate().filter_map(|(number, record)| {
             let (checksum, rest) = record.split_first_chunk::<CHECKSUM>()?;
@@ -72,11 +84,13 @@ fn encode(text: Fingerprint, vector: &[f32]) -> Vec<u8> {
 }
 
 impl Project {
+    pub fn is_embedded(&self) -> bool {
+        self.vectors_path().symlink_metadata().is_ok_and(|found| found.is_file())
+    }
+
     /// `None` where the store has never been embedded.
     pub fn vectors(&self) -> Option<Vectors> {
-        let path = self.vectors_path();
-        path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-        fs::read(path).ok().map(Vectors::decode)
+        self.is_embedded().then(|| fs::read(self.vectors_path()))?.ok().map(Vectors::decode)
     }
 
     /// Prepares the file for appending. Vectors of texts that are not `wanted` are kept, since
@@ -99,11 +113,9 @@ impl Project {
         })
     }
 
-    pub fn add_vectors(&self, texts: &[Fingerprint], vectors: &[Vec<f32>]) -> Result<()> {
-        let records = texts.iter().zip(vectors).flat_map(|(text, vector)| encode(*text, vector));
-        let records: Vec<_> = records.collect();
+    pub fn add_vectors(&self, new: &Vectors) -> Result<()> {
         self.writing_vectors(|| {
-            File::options().append(true).open(self.vectors_path())?.write_all(&records)
+            File::options().append(true).open(self.vectors_path())?.write_all(&new.bytes)
         })
     }
 
@@ -141,7 +153,7 @@ mod tests {
         let texts = ["a", "b", "c"].map(|title| Fingerprint::of(title, ""));
         let vectors = [1, 2, 3].map(unit_vector);
         project.tidy_vectors(&texts).unwrap();
-        project.add_vectors(&texts, &vectors).unwrap();
+        project.add_vectors(&Vectors::new(&texts, &vectors)).unwrap();
 
         let mut bytes = fs::read(project.vectors_path()).unwrap();
         bytes[RECORD - 1] ^= 1;
@@ -150,7 +162,7 @@ mod tests {
         assert_eq!(has(), [false, true, false]);
 
         project.tidy_vectors(&texts).unwrap();
-        project.add_vectors(&texts[2..], &vectors[2..]).unwrap();
+        project.add_vectors(&Vectors::new(&texts[2..], &vectors[2..])).unwrap();
         assert_eq!(has(), [false, true, true]);
         let cosine = project.vectors().unwrap().cosine(texts[2], &vectors[2]).unwrap();
         assert!((cosine - 1.0).abs() < 0.002, "{cosine}");

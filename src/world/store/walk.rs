@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
@@ -10,6 +11,7 @@ use rayon::prelude::*;
 use super::Project;
 use super::cache::Stat;
 use super::canonical::canonical;
+use super::following::Watches;
 use super::ignore_rules::{is_ignored, rules_above, rules_in};
 use super::selection::Selection;
 use crate::pure::error::Result;
@@ -27,20 +29,35 @@ pub enum Found {
     Unreachable,
 }
 
-/// Sorted by path.
-pub fn list(project: &Project) -> Result<Vec<Listed>> {
+/// Sorted by path. Each folder is added to `watches` before it is read.
+pub fn list(project: &Project, watches: Option<&Watches>) -> Result<Vec<Listed>> {
     let store = &project.config.store;
     let real_store = project.locate(store)?;
     if !real_store.is_dir() {
         return Ok(vec![Listed { path: store.into(), found: Found::Unreachable }]);
     }
-    let walker =
-        Walker { project, selection: Selection::new(&project.config)?, real_store: &real_store };
+    let selection = Selection::new(&project.config)?;
+    let walker = Walker { project, selection, real_store: &real_store, watches };
     let inherited = rules_above(project, &project.root.join(store));
     let mut listed = walker.folder(store, &inherited.iter().collect::<Vec<_>>(), &[&real_store]);
     // Each folder's part is nearly in order already, which the stable sort makes use of.
     listed.par_sort_by(|a, b| a.path.cmp(&b.path));
     Ok(listed)
+}
+
+/// What `list` would give for one path that is no link, in a folder that `list` has entered.
+pub fn list_one(project: &Project, path: &str, watches: &Watches) -> Result<Option<Listed>> {
+    let full = project.root.join(path);
+    let store = project.root.join(&project.config.store);
+    let is_in_other_project =
+        full.parent().is_some_and(|folder| folder != store && folder.join(CONFIG_FILE).exists());
+    let metadata = full.symlink_metadata();
+    let is_no_file = match &metadata {
+        Ok(metadata) => metadata.is_dir(),
+        Err(cause) => cause.kind() == io::ErrorKind::NotFound,
+    };
+    let is_listed = !is_no_file && !is_in_other_project && would_list(project, path)?;
+    Ok(is_listed.then(|| file(path.into(), metadata, Some(watches))))
 }
 
 /// Whether a file at this path would be read as an entry.
@@ -57,12 +74,16 @@ struct Walker<'a> {
     project: &'a Project,
     selection: Selection<'a>,
     real_store: &'a Path,
+    watches: Option<&'a Watches>,
 }
 
 impl Walker<'_> {
     /// `entered` holds the real folders that links have led into on the way here.
     fn folder(&self, path: &str, rules: &[&Gitignore], entered: &[&Path]) -> Vec<Listed> {
         let full = self.project.root.join(path);
+        if let Some(watches) = self.watches {
+            watches.add_folder(path, &full);
+        }
         let named = |child: DirEntry| (child.file_name(), child);
         let mut children = match fs::read_dir(&full)
             .and_then(|dir| dir.map(|child| child.map(named)).collect::<Result<Vec<_>, _>>())
@@ -110,6 +131,9 @@ impl Walker<'_> {
         if !is_taken || !rules.is_empty() && is_ignored(rules, &child.path(), is_folder) {
             return;
         }
+        if is_link && let Some(watches) = self.watches {
+            watches.add_blind_spot();
+        }
         let target =
             is_link.then(|| canonical(&child.path()).ok().filter(|real| self.project.holds(real)));
         let is_listed_anyway = |real: &PathBuf| {
@@ -122,9 +146,9 @@ impl Walker<'_> {
             Some(Some(real)) if is_folder => {
                 listed.extend(self.folder(&path, rules, &[entered, &[&real]].concat()))
             }
-            Some(Some(real)) => listed.push(file(path, real.metadata())),
+            Some(Some(real)) => listed.push(file(path, real.metadata(), None)),
             None if is_folder => listed.extend(self.folder(&path, rules, entered)),
-            None => listed.push(file(path, child.metadata())),
+            None => listed.push(file(path, child.metadata(), self.watches)),
         }
     }
 }
@@ -136,7 +160,10 @@ fn start_of(name: &OsStr) -> u128 {
     u128::from_be_bytes(start)
 }
 
-fn file(path: Text, metadata: std::io::Result<Metadata>) -> Listed {
+fn file(path: Text, metadata: io::Result<Metadata>, watches: Option<&Watches>) -> Listed {
+    if let (Some(watches), Ok(metadata)) = (watches, &metadata) {
+        watches.add_file(metadata);
+    }
     let found = match metadata {
         Ok(metadata) if metadata.is_file() => Found::File(Stat::of(&metadata)),
         Ok(_) => Found::Unreadable("it is not a regular file".into()),

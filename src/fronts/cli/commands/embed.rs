@@ -20,14 +20,18 @@ pub struct Model {
 enum Verb {
     /// Download all-MiniLM-L6-v2 (91 MB), pinned and checksummed, unless a sound copy is there
     #[command(after_help = "Example:\n  strata model fetch")]
-    Fetch,
+    Fetch {
+        /// Also download ms-marco-MiniLM-L6-v2 (91 MB), which reorders the best hits of a search
+        #[arg(long)]
+        reranker: bool,
+    },
 }
 
 impl Model {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let Verb::Fetch = self.verb;
+        let Verb::Fetch { reranker } = self.verb;
         session.allow(&[])?;
-        let fetched = fetch(session.dry_run, |name, bytes| {
+        let fetched = fetch(reranker, session.dry_run, |name, bytes| {
             progress(format!("fetching {name} ({:.1} MB)", bytes as f64 / 1e6));
         })?;
         session.report(&fetched, |page, fetched| {

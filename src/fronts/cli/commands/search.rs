@@ -5,9 +5,9 @@ use crate::fronts::cli::render::terminal::{BAD, BOLD, DIM, DOUBT, PLAIN, Printou
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::prose::some_of;
-use crate::pure::search::Verdict;
+use crate::pure::search::{Query, Verdict};
 use crate::world::ops::ledger::attempt::note_hits;
-use crate::world::ops::querying::search::{Hit, Request, Results, search};
+use crate::world::ops::querying::search::{Hit, Request, Results, RuledOutBy, search};
 
 /// Find what is known, with its status, source and doubts
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let request = Request {
-            query: self.query.join(" "),
+            query: Query::parse(&self.query.join(" "))?,
             limit: self.limit,
             filter: self.filter.into(),
             explain: self.explain,
@@ -66,9 +66,7 @@ fn render(page: &mut Printout, results: &Results) {
         Verdict::Found => {
             page.put(DIM, format!("Found {} of {}", results.hits.len(), results.total))
         }
-        Verdict::Thin => {
-            page.put(DOUBT, "Thin: related entries, but none that has most of the query")
-        }
+        Verdict::Thin => page.put(DOUBT, format!("Thin: {}", why_thin(results))),
         Verdict::NotKnown => page.put(DOUBT, "Not known"),
     };
     page.put(DIM, format!(". Searched: {}.", results.searched.join(", ")));
@@ -79,6 +77,19 @@ fn render(page: &mut Printout, results: &Results) {
         page.end().put(DIM, format!("Also tried: {}.", results.tried.join("; ")));
     }
     page.end();
+}
+
+fn why_thin(results: &Results) -> String {
+    match (results.ruled_out_by, results.clock) {
+        (None, _) => "related entries, but none that has most of the query in one place".into(),
+        (Some(RuledOutBy::AsOf), Some(clock)) => {
+            format!("the best match did not hold on {}", clock.as_of)
+        }
+        (Some(RuledOutBy::KnownAt), Some(clock)) => {
+            format!("the best match was recorded after {}", clock.known_at)
+        }
+        (Some(_), _) => "a filter rules out the best match".into(),
+    }
 }
 
 fn render_hit(page: &mut Printout, hit: &Hit) {

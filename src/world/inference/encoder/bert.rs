@@ -1,4 +1,4 @@
-//! The network of all-MiniLM-L6-v2: six BERT layers, and the mean of their output.
+//! The network that both models share, six BERT layers, and what each makes of its output.
 
 use candle_core::{DType, Device, Module, Result, Tensor};
 use candle_nn::ops::softmax_last_dim;
@@ -13,23 +13,31 @@ const HEAD_WIDTH: usize = WIDTH / HEADS;
 const INNER_WIDTH: usize = 1536;
 const EPSILON: f64 = 1e-12;
 
+/// One text, or a query followed by a text.
+pub struct Input {
+    pub tokens: Vec<u32>,
+    pub second_part_from: usize,
+}
+
 pub struct Bert {
     words: Embedding,
-    /// With the embedding of the first segment added, since no text here has a second.
     positions: Embedding,
+    parts: Embedding,
     norm: LayerNorm,
     layers: Vec<Layer>,
 }
 
 impl Bert {
     pub fn load(safetensors: &[u8]) -> Result<Self> {
-        let weights = VarBuilder::from_slice_safetensors(safetensors, DType::F32, &Device::Cpu)?;
+        Self::with(&weights_in(safetensors)?)
+    }
+
+    fn with(weights: &VarBuilder) -> Result<Self> {
         let input = weights.pp("embeddings");
-        let segment = input.get((2, WIDTH), "token_type_embeddings.weight")?.get(0)?;
-        let positions = input.get((POSITIONS, WIDTH), "position_embeddings.weight")?;
         Ok(Self {
             words: embedding(VOCABULARY, WIDTH, input.pp("word_embeddings"))?,
-            positions: Embedding::new(positions.broadcast_add(&segment)?, WIDTH),
+            positions: embedding(POSITIONS, WIDTH, input.pp("position_embeddings"))?,
+            parts: embedding(2, WIDTH, input.pp("token_type_embeddings"))?,
             norm: layer_norm(WIDTH, EPSILON, input.pp("LayerNorm"))?,
             layers: (0..LAYERS)
                 .map(|number| Layer::load(&weights.pp("encoder.layer").pp(number)))
@@ -37,25 +45,67 @@ impl Bert {
         })
     }
 
-    /// A unit vector for each text of tokens.
-    ///
-    /// The texts lie end to end in one matrix, and only attention takes them apart, so no work goes on padding.
-    pub fn encode(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
-        let lengths: Vec<_> = texts.iter().map(Vec::len).collect();
-        let words = Tensor::new(texts.concat(), &Device::Cpu)?;
-        let positions = texts.iter().flat_map(|text| 0..text.len() as u32);
-        let positions = Tensor::from_iter(positions, &Device::Cpu)?;
-        let input = (self.words.forward(&words)? + self.positions.forward(&positions)?)?;
-        let mut states = self.norm.forward(&input)?;
-        for layer in &self.layers {
-            states = layer.forward(&states, &lengths)?;
-        }
-        let pooled = spans(&lengths).map(|(start, length)| {
-            let mean = states.narrow(0, start, length)?.mean(0)?;
+    /// A unit vector for each input: the mean of its tokens' states.
+    pub fn encode(&self, inputs: &[Input]) -> Result<Vec<Vec<f32>>> {
+        let pooled = self.states(inputs)?.into_iter().map(|states| {
+            let mean = states.mean(0)?;
             mean.broadcast_div(&mean.sqr()?.sum_all()?.sqrt()?)?.to_vec1()
         });
         pooled.collect()
     }
+
+    /// For each input, the last layer's state of each token.
+    ///
+    /// The inputs lie end to end in one matrix, and only attention takes them apart, so no work goes on padding.
+    fn states(&self, inputs: &[Input]) -> Result<Vec<Tensor>> {
+        let (mut words, mut positions, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for input in inputs {
+            for (position, word) in input.tokens.iter().enumerate() {
+                words.push(*word);
+                positions.push(position as u32);
+                parts.push(u32::from(position >= input.second_part_from));
+            }
+        }
+        let look_up = |table: &Embedding, rows| table.forward(&Tensor::new(rows, &Device::Cpu)?);
+        let place = (look_up(&self.positions, positions)? + look_up(&self.parts, parts)?)?;
+        let mut states = self.norm.forward(&(look_up(&self.words, words)? + place)?)?;
+
+        let lengths: Vec<_> = inputs.iter().map(|input| input.tokens.len()).collect();
+        for layer in &self.layers {
+            states = layer.forward(&states, &lengths)?;
+        }
+        spans(&lengths).map(|(start, length)| states.narrow(0, start, length)).collect()
+    }
+}
+
+/// Scores a query and a text together, from the state of their first token.
+pub struct CrossEncoder {
+    bert: Bert,
+    pooler: Linear,
+    classifier: Linear,
+}
+
+impl CrossEncoder {
+    pub fn load(safetensors: &[u8]) -> Result<Self> {
+        let weights = weights_in(safetensors)?;
+        Ok(Self {
+            bert: Bert::with(&weights.pp("bert"))?,
+            pooler: linear(WIDTH, WIDTH, weights.pp("bert.pooler.dense"))?,
+            classifier: linear(WIDTH, 1, weights.pp("classifier"))?,
+        })
+    }
+
+    pub fn score(&self, pairs: &[Input]) -> Result<Vec<f32>> {
+        let scores = self.bert.states(pairs)?.into_iter().map(|states| {
+            let pooled = self.pooler.forward(&states.narrow(0, 0, 1)?)?.tanh()?;
+            self.classifier.forward(&pooled)?.sum_all()?.to_scalar()
+        });
+        scores.collect()
+    }
+}
+
+fn weights_in(safetensors: &[u8]) -> Result<VarBuilder<'_>> {
+    VarBuilder::from_slice_safetensors(safetensors, DType::F32, &Device::Cpu)
 }
 
 struct Layer {

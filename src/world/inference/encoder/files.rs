@@ -1,4 +1,4 @@
-//! The encoder's two files: where they are kept, and how they are fetched and checked.
+//! The models' files: where they are kept, and how they are fetched and checked.
 
 use std::env;
 use std::fs::{self, File};
@@ -15,20 +15,42 @@ const FOLDER_VARIABLE: &str = "STRATA_MODEL_DIR";
 
 pub const TOKENIZER: ModelFile = ModelFile {
     name: "tokenizer.json",
+    origin: Origin { repository: REPOSITORY, revision: REVISION, name: "tokenizer.json" },
     bytes: 466_247,
     blake3: "82483bb4f0bdb81779f295ecc5a93285d2156834e994a2169f9800e4c8f250c1",
 };
 pub const WEIGHTS: ModelFile = ModelFile {
     name: "model.safetensors",
+    origin: Origin { repository: REPOSITORY, revision: REVISION, name: "model.safetensors" },
     bytes: 90_868_376,
     blake3: "8087e9bf97c265f8435ed268733ecf3791825ad24850fd5d84d89e32ee3a589a",
 };
-pub const ALL: [ModelFile; 2] = [TOKENIZER, WEIGHTS];
+pub const ENCODER: [ModelFile; 2] = [TOKENIZER, WEIGHTS];
+/// The reranker has the encoder's vocabulary, and so needs no tokenizer of its own.
+pub const RERANKER: ModelFile = ModelFile {
+    name: "reranker.safetensors",
+    origin: Origin {
+        repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
+        revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        name: "model.safetensors",
+    },
+    bytes: 90_870_598,
+    blake3: "b920ca7ccc042c2ec25f1a86dede1783ddb6f2e8147d672889b898c016c7b8ce",
+};
 
 pub struct ModelFile {
+    /// What it is called in the models' folder.
     pub name: &'static str,
+    origin: Origin,
     pub bytes: u64,
     blake3: &'static str,
+}
+
+/// Where a file is on the hub.
+struct Origin {
+    repository: &'static str,
+    revision: &'static str,
+    name: &'static str,
 }
 
 pub fn folder() -> Result<PathBuf> {
@@ -45,7 +67,7 @@ pub fn folder() -> Result<PathBuf> {
 
 /// Whether the user has chosen to have a model. Its files may still be damaged.
 pub fn are_set_up() -> bool {
-    variable(FOLDER_VARIABLE).is_some() || folder().is_ok_and(|at| at.join(WEIGHTS.name).exists())
+    variable(FOLDER_VARIABLE).is_some() || WEIGHTS.exists()
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
@@ -53,13 +75,18 @@ fn variable(name: &str) -> Option<PathBuf> {
 }
 
 impl ModelFile {
+    pub fn exists(&self) -> bool {
+        folder().is_ok_and(|folder| folder.join(self.name).exists())
+    }
+
     /// The file is checked on every read, because damaged weights would load and give wrong numbers.
     pub fn read(&self) -> Result<Vec<u8>> {
         let path = folder()?.join(self.name);
         let error = match File::open(&path).and_then(|file| self.read_if_sound(&file)) {
             Ok(Some(bytes)) => return Ok(bytes),
             Ok(None) => {
-                Error::new(format!("{} is damaged, or is not that of {REPOSITORY}", path.display()))
+                let repository = self.origin.repository;
+                Error::new(format!("{} is damaged, or is not that of {repository}", path.display()))
             }
             Err(cause) => Error::io("read", &path, cause),
         };
@@ -82,15 +109,14 @@ impl ModelFile {
             return Ok(());
         }
 
-        let url = self.url();
-        if let Err(cause) = download::complete(&mut partial, &url, self.bytes) {
-            return Err(cannot_fetch(&url, &cause.to_string()));
+        if let Err(cause) = download::complete(&mut partial, &self.url(), self.bytes) {
+            return Err(self.cannot_fetch(&cause.to_string()));
         }
         if self.read_if_sound(&partial).map_err(cannot_write)?.is_none() {
             fs::remove_file(&partial_path).map_err(cannot_write)?;
             // This fails, as it should, if the folder holds anything else.
             fs::remove_dir(&folder).ok();
-            return Err(cannot_fetch(&url, "its checksum is not the pinned one"));
+            return Err(self.cannot_fetch("its checksum is not the pinned one"));
         }
         fs::rename(&partial_path, folder.join(self.name)).map_err(cannot_write)
     }
@@ -98,7 +124,8 @@ impl ModelFile {
     fn url(&self) -> String {
         let mirror = env::var("HF_ENDPOINT").ok().filter(|mirror| !mirror.is_empty());
         let hub = mirror.as_deref().unwrap_or(HUB).trim_end_matches('/');
-        format!("{hub}/{REPOSITORY}/resolve/{REVISION}/{}", self.name)
+        let Origin { repository, revision, name } = self.origin;
+        format!("{hub}/{repository}/resolve/{revision}/{name}")
     }
 
     fn read_if_sound(&self, mut file: &File) -> io::Result<Option<Vec<u8>>> {
@@ -108,12 +135,12 @@ impl ModelFile {
         let is_sound = blake3::hash(&bytes).to_hex().as_str() == self.blake3;
         Ok(is_sound.then_some(bytes))
     }
-}
 
-fn cannot_fetch(url: &str, cause: &str) -> Error {
-    Error::new(format!("cannot fetch {url}: {cause}")).help(format!(
-        "run it again to go on from where it stopped, \
-         or copy {} and {} to a folder and name it in {FOLDER_VARIABLE}",
-        TOKENIZER.name, WEIGHTS.name
-    ))
+    fn cannot_fetch(&self, cause: &str) -> Error {
+        Error::new(format!("cannot fetch {}: {cause}", self.url())).help(format!(
+            "run it again to go on from where it stopped, \
+             or save it as {} in a folder and name that in {FOLDER_VARIABLE}",
+            self.name
+        ))
+    }
 }

@@ -1,4 +1,4 @@
-//! The encoder of a build without the `embeddings` feature: a type with no values.
+//! The models of a build without the `embeddings` feature: types with no values.
 
 use super::Vector;
 use crate::pure::error::{Error, Result};
@@ -15,6 +15,18 @@ impl Encoder {
     }
 
     pub fn embed_chunks(&self, _: &str) -> Result<Vec<Vector>> {
+        match *self {}
+    }
+}
+
+pub enum Reranker {}
+
+impl Reranker {
+    pub fn load(encoder: &'static Encoder) -> Result<Self> {
+        match *encoder {}
+    }
+
+    pub fn score(&self, _: &str, _: &[String]) -> Result<Vec<f32>> {
         match *self {}
     }
 }

@@ -1,4 +1,4 @@
-//! The sentence encoder, all-MiniLM-L6-v2, run in this process.
+//! The sentence encoder, all-MiniLM-L6-v2, and the reranker, ms-marco-MiniLM-L6-v2, run in this process.
 
 #[cfg(feature = "embeddings")]
 mod bert;
@@ -11,7 +11,7 @@ mod tests;
 
 use std::sync::OnceLock;
 
-pub use runtime::Encoder;
+pub use runtime::{Encoder, Reranker};
 
 use crate::pure::error::Result;
 
@@ -26,6 +26,21 @@ pub fn installed() -> Result<Option<&'static Encoder>> {
     if LOADED.get().is_none() && IS_BUILT_IN && files::are_set_up() {
         let encoder = Encoder::load()?;
         LOADED.get_or_init(|| encoder);
+    }
+    Ok(LOADED.get())
+}
+
+/// The reranker, or none where it has not been fetched. A server loads it only once.
+pub fn installed_reranker() -> Result<Option<&'static Reranker>> {
+    static LOADED: OnceLock<Reranker> = OnceLock::new();
+    if !files::RERANKER.exists() {
+        return Ok(None);
+    }
+    if LOADED.get().is_none()
+        && let Some(encoder) = installed()?
+    {
+        let reranker = Reranker::load(encoder)?;
+        LOADED.get_or_init(|| reranker);
     }
     Ok(LOADED.get())
 }

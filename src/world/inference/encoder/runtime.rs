@@ -1,8 +1,8 @@
-//! Text to tokens to vectors.
+//! Text to tokens, and tokens to vectors or to points.
 
 use tokenizers::Tokenizer;
 
-use super::bert::Bert;
+use super::bert::{Bert, CrossEncoder, Input};
 use super::{Vector, files};
 use crate::pure::error::{Error, Result};
 
@@ -12,6 +12,8 @@ const START: u32 = 101;
 const END: u32 = 102;
 /// Tokens that two neighbouring chunks share, so that no sentence is seen only in halves.
 const OVERLAP: usize = 32;
+/// The most of a query that the reranker reads, so that there is room left for the entry.
+const QUERY_TOKENS: usize = 64;
 /// Far more than can fill the model, and spares tokenising all of a long entry.
 const TEXT_BYTES: usize = 16 << 10;
 /// Enough to keep matrix products efficient, and few enough to stay in the processor's cache.
@@ -38,8 +40,7 @@ impl Encoder {
 
     /// A vector for each text, of as much as the model reads.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
-        let starts = texts.iter().map(|text| &text[..text.floor_char_boundary(TEXT_BYTES)]);
-        let inputs = starts.map(|text| Ok(input(&self.tokens(text)?)));
+        let inputs = texts.iter().map(|text| Ok(input(&self.first_tokens(text)?)));
         self.encode(&inputs.collect::<Result<Vec<_>>>()?)
     }
 
@@ -55,24 +56,62 @@ impl Encoder {
         Ok(self.tokenizer.encode_fast(text, false).map_err(failed)?.get_ids().to_vec())
     }
 
-    fn encode(&self, mut inputs: &[Vec<u32>]) -> Result<Vec<Vector>> {
-        let mut vectors = Vec::with_capacity(inputs.len());
-        while !inputs.is_empty() {
-            let mut tokens = 0;
-            let fitting = inputs.iter().take_while(|input| {
-                tokens += input.len();
-                tokens <= BATCH_TOKENS
-            });
-            let (batch, rest) = inputs.split_at(fitting.count());
-            vectors.extend(self.bert.encode(batch).map_err(failed)?);
-            inputs = rest;
-        }
-        Ok(vectors)
+    fn first_tokens(&self, text: &str) -> Result<Vec<u32>> {
+        self.tokens(&text[..text.floor_char_boundary(TEXT_BYTES)])
+    }
+
+    fn encode(&self, inputs: &[Input]) -> Result<Vec<Vector>> {
+        in_batches(inputs, |batch| self.bert.encode(batch))
     }
 }
 
-fn input(tokens: &[u32]) -> Vec<u32> {
-    [&[START], &tokens[..tokens.len().min(TEXT_TOKENS)], &[END]].concat()
+pub struct Reranker {
+    /// For its tokenizer.
+    encoder: &'static Encoder,
+    network: CrossEncoder,
+}
+
+impl Reranker {
+    pub fn load(encoder: &'static Encoder) -> Result<Self> {
+        let network = CrossEncoder::load(&files::RERANKER.read()?).map_err(failed)?;
+        Ok(Self { encoder, network })
+    }
+
+    /// How well each text answers the query, in points from about -11 to 11.
+    pub fn score(&self, query: &str, texts: &[String]) -> Result<Vec<f32>> {
+        let mut query = self.encoder.first_tokens(query)?;
+        query.truncate(QUERY_TOKENS);
+        let mut pairs = Vec::new();
+        for text in texts {
+            let both = [&query[..], &[END], &self.encoder.first_tokens(text)?].concat();
+            // The query's part includes the marks before and after it.
+            pairs.push(Input { second_part_from: query.len() + 2, ..input(&both) });
+        }
+        in_batches(&pairs, |batch| self.network.score(batch))
+    }
+}
+
+fn input(tokens: &[u32]) -> Input {
+    let tokens = [&[START], &tokens[..tokens.len().min(TEXT_TOKENS)], &[END]].concat();
+    Input { second_part_from: tokens.len(), tokens }
+}
+
+fn in_batches<T>(
+    mut inputs: &[Input],
+    run: impl Fn(&[Input]) -> candle_core::Result<Vec<T>>,
+) -> Result<Vec<T>> {
+    let mut outputs = Vec::with_capacity(inputs.len());
+    while !inputs.is_empty() {
+        let mut tokens = 0;
+        let fitting = inputs.iter().take_while(|input| {
+            tokens += input.tokens.len();
+            tokens <= BATCH_TOKENS
+        });
+        let (batch, rest) = inputs.split_at(fitting.count());
+        outputs.extend(run(batch).map_err(failed)?);
+        inputs = rest;
+    }
+    Ok(outputs)
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

@@ -4,12 +4,12 @@ use std::sync::Once;
 
 use serde_json::Value;
 
-use super::{Encoder, best_cosine, files, installed};
+use super::{Encoder, Reranker, best_cosine, files, installed};
 use crate::pure::model::Config;
 
 fn encoder() -> &'static Encoder {
     static FETCHED: Once = Once::new();
-    let missing = files::ALL.iter().filter(|file| file.read().is_err());
+    let missing = files::ENCODER.iter().filter(|file| file.read().is_err());
     FETCHED.call_once(|| missing.for_each(|file| file.fetch().unwrap()));
     installed().unwrap().unwrap()
 }
@@ -54,6 +54,20 @@ fn the_end_of_a_long_trace_is_read_too() {
     let trace = format!("{noise}kubectl drain node worker-3, then reboot the Kubernetes node");
     assert!(cosine(advice, &trace) > cosine(advice, &noise) + 0.15);
     assert!(cosine(advice, "").is_finite());
+}
+
+#[test]
+#[ignore = "needs the embedding model and the reranker"]
+fn the_reranker_s_points_match_those_of_its_onnx_export() {
+    files::RERANKER.fetch().unwrap();
+    let texts = ["Shoppers are reimbursed within a fortnight", "Releases go out on Tuesdays"];
+    let reranker = Reranker::load(encoder()).unwrap();
+    let points = reranker.score("when are shoppers reimbursed", &texts.map(String::from)).unwrap();
+    for (ours, theirs) in points.iter().zip([8.0008, -11.0806]) {
+        assert!((ours - theirs).abs() < 0.002, "{points:?}");
+    }
+    let long = "word ".repeat(10_000);
+    assert!(reranker.score(&long, std::slice::from_ref(&long)).unwrap()[0].is_finite());
 }
 
 #[test]

@@ -69,11 +69,12 @@ impl Context {
     pub fn view_and<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<(View, T)> {
         let _lock = self.project.lock_for_reading()?;
         let snapshot = self.project.snapshot()?;
-        let (view, done) = rayon::join(|| self.view_with_mounts(snapshot), work);
+        let (view, done) =
+            rayon::join(|| self.view_with_mounts(snapshot, &mut Project::snapshot), work);
         Ok((view?, done))
     }
 
     pub fn view_under_lock(&self) -> Result<View> {
-        self.view_with_mounts(self.project.snapshot()?)
+        self.view_with_mounts(self.project.snapshot()?, &mut Project::snapshot)
     }
 }

@@ -10,5 +10,6 @@ pub mod draft;
 pub mod flag_record;
 pub mod focus;
 pub mod judgment;
+mod reach;
 pub mod summary;
 pub mod view;

@@ -69,6 +69,11 @@ impl View {
 
     fn derive(&mut self, scopes: Vec<Scope>, today: Date) {
         self.corpus = Corpus::new(scopes, today);
+        self.derive_flags();
+    }
+
+    /// Looks for the code of each pin that `fates` lacks, and works out every flag.
+    pub fn derive_flags(&mut self) {
         self.fates.resize_with(self.files.len(), Fates::default);
         let drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
         self.flags = Flags::derive(&self.corpus, &drift);
@@ -81,6 +86,11 @@ impl View {
         let mut scopes = std::mem::take(&mut self.corpus).into_scopes();
         change(&mut scopes[0].entries);
         self.derive(scopes, today);
+    }
+
+    /// For a view that is kept while the code and its history move on.
+    pub fn forget_gone_names(&mut self) {
+        self.gone_names = GoneNames::default();
     }
 
     pub fn own_files(&self) -> &dyn Files {

@@ -12,7 +12,8 @@ use crate::pure::ledger::event::{Event, Finish, Retrieval, Share, Start, Verdict
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{Config, Date, Id};
 use crate::pure::search::Scored;
-use crate::world::ops::querying::brief::{Request, brief_with_hits};
+use crate::world::ops::querying::brief::{Request, brief_for_work};
+use crate::world::ops::querying::search::Searcher;
 use crate::world::ops::{Context, Judgment, Summary, View};
 use crate::world::readers::filter::redacted;
 use crate::world::store::{AttemptFile, MAX_TRACE_BYTES};
@@ -89,7 +90,7 @@ pub fn start(context: &Context, view: &View, task: &Task) -> Result<Started> {
     let skill = task.skill.as_deref().map(skill_name).transpose()?;
     let request =
         Request { task: Some(task.text.clone()), budget: task.budget, ..Request::default() };
-    let (briefing, hits) = brief_with_hits(context, view, &request)?;
+    let (briefing, hits) = brief_for_work(&Searcher::new(context, view), &request)?;
     // Premises and dead ends that came along with a hit have no score of their own.
     let scored = |ix| (ix, hits.iter().find(|hit| hit.entry == ix).map_or(0.0, |hit| hit.score));
     let mut shown: Vec<_> =

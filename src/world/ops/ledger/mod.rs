@@ -65,9 +65,4 @@ impl View {
     pub fn retrievals<'a>(&'a self, attempts: &'a [Attempt]) -> Retrievals<'a> {
         Retrievals::new(&self.corpus, attempts, self.config.ledger.threshold)
     }
-
-    /// An entry as a model reads it.
-    pub(super) fn wording(&self, ix: Ix) -> String {
-        format!("{}\n\n{}", self.corpus[ix].title, self.body(ix).trim())
-    }
 }

@@ -39,22 +39,21 @@ pub struct Filed {
 }
 
 pub fn brief(context: &Context, view: &View, request: &Request) -> Result<Briefing> {
-    Ok(brief_with_hits(context, view, request)?.0)
+    if request.is_for_some_work() {
+        return Ok(brief_for_work(&Searcher::new(context, view), request)?.0);
+    }
+    let activity = activity::of(&context.project, &view.corpus);
+    Ok(briefing::overview(request.over(view)?, &activity))
 }
 
-/// `brief`, and the hits that it was drawn from.
-pub fn brief_with_hits(
-    context: &Context,
-    view: &View,
+/// The briefing for a task or some paths, and the hits that it was drawn from.
+pub fn brief_for_work(
+    searcher: &Searcher<'_>,
     request: &Request,
 ) -> Result<(Briefing, Vec<Scored>)> {
+    let view = searcher.view;
     let brief = request.over(view)?;
-    if request.task.is_none() && request.paths.is_empty() {
-        let activity = activity::of(&context.project, &view.corpus);
-        return Ok((briefing::overview(brief, &activity), Vec::new()));
-    }
     let task = request.task.as_deref().map(Query::parse).transpose()?;
-    let searcher = Searcher::new(context, view);
     let filter = Filter { as_of: request.as_of, known_at: request.known_at, ..Filter::default() };
     let passes = filter.test(view)?;
     let anchored = about_paths(view, &request.paths);
@@ -75,7 +74,11 @@ pub fn brief_with_hits(
     matches.retain(|ix| seen.insert(*ix));
 
     let work = [request.task.as_slice(), &request.paths].concat().join(", ");
-    let found = if matches.is_empty() { " Nothing in the store matches it." } else { "" };
+    let found = match brief.clock {
+        _ if !matches.is_empty() => "",
+        Some(_) => " Nothing that held on that day matches it.",
+        None => " Nothing in the store matches it.",
+    };
     let about = format!("For: “{}”.{found}", markdown_text(&work, brief.budget.min(2_000) / 16));
     Ok((
         briefing::for_task(brief, &about, &anchored, &matches, |ix| {
@@ -110,6 +113,10 @@ pub fn file(context: &Context, budget: Option<usize>) -> Result<Filed> {
 }
 
 impl Request {
+    pub fn is_for_some_work(&self) -> bool {
+        self.task.is_some() || !self.paths.is_empty()
+    }
+
     fn over<'v>(&self, view: &'v View) -> Result<Brief<'v>> {
         let clock = Clock::new(self.as_of, self.known_at, view.corpus.today());
         Ok(Brief { clock, ..view.brief_within(self.budget)? })

@@ -5,5 +5,6 @@ pub mod embed;
 pub mod history;
 pub mod list;
 pub mod recall;
+pub mod running;
 pub mod search;
 pub mod show;

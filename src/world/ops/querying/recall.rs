@@ -20,8 +20,8 @@ impl Searcher<'_> {
             Ok(Some(cosines)) => {
                 search::add_meaning(corpus, &mut scoring, &cosines);
                 let lacking = cosines.iter().filter(|cosine| cosine.is_none()).count();
-                // A few new entries are not worth a word.
-                warnings.extend((lacking > 10.max(cosines.len() / 10)).then(|| {
+                // The next few searches will make up for a small lack.
+                warnings.extend((lacking > 32.max(cosines.len() / 10)).then(|| {
                     let lacking = count(lacking, "entry");
                     Error::new(format!("{lacking} can be found only by their words"))
                         .help("run `strata embed`")
@@ -37,9 +37,27 @@ impl Searcher<'_> {
         (scoring, warnings)
     }
 
+    /// Lets the reranker, if it is installed, reorder the best of the wanted matches in an embedded store.
+    pub(super) fn rerank(
+        &self,
+        query: &Query,
+        scoring: &mut Scoring,
+        is_wanted: &dyn Fn(Ix) -> bool,
+    ) -> Result<()> {
+        if !self.context.project.is_embedded() {
+            return Ok(());
+        }
+        let Some(reranker) = encoder::installed_reranker()? else { return Ok(()) };
+        let best = search::best_matches(&mut scoring.scored, is_wanted);
+        let text_of = |ix: Ix| format!("{}: {}", self.view.corpus[ix].title, self.view.body(ix));
+        let texts: Vec<String> = best.iter().map(|hit| text_of(hit.entry)).collect();
+        search::add_relevance(best, &reranker.score(&query.text, &texts)?);
+        Ok(())
+    }
+
     /// Each entry's cosine with `text`. The model is loaded only for a store that has been embedded.
     fn cosines(&self, text: &str) -> Result<Option<Vec<Option<f32>>>> {
-        let Some(vectors) = self.context.project.vectors() else { return Ok(None) };
+        let Some(vectors) = self.vectors()? else { return Ok(None) };
         let Some(encoder) = encoder::installed()? else { return Ok(None) };
         let corpus = &self.view.corpus;
         let asked = encoder.embed(&[&search::gist(corpus, &self.index, text)])?.concat();

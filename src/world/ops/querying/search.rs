@@ -1,5 +1,7 @@
 //! `search`: what the store knows about something, with its doubts, or that it does not know.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::list::Filter;
@@ -13,13 +15,15 @@ use crate::world::ops::{Context, Summary, View};
 
 const CACHE: &str = "words";
 const MAX_OUTSIDE: usize = 3;
+/// How many of the best hits are read to see whether one is an answer, whatever the limit.
+const READ_FOR_AN_ANSWER: usize = 10;
 const TASK_CLAIMS: usize = 12;
 const TASK_EPISODES: usize = 3;
 const NEAR_THE_TOP: f32 = 0.12;
 
 #[derive(Clone, Debug)]
 pub struct Request {
-    pub query: String,
+    pub query: Query,
     pub limit: usize,
     pub filter: Filter,
     /// Give each hit's score in its parts.
@@ -35,6 +39,8 @@ pub struct Results {
     pub total: usize,
     /// The best matches that the clock or a filter ruled out, where nothing else was found.
     pub outside: Vec<Hit>,
+    /// What ruled out the best of those.
+    pub ruled_out_by: Option<RuledOutBy>,
     /// How the search was widened.
     pub tried: Vec<String>,
     /// The query's words that no entry has.
@@ -44,6 +50,17 @@ pub struct Results {
     pub period: Option<Period>,
     /// Why a signal was done without.
     pub warnings: Vec<Error>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RuledOutBy {
+    /// It did not hold on the day that was asked about.
+    AsOf,
+    /// It had not been recorded yet.
+    KnownAt,
+    /// Its type, status or tags.
+    Filter,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -76,24 +93,16 @@ pub struct Replaced {
 pub struct Searcher<'v> {
     pub context: &'v Context,
     pub view: &'v View,
-    pub index: Index,
+    pub index: Arc<Index>,
 }
 
-impl Request {
-    pub fn new(query: &str) -> Self {
-        Self { query: query.into(), limit: 10, filter: Filter::default(), explain: false }
-    }
-}
-
-/// `on_shown` is given every entry that the results show, so that the ledger can record them.
 pub fn search(
     context: &Context,
     request: &Request,
     on_shown: impl FnOnce(&View, &[Scored]) -> Result<()>,
 ) -> Result<Results> {
-    let query = Query::parse(&request.query)?;
     let (view, cached) = context.view_and(|| cached_index(context))?;
-    Searcher::with(context, &view, cached).search(&query, request, on_shown)
+    Searcher::with(context, &view, cached).search(request, on_shown)
 }
 
 pub fn cached_index(context: &Context) -> Option<CachedIndex> {
@@ -114,7 +123,7 @@ impl<'v> Searcher<'v> {
         {
             writer.finish(&[bytes]);
         }
-        Self { context, view, index }
+        Self { context, view, index: index.into() }
     }
 
     /// Every entry that matches at all, before filters and ranking.
@@ -150,25 +159,28 @@ impl<'v> Searcher<'v> {
         hits
     }
 
-    fn search(
+    /// `on_shown` is given every entry that the results show, so that the ledger can record them.
+    pub fn search(
         &self,
-        query: &Query,
         request: &Request,
         on_shown: impl FnOnce(&View, &[Scored]) -> Result<()>,
     ) -> Result<Results> {
-        let corpus = &self.view.corpus;
+        let (corpus, query) = (&self.view.corpus, &request.query);
         let mut filter = request.filter.clone();
         if filter.clock(corpus.today()).is_none() {
             filter.known_at = query.day_of_belief(corpus.today());
         }
         let (clock, passes) = (filter.clock(corpus.today()), filter.test(self.view)?);
-        let (scoring, warnings) = self.recall(query);
-        let Ranked { mut verdict, hits, total } = self.rank(&scoring, &passes, request.limit);
+        let (mut scoring, mut warnings) = self.recall(query);
+        warnings.extend(self.rerank(query, &mut scoring, &passes).err());
+        warnings.dedup();
+        let Ranked { mut verdict, hits, total } =
+            self.rank_and_read(&scoring, &passes, request.limit);
 
         let mut tried = scoring.widened.clone();
         let mut outside = Vec::new();
         if verdict != Verdict::Found {
-            let wider = self.rank(&scoring, &|ix| !passes(ix), MAX_OUTSIDE);
+            let wider = self.rank_and_read(&scoring, &|ix| !passes(ix), MAX_OUTSIDE);
             if wider.verdict > verdict {
                 (verdict, outside) = (Verdict::Thin, wider.hits);
             }
@@ -177,6 +189,13 @@ impl<'v> Searcher<'v> {
                     .map(String::from),
             );
         }
+        let ruled_out_by = outside.first().map(|best| match clock {
+            Some(clock) if corpus[best.entry].recorded > Some(clock.known_at) => {
+                RuledOutBy::KnownAt
+            }
+            Some(clock) if !corpus.holds(best.entry, clock) => RuledOutBy::AsOf,
+            _ => RuledOutBy::Filter,
+        });
         on_shown(self.view, &[&hits[..], &outside].concat())?;
         let hits_of = |hits: Vec<Scored>| {
             hits.iter().map(|scored| self.hit(scored, &scoring, request.explain)).collect()
@@ -187,12 +206,34 @@ impl<'v> Searcher<'v> {
             hits: hits_of(hits),
             total,
             outside: hits_of(outside),
+            ruled_out_by,
             tried,
             unknown_words: scoring.absent.clone(),
             clock,
             period: scoring.period,
             warnings,
         })
+    }
+
+    /// `rank`, but the verdict is `found` only if one of the best has the query's words together.
+    fn rank_and_read(
+        &self,
+        scoring: &Scoring,
+        is_wanted: &dyn Fn(Ix) -> bool,
+        limit: usize,
+    ) -> Ranked {
+        let mut ranked = self.rank(scoring, is_wanted, limit.max(READ_FOR_AN_ANSWER));
+        let is_an_answer = |hit: &Scored| {
+            let matched = hit.via.unwrap_or(hit.entry);
+            let (entry, body) = (&self.view.corpus[matched], self.view.body(matched));
+            search::answers_in_one_place(hit, entry, &body, scoring)
+        };
+        let best = ranked.hits.iter().take(READ_FOR_AN_ANSWER);
+        if !best.filter(|hit| hit.verdict() == Verdict::Found).any(is_an_answer) {
+            ranked.verdict = ranked.verdict.min(Verdict::Thin);
+        }
+        ranked.hits.truncate(limit);
+        ranked
     }
 
     fn hit(&self, scored: &Scored, scoring: &Scoring, explain: bool) -> Hit {

@@ -16,9 +16,9 @@ impl Searcher<'_> {
         self.ranker_with(None)
     }
 
-    /// It uses the vectors that `embed` has stored, if any. No model is loaded.
+    /// It uses the store's vectors, if it has been embedded. `search` reports a damaged model.
     pub fn ranker_with_vectors(&self) -> Ranker<'_> {
-        self.ranker_with(self.context.project.vectors())
+        self.ranker_with(self.vectors().unwrap_or_default())
     }
 
     fn ranker_with(&self, vectors: Option<Vectors>) -> Ranker<'_> {

@@ -1,5 +1,6 @@
 //! Anchored code in one version of a project: pinning it, and finding what has become of it.
 
+mod at_rest;
 mod codebase;
 mod fates;
 mod gone;
@@ -9,6 +10,7 @@ mod prints;
 mod removals;
 mod typed;
 
+pub use at_rest::CodeAtRest;
 pub use codebase::{CodeFile, Codebase};
 pub use gone::GoneNames;
 pub use memo::{Memo, key_of};

@@ -13,6 +13,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{ObjectId, Repo, Version};
 use crate::pure::syntax::MAX_ENTRY_BYTES;
+use crate::world::store::cache::Stat;
 use crate::world::store::canonical::canonical;
 use crate::world::store::project::read_at_most;
 use crate::world::store::{Project, git_program};
@@ -67,7 +68,8 @@ impl State {
     /// The file on disk, where the index vouches that it is a checkout of this very blob.
     fn working_copy(&mut self, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
         let index = self.index.get_or_insert_with(|| self.repo.index().unwrap_or(Version::Empty));
-        if self.repo.checked_out(index)(path) != Some(blob) {
+        let on_disk = Stat::of(&self.project.root.join(path).symlink_metadata().ok()?);
+        if self.repo.checked_out(index)(path, on_disk) != Some(blob) {
             return None;
         }
         self.project.read(path, MAX_ENTRY_BYTES).ok()?

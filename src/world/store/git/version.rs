@@ -1,17 +1,17 @@
 //! The project's files as a commit or the index has them, and what differs between two such.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
-use gix::index::entry::{Flags, Mode, Stat, stat};
+use gix::index::entry::{Flags, Mode, stat};
 use gix::index::extension::Tree as CachedTree;
 
 use super::tree_diff::differing_entries;
 use super::{ObjectId, Repo, unreadable};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
+use crate::world::store::cache::Stat;
 
 #[derive(Clone)]
 pub enum Version {
@@ -58,7 +58,9 @@ impl Repo {
     /// What is about to be committed. Inside a hook that is the index which `GIT_INDEX_FILE` names.
     pub fn index(&self) -> Result<Version> {
         let (path, hash) = (self.git.index_path(), self.git.object_hash());
-        let index = gix::index::File::at_or_default(path, hash, false, Default::default());
+        // Git itself verifies the checksum only in `git fsck`.
+        let skips_checksum = true;
+        let index = gix::index::File::at_or_default(path, hash, skips_checksum, Default::default());
         Ok(Version::Index(Arc::new(index.map_err(|error| unreadable("the index", error))?)))
     }
 
@@ -84,21 +86,15 @@ impl Repo {
         Ok(version)
     }
 
-    /// The blob that a file on disk is, where the index vouches for that as it does to `git status`.
-    pub fn checked_out(&self, index: &Version) -> impl Fn(&str) -> Option<ObjectId> + Sync {
-        let (top, prefix): (&Path, &str) = (&self.top, &self.prefix);
-        let exactly =
-            stat::Options { trust_ctime: true, check_stat: true, use_nsec: true, use_stdev: false };
-        move |path| {
-            let (Version::Index(index), path) = (index, format!("{prefix}{path}")) else {
-                return None;
-            };
-            let entry = index.entry_by_path(path.as_str().into())?;
-            let on_disk = Stat::from_fs(
-                &gix::index::fs::Metadata::from_path_no_follow(&top.join(path)).ok()?,
-            )
-            .ok()?;
-            let is_unchanged = entry.stat.matches(&on_disk, exactly)
+    /// Gives the blob that a file on disk is, from its path and `stat`, where the index vouches for
+    /// that as it does to `git status`.
+    pub fn checked_out(&self, index: &Version) -> impl Fn(&str, Stat) -> Option<ObjectId> + Sync {
+        let prefix: &str = &self.prefix;
+        let exactly = stat::Options { use_nsec: true, ..Default::default() };
+        move |path, on_disk| {
+            let Version::Index(index) = index else { return None };
+            let entry = index.entry_by_path([prefix, path].concat().as_str().into())?;
+            let is_unchanged = on_disk.is_recorded_as(&entry.stat)
                 && !entry.stat.is_racy(index.timestamp(), exactly);
             is_unchanged.then_some(entry.id)
         }
@@ -116,10 +112,23 @@ impl Repo {
         Ok(names)
     }
 
-    /// Each regular file at any depth under a folder.
+    /// Each regular file at any depth under a folder, sorted by path.
     pub fn files(&self, version: &Version, under: &str) -> Result<Vec<(String, ObjectId)>> {
-        let added = self.changes(&Version::Empty, version, under)?.into_iter();
-        Ok(added.filter_map(|change| Some((change.path, change.new?))).collect())
+        let mut files = Vec::new();
+        let mut pending = vec![(under.to_owned(), self.descend(version, under)?)];
+        while let Some((folder, node)) = pending.pop() {
+            let separator = if folder.is_empty() { "" } else { "/" };
+            self.children(node, |name, child| {
+                let path = [&folder, separator, &name.to_str_lossy()].concat();
+                match child {
+                    Node::File(blob) => files.push((path, blob)),
+                    folder => pending.push((path, Some(folder))),
+                }
+            })?;
+        }
+        // Each folder's files are in order already, which the stable sort makes use of.
+        files.sort();
+        Ok(files)
     }
 
     /// Folders that are the same on both sides are not opened, so a small change is cheap.
