@@ -21,16 +21,8 @@ pub fn run() {
 
 fn symbols() {
     let (plain, anchored) = (Store::realistic(size()), Store::realistic(size()));
-    for store in [&plain, &anchored] {
-        write_code(store, "src", size());
-    }
-    for number in 0..size() {
-        let path = Store::path_of(number);
-        let text = std::fs::read_to_string(anchored.root().join(&path)).unwrap();
-        let anchor = format!("anchors: [\"{}#step_{number}\"]\ntags:", file_of("src", number));
-        anchored.write(&path, &text.replacen("tags:", &anchor, 1));
-    }
-    pin_and_commit(&anchored);
+    write_code(&plain, "src", size());
+    anchor_to_symbols(&anchored, size(), 1);
     plain.commit();
     for read in [&["lint"][..], &["brief"], &["search", "bacor"]] {
         let [with, without] = medians([anchored.strata(read), plain.strata(read)], || {});
@@ -42,6 +34,18 @@ fn symbols() {
             2.0,
         );
     }
+}
+
+/// Writes some code, and anchors every `nth` of the entries to a function of its own.
+pub fn anchor_to_symbols(store: &Store, entries: usize, nth: usize) {
+    write_code(store, "src", entries / nth);
+    for (function, number) in (0..entries).step_by(nth).enumerate() {
+        let path = Store::path_of(number);
+        let text = std::fs::read_to_string(store.root().join(&path)).unwrap();
+        let anchor = format!("anchors: [\"{}#step_{function}\"]\ntags:", file_of("src", function));
+        store.write(&path, &text.replacen("tags:", &anchor, 1));
+    }
+    pin_and_commit(store);
 }
 
 /// The second store is four times the first. Nothing is cached, since a cache would hide the growth.

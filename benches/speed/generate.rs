@@ -118,6 +118,11 @@ impl Store {
         self.write(&path, &(fs::read_to_string(self.root().join(&path)).unwrap() + "more\n"));
     }
 
+    pub fn stage(&self, number: usize) {
+        self.touch(number);
+        self.git(&["add", &Self::path_of(number)]);
+    }
+
     pub fn drop_cache(&self) {
         let _ = fs::remove_dir_all(self.root().join(".git/strata"));
     }

@@ -11,32 +11,27 @@ pub fn run() {
     let store = Store::realistic(size());
     time(&mut store.strata(&["hooks", "install"]));
     store.commit();
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    let folders =
-        binary().parent().map(Into::into).into_iter().chain(std::env::split_paths(&inherited));
-    let path = std::env::join_paths(folders).unwrap();
-    let beside_status = |what: &str, target: f64, prepare: &dyn Fn()| {
-        let mut hook = store.command("sh", &[".git/hooks/pre-commit"]);
-        let checked = hook.env("PATH", &path).output().unwrap();
-        assert!(checked.status.success() && checked.stderr.is_empty(), "{checked:?}");
-        let [hook, status] = medians([hook, store.command("git", &["status"])], prepare);
-        compare(what, hook, "git status", status, target);
-    };
-
-    let stage_an_entry = || {
-        store.touch(99);
-        store.git(&["add", &Store::path_of(99)]);
-    };
-    beside_status("hook, one entry staged", 15.0, &stage_an_entry);
-    beside_status("hook, one entry staged, no cache", 15.0, &|| {
-        stage_an_entry();
+    hook_beside_status(&store, "hook, one entry staged, no cache", 15.0, &|| {
+        store.stage(99);
         store.drop_cache();
     });
     store.commit();
     store.write("main.c", "int main;\n");
     store.git(&["add", "main.c"]);
-    beside_status("hook, only code staged", 1.0, &|| {});
+    hook_beside_status(&store, "hook, only code staged", 1.0, &|| {});
     watch(&store);
+}
+
+/// The hooks must be installed.
+pub fn hook_beside_status(store: &Store, what: &str, target: f64, prepare: &dyn Fn()) {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let folders =
+        binary().parent().map(Into::into).into_iter().chain(std::env::split_paths(&inherited));
+    let mut hook = store.command("sh", &[".git/hooks/pre-commit"]);
+    let checked = hook.env("PATH", std::env::join_paths(folders).unwrap()).output().unwrap();
+    assert!(checked.status.success() && checked.stderr.is_empty(), "{checked:?}");
+    let [hook, status] = medians([hook, store.command("git", &["status"])], prepare);
+    compare(what, hook, "git status", status, target);
 }
 
 fn watch(store: &Store) {

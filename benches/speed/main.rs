@@ -4,6 +4,7 @@
 //! names another build to time, and `STRATA_BENCH_ENTRIES` another size than 10,000.
 
 mod generate;
+mod mcp;
 mod timing;
 
 mod adopt;
@@ -16,11 +17,9 @@ mod judging;
 mod ledger;
 mod linear;
 mod lsp;
-mod mcp;
 mod reading;
 mod suggest;
 mod suggest_quality;
-
 mod view;
 
 const GROUPS: &[(&str, fn())] = &[
@@ -33,7 +32,6 @@ const GROUPS: &[(&str, fn())] = &[
     ("ledger", ledger::run),
     ("ingest", ingest::run),
     ("adopt", adopt::run),
-    ("mcp", mcp::run),
     ("lsp", lsp::run),
     ("agents", agent_hooks::run),
     ("suggest", suggest::run),

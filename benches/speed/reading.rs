@@ -1,5 +1,5 @@
-//! Reading a whole store, at two sizes: beside `rg` and IWE with no cache, beside `git status`
-//! after one edit, and with a long history.
+//! Reading a whole store, at two sizes. A plain store is read with no cache, beside `rg` and IWE, and
+//! after one edit, beside `git status`. It is then given anchors, hooks and a long history.
 
 use std::fmt::Write as _;
 use std::io::Write as _;
@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::generate::{Store, size, word};
 use crate::timing::{compare, medians, megabytes, time};
+use crate::{anchors, git, mcp};
 
 const COMMITS: usize = 10_000;
 const NAMES: [&str; 6] =
@@ -18,8 +19,7 @@ pub fn run() {
         println!("\n{entries} entries");
         let store = Store::realistic(entries);
         let times = measure(&store);
-        add_history(&store);
-        after_an_edit(&store, &format!("{COMMITS} commits"));
+        in_full_use(&store, entries);
         times
     });
     println!("\nten times the entries");
@@ -40,6 +40,7 @@ fn measure(store: &Store) -> Vec<Duration> {
         store.drop_cache()
     });
     compare(NAMES[0], cold[1], "rg -c status", cold[0], 2.0);
+    compare(NAMES[1], cold[2], "rg -c status", cold[0], 3.0);
     for (name, command) in NAMES.into_iter().zip(uncached()) {
         store.drop_cache();
         println!("{name}: {:.0} MB", megabytes(&command));
@@ -64,20 +65,33 @@ fn measure(store: &Store) -> Vec<Duration> {
     [&cold[1..], &warm].concat()
 }
 
+/// With a symbol anchor on every tenth entry, and a long history.
+fn in_full_use(store: &Store, entries: usize) {
+    anchors::anchor_to_symbols(store, entries, 10);
+    add_history(store);
+    after_an_edit(store, "in full use");
+    let [review, status] =
+        medians([store.strata(&["review"]), store.command("git", &["status"])], || store.touch(99));
+    compare("review, in full use", review, "git status", status, 3.0);
+    mcp::measure(store);
+
+    store.commit();
+    time(&mut store.strata(&["hooks", "install"]));
+    git::hook_beside_status(store, "hook, one entry staged, in full use", 3.0, &|| store.stage(99));
+}
+
 fn after_an_edit(store: &Store, case: &str) -> [Duration; 4] {
     let commands = [
         store.command("git", &["status"]),
-        store.command("rg", &["-l", &word(300), "knowledge"]),
         store.strata(&["lint"]),
         store.strata(&["sweep", "--check"]),
         store.strata(&["brief"]),
         store.strata(&["search", &query()]),
     ];
-    let [git, rg, times @ ..] = medians(commands, || store.touch(99));
+    let [git, times @ ..] = medians(commands, || store.touch(99));
     for (name, time) in NAMES[2..].iter().zip(times) {
-        compare(&format!("{name}, {case}"), time, "git status", git, 2.0);
+        compare(&format!("{name}, {case}"), time, "git status", git, 1.25);
     }
-    compare(&format!("search, {case}"), times[3], "rg -l", rg, 2.0);
     times
 }
 
