@@ -219,3 +219,17 @@ fn sharing_is_plain_git() {
     acme.git("-C ../fleet pull -q ../colleague");
     assert_eq!(acme.flagged(), ["acme-pin"]);
 }
+
+#[test]
+fn a_printed_command_runs_in_the_store_that_it_was_printed_for() {
+    let acme = agency();
+    acme.ok("--scope fleet add fact 'Hosts are patched' --id patched --source Audit --depends-on php-version");
+    acme.ok("--scope fleet disprove php-version --why Wrong");
+    for (option, flagged) in [("--scope fleet", "patched"), ("-C ../globex", "kumquat-pin")] {
+        let queue = acme.ok(&format!("{option} review"));
+        let printed = queue.lines().find(|line| line.contains("disprove ")).unwrap();
+        let command = printed.trim().strip_prefix("strata ").unwrap().replace('…', "Checked");
+        acme.ok(&command);
+        assert_eq!(acme.json(&format!("{option} show {flagged}"))["status"], "disproven");
+    }
+}

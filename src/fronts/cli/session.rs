@@ -11,6 +11,7 @@ use super::render::json::EscapingControls;
 use super::render::terminal::{self, Printout};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
+use crate::pure::model::prose::shell_word;
 use crate::world::ops::{Context, View, Written};
 
 #[derive(clap::Args)]
@@ -132,9 +133,21 @@ impl Session {
             let written = serde_json::to_writer_pretty(&mut out, result).map_err(io::Error::from);
             return finished(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
         }
-        let mut page = Printout::default();
+        let mut page = Printout::with_program(self.program());
         render(&mut page, result);
         finished(page.print())
+    }
+
+    /// How a printed command must start, to run in the store that this one ran in.
+    fn program(&self) -> String {
+        let mut program = String::from("strata");
+        if self.dir.as_os_str() != "." {
+            program += &format!(" -C {}", shell_word(&self.dir.to_string_lossy()));
+        }
+        if let Some(scope) = &self.scope {
+            program += &format!(" --scope {}", shell_word(scope));
+        }
+        program
     }
 
     /// Prints the result of a write, followed by the entries that it flagged and the files that it

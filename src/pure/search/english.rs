@@ -29,9 +29,9 @@ understood:understand went:go won:win written:write wrote:write";
 /// Words that shape a question more than they name its topic. They rank, but an entry that lacks
 /// them may still answer.
 const LIGHT_WORDS: &str = "
-actually already anybody anyone area believe come current currently day decide exactly find give go
-happen know learn long make mean mention need often one present recently right run say see somebody
-someone still take think time today try type use want way work wrong";
+actually already area believe come current currently day decide exactly find give go happen know
+learn long make mean mention need often one present recently right run say see still take think time
+today try type use want way work wrong";
 
 static STOP: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
 static BASES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {

@@ -28,16 +28,25 @@ pub const COMMAND: Style = AnsiColor::Cyan.on_default();
 #[derive(Default)]
 pub struct Printout {
     text: String,
+    /// What each command starts with, if not plain `strata`.
+    program: Option<String>,
 }
 
 impl Printout {
+    /// A page whose commands start with `program`, which has the options that lead to the right store.
+    pub fn with_program(program: String) -> Self {
+        Self { text: String::new(), program: Some(program) }
+    }
+
     /// Adds text to the current line.
     pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
-        let _ = write!(
-            self.text,
-            "{style}{}{style:#}",
-            printable(&text.to_string()).replace(['\n', '\u{2028}', '\u{2029}'], " ")
-        );
+        let mut text = text.to_string();
+        let is_command = style == COMMAND && text.trim_start().starts_with("strata ");
+        if is_command && let Some(program) = &self.program {
+            text = text.replacen("strata", program, 1);
+        }
+        let text = printable(&text).replace(['\n', '\u{2028}', '\u{2029}'], " ");
+        let _ = write!(self.text, "{style}{text}{style:#}");
         self
     }
 
