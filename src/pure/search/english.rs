@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 use foldhash::{HashMap, HashSet};
 
 const STOP_WORDS: &str = "
-a about above after again against all also am an and another any anything are as at be because been
-before being below between both but by can cannot could did do does doing done down during each
-either else ever every few for from further get gets getting got had has have having he her here
-hers herself him himself his how i if in into is it its itself just kind kinds let like likely many
-me might more most much must my myself no nor not now of off oh ok okay on once only or other others
-ought our ours ourselves out over own please really same shall she should so some something sort
-such tell than that the their theirs them themselves then there these they thing things this those
-through to too under until up upon us very was we were what whatever when where whether which while
-who whom whose why will with would yeah yes yet you your yours yourself";
+a about above after again against all also am an and another any anybody anyone anything are as at
+be because been before being below between both but by can cannot could did do does doing done down
+during each either else ever every few for from further get gets getting got had has have having he
+her here hers herself him himself his how i if in into is it its itself just kind kinds let like
+likely many me might more most much must my myself no nor not now of off oh ok okay on once only or
+other others ought our ours ourselves out over own please really same shall she should so some
+somebody someone something sort such tell than that the their theirs them themselves then there
+these they thing things this those through to too under until up upon us very was we were what
+whatever when where whether which while who whom whose why will with would yeah yes yet you your
+yours yourself";
 
 /// Each item is an irregular form and its base, as in `ate:eat`.
 const IRREGULAR: &str = "

@@ -59,7 +59,9 @@ fn the_end_of_a_long_trace_is_read_too() {
 #[test]
 #[ignore = "needs the embedding model and the reranker"]
 fn the_reranker_s_points_match_those_of_its_onnx_export() {
-    files::RERANKER.fetch().unwrap();
+    if files::RERANKER.read().is_err() {
+        files::RERANKER.fetch().unwrap();
+    }
     let texts = ["Shoppers are reimbursed within a fortnight", "Releases go out on Tuesdays"];
     let reranker = Reranker::load(encoder()).unwrap();
     let points = reranker.score("when are shoppers reimbursed", &texts.map(String::from)).unwrap();
