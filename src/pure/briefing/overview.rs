@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
 use super::budget::Section;
 use super::line::Gist;
 use super::rank::Ranking;
@@ -15,11 +17,9 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
     let Brief { corpus, flags, .. } = brief;
     let is_shown =
         |ix: &Ix| brief.is_true(*ix) || brief.is_known_dead(*ix) || brief.is_not_in_force(*ix);
-    let mut review: Vec<_> = queue(corpus, flags)
-        .into_iter()
-        .flatten()
-        .filter(|ix| brief.clock.is_none() || is_shown(ix))
-        .collect();
+    let (steps, ()) = rayon::join(|| queue(corpus, flags), || corpus.find_conflicts_now());
+    let mut review: Vec<_> =
+        steps.into_iter().flatten().filter(|ix| brief.clock.is_none() || is_shown(ix)).collect();
     let [mut settled, mut assumed, mut conflicts, mut not_in_force, mut dead] =
         [const { Vec::new() }; 5];
     let mut episodes = 0;
@@ -105,8 +105,9 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
 }
 
 /// The first `most` in the order of `rank`, without sorting the rest.
-fn best<R: Ord>(entries: Vec<Ix>, most: usize, rank: impl Fn(Ix) -> R) -> Vec<Ix> {
-    let mut ranked: Vec<_> = entries.into_iter().map(|ix| (rank(ix), ix)).collect();
+fn best<R: Ord + Send>(entries: Vec<Ix>, most: usize, rank: impl Fn(Ix) -> R + Sync) -> Vec<Ix> {
+    let mut ranked: Vec<_> =
+        entries.into_par_iter().with_min_len(256).map(|ix| (rank(ix), ix)).collect();
     if ranked.len() > most {
         ranked.select_nth_unstable(most);
         ranked.truncate(most);

@@ -15,6 +15,11 @@ impl Corpus {
         linked(self.rivals.get_or_init(|| self.find_rivals()), ix)
     }
 
+    /// Does the work of the first call to `rivals`, for a caller that has a thread to spare.
+    pub fn find_conflicts_now(&self) {
+        self.rivals.get_or_init(|| self.find_rivals());
+    }
+
     fn find_rivals(&self) -> Links {
         let is_live = |ix: &Ix| self.dating(*ix).status.is_some_and(Status::is_live);
         let period = |ix: Ix| Period { from: self[ix].valid_from, to: self[ix].valid_to };

@@ -14,7 +14,10 @@ impl Searcher<'_> {
     /// A signal that cannot be had is done without, and gives a warning.
     pub fn recall(&self, query: &Query) -> (Scoring, Vec<Error>) {
         let (corpus, mut warnings) = (&self.view.corpus, Vec::new());
-        let credits = || Ok(credits(corpus, &self.context.project.digests()?));
+        let credits = || {
+            corpus.find_conflicts_now();
+            Ok(credits(corpus, &self.context.project.digests()?))
+        };
         let (mut scoring, credits): (_, Result<_>) = rayon::join(|| self.score(query), credits);
         match self.cosines(&query.text) {
             Ok(Some(cosines)) => {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::list::Filter;
@@ -198,7 +199,7 @@ impl<'v> Searcher<'v> {
         });
         on_shown(self.view, &[&hits[..], &outside].concat())?;
         let hits_of = |hits: Vec<Scored>| {
-            hits.iter().map(|scored| self.hit(scored, &scoring, request.explain)).collect()
+            hits.par_iter().map(|scored| self.hit(scored, &scoring, request.explain)).collect()
         };
         Ok(Results {
             verdict,
