@@ -1,5 +1,5 @@
 //! How many of the edges that authors declared `suggest` finds once they are hidden.
-//! docs/suggest.md gives the method. The corpora are read from `../shared/data/edges`.
+//! docs/measurements.md gives the method. The corpora are read from `../shared/data/edges`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -63,8 +63,9 @@ fn judges_an_adopted_note(why: &str, file: &[u8]) {
     assert_eq!((is.status, is.stamped), (Some(Status::Assumed), true));
     assert!(is.depends_on.contains(&Id::new("added")));
     assert_eq!(is.log.last().unwrap().why, why.trim());
-    // A status line with dashes under it is also a heading, and so may be the title.
-    assert!(was.wording == is.wording || was.title != is.title);
+    // A status line with dashes under it is also a heading, and the first heading is part of the claim.
+    let [old, new] = [file, &judged].map(|bytes| syntax::first_heading(&syntax::body_of(bytes)));
+    assert!(was.wording == is.wording || old != new);
 }
 
 fn apply(choice: u8, text: &str, editor: &mut Editor<'_>) -> Result<Key> {

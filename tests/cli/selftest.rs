@@ -71,7 +71,7 @@ fn the_built_in_answerer_scores_what_the_docs_say() {
     for (name, report) in
         unlike.into_iter().chain([("hard", example().json("selftest --set hard"))])
     {
-        let docs = include_str!("../../docs/selftest.md");
+        let docs = include_str!("../../docs/measurements.md");
         let row = docs.lines().find(|line| line.contains(&format!("{name}.yaml` |"))).unwrap();
         let score = format!("| {}/{} |", report["passed"], report["total"]);
         assert!(row.ends_with(&score), "{row} should end {score}: {:#?}", failed(&report, "ask"));

@@ -1,7 +1,7 @@
 //! What counts for and against a suggestion, and how much.
 //!
 //! A score is a logistic regression: each signal's value times its weight, summed, and turned into
-//! a number between 0 and 1. docs/suggest.md says which weights were fitted, and on what.
+//! a number between 0 and 1. docs/measurements.md says which weights were fitted, and on what.
 
 use serde::Serialize;
 
