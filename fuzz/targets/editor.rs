@@ -30,7 +30,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert!(kept.key == found.key && kept.value.says_the_same(&found.value));
     }
     if before.has_frontmatter() {
-        assert_eq!(file[..3], edited[..3], "the encoding is kept");
+        for mark in [&b"\xef\xbb\xbf"[..], b"\xff\xfe", b"\xfe\xff"] {
+            assert_eq!(file.starts_with(mark), edited.starts_with(mark), "the encoding is kept");
+        }
         let untouched = Editor::open("a.md", file, &config).and_then(Editor::finish);
         assert_eq!(untouched.unwrap(), file);
     }
