@@ -113,5 +113,6 @@ fn add_history(store: &Store) {
     import.stdin.take().unwrap().write_all(stream.as_bytes()).unwrap();
     assert!(import.wait().unwrap().success());
     store.git(&["checkout", "-q", "HEAD", "--", "log.txt"]);
+    store.touch(99);
     store.commit();
 }
