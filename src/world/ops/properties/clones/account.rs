@@ -95,6 +95,14 @@ impl Account {
                 }
             }
         }
+        // An end date is no judgment. The entry is still owed one, which its burial would pass on.
+        if let Act::Redate(number, ..) = act {
+            let id = format!("e{number}");
+            if after.has_ended(&id) && !before.has_ended(&id) {
+                let owed = |root: &Root| Event::LeftInDoubt(id.clone(), root.clone());
+                events.extend(doubts[&id].iter().map(owed));
+            }
+        }
         let taken_back = match act {
             Act::Disprove(id) | Act::Supersede(id, ..) => {
                 events.insert(Event::Buried(format!("e{id}"), number));
