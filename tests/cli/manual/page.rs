@@ -9,7 +9,7 @@ use regex::Regex;
 const RUN_ELSEWHERE: [&str; 6] = [
     "cargo install ", // .github/workflows/release.yml for Strata itself; other tools by hand
     "cargo test",     // .ci/run
-    "cargo bench",    // by hand, for docs/speed.md
+    "cargo bench",    // by hand, for docs/measurements.md
     "fuzz/run ",      // by hand
     "cargo run -- -C examples/shop review", // `the_example_store_has_a_queue`
     "npm ",           // .ci/setup/view.sh and `the_browser_tests_pass`
