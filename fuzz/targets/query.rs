@@ -20,6 +20,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for hit in search::rank(&corpus, &scoring.scored, scoring.period, &|_| true, 10).hits {
         assert!(hit.score.is_finite());
         assert!(!search::snippet(&body(hit.entry), &scoring.stems).contains('\n'));
+        search::answers_in_one_place(&hit, &corpus[hit.entry], &body(hit.entry), &scoring);
         search::likeness(&typed, &corpus[hit.entry].title);
     }
     query.day_of_belief(today());
