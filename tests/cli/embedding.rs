@@ -11,7 +11,7 @@ use crate::ledger::{agenda, finish, start};
 use crate::llama::Llama;
 use crate::locomo::{self, Conversation, mean};
 use crate::mcp_wire::Mcp;
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids, words};
+use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids, is_full_run, words};
 
 const IN_HOME: &str = "../.cache/strata/all-MiniLM-L6-v2";
 const FILES: [&str; 2] = ["tokenizer.json", "model.safetensors"];
@@ -32,13 +32,8 @@ pub fn install_model(store: &Sandbox) {
     }
 }
 
-fn install_reranker(store: &Sandbox) {
+pub fn install_reranker(store: &Sandbox) {
     std::fs::copy(MODEL.join(RERANKER), store.path(IN_HOME).join(RERANKER)).unwrap();
-}
-
-/// Slow measurements run on a sample, unless this asks for the figures in the docs.
-pub fn is_full_run() -> bool {
-    std::env::var_os("STRATA_TEST_FULL").is_some()
 }
 
 fn pairs() -> Vec<Value> {

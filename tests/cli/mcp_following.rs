@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::mcp_wire::Mcp;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, is_full_run};
 
 const WORDS: [&str; 6] = ["alpha", "bravo", "cedar", "delta", "ember", "fjord"];
 const FOLDERS: [&str; 3] = ["knowledge", "knowledge/deep", "knowledge/deep/deeper"];
@@ -103,7 +103,7 @@ fn change(store: &Sandbox, random: &mut Rng) -> String {
 #[test]
 fn a_running_server_answers_as_a_fresh_one_after_random_edits_and_branch_switches() {
     let adopted = "format = 1\nnotes = { links = 'files', dates = ['git'] }\n";
-    let steps = if crate::embedding::is_full_run() { 500 } else { 40 };
+    let steps = if is_full_run() { 500 } else { 40 };
     for (seed, settings) in [(1, "format = 1\n"), (2, "format = 1\n"), (3, adopted)] {
         let (store, mut random) = (project(settings), Rng::with_seed(seed));
         let mut running = Mcp::start(&store);

@@ -217,3 +217,8 @@ pub fn assert_has(text: &str, expected: &str) {
 pub fn shared_data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)
 }
+
+/// Slow tests run on a sample, unless this asks for all, as for the figures in the docs.
+pub fn is_full_run() -> bool {
+    std::env::var_os("STRATA_TEST_FULL").is_some()
+}

@@ -23,6 +23,10 @@ fn repository_for(script: &str) -> Sandbox {
         #[cfg(feature = "embeddings")]
         crate::embedding::install_model(&project);
     }
+    if script.contains("strata model fetch --reranker") {
+        #[cfg(feature = "embeddings")]
+        crate::embedding::install_reranker(&project);
+    }
     project
 }
 
