@@ -45,7 +45,9 @@ fn file(mut item: Item) {
     let fields = vec![(Key::Title, (&item.title).into()), (Key::Source, (&item.source).into())];
     let text = syntax::compose(fields, &[], &item.body, &config).unwrap();
     let entry = syntax::read("a.md", text.as_bytes(), &config);
-    assert!(entry.faults.iter().all(|fault| fault.rule == Rule::MissingKey), "{:?}", entry.faults);
+    // A body that opens like frontmatter is kept as it is, and rightly gets a warning.
+    let is_expected = |rule| matches!(rule, Rule::MissingKey | Rule::UnreadText);
+    assert!(entry.faults.iter().all(|fault| is_expected(fault.rule)), "{:?}", entry.faults);
     assert!(item.title.trim().is_empty() || entry.title == item.title.trim());
     assert_eq!(syntax::body_of(text.as_bytes()), item.body);
 }

@@ -2,7 +2,7 @@
 #![no_main]
 
 use strata::internals::lint;
-use strata::internals::model::Config;
+use strata::internals::model::{Config, Form};
 use strata::internals::sweep::{Drift, Flags};
 use strata::internals::syntax::{self, Document, yaml};
 use strata_fuzz::{corpus_of, files};
@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 fn agrees_with_the_full_parser(text: &str) {
     let document = Document::parse(text);
-    if !document.has_frontmatter() || document.broken.is_some() {
+    if document.form() != Some(Form::Yaml) || document.broken.is_some() {
         return;
     }
     let fenced = text[..text.len() - document.body().len()].trim_end();
