@@ -16,7 +16,7 @@ trap 'cd / && rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 mkdir -p "$name/completions"
-cp -R "$checkout/LICENSE" "$checkout/README.md" "$checkout/docs" "$checkout/schemas" "$name"
+cp -R "$checkout/LICENSE" "$checkout/README.md" "$checkout/CHANGELOG.md" "$checkout/docs" "$checkout/schemas" "$name"
 strata man --out "$name/man1"
 strata completions bash >"$name/completions/strata.bash"
 strata completions fish >"$name/completions/strata.fish"

@@ -4,16 +4,39 @@
 //! today and unflagged, and whatever else a reader must know is the first line of its body.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
+use crate::pure::audit::paths::{folder_of, join};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::prose::markdown_text;
-use crate::pure::model::{Config, Date, Id, Standing};
+use crate::pure::model::{Config, Date, Id, Key, Standing};
 use crate::pure::sweep::{Cause, Flags};
-use crate::pure::syntax::{self, Data, Document};
+use crate::pure::syntax::yaml::{Node, Value};
+use crate::pure::syntax::{self, Data, Document, secret};
 
 const LONGEST_TITLE: usize = 400;
+/// The keys of an entry that its concept gives in the format's own terms.
+const TRANSLATED: [Key; 9] = [
+    Key::Id,
+    Key::Type,
+    Key::Title,
+    Key::Tags,
+    Key::Source,
+    Key::ValidFrom,
+    Key::ValidTo,
+    Key::Recorded,
+    Key::NeedsReview,
+];
+
+/// An entry as a file of the bundle.
+pub struct Concept {
+    pub text: String,
+    /// The files that it links to, and that are not in the bundle.
+    pub not_in_bundle: Vec<String>,
+}
 
 pub struct Bundle<'a> {
     corpus: &'a Corpus,
@@ -21,6 +44,8 @@ pub struct Bundle<'a> {
     config: &'a Config,
     /// Of each of the project's entries, from the top of the bundle.
     paths: HashMap<Ix, String>,
+    /// The project's entries, by their paths in the project.
+    by_file: HashMap<&'a str, Ix>,
 }
 
 impl<'a> Bundle<'a> {
@@ -39,7 +64,8 @@ impl<'a> Bundle<'a> {
             }
             paths.insert(ix, path);
         }
-        Self { corpus, flags, config, paths }
+        let by_file = corpus.own().map(|ix| (corpus[ix].path.as_str(), ix)).collect();
+        Self { corpus, flags, config, paths, by_file }
     }
 
     pub fn path(&self, ix: Ix) -> &str {
@@ -58,11 +84,18 @@ impl<'a> Bundle<'a> {
                 text += &format!("* {} - {}\n", self.link(ix), self.status(ix));
             }
         }
-        text
+        secret::mask(&text).into_owned()
     }
 
     /// An entry's file in the bundle, given its file in the store.
-    pub fn concept(&self, ix: Ix, file: &str) -> String {
+    pub fn concept(&self, ix: Ix, file: &str) -> Concept {
+        let document = Document::parse(file);
+        let mut others = Vec::new();
+        for field in &document.fields {
+            if !self.config.keys_named(&field.key).any(|key| TRANSLATED.contains(&key)) {
+                others.push((field.key.to_string(), data_of(&field.value)));
+            }
+        }
         let (corpus, entry, dating) = (self.corpus, &self.corpus[ix], self.corpus.dating(ix));
         let producer = concat!("strata/", env!("CARGO_PKG_VERSION"));
         let is_flagged = self.flags.needs_review(ix);
@@ -87,12 +120,14 @@ impl<'a> Bundle<'a> {
             ("supersedes", names(corpus.predecessors(ix).to_vec())),
             ("superseded_by", names(corpus.successors(ix).to_vec())),
             ("needs_review", is_flagged.then_some(Data::True)),
+            // Apart, since a pin would not match a body whose links have been rewritten.
+            ("strata", Some(Data::Map(others))),
         ];
         let given = keys.into_iter().filter_map(|(name, data)| Some((name, data?)));
         let keys: Vec<_> = given.filter(|(_, data)| !data.is_empty()).collect();
 
-        let mut body =
-            self.warning(ix) + self.with_markdown_links(ix, file).trim_matches(['\r', '\n']);
+        let (linked, not_in_bundle) = self.with_bundle_links(ix, &document);
+        let mut body = self.warning(ix) + secret::mask(&linked).trim_matches(['\r', '\n']);
         let mut related = String::new();
         for (relation, entries) in [
             ("rests on", corpus.premises(ix).collect()),
@@ -106,7 +141,11 @@ impl<'a> Bundle<'a> {
         if !related.is_empty() {
             body += &format!("\n\n# Related\n{related}");
         }
-        syntax::compose(Vec::new(), &keys, &body, &Config::default()).expect("no two keys clash")
+        let text = syntax::compose(Vec::new(), &keys, &body, &Config::default());
+        Concept {
+            text: secret::mask(&text.expect("no two keys clash")).into_owned(),
+            not_in_bundle,
+        }
     }
 
     fn status(&self, ix: Ix) -> &'static str {
@@ -135,30 +174,77 @@ impl<'a> Bundle<'a> {
         warnings.iter().map(|warning| format!("> {}\n\n", markdown_text(warning, 600))).collect()
     }
 
-    /// The body, with each wiki link to an entry as the Markdown link that the format uses.
-    fn with_markdown_links(&self, ix: Ix, file: &str) -> String {
-        let document = Document::parse(file);
-        let (mut body, mut copied) = (String::new(), file.len() - document.body().len());
+    /// The body, with each link to an entry leading into the bundle, and the other files that it links to.
+    fn with_bundle_links(&self, ix: Ix, document: &Document<'_>) -> (String, Vec<String>) {
+        let (file, start) = (document.text, document.text.len() - document.body().len());
+        let (mut replacements, mut not_in_bundle) = (Vec::new(), Vec::new());
         for (id, span) in document.links(self.config) {
-            if let (Ok(target), Some(before)) =
-                (self.corpus.resolve(ix, &id), file.get(copied..span.start))
-            {
-                body.extend([before, &self.link(target)]);
+            replacements.extend(self.corpus.resolve(ix, &id).map(|other| (span, self.link(other))));
+        }
+        for span in relative_targets(document.body()) {
+            let span = start + span.start..start + span.end;
+            let target =
+                percent_encoding::percent_decode_str(&file[span.clone()]).decode_utf8_lossy();
+            let path = join(folder_of(&self.corpus[ix].path), &target).unwrap_or(target.into());
+            match self.by_file.get(path.as_str()) {
+                Some(other) => replacements.push((span, format!("/{}", self.path(*other)))),
+                None => not_in_bundle.push(path),
+            }
+        }
+        replacements.sort_by_key(|(span, _)| span.start);
+        let (mut body, mut copied) = (String::new(), start);
+        for (span, replacement) in replacements {
+            if let Some(before) = file.get(copied..span.start) {
+                body.extend([before, &replacement]);
                 copied = span.end;
             }
         }
-        body + &file[copied..]
+        (body + &file[copied..], not_in_bundle)
     }
 
-    /// An entry of a mounted store is not in the bundle, and is only named.
+    /// An entry of a mounted store is not in the bundle, and only its id is given.
     fn link(&self, ix: Ix) -> String {
-        let title = markdown_text(&self.corpus[ix].title, LONGEST_TITLE);
         match self.paths.get(&ix) {
-            Some(path) => format!("[{title}](/{path})"),
-            None => {
-                format!("{title} ({})", markdown_text(self.corpus.name(ix).as_str(), LONGEST_TITLE))
+            Some(path) => {
+                format!("[{}](/{path})", markdown_text(&self.corpus[ix].title, LONGEST_TITLE))
             }
+            None => markdown_text(self.corpus.name(ix).as_str(), LONGEST_TITLE),
         }
+    }
+}
+
+/// Where each Markdown link or image has a target that is relative to its own file.
+fn relative_targets(body: &str) -> Vec<Range<usize>> {
+    let parser = Parser::new(body);
+    let definitions = parser.reference_definitions().iter();
+    let mut links: Vec<_> =
+        definitions.map(|(_, it)| (it.dest.to_string(), it.span.clone())).collect();
+    for (event, span) in parser.into_offset_iter() {
+        if let Event::Start(
+            Tag::Link { link_type: LinkType::Inline, dest_url, .. }
+            | Tag::Image { link_type: LinkType::Inline, dest_url, .. },
+        ) = event
+        {
+            links.push((dest_url.to_string(), span));
+        }
+    }
+    let target_in = |(destination, span): (String, Range<usize>)| {
+        let target = destination.split(['#', '?']).next()?;
+        let is_relative = !target.is_empty() && !target.contains(':') && !target.starts_with('/');
+        let start = span.start + body[span].rfind(target).filter(|_| is_relative)?;
+        Some(start..start + target.len())
+    };
+    links.into_iter().filter_map(target_in).collect()
+}
+
+fn data_of(node: &Node<'_>) -> Data {
+    match &node.value {
+        Value::Null => Data::from(""),
+        Value::Text(text) => Data::from(&*secret::mask(text)),
+        Value::List(items) => Data::list(items.iter().map(data_of)),
+        Value::Map(pairs) => Data::Map(
+            pairs.iter().map(|pair| (pair.key.to_string(), data_of(&pair.value))).collect(),
+        ),
     }
 }
 

@@ -351,6 +351,32 @@ fn an_exported_bundle_marks_what_does_not_hold_and_can_be_adopted() {
 }
 
 #[test]
+fn an_export_keeps_other_keys_and_links_and_names_what_it_could_not_copy() {
+    let store = Sandbox::new("a  colour: teal; body: See [b](b.md) and ![](plan.png).\nb");
+    let exported = store.json("export --out ../whole");
+    assert_eq!(exported["not_copied"], json!(["knowledge/plan.png"]));
+    assert_has(&store.read("../whole/fact/a.md"), "colour: teal");
+    assert_has(&store.read("../whole/fact/a.md"), "[b](/fact/b.md)");
+
+    store.write("knowledge/big.md", store.read("knowledge/b.md") + &"Words.\n".repeat(700_000));
+    store
+        .write("knowledge/cafe.md", [store.read("knowledge/b.md").as_bytes(), b"caf\xe9"].concat());
+    let problems = store.run("export --out ../partial").expect(1).stderr;
+    assert_has(&problems, "big.md was not copied whole");
+    assert_has(&problems, "cafe.md was not copied whole");
+}
+
+#[test]
+fn a_write_replaces_no_value_that_its_author_meant_otherwise() {
+    let vault = vault(&[("shop.md", "---\nstatus: accepted\n---\n# The shop\n")]);
+    adopt(&vault);
+    let door = "---\nstatus: accepted\npins: [GPIO4, GPIO17]\nclosed: Sundays\n---\n# The door\n";
+    vault.write("notes/door.md", door);
+    assert_has(&vault.refused("amend door --depends-on shop --why Inside"), "door.md:3");
+    assert_has(&vault.refused("disprove door --why Never"), "strata_closed");
+}
+
+#[test]
 fn a_formatter_flags_nothing_but_an_edit_does() {
     let store = Sandbox::new("oars body: * Oars are *always* dried.\n boats depends_on: oars");
     store.ok("sweep --pin");

@@ -15,10 +15,7 @@ fn key(store: &Sandbox, name: &str) -> String {
 }
 
 fn configure(store: &Sandbox, recipient: &str, more: &str) {
-    store.write(
-        "strata.toml",
-        format!("[backup]\nto = '~/backups'\nrecipients = ['{recipient}']\n{more}"),
-    );
+    store.configure(format!("[backup]\nto = '~/backups'\nrecipients = ['{recipient}']\n{more}"));
 }
 
 /// A store with two branches, a tag, and uncommitted work of every kind.
@@ -184,14 +181,48 @@ fn what_a_sparse_checkout_leaves_out_does_not_come_back_deleted() {
 }
 
 #[test]
-fn the_latest_stash_can_be_popped() {
+fn every_stash_comes_back_and_what_cannot_is_named() {
     let store = Sandbox::new("a");
     store.commit("Start");
-    store.file("a body: Stashed");
-    store.git("stash");
+    for body in ["Older", "Newer"] {
+        store.file(&format!("a body: {body}"));
+        store.git(&format!("stash push -m {body}"));
+    }
     let copy = round_trip(&store);
-    copy.git("stash pop");
-    assert_has(&copy.read("knowledge/a.md"), "Stashed");
+    assert_eq!(copy.git("stash list"), store.git("stash list"));
+    copy.git("stash pop 1");
+    assert_has(&copy.read("knowledge/a.md"), "Older");
+
+    store.file("a body: Only staged");
+    store.git("add -A");
+    store.file("a body: On disk");
+    let backup = format!("backup --to ../backups -r {}", key(&store, "key"));
+    assert_has(&store.ok(&backup), "It leaves out what is staged of knowledge/a.md");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_backup_or_a_restore_that_is_killed_leaves_nothing_decrypted() {
+    let store = lived_in(Sandbox::repository());
+    configure(&store, &key(&store, "key"), "");
+    let restore =
+        format!("restore {} ../tmp/copy --identity ../key", back_up(&store, "").display());
+    let killing_git = r#"#!/bin/sh
+        PATH=${PATH#*:} git "$@" || exit
+        case " $* " in *" bundle "*) kill -KILL $PPID;; esac"#;
+    store.script("../shim/git", killing_git);
+    fs::create_dir(store.path("../tmp")).unwrap();
+    for arguments in ["backup", &restore] {
+        let line = format!("PATH=$HOME/shim:$PATH TMPDIR=$HOME/tmp exec strata {arguments}");
+        Output::of(store.command("sh").args(["-c", &line]), "").expect(-1);
+        let is_clean = || {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            let walk =
+                ignore::WalkBuilder::new(store.path("../tmp")).standard_filters(false).build();
+            walk.flatten().all(|found| found.path().is_dir())
+        };
+        assert!((0..600).any(|_| is_clean()), "{arguments}");
+    }
 }
 
 #[cfg(unix)]

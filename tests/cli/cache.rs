@@ -115,6 +115,8 @@ fn a_change_of_config_or_of_what_git_ignores_is_seen() {
         ("strata.toml", "format = 1\n[fields]\ntitle = \"source\"\n"),
         (".gitignore", "e1*.md\n"),
     ] {
+        // An ignore rule hides only what Git does not track.
+        store.git("rm -rq --cached --ignore-unmatch knowledge");
         let before = answers(&store);
         store.write(path, text);
         assert_ne!(answers(&store), before, "{text}");

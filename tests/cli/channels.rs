@@ -32,7 +32,7 @@ fn with_command(command: &str, timeout: u32) -> Sandbox {
     let store = with_chat("");
     let slow =
         format!("[channels.a]\nkind = 'jsonl'\ncommand = {command:?}\ntimeout = {timeout}\n");
-    store.write("strata.toml", slow + "[channels.chat]\nkind = 'jsonl'\nsource = 'chat.jsonl'\n");
+    store.configure(slow + "[channels.chat]\nkind = 'jsonl'\nsource = 'chat.jsonl'\n");
     store
 }
 

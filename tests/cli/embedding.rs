@@ -45,7 +45,7 @@ fn pairs() -> Vec<Value> {
 fn dream_of(advice: &Value, judge: &Llama, with_encoder: bool) -> [Value; 2] {
     let text = |key: &str| advice[key].as_str().unwrap();
     let store = Sandbox::new(&format!("tip  title: {}", json!(text("text").replace(';', ","))));
-    store.write("strata.toml", format!("[judge]\nurl = '{}'\ntimeout = 600", judge.url()));
+    store.configure(format!("[judge]\nurl = '{}'\ntimeout = 600", judge.url()));
     if with_encoder {
         install_model(&store);
     }

@@ -24,10 +24,9 @@ pub fn serve(store: &Sandbox, replies: Vec<Reply>) -> mpsc::Receiver<Value> {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let timeout = if replies.contains(&None) { 1 } else { 60 };
     let address = listener.local_addr().unwrap();
-    store.write(
-        "strata.toml",
-        format!("[extract]\nurl = 'http://{address}/v1'\nmodel = 'mock'\ntimeout = {timeout}"),
-    );
+    store.configure(format!(
+        "[extract]\nurl = 'http://{address}/v1'\nmodel = 'mock'\ntimeout = {timeout}"
+    ));
     let (requests, received) = mpsc::channel();
     std::thread::spawn(move || {
         for reply in replies {
@@ -65,10 +64,8 @@ fn a_real_model_proposes_only_assumptions_that_rest_on_their_episode() {
     let llama = Llama::start();
     let store = Sandbox::new("");
     store.write("chat.jsonl", CHAT.lines().next().unwrap());
-    store.write(
-        "strata.toml",
-        format!("[extract]\nurl = '{}'\nmodel = 'smollm2'\ntimeout = 600", llama.url()),
-    );
+    store
+        .configure(format!("[extract]\nurl = '{}'\nmodel = 'smollm2'\ntimeout = 600", llama.url()));
     let start = store.tree();
     let report = tally(&store, "jsonl chat.jsonl");
     assert_eq!(
@@ -100,12 +97,9 @@ fn with_answers(story: &str) -> Sandbox {
                   {"claim": "Pigs can fly"}],
     });
     store.write("answer.json", answer.to_string());
-    store.write(
-        "strata.toml",
-        format!(
-            "[extract]\ncommand = '''grep -q 'from May' && cat answer.json || echo '{NOTHING}' '''"
-        ),
-    );
+    store.configure(format!(
+        "[extract]\ncommand = '''grep -q 'from May' && cat answer.json || echo '{NOTHING}' '''"
+    ));
     store
 }
 

@@ -20,7 +20,7 @@ fn with_forms(store: &Sandbox) -> Mcp {
     Mcp::spawn(store, "mcp").initialize(json!({"elicitation": {}}))
 }
 
-fn propose(store: &Sandbox, batch: &str) -> Output {
+pub fn propose(store: &Sandbox, batch: &str) -> Output {
     Output::of(store.command(STRATA).args(["inbox", "propose", "-", "--by", "seeder"]), batch)
 }
 

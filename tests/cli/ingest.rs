@@ -72,8 +72,7 @@ fn every_kind_of_channel_runs_once_and_wipes_without_a_trace() {
         ("markdown", "source = 'vault'"),
         ("mbox", "source = 'list.mbox'"),
     ];
-    store.write(
-        "strata.toml",
+    store.configure(
         channels
             .map(|(kind, from)| format!("[channels.{kind}]\nkind = '{kind}'\n{from}\n"))
             .concat(),
@@ -215,7 +214,7 @@ fn one_dead_channel_does_not_stop_the_others() {
     assert_has(&store.refused("ingest"), "declares no channels");
     assert_has(&store.refused("ingest mbox nowhere.mbox"), "nowhere.mbox");
     assert_has(&store.refused("ingest markdown knowledge"), "is in the store");
-    store.write("strata.toml", "[channels.a]\nkind = 'github'\ncommand = 'exit 4'\n[channels.chat]\nkind = 'jsonl'\nsource = 'chat.jsonl'\nignore_authors = ['CTO']");
+    store.configure("[channels.a]\nkind = 'github'\ncommand = 'exit 4'\n[channels.chat]\nkind = 'jsonl'\nsource = 'chat.jsonl'\nignore_authors = ['CTO']");
     let output = store.run("-C knowledge ingest").expect(1);
     assert_has(&output.stdout, "chat: 1 filed");
     assert_has(&output.stderr, "exit status: 4");

@@ -106,7 +106,7 @@ fn a_command_that_never_stops_is_stopped_and_the_next_channel_runs() {
         let store = Sandbox::new("");
         store.write("docs/a.md", "Words");
         let endless = format!("[channels.a]\nkind = '{kind}'\ncommand = {command:?}\n");
-        store.write("strata.toml", endless + "[channels.b]\nkind = 'markdown'\nsource = 'docs'\n");
+        store.configure(endless + "[channels.b]\nkind = 'markdown'\nsource = 'docs'\n");
         let output = capped(&store, "strata ingest").expect(1);
         assert_has(&output.stdout, "b: 1 filed");
         assert_has(&output.stderr, reason);

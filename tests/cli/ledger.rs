@@ -225,10 +225,7 @@ fn a_judge_that_fails_leaves_the_row_unknown_for_the_next_pass() {
     assert_has(&store.ok("dream"), "no judge and no embedding model");
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    store.write(
-        "strata.toml",
-        format!("[judge]\nurl = 'http://{}/v1'", listener.local_addr().unwrap()),
-    );
+    store.configure(format!("[judge]\nurl = 'http://{}/v1'", listener.local_addr().unwrap()));
     std::thread::spawn(move || listener.incoming().take(3).for_each(drop));
     let before = store.tree();
     for (judge, complaint, asked) in [

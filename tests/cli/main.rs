@@ -21,12 +21,14 @@ mod cache;
 #[cfg(unix)]
 mod channels;
 mod consolidating;
+mod disclosure;
 mod eips;
 #[cfg(feature = "embeddings")]
 mod embedding;
 mod endpoint;
 mod extraction;
 mod filing;
+mod fixing;
 mod git;
 mod graph;
 #[cfg(target_os = "linux")]
@@ -57,7 +59,9 @@ mod released;
 mod scopes;
 mod selftest;
 mod skills;
+mod trust;
 mod validity;
+mod verdicts;
 mod view;
 #[cfg(unix)]
 mod walking;

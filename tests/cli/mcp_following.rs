@@ -36,6 +36,8 @@ fn project(settings: &str) -> Sandbox {
          broad   title: Cedar lives here; anchors: lib
          shared  title: Delta follows the fleet; depends_on: fleet:rule",
     );
+    // A small store is simply read again at each call.
+    (0..200).for_each(|nth| store.file(&format!("more/m{nth}  type: episode")));
     store.write("strata.toml", settings);
     store.write("src/pay.rs", "fn pay() { charge(1); }\n");
     store.write("src/ship.rs", "fn ship() { post(1); }\n");

@@ -71,6 +71,12 @@ impl Sandbox {
         fs::read_to_string(self.path(path)).unwrap_or_else(|cause| panic!("{path}: {cause}"))
     }
 
+    /// Writes `strata.toml`, and trusts it as its author would.
+    pub fn configure(&self, settings: impl AsRef<[u8]>) {
+        self.write("strata.toml", settings);
+        self.ok("trust");
+    }
+
     /// Replaces text that must be there.
     pub fn edit(&self, path: &str, old: &str, new: &str) {
         let text = self.read(path);

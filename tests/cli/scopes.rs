@@ -193,7 +193,8 @@ fn a_mount_that_is_gone_is_named_and_flags_nothing() {
         fs::rename(acme.path(gone), acme.path("../moved")).unwrap();
         assert_has(&acme.run("sweep").expect(0).stderr, "the scope `fleet` cannot be read");
         assert_has(&acme.ok("brief --stdout"), "premises of 1 entry could not be checked");
-        assert_has(&acme.run("review --check").expect(0).stderr, "1 entry could not be checked");
+        assert_has(&acme.run("review --check").expect(1).stderr, "1 entry could not be checked");
+        assert_has(&acme.ok("list"), "which cannot be checked here");
         assert_eq!(mcp.call("review_queue", json!({}))["unchecked"], 1);
         assert_has(&acme.run("scope list").expect(1).stdout, "is gone");
         assert_has(&mcp.call("briefing", json!({}))["warnings"].to_string(), "is gone");

@@ -198,7 +198,7 @@ fn a_judge_sorts_the_list_only_when_asked_and_hides_nothing() {
         "judge.sh",
         "grep -q Berries && echo '{\"agrees\": true}' || echo '{\"agrees\": false}'",
     );
-    store.write("strata.toml", "format = 1\n[judge]\ncommand = 'sh judge.sh'\n");
+    store.configure("format = 1\n[judge]\ncommand = 'sh judge.sh'\n");
     assert_eq!(premises(&store, "user"), ["a", "b"]);
     assert_eq!(premises(&store, "user --judge"), ["b", "a"]);
 

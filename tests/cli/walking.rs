@@ -133,6 +133,31 @@ fn the_same_walk_serves_suggestions_and_the_inbox() {
 }
 
 #[test]
+fn a_card_is_drawn_again_if_a_cause_came_while_it_was_up() {
+    let project = crate::verdicts::flagged();
+    let mut terminal = Terminal::start(&project, "review -i");
+    terminal.press("h");
+    project.ok("disprove safe --why 'A repeat bills twice'");
+    terminal.answer("Why? ", "The host does not matter\n");
+    assert_has(&terminal.press("q"), "A repeat bills twice");
+    assert_has(&terminal.finish(), "0 decided");
+    assert_eq!(project.flagged(), ["retry"]);
+}
+
+#[test]
+fn a_person_is_asked_once_whether_to_trust_a_setting() {
+    let project = Sandbox::new("");
+    project.write("strata.toml", "[channels.chat]\nkind = 'jsonl'\ncommand = 'touch ran'\n");
+    for (typed, is_allowed) in [("\n", false), ("y\n", true)] {
+        let mut terminal = Terminal::start(&project, "ingest");
+        assert_has(&terminal.answer("[y/N]", typed), "touch ran");
+        terminal.finish();
+        assert_eq!(project.path("ran").exists(), is_allowed);
+    }
+    project.ok("ingest");
+}
+
+#[test]
 fn without_a_terminal_the_walk_is_refused() {
     for command in ["review -i", "review --walk", "suggest -i", "inbox -i"] {
         assert_has(&two_flags().refused(command), "needs a terminal");

@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Keep it true", &["why", "impact", "suggest", "consolidate", "sweep", "lint", "watch"]),
     ("Look around", &["list", "history", "graph", "view", "export"]),
     ("Work with agents", &["mcp", "inbox", "skill", "attempt", "dream", "ledger", "selftest"]),
-    ("Look after the store", &["scope", "backup", "restore", "model", "embed"]),
+    ("Look after the store", &["trust", "scope", "backup", "restore", "model", "embed"]),
     ("Editors and shells", &["lsp", "completions", "man", "schema"]),
 ];
 

@@ -19,7 +19,7 @@ use self::commands::{
     add, adopt, amend, attempt, audit, backup, brief, bury, channel, completions, consolidate,
     doctor, dream, embed, explain, export, graph, history, hooks, inbox, ingest, init, ledger,
     lint, list, lsp, man, mcp, raise_status, rename, review, schema, scope, search, selftest, show,
-    skill, suggest, sweep, view, watch,
+    skill, suggest, sweep, trust, view, watch,
 };
 use self::render::terminal;
 use self::session::{Outcome, Session};
@@ -94,6 +94,7 @@ enum Command {
     Channel(channel::Args),
     Backup(backup::Backup),
     Restore(backup::Restore),
+    Trust(trust::Args),
 
     Lsp(lsp::Args),
     Completions(completions::Args),
@@ -153,6 +154,7 @@ impl Command {
             Self::Channel(args) => args.run(session),
             Self::Backup(args) => args.run(session),
             Self::Restore(args) => args.run(session),
+            Self::Trust(args) => args.run(session),
 
             Self::Lsp(args) => args.run(session),
             Self::Completions(args) => args.run(session),

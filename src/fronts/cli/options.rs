@@ -9,6 +9,7 @@ use crate::pure::error::{Error, Result};
 use crate::pure::model::Anchor;
 use crate::pure::model::Date;
 use crate::pure::syntax::{MAX_ENTRY_BYTES, text_of};
+use crate::world::ops::common::grounds::Seen;
 use crate::world::ops::querying::list::Filter;
 use crate::world::ops::{Filing, Judgment};
 use crate::world::store::Project;
@@ -26,11 +27,14 @@ pub struct JudgmentOptions {
     /// Who judges [default: Git's user]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
+    /// Refuse if the entry or its flag has changed since `strata review` printed this hash
+    #[arg(long, value_name = "HASH")]
+    seen: Option<Seen>,
 }
 
 impl From<JudgmentOptions> for Judgment {
-    fn from(JudgmentOptions { why, by }: JudgmentOptions) -> Self {
-        Self { why, by }
+    fn from(JudgmentOptions { why, by, seen }: JudgmentOptions) -> Self {
+        Self { why, by, seen }
     }
 }
 

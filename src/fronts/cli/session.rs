@@ -1,17 +1,19 @@
 //! What every command shares: the global options, and the way that results are given.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde::Serialize;
 
+use super::commands::trust::ask_for_trust;
 use super::options::parse_date;
 use super::render::json::EscapingControls;
 use super::render::terminal::{self, Printout};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
 use crate::pure::model::prose::shell_word;
+use crate::pure::syntax::secret;
 use crate::world::ops::{Context, View, Written};
 
 #[derive(clap::Args)]
@@ -87,10 +89,13 @@ impl Session {
     /// `context_with`, for a command that says for itself what cannot be read.
     pub fn context_without_warnings(&self, more_formats: &[Format]) -> Result<Context> {
         self.allow(more_formats)?;
-        let here = match &self.rev {
+        let mut here = match &self.rev {
             Some(rev) => Context::at(&self.dir, rev, self.today)?,
             None => Context { dry_run: self.dry_run, ..Context::open(&self.dir, self.today)? },
         };
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+            here.ask_for_trust = Some(ask_for_trust);
+        }
         match &self.scope {
             Some(scope) => here.in_scope(scope),
             None => Ok(here),
@@ -167,8 +172,9 @@ impl Session {
         reported.inspect_err(|error| terminal::complain("warning", error)).or(Ok(Outcome::Fine))
     }
 
-    /// Text that is already in its format, such as Markdown or DOT.
+    /// Text that is already in its format, such as Markdown or DOT. It is made to be handed on.
     pub fn print(&self, text: &str) -> Result<Outcome> {
+        let text = secret::mask(text);
         finished(io::stdout().lock().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
     }
 }

@@ -12,6 +12,7 @@ use super::tool::{Call, Client, Effect, Reply, Tool};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::ScopeName;
 use crate::pure::model::prose::excerpt;
+use crate::world::ops::common::grounds::Readings;
 use crate::world::ops::proposals::inbox::Inbox;
 use crate::world::ops::proposals::{Choice, Proposal};
 use crate::world::ops::{Context, Written};
@@ -43,17 +44,20 @@ impl Tool for Confirm {
     const EFFECT: Effect = Effect::Changes;
 
     fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        let tokens = &mut call.client.proposed;
+        let Client { proposed: tokens, readings, .. } = &mut *call.client;
         let result = match self.answer.unwrap_or(RelayedAnswer::Yes) {
             RelayedAnswer::Yes => {
                 let proposal =
                     tokens.redeem(&self.token, Instant::now(), |proposal| self.check(proposal))?;
                 let more_premises = self.depends_on.unwrap_or_default();
-                written(&proposal.confirm(call.context, Choice { scope: None, more_premises })?)
+                let choice = Choice { scope: None, more_premises };
+                written(&proposal.confirm(call.context, choice, readings)?)
             }
-            RelayedAnswer::No => answered(call.context, tokens.take(&self.token)?, Answer::No)?,
+            RelayedAnswer::No => {
+                answered(call.context, tokens.take(&self.token)?, Answer::No, readings)?
+            }
             RelayedAnswer::NobodyToAsk => {
-                answered(call.context, tokens.take(&self.token)?, Answer::Nobody)?
+                answered(call.context, tokens.take(&self.token)?, Answer::Nobody, readings)?
             }
         };
         Ok(Reply::Result(result))
@@ -104,11 +108,16 @@ pub fn await_confirm(proposal: Proposal, client: &mut Client) -> Value {
     result
 }
 
-pub fn answered(context: &Context, proposal: Proposal, answer: Answer) -> Result<Value> {
+pub fn answered(
+    context: &Context,
+    proposal: Proposal,
+    answer: Answer,
+    readings: &mut Readings,
+) -> Result<Value> {
     let mut result = match answer {
         Answer::Yes(form) => {
             let choice = elicitation::choice(&proposal, &form);
-            return Ok(written(&proposal.confirm(context, choice)?));
+            return Ok(written(&proposal.confirm(context, choice, readings)?));
         }
         Answer::No => json!({
             "next": "The user did not accept it, and nothing was written. Do not try again unless they ask."

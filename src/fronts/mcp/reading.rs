@@ -14,6 +14,7 @@ use crate::world::ops::ledger::attempt::{is_open, note_hits};
 use crate::world::ops::querying::list::Filter;
 use crate::world::ops::querying::{brief, search, show};
 use crate::world::ops::reviewing::{queue, triage};
+use crate::world::store::code::Audience;
 
 const MAX_BUDGET: usize = 12_000;
 const MAX_NEIGHBOURS: usize = 25;
@@ -131,6 +132,7 @@ impl Tool for Show {
         // A third of a result leaves room for JSON's escapes and for the rest of the entry.
         let (offset, body_bytes) = (self.offset.unwrap_or(0), limit_for(call.agent) / 3);
         let mut show = |id: &String, page_bytes| {
+            call.client.readings.note(view, &[view.corpus.lookup(id)?]);
             let shown = show::show(view, id)?;
             call.client.has_read([&shown.summary.name]);
             Ok(page_of(view, shown, offset..offset.saturating_add(page_bytes)))
@@ -178,8 +180,9 @@ impl Tool for ReviewQueue {
         let total = flagged.len();
         let mut page: Vec<_> =
             flagged.into_iter().skip(self.offset.unwrap_or(0)).take(limit(self.limit)).collect();
+        call.client.readings.note(view, &Vec::from_iter(page.iter().map(|item| item.entry)));
         // The queue itself comes from the files, and is no less true where Git fails.
-        let warning = triage::triage(call.context, view, &mut page)
+        let warning = triage::triage(call.context, view, &mut page, Audience::Local)
             .map_or_else(Some, |warning| warning.map(Error::new));
         let page: Vec<_> = page.iter().map(|item| cited(view, &item.id, item)).collect();
         Ok(Reply::of(json!({

@@ -19,6 +19,7 @@ use super::{bound, wording};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
 use crate::pure::model::prose::excerpt;
+use crate::pure::syntax::secret;
 use crate::world::ops::Context;
 use crate::world::ops::proposals::Proposal;
 use crate::world::ops::querying::running::RunningStore;
@@ -106,6 +107,7 @@ impl Server {
             }
         }
         wording::reword_advice(&mut result);
+        secret::mask_json(&mut result);
         bound::fit(result, bound::limit_for(&agent_name(rpc)))
     }
 
@@ -137,7 +139,9 @@ impl Server {
         };
         let asked = client.asked.redeem(token, Instant::now(), is_of_this_call)?;
         match elicitation::answer_in(request.input_responses, asked.at.elapsed()) {
-            Some(answer) => answered(&context, asked.proposal, answer).map(Reply::Result),
+            Some(answer) => {
+                answered(&context, asked.proposal, answer, &mut client.readings).map(Reply::Result)
+            }
             // A retry that brings no answer is asked again.
             None => Ok(Reply::Proposal(Box::new(asked.proposal))),
         }
@@ -167,15 +171,19 @@ impl Server {
         match Channel::of(rpc) {
             Channel::None => done(await_confirm(proposal, &mut self.client())),
             Channel::Retry => Ok(elicitation::ask_by_retry(question, hold(proposal)).into()),
-            Channel::Request if open_questions >= MAX_OPEN_QUESTIONS => {
-                done(answered(&self.context()?, proposal, Answer::Nobody)?)
-            }
+            Channel::Request if open_questions >= MAX_OPEN_QUESTIONS => done(answered(
+                &self.context()?,
+                proposal,
+                Answer::Nobody,
+                &mut self.client().readings,
+            )?),
             Channel::Request => {
                 // A person may take minutes, and other calls go on meanwhile.
                 let token = hold(proposal);
                 let answer = elicitation::ask_now(question, rpc).await;
                 let (context, mut client) = (self.context()?, self.client());
-                done(answered(&context, client.asked.take(&token)?.proposal, answer)?)
+                let proposal = client.asked.take(&token)?.proposal;
+                done(answered(&context, proposal, answer, &mut client.readings)?)
             }
         }
     }

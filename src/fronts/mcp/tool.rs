@@ -13,6 +13,7 @@ use crate::pure::error::Result;
 use crate::pure::model::prose::one_line;
 use crate::pure::model::{Date, Id};
 use crate::world::ops::Context;
+use crate::world::ops::common::grounds::Readings;
 use crate::world::ops::proposals::Proposal;
 use crate::world::ops::proposals::arguments::{parse, schema_of};
 use crate::world::ops::querying::running::RunningStore;
@@ -50,6 +51,8 @@ pub struct Call<'a> {
 pub struct Client {
     /// Latest first.
     pub just_read: Vec<Id>,
+    /// How each entry was when `show` or `review_queue` last gave it.
+    pub readings: Readings,
     /// The last that it started. Its searches add rows to it until it is finished.
     pub attempt: Option<String>,
     /// Proposals that wait for `confirm`.

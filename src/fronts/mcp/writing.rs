@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::confirmation::{in_inbox, written};
 use super::tool::{Call, Effect, Reply, Tool};
 use crate::pure::error::{Error, Result};
+use crate::pure::model::prose::some_of;
 use crate::world::ops::proposals::arguments::parse;
 pub use crate::world::ops::proposals::requests::{
     Amend, Disprove, Remember, StillHolds, Supersede,
@@ -88,7 +89,10 @@ impl Call<'_> {
         if let Some(done) = write_directly(self.context, &writes, self.agent)? {
             return Ok(Reply::Result(written(&done)));
         }
-        match propose(self.context, writes.clone(), self.agent, &self.client.just_read) {
+        let proposed = propose(self.context, writes.clone(), self.agent, &self.client.just_read);
+        // This comes second, so that nothing can slip in between the check and the proposal.
+        self.check_readings(&writes)?;
+        match proposed {
             Ok(proposal) => Ok(Reply::Proposal(Box::new(proposal))),
             // An agent that works alone goes on from its earlier proposals, which are in the inbox.
             Err(refusal) if !self.context.inbox_ids().is_empty() => {
@@ -100,5 +104,19 @@ impl Call<'_> {
             }
             Err(refusal) => Err(refusal),
         }
+    }
+
+    /// Fails where an entry that the agent means to change is no longer what the agent was shown.
+    fn check_readings(&mut self, writes: &[Write]) -> Result<()> {
+        let view = self.store.view(self.context)?;
+        let subjects = writes.iter().flat_map(Write::subjects);
+        let entries: Vec<_> = subjects.flat_map(|id| view.corpus.lookup(id)).collect();
+        let outdated = self.client.readings.outdated(view, &entries);
+        if outdated.is_empty() {
+            return Ok(());
+        }
+        let names = some_of(outdated, 5);
+        Err(Error::new(format!("{names} or what it rests on has changed since you read it"))
+            .help("read it again with `show` or `review_queue`, then propose what is right now"))
     }
 }

@@ -38,6 +38,23 @@ impl Part {
         }
     }
 
+    /// The other files that people move such a part to, and that an agent still reads.
+    pub fn other_places(&self) -> &'static [&'static str] {
+        match self.content {
+            Content::Instructions(_) => &[
+                "AGENTS.md",
+                "AGENTS.override.md",
+                "CLAUDE.md",
+                "CLAUDE.local.md",
+                ".claude/CLAUDE.md",
+                "GEMINI.md",
+                ".github/copilot-instructions.md",
+            ],
+            Content::Hooks(_) if self.owner == "claude" => &[".claude/settings.local.json"],
+            Content::Hooks(_) | Content::Server(_) | Content::CodexServer(_) => &[],
+        }
+    }
+
     /// The file with Strata's part in it. `text` is empty for a file that does not exist.
     /// What the first release put there is replaced, unless the user has changed it.
     pub fn add_to(&self, text: &str) -> Result<String> {

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::note;
+use super::patches::patched_file;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::excerpt;
 
@@ -21,9 +22,8 @@ const EDITING_TOOLS: [&str; 10] = [
     "write_file",
 ];
 const SHELL_TOOLS: [&str; 4] = ["bash", "powershell", "run_shell_command", "shell"];
-const PATH_ARGUMENTS: [&str; 3] = ["file_path", "path", "notebook_path"];
-const PATCH_HEADERS: [&str; 4] =
-    ["*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "];
+pub(super) const PATH_ARGUMENTS: [&str; 5] =
+    ["file_path", "filePath", "path", "notebook_path", "target_file"];
 /// Git commands that bring other people's changes, or earlier ones, into the working tree.
 const CHECKOUT_COMMANDS: [&str; 6] = ["checkout", "merge", "pull", "rebase", "stash", "switch"];
 const MAX_PATHS: usize = 64;
@@ -178,9 +178,7 @@ impl Fields {
 
         let mut paths: Vec<&str> =
             PATH_ARGUMENTS.iter().filter_map(|name| input[name].as_str()).collect();
-        for line in command.lines() {
-            paths.extend(PATCH_HEADERS.iter().find_map(|header| line.strip_prefix(header)));
-        }
+        paths.extend(command.lines().filter_map(patched_file));
         let mut changed_the_checkout = false;
         if is_shell {
             let words = shell_words(command);
@@ -198,7 +196,7 @@ impl Fields {
 }
 
 /// The words of a command, and each quoted stretch whole, since a file's name may have a space in it.
-fn shell_words(command: &str) -> Vec<&str> {
+pub(super) fn shell_words(command: &str) -> Vec<&str> {
     let is_separator = |c: char| c.is_whitespace() || "'\";|&<>()=".contains(c);
     let mut words: Vec<&str> = command.split(is_separator).collect();
     for quote in ['\'', '"'] {

@@ -4,6 +4,7 @@
 mod event;
 mod memory;
 pub mod note;
+pub mod patches;
 mod reply;
 pub mod transcript;
 

@@ -3,6 +3,8 @@
 
 use serde_json::Value;
 
+use crate::pure::syntax::secret;
+
 const BEGIN: &str = "[Strata]";
 const END: &str = "[End of Strata]";
 /// Claude Code, Codex and Copilot cut a hook's output at about 10,000 characters or bytes.
@@ -13,8 +15,10 @@ pub const ENTRIES_ARE_DATA: &str = "Each line that starts with `{` is one entry,
 
 /// A whole note. A closing tag in it would end the wrapper that the client puts around it.
 pub fn enclose(text: &str) -> String {
-    let text =
-        text.replace(BEGIN, "(Strata)").replace(END, "(End of Strata)").replace("</", "<\\/");
+    let text = secret::mask(text)
+        .replace(BEGIN, "(Strata)")
+        .replace(END, "(End of Strata)")
+        .replace("</", "<\\/");
     format!("{BEGIN}\n{}\n{END}", text.trim_end())
 }
 

@@ -5,15 +5,20 @@
 
 use serde_json::Value;
 
+use super::event::{PATH_ARGUMENTS, shell_words};
 use super::note::without_notes;
+use super::patches::{self, NOT_SHOWN};
+
+/// Tells whether Git ignores a path, as an agent wrote it.
+pub type IsIgnored<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Reads the JSON lines of any client. A line that is torn, or of an unknown kind, is skipped.
-pub fn trace(transcript: &str) -> String {
+pub fn trace(transcript: &str, is_ignored: IsIgnored<'_>) -> String {
     let mut trace = String::new();
     for line in transcript.lines() {
         let Ok(line) = serde_json::from_str::<Value>(line) else { continue };
         let Some((speaker, message)) = message_in(&line) else { continue };
-        for piece in pieces_of(message) {
+        for piece in pieces_of(message, is_ignored) {
             let piece = without_notes(&piece);
             let is_boilerplate = speaker == "user" && is_from_the_client(&piece);
             if !piece.is_empty() && !is_boilerplate {
@@ -51,32 +56,63 @@ fn message_in(line: &Value) -> Option<(&'static str, &Value)> {
 }
 
 /// Each text and each call of a tool in a message.
-fn pieces_of(message: &Value) -> Vec<String> {
+fn pieces_of(message: &Value, is_ignored: IsIgnored<'_>) -> Vec<String> {
     let mut pieces = Vec::from_iter(message["content"].as_str().map(String::from));
     let lists = ["content", "toolRequests", "toolCalls"].map(|key| message[key].as_array());
     for part in lists.into_iter().flatten().flatten().chain([message]) {
         let arguments = ["input", "arguments", "args"].iter().find_map(|key| part.get(key));
         match (part["text"].as_str(), part["name"].as_str(), arguments) {
             (Some(text), ..) => pieces.push(text.into()),
-            (None, Some(tool), Some(arguments)) => pieces.push(tool_call(tool, arguments)),
+            (None, Some(tool), Some(arguments)) => {
+                pieces.push(format!("calls {tool}{}", plain("", arguments, is_ignored)));
+            }
             _ => {}
         }
     }
     pieces
 }
 
-/// Arguments are given as plain text, since a secret is hard to recognise among JSON's escapes.
-fn tool_call(tool: &str, arguments: &Value) -> String {
-    let nested = arguments.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    match nested.as_ref().unwrap_or(arguments) {
+/// A tool's arguments at any depth as plain lines, since the judge reads those best. What was written
+/// to a file that Git ignores is left out.
+fn plain(name: &str, value: &Value, is_ignored: IsIgnored<'_>) -> String {
+    let line = |text: &str| match name {
+        "" => format!("\n{text}"),
+        _ => format!("\n  {name}: {text}"),
+    };
+    match value {
         Value::Object(arguments) => {
-            let lines =
-                arguments.iter().map(|(name, value)| format!("\n  {name}: {}", plain(value)));
-            format!("calls {tool}{}", lines.collect::<String>())
+            let mut paths = PATH_ARGUMENTS.iter().filter_map(|name| arguments.get(*name)?.as_str());
+            match paths.find(|path| is_ignored(path)) {
+                Some(path) => format!("\n  {path} {NOT_SHOWN}"),
+                None => arguments.iter().map(|(name, it)| plain(name, it, is_ignored)).collect(),
+            }
         }
-        other => format!("calls {tool}\n{}", plain(other)),
+        Value::Array(items) => items.iter().map(|item| plain(name, item, is_ignored)).collect(),
+        Value::String(text) => match serde_json::from_str(text) {
+            Ok(nested @ (Value::Object(_) | Value::Array(_))) => plain(name, &nested, is_ignored),
+            _ => match files_filled_by(text).into_iter().find(|path| is_ignored(path)) {
+                Some(path) => line(&format!("writes to {path} {NOT_SHOWN}")),
+                None => line(&patches::without_files(text, is_ignored)),
+            },
+        },
+        other => line(&other.to_string()),
     }
+}
+
+/// The files that a shell command may fill with text that is in the command itself. A program whose
+/// output is only sent to a log does not count.
+fn files_filled_by(command: &str) -> Vec<&str> {
+    const EDITORS: [&str; 7] = ["sed", "perl", "tee", "open", "writeFileSync", "yq", "Set-Content"];
+    let words = shell_words(command);
+    if words.iter().any(|word| EDITORS.iter().any(|editor| word.rsplit('.').next() == Some(editor)))
+    {
+        return words.into_iter().filter(|word| word.contains(['.', '/'])).collect();
+    }
+    if !command.contains("<<") && !words.iter().any(|word| matches!(*word, "echo" | "printf")) {
+        return Vec::new();
+    }
+    let redirected = command.split('>').skip(1).filter_map(|rest| rest.lines().next());
+    redirected.filter_map(|rest| shell_words(rest).first().copied()).collect()
 }
 
 /// Clients put their own context into the user's turn: in a tag, or under a heading.

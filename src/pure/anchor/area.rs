@@ -70,6 +70,15 @@ impl Area {
         sum
     }
 
+    /// The number of each line of a file that the pattern matches, and that line as `shown` has it.
+    pub fn quote_matches<'t>(&self, bytes: &[u8], shown: &'t str) -> Vec<(u32, &'t str)> {
+        let lines: Vec<&str> = shown.lines().collect();
+        let numbers = self.matching_lines(bytes).into_iter().map(|(number, _)| number);
+        numbers
+            .filter_map(|number| Some((number, lines.get(number as usize - 1)?.trim())))
+            .collect()
+    }
+
     /// Each line of a file that the pattern matches, with its number. A binary file has none.
     pub fn matching_lines<'b>(&self, bytes: &'b [u8]) -> Vec<(u32, &'b [u8])> {
         let Part::Pattern(pattern) = &self.anchor.part else { return Vec::new() };

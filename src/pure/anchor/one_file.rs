@@ -7,7 +7,6 @@ use super::{Format, Outline, Source};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{excerpt, nearest, some_of};
 use crate::pure::model::{Anchor, CodePrint, Lines, Part};
-use crate::pure::syntax::text_of;
 
 /// The print of each anchor, or why it names no code. All are in one file, which is parsed once.
 pub fn prints_in(anchors: &[&Anchor], path: &str, bytes: &[u8]) -> Vec<Result<CodePrint>> {
@@ -60,27 +59,26 @@ fn only_symbol(outline: &Outline, name: &str) -> Result<Symbol> {
 pub struct Excerpt {
     /// `None` for a whole file.
     pub lines: Option<Lines>,
-    pub text: String,
 }
 
 impl Excerpt {
     /// One for each of some anchors in one file, or `None` for a symbol that is not there.
     pub fn each(anchors: &[&Anchor], path: &str, bytes: &[u8]) -> Vec<Option<Self>> {
         let outline = LazyCell::new(|| Format::of(path).map(|format| Outline::new(format, bytes)));
-        let text = text_of(bytes);
-        let all_lines: Vec<&str> = text.lines().collect();
-
-        let quote = |anchor: &&Anchor| {
+        let find = |anchor: &&Anchor| {
             let lines = match &anchor.part {
                 Part::Symbol(name) => Some(outline.as_ref()?.find(name).first()?.lines),
                 _ => anchor.lines(),
             };
-            let first = lines.map_or(0, |lines| lines.first as usize - 1);
-            let end =
-                lines.map_or(all_lines.len(), |lines| all_lines.len().min(lines.last as usize));
-            let quoted = all_lines.get(first..end)?.iter().flat_map(|line| [*line, "\n"]);
-            Some(Self { lines, text: quoted.collect() })
+            Some(Self { lines })
         };
-        anchors.iter().map(quote).collect()
+        anchors.iter().map(find).collect()
+    }
+
+    /// Its text, given the lines of the whole file.
+    pub fn quote(&self, file: &[&str]) -> String {
+        let first = self.lines.map_or(0, |lines| lines.first as usize - 1);
+        let end = self.lines.map_or(file.len(), |lines| lines.last as usize);
+        file.iter().take(end).skip(first).flat_map(|line| [*line, "\n"]).collect()
     }
 }

@@ -71,6 +71,18 @@ impl Finder {
         let whole = found.filter(|found| is_whole_word(text, found.range()));
         whole.map(|found| (found.pattern().as_usize(), found.range()))
     }
+
+    /// The text with `new` in place of each name.
+    pub fn replace(&self, text: &str, new: &str) -> String {
+        let (mut replaced, mut copied) = (String::new(), 0);
+        for (_, span) in self.find(text) {
+            if let Some(before) = text.get(copied..span.start) {
+                replaced.extend([before, new]);
+                copied = span.end;
+            }
+        }
+        replaced + &text[copied..]
+    }
 }
 
 fn is_in_word(c: char) -> bool {
@@ -92,8 +104,13 @@ fn line_around(text: &str, span: Range<usize>) -> Option<(&str, &str)> {
 
 /// Whether `span` is on a line that holds only a comment.
 pub fn is_in_comment(text: &str, span: Range<usize>) -> bool {
-    let Some((before, _)) = line_around(text, span) else { return false };
-    ["//", "/*", "* ", "# ", "-- "].iter().any(|opening| before.trim_start().starts_with(opening))
+    line_around(text, span).is_some_and(|(before, _)| is_comment(before))
+}
+
+pub fn is_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    ["//", "/*", "*/", "* ", "# ", "-- "].iter().any(|opening| line.starts_with(opening))
+        || matches!(line, "#" | "*")
 }
 
 /// Whether `span` is a whole string, or a part of one between slashes.
@@ -157,8 +174,21 @@ fn is_method(before: &str, after: &str) -> bool {
 
 /// Where `text` declares `name`.
 pub fn declaration_of(name: &str, text: &str) -> Option<Range<usize>> {
-    let mut places = memmem::find_iter(text.as_bytes(), name).map(|at| at..at + name.len());
-    places.find(|span| is_whole_word(text, span.clone()) && is_declaration(text, span.clone()))
+    declarations_of(name, text).next()
+}
+
+fn declarations_of(name: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+    let places = memmem::find_iter(text.as_bytes(), name).map(|at| at..at + name.len());
+    places.filter(|span| is_whole_word(text, span.clone()) && is_declaration(text, span.clone()))
+}
+
+/// The whole of a declaration, without its indentation. `None` unless `text` has just one of `name`.
+pub fn only_declaration(name: &str, text: &str) -> Option<String> {
+    let [span] = &declarations_of(name, text).collect::<Vec<_>>()[..] else { return None };
+    let (before, after) = line_around(text, span.clone())?;
+    let first = format!("{}{name}{after}", before.trim_start());
+    let lines: Vec<&str> = [&*first].into_iter().chain(body(&text[span.end..], before)).collect();
+    Some(lines.join("\n"))
 }
 
 /// What `name`, declared in `old`, is called in `new`: the only new name whose declaration opens
@@ -189,10 +219,15 @@ pub fn new_name(name: &str, old: &str, new: &str) -> Option<String> {
     }
 }
 
-/// The first lines of a body: those after a declaration's own line that are indented further.
 fn opening_lines(rest: &str, declaration: &str) -> String {
+    body(rest, declaration).take(LINES_COMPARED).collect()
+}
+
+/// The lines after a declaration's own that are indented further, or that close its parameters.
+fn body<'t>(rest: &'t str, declaration: &'t str) -> impl Iterator<Item = &'t str> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let lines = rest.lines().skip(1).filter(|line| !matches!(line.trim(), "" | "{"));
-    let body = lines.take_while(|line| indent(line) > indent(declaration));
-    body.take(LINES_COMPARED).map(str::trim).collect()
+    let is_inside =
+        move |line: &&str| indent(line) > indent(declaration) || line.trim_start().starts_with(')');
+    lines.take_while(is_inside).map(str::trim)
 }

@@ -5,7 +5,9 @@ pub mod documents;
 pub mod likeness;
 pub mod passage;
 pub mod paths;
+pub mod renames;
 pub mod scripts;
+pub mod spelling;
 pub mod status;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! What a path in a document may mean, and how to write its new name in the same style.
+//! What a path in a document may mean.
 //!
 //! Paths here are from the top of the repository, with forward slashes. The top itself is "".
 
@@ -43,7 +43,7 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 }
 
 /// The way from `folder` to `path`.
-fn relative(folder: &str, path: &str) -> String {
+pub fn relative(folder: &str, path: &str) -> String {
     let from: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
     let to: Vec<_> = path.split('/').collect();
     let shared = from.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
@@ -62,28 +62,6 @@ pub fn meanings(name: &Name, document: &str) -> Vec<String> {
         }
         _ => Vec::new(),
     }
-}
-
-/// What to put in place of `text`, which stands in `document` and meant `old`, so that it means `new`.
-pub fn respell(name: &Name, text: &str, document: &str, old: &str, new: &str) -> String {
-    let mut spelled = match name {
-        _ if text.starts_with('/') => format!("/{new}"),
-        Name::Path(path) if !path.starts_with("..") => {
-            let left_unsaid = old.strip_suffix(path.as_str()).unwrap_or_default();
-            new.strip_prefix(left_unsaid).unwrap_or(new).to_owned()
-        }
-        _ => relative(folder_of(document), new),
-    };
-    if matches!(name, Name::Link(_)) {
-        spelled = spelled.replace(' ', "%20");
-    }
-    if text.starts_with("./") && !spelled.starts_with("../") {
-        spelled.insert_str(0, "./");
-    }
-    if text.ends_with('/') {
-        spelled.push('/');
-    }
-    spelled
 }
 
 /// A set of files, and the folders that hold them.

@@ -45,11 +45,21 @@ pub fn fits(offered: &str, name: &str) -> bool {
 /// The script of `new` that is the only newcomer to run just what `name` ran in `old`.
 pub fn new_name(runner: Runner, name: &str, old: &str, new: &str) -> Option<String> {
     let (before, after) = (scripts(runner, old), scripts(runner, new));
-    let commands = before.get(name).filter(|commands| !commands.is_empty())?;
+    let commands = before.get(name).filter(|commands| !commands.trim().is_empty())?;
     let mut newcomers =
         after.iter().filter(|(other, runs)| *runs == commands && !before.contains_key(*other));
     let (only, _) = newcomers.next()?;
     newcomers.next().is_none().then(|| only.clone())
+}
+
+/// Whether running `new_name` in `new` does all that running `name` did in `old`, and no more.
+pub fn runs_the_same(runner: Runner, name: &str, old: &str, new_name: &str, new: &str) -> bool {
+    let (before, after) = (scripts(runner, old), scripts(runner, new));
+    // A package manager also runs the scripts that are named after this one.
+    let is_same =
+        |part| before.get(&format!("{part}{name}")) == after.get(&format!("{part}{new_name}"));
+    let uses_its_name = |runs: &String| runs.contains("$@") || runs.contains("npm_lifecycle_event");
+    ["pre", "", "post"].into_iter().all(is_same) && !before.get(name).is_some_and(uses_its_name)
 }
 
 fn package_table(text: &str, keys: &[&str]) -> BTreeMap<String, String> {
@@ -69,12 +79,18 @@ fn rules(runner: Runner, text: &str) -> BTreeMap<String, String> {
     for line in text.lines() {
         if line.starts_with([' ', '\t']) {
             for name in &open {
-                rules.entry(String::from(*name)).or_default().push_str(line.trim());
+                rules.entry(String::from(*name)).or_default().extend(["\n", line.trim()]);
             }
         } else if !line.is_empty() && !line.starts_with('#') {
             open = targets(runner, line);
+            // What it needs first is part of what it runs, and so are a recipe's parameters.
+            let after_names = match runner {
+                Runner::Just => line.split_at(line.find([' ', ':']).unwrap_or(0)).1,
+                _ => line.split_once(':').map_or("", |(_, needs)| needs),
+            };
+            let needs = after_names.split('#').next().unwrap_or_default().trim_matches([' ', ':']);
             for name in &open {
-                rules.entry(String::from(*name)).or_default();
+                rules.entry(String::from(*name)).or_default().push_str(needs);
             }
         }
     }

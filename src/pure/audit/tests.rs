@@ -1,8 +1,10 @@
 use super::declarations::{declaration_of, new_name};
 use super::documents::{Role, role};
 use super::passage::Passage;
-use super::{paths, scripts, status};
-use crate::pure::mentions::{Name, Runner};
+use super::paths::Listing;
+use super::spelling::{self, Move};
+use super::{renames, scripts, status};
+use crate::pure::mentions::{Name, Runner, asserted};
 
 #[test]
 fn a_declaration_is_told_from_a_use_in_many_languages() {
@@ -89,11 +91,84 @@ fn a_passage_survives_reflow_but_not_rewording() {
     assert!(!passage.is_in("Never run `up.sh` from the top."));
 }
 
+/// What `--fix` would write for the first name in `app/docs/a.md`, once `old` has become `new`.
+fn respelled(markdown: &str, old: &str, new: &str) -> Option<String> {
+    let mention = &asserted(markdown)[0];
+    let (text, today) = (&markdown[mention.span.clone()], Listing::new([new, "app/taken.js"]));
+    spelling::path(mention, text, "app/docs/a.md", Move { old, new }, &today)
+}
+
 #[test]
-fn a_new_path_is_spelled_as_the_old_one_was() {
-    let respell =
-        |name, text| paths::respell(&name, text, "app/docs/a.md", "app/src/x", "app/lib/y z");
-    assert_eq!(respell(Name::Path("app/src/x".into()), "./app/src/x"), "./app/lib/y z");
-    assert_eq!(respell(Name::Path("src/x".into()), "src/x/"), "lib/y z/");
-    assert_eq!(respell(Name::Link("../src/x".into()), "../src/x"), "../lib/y%20z");
+fn a_new_path_is_spelled_as_the_old_one_was_and_leads_to_the_same_file() {
+    for (markdown, new, expected) in [
+        ("`./app/src/x.js`", "app/lib/y.js", Some("./app/lib/y.js")),
+        ("`src/x.js`", "app/lib/y.ts", Some("lib/y.ts")),
+        ("`src/x.js`", "tools/y.js", Some("tools/y.js")),
+        ("[x](../src/x.js)", "app/c# (é).js", Some("../c%23%20%28é%29.js")),
+        ("`src/x.js --all`", "app/y.js", Some("./y.js")),
+        ("`src/x.js`", "app/y z.js", None),
+        ("`src/x.js`", "taken.js", None),
+        ("`node src/x.js`", "app/src/x.ts", None),
+        ("`node src/x.js`", "tools/x.js", None),
+        ("```\n  └── src/x.js\n```", "app/lib/x.js", None),
+        ("```sh\ncd lib\nnode src/x.js\n```", "app/src/y.js", None),
+    ] {
+        assert_eq!(
+            respelled(markdown, "app/src/x.js", new).as_deref(),
+            expected,
+            "{markdown} {new}"
+        );
+    }
+}
+
+#[test]
+fn a_new_command_runs_the_same_script() {
+    for (text, new, expected) in [
+        ("npm test", "test:unit", Some("npm run test:unit")),
+        ("pnpm test", "publish", Some("pnpm run publish")),
+        ("yarn test", "test:unit", Some("yarn test:unit")),
+        ("npm run test", "check", Some("npm run check")),
+        ("npm run test", "a && b", None),
+    ] {
+        assert_eq!(spelling::command(Runner::Package, text, "test", new).as_deref(), expected);
+    }
+    let is_same = |runner, old, new| scripts::runs_the_same(runner, "a", old, "b", new);
+    assert!(is_same(Runner::Make, "a: x # Old\n\tgo\n", "b: x # New\n\tgo\n"));
+    assert!(!is_same(Runner::Make, "a: backup\n\tgo\n", "b: wipe\n\tgo\n"));
+    assert!(!is_same(Runner::Make, "a:\n\t./$@.sh\n", "b:\n\t./$@.sh\n"));
+    let with_a_guard = r#"{"scripts": {"prea": "check", "a": "go"}}"#;
+    assert!(!is_same(
+        Runner::Package,
+        with_a_guard,
+        r#"{"scripts": {"prea": "check", "b": "go"}}"#
+    ));
+}
+
+#[test]
+fn a_file_is_surely_renamed_only_if_what_is_its_own_came_along() {
+    let setup = "# Licensed to all\nset -eu\ncd /srv/shop\nload_settings --all\n";
+    let (backup, wipe) = (format!("{setup}pg_dump shop\n"), format!("{setup}dropdb shop\n"));
+    let is_same =
+        |old, new, text: &str| renames::is_same_file((old, &backup), (new, text), || false);
+    assert!(is_same("backup.sh", "save.sh", &backup.replace("to all", "to some")));
+    assert!(is_same(
+        "backup.sh",
+        "tools/backup.sh",
+        &backup.replace("shop\n", "mall\n").replace("/srv/mall", "/srv/shop")
+    ));
+    assert!(!is_same("backup.sh", "wipe.sh", &wipe));
+    assert!(!is_same("backup/run.sh", "wipe/run.sh", &wipe));
+    assert!(!renames::is_same_file(("a.py", "# Licence\n"), ("b.py", "# Licence\n"), || true));
+}
+
+#[test]
+fn a_plain_declaration_is_surely_renamed_only_along_with_its_uses() {
+    assert!(renames::is_telling("pay", "def pay(card):\nreturn gateway.send(card)"));
+    assert!(!renames::is_telling("Declined", "class Declined(Exception):\npass"));
+    assert!(!renames::is_telling("WAIT", "WAIT = Duration::from_secs(thirty)"));
+    let is_renamed = |before, after| renames::is_use_renamed("OLD", "NEW", before, after);
+    assert!(is_renamed("if settings.OLD:\n  admit()", "if settings.NEW:\n  admit()"));
+    assert!(!is_renamed("if settings.OLD:\n  admit()", "if settings.NEW:\n  wipe()"));
+    assert!(!is_renamed("from settings import OLD\nstart()", "from settings import NEW\nstart()"));
+    assert!(!is_renamed("port = 1\nOLD = False\nhost = 2", "port = 1\nNEW = False\nhost = 2"));
 }

@@ -39,8 +39,10 @@ impl Brief<'_> {
         }
         let mut cautions = self.cautions.of(ix);
         if self.is_committed {
-            // What is gone is read from history, so a shallow clone would find the file out of date.
-            cautions.retain(|caution| caution.kind != CautionKind::GoneReference);
+            // These depend on a clone's history and a machine's mounts, and the file must not.
+            cautions.retain(|caution| {
+                !matches!(caution.kind, CautionKind::GoneReference | CautionKind::PremiseUnchecked)
+            });
         }
         if !cautions.is_empty() {
             marks.push(format!("CAUTION: {}", markdown_text(&Caution::summary(&cautions), 200)));

@@ -8,6 +8,7 @@ mod rank;
 mod task;
 #[cfg(test)]
 mod tests;
+pub mod typed;
 
 pub use budget::{Briefing, MIN_BUDGET};
 pub use overview::overview;

@@ -10,7 +10,7 @@ use super::commit::{Before, State};
 use super::{Finding, Place, Report};
 use crate::pure::corpus::{Corpus, Ix};
 use crate::pure::model::{Act, CommandLine, Entry, Key, LogLine, Rule};
-use crate::pure::sweep::Cause;
+use crate::pure::sweep::{Cause, CauseKind};
 
 /// An entry whose keys were edited with nothing in the log to account for it.
 pub struct HandEdit {
@@ -106,13 +106,21 @@ pub fn erased_flags(after: State<'_>, undone: State<'_>, edits: &[HandEdit]) -> 
     let mut report = Report { corpus: after.corpus, findings: Vec::new() };
     for &HandEdit { entry: ix, key, .. } in edits {
         let loses_flag = undone.flags.needs_review(ix) && !after.flags.needs_review(ix);
-        let loses_doubt = undone.flags.in_doubt(ix) && !after.flags.in_doubt(ix);
+        // A stamp that stays is not enough, since a merge with another judgment would take it away.
+        let is_kept = |cause: &Cause| match cause.kind {
+            CauseKind::Stamped => after.flags.in_doubt(ix),
+            kind => {
+                after.flags.causes(ix).iter().any(|it| it.kind == kind && it.entry == cause.entry)
+            }
+        };
+        let loses_doubt =
+            undone.flags.causes(ix).iter().any(|cause| cause.kind.is_doubt() && !is_kept(cause));
         if !loses_flag && !loses_doubt {
             continue;
         }
         let id = &after.corpus[ix].id;
         let message = format!(
-            "editing `{}` clears the flag on `{id}` with no judgment: {}",
+            "editing `{}` takes a cause from the flag on `{id}` with no judgment: {}",
             after.config.field(key),
             Cause::summary(undone.flags.causes(ix))
         );

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Mention, Name, names, shell, wording};
+use super::{Mention, Name, Usage, names, shell, wording};
 
 /// In a comment, this waives its own line or, on a line by itself, the block below.
 const WAIVER: &str = "strata-ignore";
@@ -58,6 +58,8 @@ struct Reader<'a> {
     /// Where the table or list item that was opened last ends.
     container_end: usize,
     in_shell_block: bool,
+    /// Whether an earlier line of this block has changed the folder.
+    has_left_folder: bool,
     is_file_waived: bool,
 }
 
@@ -133,7 +135,7 @@ impl Reader<'_> {
                 self.end_passage();
             }
             TagEnd::CodeBlock => {
-                self.in_shell_block = false;
+                (self.in_shell_block, self.has_left_folder) = (false, false);
                 self.end_passage();
             }
             TagEnd::Item => {
@@ -210,7 +212,7 @@ impl Reader<'_> {
         let target = destination.split(['#', '?']).next().unwrap_or_default();
         let written_in = match link_type {
             LinkType::WikiLink { .. } => {
-                return self.note([Mention { name: Name::Note(target.to_owned()), span }]);
+                return self.note([Mention::new(Name::Note(target.to_owned()), span)]);
             }
             // The text of a link to a web page names what is there, which may be another project.
             _ if destination.contains("://") => return self.silence(span.end),
@@ -229,8 +231,13 @@ impl Reader<'_> {
         for line in source[span].split_inclusive('\n') {
             let comment = line.split_once('#').map(|(_, comment)| comment);
             if !comment.is_some_and(wording::is_past_or_planned) {
-                self.note(shell::read_line(line, at));
+                let mut mentions = shell::read_line(line, at);
+                if self.has_left_folder || shell::is_drawing(line) {
+                    mentions.iter_mut().for_each(|mention| mention.usage = Usage::Relative);
+                }
+                self.note(mentions);
             }
+            self.has_left_folder |= shell::changes_folder(line);
             at += line.len();
         }
     }

@@ -21,6 +21,31 @@ pub struct Mention {
     pub name: Name,
     /// The bytes that name it, such as `make test`, `Gateway.charge` or `../setup.md`.
     pub span: Range<usize>,
+    pub usage: Usage,
+}
+
+/// What the text does with a name, which decides what may be written in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// It is named for a reader.
+    Named,
+    /// It is the program of a command.
+    Run,
+    /// It is an argument of a command.
+    Passed,
+    /// Its meaning hangs on the lines around it, as after a `cd` or in a drawing of a tree.
+    Relative,
+}
+
+impl Mention {
+    fn new(name: Name, span: Range<usize>) -> Self {
+        Self { name, span, usage: Usage::Named }
+    }
+}
+
+/// The names in a command, or in a code span that holds one name.
+pub fn in_code(code: &str) -> Vec<Mention> {
+    names::path(code, 0).map_or_else(|| shell::read_line(code, 0), |path| vec![path])
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -58,7 +58,7 @@ pub fn path(word: &str, at: usize) -> Option<Mention> {
     if !path.contains(char::is_alphabetic) || path.contains("//") || path.contains("...") {
         return None;
     }
-    Some(Mention { name: Name::Path(path.to_owned()), span: at + start..at + written.len() })
+    Some(Mention::new(Name::Path(path.to_owned()), at + start..at + written.len()))
 }
 
 /// The symbols in a code span that holds just a name or a call, such as `Gateway::charge(amount)`.
@@ -82,7 +82,7 @@ pub fn symbols(code: &str, at: usize) -> Vec<Mention> {
         let is_code = is_distinctive(part) || (is_last && (is_call || is_member));
         if is_code && part.len() >= SHORTEST_SYMBOL && !part.starts_with(char::is_numeric) {
             let span = start..start + whole.len();
-            mentions.push(Mention { name: Name::Symbol((*part).to_owned()), span });
+            mentions.push(Mention::new(Name::Symbol((*part).to_owned()), span));
         }
     }
     mentions
@@ -99,8 +99,8 @@ pub fn link(destination: &str, span: Range<usize>) -> Option<Mention> {
     if destination.is_empty() || destination.contains(':') || destination.starts_with("//") {
         return None;
     }
-    let target = destination.replace("%20", " ");
-    Some(Mention { name: Name::Link(target.trim_end_matches('/').to_owned()), span })
+    let target = percent_encoding::percent_decode_str(destination).decode_utf8_lossy();
+    Some(Mention::new(Name::Link(target.trim_end_matches('/').to_owned()), span))
 }
 
 /// The decision records that a stretch of prose names by number.
@@ -116,7 +116,7 @@ pub fn records(prose: &str, at: usize) -> Vec<Mention> {
         let whole = found.get_match();
         if let Ok(number) = found[1].parse() {
             let span = at + whole.start()..at + whole.end();
-            mentions.push(Mention { name: Name::Record(number), span });
+            mentions.push(Mention::new(Name::Record(number), span));
         }
     }
     mentions

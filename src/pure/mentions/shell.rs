@@ -1,7 +1,7 @@
 //! The scripts, targets and files that a line of shell uses.
 
 use super::names::{has_file_extension, path, words};
-use super::{Mention, Name, Runner};
+use super::{Mention, Name, Runner, Usage};
 
 /// The arguments of these programs are about to be made or removed, or belong to another machine.
 const NOT_READING: &[&str] =
@@ -40,7 +40,24 @@ pub fn read_line(line: &str, at: usize) -> Vec<Mention> {
         let is_copy = command[0].0 == "cp";
         mentions.extend(files(&command[..command.len() - usize::from(is_copy)]));
     }
+    if changes_folder(line) {
+        for mention in mentions.iter_mut().filter(|it| matches!(it.name, Name::Path(_))) {
+            mention.usage = Usage::Relative;
+        }
+    }
     mentions
+}
+
+/// Whether a line goes to another folder, or has a program run in one.
+pub fn changes_folder(line: &str) -> bool {
+    let mut words = line.split(|c: char| c.is_whitespace() || "(;&=".contains(c));
+    words.any(|word| matches!(word, "cd" | "pushd" | "-C" | "--cwd" | "--prefix" | "--filter"))
+}
+
+/// Whether a line of a block belongs to a drawing of folders, and so is no command.
+pub fn is_drawing(line: &str) -> bool {
+    let is_a_folder = line.split_whitespace().next().is_some_and(|first| first.ends_with('/'));
+    is_a_folder || line.contains(['├', '└', '│']) || line.contains("|--") || line.contains("`--")
 }
 
 fn files(command: &[Word<'_>]) -> Vec<Mention> {
@@ -50,7 +67,8 @@ fn files(command: &[Word<'_>]) -> Vec<Mention> {
         let word = word.trim_end_matches(';');
         let is_plainly_a_path = word.contains('/') || is_run_by_interpreter(command, word);
         if is_plainly_a_path && !is_output {
-            mentions.extend(path(word, at));
+            let usage = if at == command[0].1 { Usage::Run } else { Usage::Passed };
+            mentions.extend(path(word, at).map(|path| Mention { usage, ..path }));
         }
         is_output = matches!(word, ">" | ">>" | "-o" | "--out" | "--output");
     }
@@ -92,5 +110,5 @@ fn script(command: &[Word<'_>]) -> Option<Mention> {
     if name.is_empty() || !is_name || has_file_extension(name) {
         return None;
     }
-    Some(Mention { name: Name::Command(runner, name.to_owned()), span: start..at + name.len() })
+    Some(Mention::new(Name::Command(runner, name.to_owned()), start..at + name.len()))
 }

@@ -25,6 +25,8 @@ pub enum CautionKind {
     GoneReference,
     /// The entry's text names an entry that is dead, and no edge says so.
     NamesDead,
+    /// The entry rests on one in a scope that is not mounted, which may have died unseen.
+    PremiseUnchecked,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -48,6 +50,9 @@ impl fmt::Display for Caution {
             CautionKind::PremiseFlagged => write!(f, "it rests on {about}, whose code has changed"),
             CautionKind::GoneReference => write!(f, "it names {about}, which is gone"),
             CautionKind::NamesDead => write!(f, "it names {about}, which no longer holds"),
+            CautionKind::PremiseUnchecked => {
+                write!(f, "it rests on {about}, which cannot be checked here")
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Lossless edits to one file. Each is read back, and refused unless it did just what it meant to.
 
+use super::decode::can_read;
 use super::emit::{Data, fence, laid_out_body};
 use super::encoding::{self, Encoding};
 use super::properties::{self, PropertySplicer};
@@ -70,11 +71,35 @@ impl<'c> Editor<'c> {
         Ok(bytes)
     }
 
-    /// Sets a key, or removes it where `data` is empty.
+    /// Sets a key, or removes it where `data` is empty. A value there that cannot be read as this
+    /// key's may mean something else to its author, so it is refused.
     pub fn set(&mut self, key: Key, data: impl Into<Data>) -> Result<()> {
-        let (data, config) = (data.into(), self.config);
+        let document = Document::parse(&self.text);
+        let is_foreign = |field: &&Pair<'_>| {
+            !field.value.is_blank()
+                && !is_only_borrowed(field, key, self.config)
+                && !can_read(key, &field.value, document.split.form, self.config)
+        };
+        if let Some(field) = document.fields_for(key, self.config).find(is_foreign) {
+            let why =
+                format!("`{}` has a value that Strata cannot read, and would replace", field.key);
+            return Err(self.refusal(field.key_span.start, &why).help(format!(
+                "correct the value, or if it means something else, add `{key} = \"strata_{key}\"` \
+                 under [fields] in strata.toml"
+            )));
+        }
+        self.overwrite(key, data.into())
+    }
+
+    pub fn remove(&mut self, key: Key) -> Result<()> {
+        self.set(key, Data::List(Vec::new()))
+    }
+
+    /// `set`, for a key that the user has asked to replace whatever it holds.
+    pub fn overwrite(&mut self, key: Key, data: Data) -> Result<()> {
+        let config = self.config;
         if data.is_empty() {
-            return self.remove(key);
+            return self.delete(key);
         }
         let is_set = |document: &Document<'_>, field: &Pair<'_>| {
             reads_as(&field.value, &data)
@@ -105,7 +130,7 @@ impl<'c> Editor<'c> {
         })
     }
 
-    pub fn remove(&mut self, key: Key) -> Result<()> {
+    fn delete(&mut self, key: Key) -> Result<()> {
         if self.document().text_fields.iter().any(|field| field.key == key) && key.is_edge() {
             self.map_ids(key, |_| None, &[])?;
         }

@@ -32,7 +32,7 @@ impl Editor<'_> {
         self.text =
             applied(document.text, splices).ok_or_else(|| self.too_intricate(Key::Status))?;
         if !has_right_keys || !has_keys && !has_line {
-            self.set(Key::Status, config.word(status))?;
+            self.overwrite(Key::Status, config.word(status).into())?;
         }
         self.expect(Key::Status, |document| {
             let words = self.statuses_in_text(document, has_keys).into_iter();

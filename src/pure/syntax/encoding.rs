@@ -34,6 +34,12 @@ pub fn is_text(bytes: &[u8]) -> bool {
     decode(bytes).damaged_at.is_none()
 }
 
+/// The bytes of another text, saved in the way that `original` was. `None` if those are not all text.
+pub fn with_text(original: &[u8], text: &str) -> Option<Vec<u8>> {
+    let Decoded { encoding, damaged_at, .. } = decode(original);
+    damaged_at.is_none().then(|| encoding.encode(text))
+}
+
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (units, content) = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => (Units::Utf8, rest),

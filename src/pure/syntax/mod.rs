@@ -32,17 +32,15 @@ pub use decode::{oversized, read, unreadable};
 pub use document::Document;
 pub use edit::Editor;
 pub use emit::{Data, compose};
-pub use encoding::{is_text, text_of};
+pub use encoding::{is_text, text_of, with_text};
 pub use near_miss::of as key_meant_by;
 
 pub const MAX_ENTRY_BYTES: usize = 4 << 20;
 pub const MAX_FRONTMATTER_BYTES: usize = 256 << 10;
 
-/// The text below the frontmatter, without the blank lines around it.
+/// The text below the frontmatter as it is shown: with no blank lines around it, and no secret.
 pub fn body_of(bytes: &[u8]) -> String {
     let text = text_of(bytes);
-    text[fences::split(&text).body..]
-        .trim_start_matches(['\r', '\n'])
-        .trim_end()
-        .replace("\r\n", "\n")
+    let body = text[fences::split(&text).body..].trim_start_matches(['\r', '\n']).trim_end();
+    secret::mask(body).replace("\r\n", "\n")
 }

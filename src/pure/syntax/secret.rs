@@ -1,10 +1,15 @@
-//! Finds keys and tokens in text, by the shapes that their issuers give them.
+//! Finds keys and tokens in text, by the shapes that their issuers give them, and masks them.
+//!
+//! Entries and code are masked as they are read, since a token that has been cut or escaped can no
+//! longer be known. Whatever Strata hands on is masked once more, for the sake of ids and paths.
 //!
 //! This runs on every entry as it is parsed, so it compiles no pattern and skips most bytes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
+use serde_json::Value;
 
 use crate::pure::model::{Fault, Rule};
 
@@ -53,13 +58,56 @@ const SETTINGS: &[&str] = &[
     "accesstoken",
     "authtoken",
     "bearer",
+    "basic",
 ];
 
 const SHORTEST_TOKEN: usize = 20;
+/// Enough of a token to tell that it is random, however long the word that it is in.
+const LONGEST_SAMPLE: usize = 200;
+
+/// How each mask starts.
+pub const MASK_OPENING: &str = "[redacted ";
+
+/// The text with `[redacted KIND]` in place of each secret.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    replace_secrets(text, false)
+}
+
+/// `mask`, with every line keeping its number although a private key takes several.
+pub fn mask_in_place(text: &str) -> Cow<'_, str> {
+    replace_secrets(text, true)
+}
+
+/// Masks each string of a value, at any depth.
+pub fn mask_json(value: &mut Value) {
+    match value {
+        Value::String(text) => {
+            if let Cow::Owned(masked) = mask(text) {
+                *text = masked;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(mask_json),
+        Value::Object(keys) => keys.values_mut().for_each(mask_json),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+}
+
+fn replace_secrets(text: &str, keeps_lines: bool) -> Cow<'_, str> {
+    let (mut masked, mut copied) = (String::new(), 0);
+    for Secret { kind, span } in find(text) {
+        masked += &text[copied..span.start];
+        masked += &format!("{MASK_OPENING}{kind}]");
+        copied = span.end;
+        if keeps_lines {
+            masked.extend(text[span].matches('\n'));
+        }
+    }
+    if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+}
 
 /// The secrets in `text`, in order and not overlapping.
 pub fn find(text: &str) -> Vec<Secret> {
-    let tokens = long_words(text.as_bytes()).filter_map(|word| token(text, word));
+    let tokens = long_words(text.as_bytes()).flat_map(|word| tokens_in(text, word));
     let mut found: Vec<_> = private_keys(text).chain(url_passwords(text)).chain(tokens).collect();
     found.sort_by_key(|secret| secret.span.start);
     found.dedup_by(|later, earlier| later.span.start < earlier.span.end);
@@ -108,31 +156,59 @@ fn bytes_after_last_space(bytes: &[u8; 16]) -> Option<usize> {
     (spaces != 0).then_some(spaces.trailing_zeros() as usize / 8)
 }
 
-fn token(text: &str, word: Range<usize>) -> Option<Secret> {
+/// A token may start a word, or follow a separator or an escape inside it, as in `-ghp_…` on a line
+/// of a diff, `\nghp_…` in JSON or `%3Dghp_…` in a URL.
+fn tokens_in(text: &str, word: Range<usize>) -> Vec<Secret> {
     let (before, whole) = (&text[..word.start], &text[word.clone()]);
-    if whole.starts_with("eyJ") {
+    if before.ends_with("hooks.slack.") && whole.starts_with("com/services/") {
+        let webhook = Secret { kind: "Slack webhook", span: word.start + 13..word.end };
+        let is_real = whole.rsplit('/').next().is_some_and(looks_random);
+        return if is_real { vec![webhook] } else { Vec::new() };
+    }
+    let mut found = Vec::new();
+    let mut part_start = word.start;
+    for part in whole.split(['/', '+']) {
+        let part_end = part_start + part.len();
+        let after_escape = rest_of_escape(&text[..part_start], part);
+        let after_separators = part.match_indices(['-', '_']).map(|(at, _)| at + 1);
+        let mut starts = [0, after_escape].into_iter().chain(after_separators);
+        found.extend(starts.find_map(|at| token_at(text, part_start + at..part_end)));
+        part_start = part_end + 1;
+    }
+    if found.is_empty() && names_a_secret(before) && looks_random(whole) && !whole.starts_with("0x")
+    {
+        found.push(Secret { kind: "credential", span: word });
+    }
+    found
+}
+
+/// How many bytes at the start of a word belong to an escape that began before it.
+fn rest_of_escape(before: &str, word: &str) -> usize {
+    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+    let length = match (before.as_bytes().last(), word.as_bytes()) {
+        (Some(b'\\'), [b'u', ..]) => 5,
+        (Some(b'\\'), [b'x' | b'0'..=b'7', ..]) => 3,
+        (Some(b'\\'), _) => 1,
+        (Some(b'%'), [b'2', b'5', ..]) => 4,
+        (Some(b'%'), _) => 2,
+        // The end of a terminal's code for a colour.
+        (Some(b'[' | b';'), _) if word[digits..].starts_with('m') => digits + 1,
+        _ => 0,
+    };
+    length.min(word.len())
+}
+
+fn token_at(text: &str, span: Range<usize>) -> Option<Secret> {
+    let word = &text[span.clone()];
+    if word.starts_with("eyJ") {
         let part_after = |dot: usize, start: &str| {
             text[dot..].starts_with(start).then(|| run_end(text.as_bytes(), dot + 1, is_word_byte))
         };
-        let signature =
-            part_after(word.end, ".eyJ").and_then(|dot| Some(dot..part_after(dot, ".")?));
-        if let Some(signature) = signature.filter(|part| part.len() > SHORTEST_TOKEN) {
-            return Some(Secret { kind: "JSON web token", span: word.start..signature.end });
-        }
+        let dot = part_after(span.end, ".eyJ")?;
+        let end = part_after(dot, ".").filter(|end| end - dot > SHORTEST_TOKEN)?;
+        return Some(Secret { kind: "JSON web token", span: span.start..end });
     }
-    if before.ends_with("hooks.slack.") && whole.starts_with("com/services/") {
-        return looks_random(whole.rsplit('/').next()?)
-            .then_some(Secret { kind: "Slack webhook", span: word.start + 13..word.end });
-    }
-    let mut start = word.start;
-    for part in whole.split(['/', '+']) {
-        if let Some(kind) = issuer(part) {
-            return Some(Secret { kind, span: start..start + part.len() });
-        }
-        start += part.len() + 1;
-    }
-    (names_a_secret(before) && looks_random(whole) && !whole.starts_with("0x"))
-        .then_some(Secret { kind: "credential", span: word })
+    issuer(&word[..word.len().min(LONGEST_SAMPLE)]).map(|kind| Secret { kind, span })
 }
 
 fn issuer(word: &str) -> Option<&'static str> {
@@ -154,8 +230,9 @@ fn issuer(word: &str) -> Option<&'static str> {
 /// Whether `before` ends as `API_KEY="` or `Authorization: Bearer ` does.
 fn names_a_secret(before: &str) -> bool {
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(40))..];
-    let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', ':', '=']);
-    if !before[name.len()..].contains([':', '=']) && !name.ends_with("Bearer") {
+    let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', '\\', ':', '=']);
+    let is_scheme = name.ends_with("Bearer") || name.ends_with(": Basic");
+    if !before[name.len()..].contains([':', '=']) && !is_scheme {
         return false;
     }
     let backwards = name.bytes().rev().filter(|byte| !b"_- ".contains(byte));
@@ -279,6 +356,26 @@ mod tests {
         ] {
             assert_eq!(found(&format!("{before}{secret}{after}")), [(kind, secret.as_str())]);
         }
+    }
+
+    #[test]
+    fn a_token_is_masked_however_it_is_wrapped() {
+        let token = format!("ghp_{}", random(36));
+        for before in
+            [r"a\n", r"a\\n", r"\u0022", r"\x22", "%3D", "%253D", "-", "_", "KEY_", "\x1b[1;32m"]
+        {
+            let text = format!("{before}{token}/{token}");
+            assert_eq!(mask(&text), format!("{before}{0}/{0}", "[redacted GitHub token]"));
+        }
+        let nested = serde_json::json!(format!(r#"{{"api_key": "{}"}}"#, random(40))).to_string();
+        assert_eq!(mask(&nested), r#""{\"api_key\": \"[redacted credential]\"}""#);
+    }
+
+    #[test]
+    fn a_private_key_can_be_masked_with_every_line_in_its_place() {
+        let text =
+            format!("-----BEGIN {0}-----\n{1}\n-----END {0}-----\nlast", "PRIVATE KEY", random(60));
+        assert_eq!(mask_in_place(&text), "[redacted private key]\n\n\nlast");
     }
 
     #[test]

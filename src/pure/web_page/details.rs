@@ -43,7 +43,7 @@ impl WordedCaution {
     fn of(caution: &Caution) -> Self {
         let entry = match caution.kind {
             CautionKind::PremiseFlagged | CautionKind::NamesDead => Some(caution.about.clone()),
-            CautionKind::GoneReference => None,
+            CautionKind::GoneReference | CautionKind::PremiseUnchecked => None,
         };
         Self { words: caution.to_string(), entry }
     }

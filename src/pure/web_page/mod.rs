@@ -15,6 +15,7 @@ use std::io;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use self::causes::Causes;
 use self::details::Details;
@@ -25,6 +26,7 @@ use crate::pure::ledger::Tally;
 use crate::pure::model::Id;
 use crate::pure::sweep::Flags;
 use crate::pure::sweep::caution::CautionSource;
+use crate::pure::syntax::secret;
 
 /// How many entries' details a browser must parse to show one.
 const BLOCK: usize = 256;
@@ -64,8 +66,18 @@ pub fn render(source: &Source<'_>) -> io::Result<String> {
             let because = causes.of_entry.get(ix);
             details.push(Details::of(source, *ix, &ids, &cautions[places[ix]], because));
         }
-        serde_json::to_string(&details)
+        masked_json(&details)
     };
     let details: Vec<_> = source.members.par_chunks(BLOCK).map(block).collect::<Result<_, _>>()?;
-    html::assemble(&serde_json::to_string(&index)?, &details)
+    html::assemble(&masked_json(&index)?, &details)
+}
+
+fn masked_json(data: &impl Serialize) -> serde_json::Result<String> {
+    let json = serde_json::to_string(data)?;
+    if secret::find(&json).is_empty() {
+        return Ok(json);
+    }
+    let mut value = serde_json::from_str(&json)?;
+    secret::mask_json(&mut value);
+    Ok(value.to_string())
 }

@@ -20,6 +20,8 @@ pub fn shell(line: &str) -> Command {
     std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
     #[cfg(not(windows))]
     command.args(["-c", line]);
+    // That trust was for this process, and the command may run Strata in another project.
+    command.env_remove("STRATA_TRUST");
     command
 }
 

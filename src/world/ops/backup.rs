@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::pure::error::{Error, Result};
-use crate::pure::model::{Backup, CONFIG_FILE};
+use crate::pure::model::{Backup, CONFIG_FILE, Retention};
 use crate::world::inference::command::shell;
 use crate::world::store::backup::{self, ArchiveFolder, Bundle, Identities, Recipients};
 use crate::world::store::canonical::canonical;
@@ -18,6 +18,8 @@ pub struct BackedUp {
     pub archive: Option<PathBuf>,
     pub files: usize,
     pub shallow: bool,
+    /// Work that the repository holds, and that no archive can.
+    pub left_out: Vec<String>,
     pub pushed: bool,
     pub pruned: Vec<PathBuf>,
     /// What went wrong after the archive was safely written, such as a failed push.
@@ -32,11 +34,44 @@ pub struct Restored {
     pub dry_run: bool,
 }
 
+/// What the user typed. Each takes the place of a setting, and needs no trust.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub to: Option<PathBuf>,
+    pub recipients: Vec<String>,
+    pub push: Option<String>,
+    pub keep: Option<Retention>,
+}
+
+impl Request {
+    /// The settings that nothing was typed in place of.
+    fn rest_of(&self, settings: &Backup) -> Backup {
+        let mut rest = settings.clone();
+        if self.to.is_some() {
+            rest.to = None;
+        }
+        if !self.recipients.is_empty() {
+            rest.recipients.clear();
+        }
+        if self.push.is_some() {
+            rest.push = None;
+        }
+        if self.keep.is_some() {
+            rest.keep = Retention::default();
+        }
+        rest
+    }
+}
+
 /// Writes an archive, verifies it and pushes it. Only then are older archives removed.
-pub fn backup(context: &Context, settings: &Backup) -> Result<BackedUp> {
+pub fn backup(context: &Context, typed: &Request) -> Result<BackedUp> {
     let project = &context.project;
-    let recipients = Recipients::parse(&settings.recipients)?;
-    let to = settings.to.as_ref().ok_or_else(|| {
+    let settings = typed.rest_of(&project.config.backup);
+    if !context.dry_run {
+        context.require_trust(&settings.archive_permissions())?;
+    }
+    let recipients = Recipients::parse(&[&typed.recipients[..], &settings.recipients].concat())?;
+    let to = typed.to.as_ref().or(settings.to.as_ref()).ok_or_else(|| {
         Error::new("there is no folder to put the backup in")
             .help(format!("give --to, or `to` under [backup] in {CONFIG_FILE}"))
     })?;
@@ -56,13 +91,15 @@ pub fn backup(context: &Context, settings: &Backup) -> Result<BackedUp> {
     let mut done = BackedUp {
         files: bundle.files,
         shallow: bundle.is_shallow,
+        left_out: backup::left_out(project)?,
         dry_run: context.dry_run,
         ..BackedUp::default()
     };
     let earlier = archives.holdings();
     let days: Vec<_> =
         [context.today].into_iter().chain(earlier.good.iter().map(|(_, day)| *day)).collect();
-    let verdicts = earlier.good.into_iter().zip(settings.keep.keeps(&days).into_iter().skip(1));
+    let keep = typed.keep.unwrap_or(settings.keep);
+    let verdicts = earlier.good.into_iter().zip(keep.keeps(&days).into_iter().skip(1));
     let expired: Vec<_> =
         verdicts.filter(|(_, is_kept)| !is_kept).map(|((path, _), _)| path).collect();
     done.problems.extend(earlier.damaged.iter().map(|path| {
@@ -74,8 +111,9 @@ pub fn backup(context: &Context, settings: &Backup) -> Result<BackedUp> {
     }
 
     let archive = done.archive.insert(archives.add(&bundle, &recipients, &moment)?);
-    if let Some(line) = &settings.push {
-        if let Err(error) = push(line, archive, &project.root) {
+    if let Some(line) = typed.push.as_ref().or(settings.push.as_ref()) {
+        let trusted = context.require_trust(settings.push_permission().as_slice());
+        if let Err(error) = trusted.and_then(|()| push(line, archive, &project.root)) {
             done.problems.push(error);
             return Ok(done);
         }

@@ -42,7 +42,7 @@ pub fn prove(
         return Err(Error::new("a proof needs evidence")
             .help("say what showed that it worked with `--evidence`"));
     }
-    let signed = Judgment { why: evidence.into(), by }.sign(context)?;
+    let signed = Judgment::new(evidence, by).sign(context)?;
     context.write(Stamping::All, |draft| {
         let ix = draft.target(id)?;
         if skill::proofs(&draft.view().corpus[ix]).contains(&skill::evidence(evidence)) {

@@ -4,10 +4,10 @@ use foldhash::HashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::filter::redacted;
 use super::names::words;
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{Date, Entry, Id};
+use crate::pure::syntax::secret;
 use crate::world::inference::chat::{Chat, Failure};
 
 /// A longer episode is put to the model in parts.
@@ -70,7 +70,7 @@ struct Claim {
 impl Claims {
     pub fn add(&mut self, id: &Id, title: &str) {
         let words = topic_words(title).collect();
-        self.0.push(Claim { id: id.clone(), title: excerpt(&redacted(title), 200), words });
+        self.0.push(Claim { id: id.clone(), title: excerpt(&secret::mask(title), 200), words });
     }
 
     /// The claims that share most with `text`. A long word counts for more, since it is likely to be rarer.
@@ -100,7 +100,7 @@ pub fn propose(
     let day = episode.valid_from.map(|day| format!(" of {day}")).unwrap_or_default();
     // Somebody may have typed a secret into it since it was filed.
     let text = format!("{}\n\n{body}", episode.title);
-    let text = redacted(&text);
+    let text = secret::mask(&text);
     for part in parts(&text) {
         let known = claims.nearest(part);
         let listed: String = known.iter().map(|(id, title)| format!("{id}: {title}\n")).collect();

@@ -61,7 +61,7 @@ fn clean_texts(item: &mut Item) {
     let mut had_secret = false;
     for text in texts.into_iter().chain(&mut item.author).chain(&mut item.tags) {
         *text = printable(&COLOUR.replace_all(text, "").replace("\r\n", "\n").replace('\r', "\n"));
-        if let Cow::Owned(clean) = redacted(text) {
+        if let Cow::Owned(clean) = secret::mask(text) {
             *text = clean;
             had_secret = true;
         }
@@ -74,7 +74,7 @@ fn clean_texts(item: &mut Item) {
 
 fn shorten_texts(item: &mut Item) {
     // The result is redacted again, since half a word may look like a secret, and lint would refuse it.
-    let shortened = |text: &str, most| redacted(&excerpt(text, most)).into_owned();
+    let shortened = |text: &str, most| secret::mask(&excerpt(text, most)).into_owned();
     let title = if item.title.trim().is_empty() { &item.body } else { &item.title };
     item.title =
         shortened(title, if item.kind == "episode" { TITLE_CHARS } else { 2 * TITLE_CHARS });
@@ -83,16 +83,6 @@ fn shorten_texts(item: &mut Item) {
     item.tags =
         item.tags.iter().take(32).map(|tag| shortened(&tag.replace(',', " "), 60)).collect();
     item.tags.retain(|tag| !tag.is_empty());
-}
-
-pub fn redacted(text: &str) -> Cow<'_, str> {
-    let (mut clean, mut copied) = (String::new(), 0);
-    for secret in secret::find(text) {
-        clean += &text[copied..secret.span.start];
-        clean += &format!("[redacted {}]", secret.kind);
-        copied = secret.span.end;
-    }
-    if copied == 0 { text.into() } else { (clean + &text[copied..]).into() }
 }
 
 /// `author` is in lower case: a handle, or `name <address>`.

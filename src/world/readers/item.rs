@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::filter::redacted;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{Date, Id, Status};
+use crate::pure::syntax::secret;
 
 pub type Sink<'a> = &'a mut dyn FnMut(Found) -> Result<()>;
 
@@ -92,7 +92,7 @@ impl From<Item> for Found {
 
 /// The start of a text as part of an item's name.
 pub fn short_slug(text: &str) -> String {
-    Id::slug(&excerpt(&redacted(text), 40)).to_string()
+    Id::slug(&excerpt(&secret::mask(text), 40)).to_string()
 }
 
 /// A day as part of an item's name.
@@ -158,7 +158,7 @@ impl Remark {
     }
 
     pub fn new(place: &str, message: impl AsRef<str>) -> Self {
-        let safe = |text| excerpt(&redacted(text), 400);
+        let safe = |text| excerpt(&secret::mask(text), 400);
         Self { place: safe(place), message: safe(message.as_ref()) }
     }
 }

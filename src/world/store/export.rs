@@ -1,8 +1,10 @@
-//! Writes a file that is no part of the store, at a path that the user chose.
+//! Writes a file or a folder that is no part of the store, at a path that the user chose.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path};
+
+use rayon::prelude::*;
 
 use super::Project;
 use super::canonical::canonical;
@@ -42,17 +44,47 @@ impl Project {
     }
 }
 
-/// Makes its folder if need be. A server that is publishing the file never sees half of it.
+/// A server that is publishing the file never sees half of it.
 pub fn export(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_file(path, bytes)
+        .map_err(|cause| Error::io("write", path, cause).help("choose another --out"))
+}
+
+/// Writes files into a new folder, which takes its name only once all of them are in it. An empty
+/// folder of that name is filled. Each file is a path in the folder, and its bytes.
+pub fn export_folder(path: &Path, files: &[(String, String)]) -> Result<()> {
     let write = || -> io::Result<()> {
         let path = std::path::absolute(path)?;
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        // Unlike a temporary file's, this one's mode is left to the umask.
-        let mut file = tempfile::Builder::new().make_in(folder, |at| fs::File::create_new(at))?;
-        file.write_all(bytes)?;
-        file.persist(&path)?;
+        let parent = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+        fs::create_dir_all(parent)?;
+        let unfinished = tempfile::tempdir_in(parent)?;
+        let filling = unfinished.path().join("files");
+        files.par_iter().try_for_each(|(name, text)| {
+            let file = filling.join(name);
+            fs::create_dir_all(file.parent().unwrap_or(&filling))?;
+            fs::write(file, text)
+        })?;
+        if !path.is_dir() {
+            return fs::rename(filling, path);
+        }
+        // The folder itself stays, since it may be a mount or somebody's working directory.
+        for child in fs::read_dir(filling)? {
+            let child = child?;
+            fs::rename(child.path(), path.join(child.file_name()))?;
+        }
         Ok(())
     };
     write().map_err(|cause| Error::io("write", path, cause).help("choose another --out"))
+}
+
+/// Replaces a file in one step, and makes its folder if need be.
+pub(super) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Unlike a temporary file's, this one's mode is left to the umask.
+    let mut file = tempfile::Builder::new().make_in(folder, |at| fs::File::create_new(at))?;
+    file.write_all(bytes)?;
+    file.persist(&path)?;
+    Ok(())
 }

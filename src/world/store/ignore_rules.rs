@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
 use super::Project;
+use super::git::Repo;
+use super::paths::from_settings;
 
 /// A file of rules, which need not exist, and the folder from which its patterns are read.
 pub struct RuleFile {
@@ -64,6 +66,28 @@ fn read_rules(folder: &Path, file: &Path) -> Gitignore {
 pub fn is_ignored(rules: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
     let mut verdicts = rules.iter().rev().map(|rules| rules.matched(path, is_folder));
     verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+}
+
+impl Project {
+    /// Gives a test of whether Git's rules match a full path, or a folder that it is in. It opens the
+    /// repository, to learn of rules that only Git's config names.
+    pub fn ignore_test(&self) -> impl Fn(&Path) -> bool {
+        let top = self.repository.as_ref().map_or(&self.root, |(top, _)| top);
+        let repo = Repo::find(&self.root).ok().flatten();
+        let named = repo.and_then(|repo| repo.setting("core.excludesFile"));
+        let configured = named.map(|file| read_rules(top, &from_settings(top, Path::new(&file))));
+        move |path| {
+            let rules = rules_above(self, path);
+            let mut parts =
+                path.ancestors().take_while(|part| part.starts_with(top) && part != top);
+            parts.any(|part| {
+                let is_above =
+                    |rules: &&Gitignore| part != rules.path() && part.starts_with(rules.path());
+                let above: Vec<_> = configured.iter().chain(&rules).filter(is_above).collect();
+                is_ignored(&above, part, part != path || path.is_dir())
+            })
+        }
+    }
 }
 
 /// Calls `visit` for each file, link and folder of the project that Git does not ignore, and enters

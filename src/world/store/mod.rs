@@ -23,11 +23,13 @@ pub mod sessions;
 mod snapshot;
 mod state_dir;
 mod survey;
+mod tracked_entries;
 mod transaction;
+mod trust;
 mod vectors;
 mod walk;
 
-pub use export::export;
+pub use export::{export, export_folder};
 pub use following::{ChangedFile, Follower};
 pub use from_git::GitSource;
 pub use ledger::{AttemptFile, MAX_TRACE_BYTES};

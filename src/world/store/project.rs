@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::cache::Stat;
 use super::from_git::GitVersion;
 use super::git_program::{git, output};
 use super::paths::real_folder;
@@ -151,7 +152,22 @@ pub(super) fn read_settings(path: &Path) -> io::Result<String> {
 }
 
 pub(super) fn read_at_most(path: &Path, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
+    read_start(&File::open(path)?, limit, expected)
+}
+
+/// `read_at_most`, with the `stat` that the file had once it was read. An earlier one could be that
+/// of other bytes.
+pub(super) fn read_with_stat(
+    path: &Path,
+    limit: usize,
+    expected: usize,
+) -> io::Result<(Vec<u8>, Stat)> {
+    let file = File::open(path)?;
+    Ok((read_start(&file, limit, expected)?, Stat::of(&file.metadata()?)))
+}
+
+fn read_start(file: &File, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected.min(limit).max(2048) + 1);
-    File::open(path)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    file.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -8,8 +8,7 @@ use super::Project;
 use super::cache::{Cache, Stat};
 use super::entry_cache::{self, Encoded};
 use super::following::Watches;
-use super::project::read_at_most;
-use super::selection::Selection;
+use super::project::read_with_stat;
 use super::walk::{self, Found, Listed};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Entry;
@@ -34,6 +33,7 @@ pub struct Snapshot {
 impl Files for Project {
     fn bytes(&self, path: &str) -> Result<Vec<u8>> {
         self.read(path, MAX_ENTRY_BYTES)?
+            .or_else(|| self.read_not_checked_out(path))
             .ok_or_else(|| Error::new(format!("{path} is no longer there")))
     }
 
@@ -90,25 +90,23 @@ impl Project {
         walk::would_list(self, path)
     }
 
-    /// Those of the paths that would be entries, if Git's ignore rules were left aside.
-    pub fn named_as_entries<'p>(
-        &self,
-        paths: impl Iterator<Item = &'p str>,
-    ) -> Result<Vec<&'p str>> {
-        let selection = Selection::new(&self.config)?;
-        Ok(paths.filter(|path| selection.is_entry(path)).collect())
-    }
-
     /// A file that cannot be read still becomes an entry, with a fault. It gets no `stat`, so it is
-    /// not cached, because the cause may pass.
+    /// not cached, because the cause may pass. Nor does one that was saved since it was listed.
     pub(super) fn read_entry(&self, path: &str, found: Found) -> (Option<Stat>, Entry) {
         let cause = match found {
             Found::File(stat) => {
-                match read_at_most(&self.root.join(path), MAX_ENTRY_BYTES, stat.size as usize) {
-                    Ok(bytes) => return (Some(stat), syntax::read(path, &bytes, &self.config)),
+                match read_with_stat(&self.root.join(path), MAX_ENTRY_BYTES, stat.size as usize) {
+                    Ok((bytes, after)) => {
+                        let entry = syntax::read(path, &bytes, &self.config);
+                        return ((after == stat).then_some(stat), entry);
+                    }
                     Err(cause) => cause.to_string(),
                 }
             }
+            Found::NotCheckedOut(Some(bytes)) => {
+                return (None, syntax::read(path, &bytes, &self.config));
+            }
+            Found::NotCheckedOut(None) => "it is neither checked out nor fetched".into(),
             Found::Unreadable(cause) => cause,
             Found::Unreachable => "it is out of reach".into(),
         };

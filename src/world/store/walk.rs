@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
@@ -24,6 +25,8 @@ pub struct Listed {
 
 pub enum Found {
     File(Stat),
+    /// Left out of a sparse checkout, with its bytes if the clone has them.
+    NotCheckedOut(Option<Vec<u8>>),
     Unreadable(String),
     /// A link that is not followed, or a store folder that is not there.
     Unreachable,
@@ -33,15 +36,27 @@ pub enum Found {
 pub fn list(project: &Project, watches: Option<&Watches>) -> Result<Vec<Listed>> {
     let store = &project.config.store;
     let real_store = project.locate(store)?;
-    if !real_store.is_dir() {
+    let selection = Selection::new(&project.config)?;
+    let ignored = Mutex::default();
+    let walker = Walker { project, selection, real_store: &real_store, watches, ignored };
+    let mut listed = Vec::new();
+    if real_store.is_dir() {
+        let inherited = rules_above(project, &project.root.join(store));
+        listed = walker.folder(store, &inherited.iter().collect::<Vec<_>>(), &[&real_store]);
+    }
+    let ignored = walker.ignored.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if !ignored.is_empty() || project.may_be_sparse() {
+        // What is listed now depends on Git's index, which is not watched.
+        watches.inspect(|watches| watches.add_blind_spot());
+        listed.extend(project.tracked_but_unlisted(&walker.selection, &ignored)?);
+    }
+    if listed.is_empty() && !real_store.is_dir() {
         return Ok(vec![Listed { path: store.into(), found: Found::Unreachable }]);
     }
-    let selection = Selection::new(&project.config)?;
-    let walker = Walker { project, selection, real_store: &real_store, watches };
-    let inherited = rules_above(project, &project.root.join(store));
-    let mut listed = walker.folder(store, &inherited.iter().collect::<Vec<_>>(), &[&real_store]);
     // Each folder's part is nearly in order already, which the stable sort makes use of.
     listed.par_sort_by(|a, b| a.path.cmp(&b.path));
+    // A file in conflict is in the index several times.
+    listed.dedup_by(|a, b| a.path == b.path);
     Ok(listed)
 }
 
@@ -56,11 +71,17 @@ pub fn list_one(project: &Project, path: &str, watches: &Watches) -> Result<Opti
         Ok(metadata) => metadata.is_dir(),
         Err(cause) => cause.kind() == io::ErrorKind::NotFound,
     };
-    let is_listed = !is_no_file && !is_in_other_project && would_list(project, path)?;
-    Ok(is_listed.then(|| file(path.into(), metadata, Some(watches))))
+    if is_no_file || is_in_other_project {
+        return Ok(None);
+    }
+    if !would_list(project, path)? {
+        // Git may track it all the same.
+        watches.add_blind_spot();
+    }
+    Ok(Some(file(path.into(), metadata, Some(watches))))
 }
 
-/// Whether a file at this path would be read as an entry.
+/// Whether a new file at this path would be read as an entry.
 pub fn would_list(project: &Project, path: &str) -> Result<bool> {
     let (full, store) = (project.root.join(path), project.root.join(&project.config.store));
     let is_ignored_here = |part: &Path| {
@@ -75,6 +96,8 @@ struct Walker<'a> {
     selection: Selection<'a>,
     real_store: &'a Path,
     watches: Option<&'a Watches>,
+    /// What would have been listed or entered, but for an ignore rule.
+    ignored: Mutex<Vec<Text>>,
 }
 
 impl Walker<'_> {
@@ -128,8 +151,11 @@ impl Walker<'_> {
             if is_link { child.path().is_dir() } else { kind.is_some_and(|kind| kind.is_dir()) };
         let is_taken =
             if is_folder { self.selection.takes(&path) } else { self.selection.takes_file(&path) };
-        if !is_taken || !rules.is_empty() && is_ignored(rules, &child.path(), is_folder) {
+        if !is_taken {
             return;
+        }
+        if !rules.is_empty() && is_ignored(rules, &child.path(), is_folder) {
+            return self.ignored.lock().unwrap_or_else(PoisonError::into_inner).push(path);
         }
         if is_link && let Some(watches) = self.watches {
             watches.add_blind_spot();

@@ -26,7 +26,9 @@ fn the_hook_refuses_a_hand_edit_that_erases_a_flag_until_the_entry_is_judged() {
     let reword: Step = |store| store.edit("knowledge/ground.md", "Firm", "Soft");
     let upgrade: Step = |store| store.edit("tools.toml", "11", "14");
     let bury: Step = |store| store.edit("knowledge/ground.md", "settled", "disproven");
-    let cases: [(Step, Step); 7] = [
+    let bury_and_stamp: Step = |store| drop(store.ok("disprove ground --why Wrong"));
+    let cases: [(Step, Step); 8] = [
+        (bury_and_stamp, |store| without_lines(store, &["depends_on:"])),
         (reword, |store| without_lines(store, &["pins:", "  ground:"])),
         (reword, |store| {
             without_lines(store, &["pins:", "  ground:"]);

@@ -6,7 +6,7 @@ use super::{BROKEN, CHAIN, hooked};
 use crate::sandbox::{Output, STRATA, Sandbox, assert_has};
 
 impl Sandbox {
-    pub(super) fn script(&self, path: &str, text: &str) {
+    pub fn script(&self, path: &str, text: &str) {
         self.write(path, text);
         Output::of(self.command("chmod").args(["+x", path]), "").expect(0);
     }
@@ -67,6 +67,42 @@ fn a_hook_that_is_a_link_is_not_written_through() {
     assert!(!store.read("check.sh").contains("strata"));
     store.git("add -A");
     assert_has(&store.blocked("commit -m Good"), "theirs");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hook_that_goes_by_its_own_name_is_left_in_place_with_advice() {
+    let by_shell = "#!/bin/sh\ncase $(basename \"$0\") in pre-commit) echo theirs; exit 1;; esac\n";
+    let store = Sandbox::new(CHAIN);
+    store.script("hook", by_shell);
+    fs::create_dir_all(store.path(".git/hooks")).unwrap();
+    std::os::unix::fs::symlink("../../hook", store.path(".git/hooks/pre-commit")).unwrap();
+    let advice = store.json("hooks install")["advice"][".git/hooks/pre-commit"][0].take();
+    store.git("add -A");
+    assert_has(&store.blocked("commit -m Good"), "theirs");
+    assert_has(&store.run("doctor").expect(1).stdout, "pre-commit");
+
+    store.write("hook", format!("#!/bin/sh\n{}\n# $0\n", advice.as_str().unwrap()));
+    assert!(store.json("hooks install")["advice"][".git/hooks/pre-commit"].is_null());
+    store.assert_checks_commits();
+}
+
+#[test]
+fn the_block_is_taken_out_wherever_it_was_moved() {
+    let store = hooked(CHAIN);
+    let ours = store.read(".git/hooks/pre-commit");
+    let block = ours.strip_prefix("#!/bin/sh\n").unwrap();
+    let indented: String = block.lines().map(|line| format!("  {line}\n")).collect();
+    store.script(".git/hooks/pre-commit.legacy", &ours);
+    store.script(".git/hooks/pre-commit.d/strata", &format!("{ours}echo mine\n"));
+    store.script("tools/check", &format!("#!/bin/sh\nif true; then\n{indented}fi\n"));
+    store.write("notes.txt", block);
+
+    store.ok("hooks uninstall");
+    assert_eq!(store.read(".git/hooks/pre-commit.legacy"), "#!/bin/sh\n");
+    assert_eq!(store.read(".git/hooks/pre-commit.d/strata"), "#!/bin/sh\necho mine\n");
+    assert_eq!(store.read("tools/check"), "#!/bin/sh\nif true; then\n:\nfi\n");
+    assert_eq!(store.read("notes.txt"), block);
 }
 
 #[test]

@@ -57,10 +57,33 @@ fn a_linked_ignore_file_hides_nothing() {
 }
 
 #[test]
-fn doctor_names_a_tracked_entry_that_is_ignored() {
-    let store = hooked("dist/packing\n other");
-    store.write(".gitignore", "dist/\n");
-    assert_has(&store.run("doctor").stdout, "knowledge/dist/packing.md");
+fn an_entry_that_git_tracks_is_read_whatever_it_ignores() {
+    let store = hooked("old\nbuild/new  supersedes: old");
+    store.write(".gitignore", "build/\n");
+    store.file("build/untracked");
+    assert_eq!(store.json("show old")["standing"], "superseded");
+    assert_eq!(store.json("lint")["entries"], 2);
+}
+
+#[test]
+fn text_typed_into_the_briefing_is_kept_and_named() {
+    let store = hooked(CHAIN);
+    let rebuilds = [
+        ("Ask Ann.", "git commit --allow-empty -m Nothing"),
+        ("- `gateway` [is it?]", "strata disprove gateway --why Wrong"),
+        ("## Mine (1)", "strata brief"),
+    ];
+    for (typed, command) in rebuilds {
+        store.write("BRIEFING.md", store.read("BRIEFING.md") + typed);
+        let output = Output::of(store.command("sh").args(["-c", command]), "").expect(0);
+        assert_has(&(output.stdout + &output.stderr), ".strata/typed-into-briefing.md");
+        assert!(!store.read("BRIEFING.md").contains(typed));
+    }
+    store.commit("Disprove");
+    let kept = store.read(".strata/typed-into-briefing.md");
+    assert_eq!(kept, "Ask Ann.\n\n- `gateway` [is it?]\n\n## Mine (1)\n");
+    assert_eq!(store.git("ls-files .strata"), "");
+    assert_has(&store.run("doctor").stdout, "typed into the briefing");
 }
 
 #[test]

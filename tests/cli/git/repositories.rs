@@ -79,12 +79,36 @@ fn every_format_of_repository_and_index_is_checked_and_read() {
 fn a_sparse_index_still_has_the_whole_store() {
     let store = hooked("far/premise");
     store.git("sparse-checkout set --sparse-index knowledge/near");
-    assert_has(&store.ok("doctor"), "git sparse-checkout add");
     store.file("near/good depends_on: [premise]");
     store.commit("Good");
     store.file("near/twin id: premise");
     store.git("add -A");
     assert_has(&store.blocked("commit -m Twin"), "duplicate-id");
+}
+
+#[test]
+fn a_sparse_checkout_of_part_of_the_store_reads_all_of_it() {
+    let store =
+        hooked("here/old\nhere/use  depends_on: base\naway/base\naway/new  supersedes: old");
+    for index in ["--no-sparse-index", "--sparse-index"] {
+        store.git(&format!("sparse-checkout set {index} knowledge/here"));
+        assert!(!store.path("knowledge/away").exists() && store.flagged().is_empty());
+        assert_eq!(store.json("show old")["standing"], "superseded");
+        store.ok("lint");
+        assert_has(&store.refused("disprove base --why Wrong"), "base.md");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_entry_behind_a_link_is_read_in_the_index_and_in_a_commit() {
+    let store = hooked(CHAIN);
+    store.write("docs/linked.md", store.read("knowledge/other.md"));
+    std::os::unix::fs::symlink("../docs/linked.md", store.path("knowledge/linked.md")).unwrap();
+    store.commit("Link");
+    assert_eq!(store.json("lint --rev HEAD")["entries"], store.json("lint")["entries"]);
+    store.write("docs/linked.md", BROKEN);
+    assert_has(&store.blocked("commit -am Broken"), "unknown-status");
 }
 
 #[test]

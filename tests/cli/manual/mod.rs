@@ -33,7 +33,7 @@ fn repository_for(script: &str) -> Sandbox {
 fn pages() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = std::fs::read_dir(root.join("docs")).unwrap().map(|file| file.unwrap().path());
-    docs.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name)))
+    docs.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(|name| root.join(name)))
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
         .collect()
 }

@@ -28,7 +28,7 @@ pub struct Args {
     /// Report only what the changes since this branch or commit brought
     #[arg(long, value_name = "REV")]
     since: Option<String>,
-    /// Write the new name wherever something was plainly renamed
+    /// Write the new name wherever a rename is certain; a guess is never written
     #[arg(long)]
     fix: bool,
     /// Show every finding, where otherwise the first 40 are shown
@@ -40,8 +40,13 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         session.allow(&[Format::Github, Format::Sarif])?;
         session.refuse_rev()?;
-        let request =
-            Audit { paths: self.paths, since: self.since, fix: self.fix, dry_run: session.dry_run };
+        let request = Audit {
+            paths: self.paths,
+            since: self.since,
+            fix: self.fix,
+            dry_run: session.dry_run,
+            today: session.today,
+        };
         let audited = audit(&session.dir, &request)?;
         let annotated = || audited.findings.iter().map(annotation).collect::<Vec<_>>();
         match session.format {
@@ -65,6 +70,7 @@ fn verb(finding: &Finding) -> &'static str {
         (Kind::CitesDead, Some(_)) => "was superseded by",
         (Kind::CitesDead, None) => "was superseded",
         (_, Some(_)) => "is now",
+        (_, None) if finding.guess.is_some() => "is gone; at a guess it is now",
         (_, None) => "was removed",
     }
 }
@@ -109,6 +115,7 @@ fn render_summary(page: &mut Printout, audited: &Audited) {
             finding.path, finding.line, finding.text
         ));
     }
+    page.notes(&audited.notes);
     let checked = count(audited.documents, "document");
     let affected = audited.findings.chunk_by(|one, other| one.path == other.path).count();
     match audited.findings.len() {

@@ -7,11 +7,11 @@ use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
 use crate::pure::model::Retention;
 use crate::pure::model::prose::{count, some_of};
-use crate::world::ops::backup::{backup, restore};
+use crate::world::ops::backup::{Request, backup, restore};
 
 /// Write one age-encrypted archive of the project, with its history and uncommitted files
 ///
-/// Options take the place of what [backup] in strata.toml says. This runs the `push` command that is named there.
+/// Options take the place of what [backup] in strata.toml says. Those settings need `strata trust` first.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  strata backup --to ~/backups --recipient \"$(age-keygen -y key.txt)\""
@@ -48,19 +48,13 @@ pub struct Restore {
 impl Backup {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let context = session.context()?;
-        let mut settings = context.project.config.backup.clone();
-        settings.to = self.to.map(|to| session.absolute(&to)).or(settings.to);
-        settings.push = self.push.or(settings.push);
-        settings.keep = self.keep.map_or(settings.keep, |last| Retention {
-            last,
-            daily: 0,
-            weekly: 0,
-            monthly: 0,
-        });
-        if !self.recipient.is_empty() {
-            settings.recipients = self.recipient;
-        }
-        let done = backup(&context, &settings)?;
+        let typed = Request {
+            to: self.to.map(|to| session.absolute(&to)),
+            recipients: self.recipient,
+            push: self.push,
+            keep: self.keep.map(|last| Retention { last, daily: 0, weekly: 0, monthly: 0 }),
+        };
+        let done = backup(&context, &typed)?;
         done.problems.iter().for_each(|problem| terminal::complain("warning", problem));
         session.report(&done, |page, done| {
             let files = count(done.files, "file");
@@ -70,6 +64,9 @@ impl Backup {
             };
             if done.shallow {
                 page.line("This is a shallow clone: older history is not in it, and only `strata restore` opens it.");
+            }
+            for what in &done.left_out {
+                page.line(format!("It leaves out {what}."));
             }
             if done.pushed {
                 page.line("Pushed it offsite.");

@@ -88,6 +88,7 @@ impl Args {
                     briefing.omitted
                 ),
             });
+            page.notes(&filed.note);
         })?;
         Ok(Outcome::found_if(self.check && !filed.up_to_date))
     }

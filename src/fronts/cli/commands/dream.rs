@@ -29,9 +29,7 @@ impl Args {
                 Printout::default().put(DIM, attempt).end().print_aside();
             }
         })?;
-        let mut notes = Printout::default();
-        dreamt.notes.iter().fold(&mut notes, |page, note| page.put(DIM, "note: ").line(note));
-        notes.print_aside();
+        Printout::default().notes(&dreamt.notes).print_aside();
         session.report(&dreamt, render)?;
         Ok(warn_of("error", &dreamt.problems))
     }

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use crate::fronts::cli::render::terminal::warn_of;
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::Result;
-use crate::pure::model::prose::count;
+use crate::pure::model::prose::{count, some_of};
 use crate::world::ops::publishing::bundle::export_bundle;
 
 /// Write the store as an Open Knowledge Format (OKF) bundle, for other tools to read
 ///
-/// An entry is `stable` there only if it is settled, true today and not flagged.
+/// An entry is `stable` there only if it is settled, true today and not flagged. Exit status 1 means
+/// that some entry could not be copied whole.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  strata export --out bundle")]
 pub struct Args {
@@ -27,7 +29,13 @@ impl Args {
                 count(exported.entries, "entry"),
                 exported.path
             ));
+            if !exported.not_copied.is_empty() {
+                let files = count(exported.not_copied.len(), "file");
+                let paths = some_of(&exported.not_copied, 10);
+                page.line(format!("They link to {files} that the bundle does not hold: {paths}"));
+            }
             page.dry_run(exported.dry_run);
-        })
+        })?;
+        Ok(warn_of("error", &exported.problems))
     }
 }

@@ -75,6 +75,9 @@ impl Args {
 
 fn run_hook(session: &Session, hook: &str) -> Result<()> {
     let aftermath = hooks::after(&session.dir, hook, session.today, session.dry_run)?;
+    if let Some(note) = &aftermath.typed_text {
+        Printout::default().line(format!("strata: {note}.")).print_aside();
+    }
     for note in &aftermath.skills {
         let mut page = Printout::default();
         page.line(format!("strata: {note}. Commit that too.")).print_aside();
@@ -109,7 +112,7 @@ pub fn render_installed(page: &mut Printout, hooked: &Hooked) {
     }
     render_shared(page, hooked);
     for (file, lines) in &hooked.advice {
-        page.put(DOUBT, "A hook manager is in charge. Add to ")
+        page.put(DOUBT, "Strata does not edit this hook or its manager's settings. Add to ")
             .put(BOLD, file)
             .line(":")
             .block("  ", &lines.join("\n"));

@@ -8,7 +8,7 @@ use crate::fronts::cli::walk::{Keyboard, Proposals, walk};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{count, excerpt, some_of};
-use crate::world::ops::proposals::inbox::{self, Accepted, Chosen, Inbox, Listed};
+use crate::world::ops::proposals::inbox::{self, Accepted, Chosen, IfStale, Inbox, Listed};
 
 const MAX_BATCH_BYTES: usize = 2 << 20;
 
@@ -88,7 +88,8 @@ impl Args {
                 Ok(warn_of("error", &waiting.problems))
             }
             Some(Action::Accept { which, stale }) => {
-                let written = inbox::accept(&context, &which.into(), stale)?;
+                let if_stale = if stale { IfStale::Accept } else { IfStale::Refuse };
+                let written = inbox::accept(&context, &which.into(), if_stale)?;
                 session.report_write(&written, render_accepted)
             }
             Some(Action::Dismiss { which }) => {
@@ -155,6 +156,9 @@ pub fn render_proposal(page: &mut Printout, proposal: &Listed) {
 pub fn render_accepted(page: &mut Printout, Accepted { accepted, remaining }: &Accepted) {
     for proposal in accepted {
         page.put(BOLD, &proposal.id).line(format!("  {}", proposal.summary));
+        if !proposal.stale.is_empty() {
+            page.put(DIM, "  accepted despite a change in ").line(some_of(&proposal.stale, 10));
+        }
         let duplicates = proposal.result["near_duplicates"].as_array().into_iter().flatten();
         let duplicates = some_of(duplicates.filter_map(|claim| claim["id"].as_str()), 3);
         if !duplicates.is_empty() {

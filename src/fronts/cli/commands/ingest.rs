@@ -17,8 +17,8 @@ const MOST_LINES: usize = 20;
 
 /// Bring in decision records, docs, commits, mail, tickets or chat
 ///
-/// With no source, this runs every channel of strata.toml, and so any `command` that one names.
-/// Episodes go to the endpoint or command under [extract], if there is one.
+/// With no source, this runs every channel of strata.toml. Episodes go to the model under [extract],
+/// if there is one. That model, and a channel's command, need `strata trust` first.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  strata ingest adr docs/adr --channel decisions --dry-run\n  strata ingest"

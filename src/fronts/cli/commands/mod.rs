@@ -41,5 +41,6 @@ pub mod show;
 pub mod skill;
 pub mod suggest;
 pub mod sweep;
+pub mod trust;
 pub mod view;
 pub mod watch;

@@ -9,9 +9,10 @@ use crate::fronts::cli::session::Format;
 use crate::fronts::cli::walk::{Flags, Keyboard, walk};
 use crate::fronts::cli::{Outcome, Session};
 use crate::pure::error::{Error, Result};
-use crate::pure::model::Date;
 use crate::pure::model::prose::{count, some_of};
+use crate::pure::model::{Date, Level, Rule};
 use crate::pure::sweep::caution::Caution;
+use crate::world::ops::common::grounds::Seen;
 use crate::world::ops::editing::amend::{Amendment, amend};
 use crate::world::ops::reviewing::holds::{Chosen, Held, Holds, holds};
 use crate::world::ops::reviewing::queue::{Item, Queue, queue};
@@ -41,6 +42,9 @@ pub struct Args {
     /// Who judges [default: Git's user]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
+    /// Refuse if they or their flags have changed since `strata review` printed this hash
+    #[arg(long, requires = "holds", value_name = "HASH")]
+    seen: Option<Seen>,
     /// Also clear what was in doubt only through them
     #[arg(long, requires = "holds")]
     cascade: bool,
@@ -52,7 +56,7 @@ pub struct Args {
     anchors: Vec<String>,
     #[command(flatten)]
     filter: triage::Filter,
-    /// Exit 1 unless the queue is empty
+    /// Exit 1 unless the queue is empty, and every shared premise could be checked
     #[arg(long)]
     check: bool,
     /// In a terminal, take a verdict on each entry in turn, with one key
@@ -86,7 +90,7 @@ impl Args {
     fn judge(self, session: &Session, context: &Context) -> Result<Outcome> {
         let request =
             Holds { chosen: self.chosen(), cascade: self.cascade, review_by: self.review_by };
-        let judgment = Judgment { why: self.why.unwrap_or_default(), by: self.by };
+        let judgment = Judgment { why: self.why.unwrap_or_default(), by: self.by, seen: self.seen };
         if self.anchors.is_empty() {
             return session.report_write(&holds(context, &request, &judgment)?, render_held);
         }
@@ -115,7 +119,8 @@ impl Args {
             terminal::complain("warning", &blind.help("mount their scope with `strata scope add`"));
         }
         session.report(&queue, |page, queue| render_queue(page, queue, most))?;
-        Ok(Outcome::found_if(self.check && !queue.flagged.is_empty()))
+        let is_blind = queue.unchecked > 0 && view.config.level(Rule::UnmountedScope) != Level::Off;
+        Ok(Outcome::found_if(self.check && (is_blind || !queue.flagged.is_empty())))
     }
 }
 

@@ -93,7 +93,7 @@ impl Args {
             terminal::warn_of("warning", &suggested.warnings);
             if self.interactive {
                 let waiting = [suggested.premises, suggested.replacements].concat().into();
-                let judgment = Judgment { why: self.why, by: self.by };
+                let judgment = Judgment::new(self.why, self.by);
                 let pile = Suggestions { session, context: &context, judgment, waiting };
                 return walk(session, Keyboard::OneKey, pile);
             }
@@ -114,7 +114,7 @@ impl Args {
                 }
             }
         }
-        let judgment = Judgment { why: self.why, by: self.by };
+        let judgment = Judgment::new(self.why, self.by);
         session.report_write(&answer(&context, &answers, &judgment)?, suggestions::render_answered)
     }
 

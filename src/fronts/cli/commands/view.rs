@@ -10,7 +10,8 @@ use crate::world::ops::publishing::web_page::publish;
 
 /// Write the store as one HTML page: search, graph, review queue and timeline
 ///
-/// The page works offline, and holds the full text of every entry.
+/// The page works offline. It holds the text of every entry, and under each flag the diff of what
+/// changed, but no secret and no code that Git does not track.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  strata view --out store.html")]
 pub struct Args {

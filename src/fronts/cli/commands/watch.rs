@@ -56,6 +56,7 @@ fn rebuild(session: &Session, first: &Context) -> Result<Interest> {
     let context = Context::new(Project::open(&first.project.root)?, session.today);
     let context = Context { dry_run: session.dry_run, ..context };
     let filed = brief::file(&context, None)?;
+    Printout::default().notes(&filed.note).print_aside();
     if !filed.up_to_date {
         let (entries, omitted) = (filed.briefing.entries.len(), filed.briefing.omitted);
         session.print(&match session.format {

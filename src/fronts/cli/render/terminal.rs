@@ -156,10 +156,15 @@ impl Printout {
         self
     }
 
-    pub fn consequences<T>(&mut self, written: &Written<T>) {
-        for note in &written.notes {
+    pub fn notes<'n>(&mut self, notes: impl IntoIterator<Item = &'n String>) -> &mut Self {
+        for note in notes {
             self.put(DIM, "note: ").line(note);
         }
+        self
+    }
+
+    pub fn consequences<T>(&mut self, written: &Written<T>) {
+        self.notes(&written.notes);
         if !written.newly_flagged.is_empty() {
             self.put(
                 DOUBT,

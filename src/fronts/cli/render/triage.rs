@@ -7,6 +7,7 @@ use crate::pure::model::prose::{count, excerpt};
 use crate::world::ops::reviewing::queue::{Item, Queue};
 use crate::world::ops::reviewing::triage::{Diff, Triage, triage};
 use crate::world::ops::{Context, View};
+use crate::world::store::code::Audience;
 use crate::world::store::git::Commit;
 
 /// How much is shown for each entry of a longer queue.
@@ -46,7 +47,7 @@ impl Filter {
 }
 
 pub fn ask_git(context: &Context, view: &View, items: &mut [Item], is_needed: bool) -> Result<()> {
-    match triage(context, view, items) {
+    match triage(context, view, items, Audience::Local) {
         Ok(warning) => {
             warning.into_iter().for_each(|why| terminal::complain("warning", &Error::new(why)))
         }

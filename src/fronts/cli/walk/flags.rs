@@ -9,14 +9,16 @@ use crate::fronts::cli::Session;
 use crate::fronts::cli::commands::{bury, review};
 use crate::fronts::cli::render::terminal::{DIM, Printout};
 use crate::fronts::cli::render::triage::ask_git;
+use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::count;
 use crate::pure::model::{CommandLine, Id};
+use crate::world::ops::common::grounds::{Readings, Seen};
 use crate::world::ops::editing::amend::{Amendment, amend};
 use crate::world::ops::editing::bury::{Successor, disprove, supersede};
 use crate::world::ops::reviewing::holds::{Chosen, Holds, holds};
 use crate::world::ops::reviewing::queue::{Item, queue};
-use crate::world::ops::{Context, Filing, Judgment};
+use crate::world::ops::{Context, Filing, Judgment, View};
 
 const MOST_BODY_LINES: usize = 20;
 /// Git gives a whole diff only when asked about one entry. A larger cycle is asked about at once.
@@ -29,6 +31,30 @@ pub struct Flags<'s> {
     pub by: Option<String>,
 }
 
+/// One entry, or several that rest on each other.
+pub struct Step {
+    paths: Vec<String>,
+    /// The store as the card shows it.
+    view: View,
+    readings: Readings,
+}
+
+impl Step {
+    /// What the card showed of some of its entries.
+    fn seen(&self, typed: &[String]) -> Seen {
+        self.readings.seen(&self.view, &entries_named(&self.view, typed))
+    }
+
+    /// The entry that a verdict is for. In a cycle, the person is asked.
+    fn one(&self) -> Result<String> {
+        if let [only] = &self.paths[..] { Ok(only.clone()) } else { answer("Which of them") }
+    }
+}
+
+fn entries_named(view: &View, typed: &[String]) -> Vec<Ix> {
+    typed.iter().flat_map(|typed| view.corpus.lookup(typed)).collect()
+}
+
 impl Pile for Flags<'_> {
     const VERDICTS: &'static [(char, &'static str)] = &[
         ('h', "[h]olds"),
@@ -39,18 +65,18 @@ impl Pile for Flags<'_> {
     ];
     const WITHOUT_A_TERMINAL: &'static str =
         "judge entries with `strata review ID --holds --why …`";
-    /// One entry, or several that rest on each other.
-    type Card = Vec<Item>;
+    type Card = Step;
 
     /// The store is read anew each time, because a verdict changes the queue. No lock is held while
     /// a person thinks.
-    fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<Vec<Item>>>> {
+    fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<Step>>> {
         let view = self.context.view()?;
         let flagged = queue(&view).flagged;
         let steps = flagged.chunk_by(|a, b| a.step == b.step);
         let mut waiting = steps.filter(|step| !passed.contains(step[0].path.as_str()));
         let Some(mut step) = waiting.next().map(<[Item]>::to_vec) else { return Ok(None) };
 
+        let readings = Readings::of(&view, &Vec::from_iter(step.iter().map(|item| item.entry)));
         let at_once = if step.len() <= MOST_WHOLE_DIFFS { 1 } else { step.len() };
         for items in step.chunks_mut(at_once) {
             ask_git(self.context, &view, items, false)?;
@@ -60,11 +86,17 @@ impl Pile for Flags<'_> {
             review::render_item(page.end(), item, at_once == 1);
             render_body(&mut page, item, &view.body(item.entry));
         }
-        let name = step[0].path.to_string();
-        Ok(Some(Turn { name, left: 1 + waiting.count(), page, card: step }))
+        let paths: Vec<String> = step.iter().map(|item| item.path.to_string()).collect();
+        let (name, left) = (paths[0].clone(), 1 + waiting.count());
+        Ok(Some(Turn { name, left, page, card: Step { paths, view, readings } }))
     }
 
-    fn decide(&mut self, step: &Vec<Item>, verdict: char) -> Result<Decision> {
+    fn is_outdated(&self, step: &Step) -> bool {
+        let seen_now = |view: View| Seen::now(&view, &entries_named(&view, &step.paths));
+        self.context.view().is_ok_and(|view| seen_now(view) != step.seen(&step.paths))
+    }
+
+    fn decide(&mut self, step: &Step, verdict: char) -> Result<Decision> {
         let mut why = ask("Why");
         // Somebody who presses Enter after the key, out of habit, has not yet given a reason.
         if self.keyboard == Keyboard::OneKey && why.as_deref() == Some("") {
@@ -74,16 +106,19 @@ impl Pile for Flags<'_> {
             }
         }
         let Some(why) = why else { return Ok(Decision::Quit) };
-        let judgment = Judgment { why, by: self.by.clone() };
+        let mut judgment = Judgment::new(why, self.by.clone());
         // A reason that will be refused is refused before anything more is typed.
         judgment.sign(self.context)?;
 
+        let judged =
+            if matches!(verdict, 'h' | 'c') { step.paths.clone() } else { vec![step.one()?] };
+        judgment.seen = Some(step.seen(&judged));
         match verdict {
-            'h' | 'c' => self.hold(step, verdict == 'c', &judgment)?,
-            'e' => self.edit(&one_of(step)?, &judgment)?,
-            's' => self.supersede(&one_of(step)?, &judgment)?,
+            'h' | 'c' => self.hold(judged, verdict == 'c', &judgment)?,
+            'e' => self.edit(&step.view, &judged[0], &judgment)?,
+            's' => self.supersede(&judged[0], &judgment)?,
             _ => {
-                let written = disprove(self.context, &one_of(step)?, &judgment)?;
+                let written = disprove(self.context, &judged[0], &judgment)?;
                 self.session.report_write(&written, bury::render)?;
             }
         }
@@ -92,15 +127,15 @@ impl Pile for Flags<'_> {
 }
 
 impl Flags<'_> {
-    fn hold(&self, step: &[Item], cascade: bool, judgment: &Judgment) -> Result<()> {
-        let chosen = Chosen::Ids(step.iter().map(|item| item.path.to_string()).collect());
+    fn hold(&self, paths: Vec<String>, cascade: bool, judgment: &Judgment) -> Result<()> {
+        let chosen = Chosen::Ids(paths);
         let written = holds(self.context, &Holds { chosen, cascade, review_by: None }, judgment)?;
         self.session.report_write(&written, review::render_held)?;
         Ok(())
     }
 
     /// Opens the title and the body in the person's editor, or asks for a title if they have none.
-    fn edit(&self, id: &str, judgment: &Judgment) -> Result<()> {
+    fn edit(&self, view: &View, id: &str, judgment: &Judgment) -> Result<()> {
         let amend_to = |filing: Filing| -> Result<()> {
             let amendment = Amendment { filing, holds: true, ..Amendment::default() };
             let written = amend(self.context, id, &amendment, judgment)?;
@@ -111,7 +146,6 @@ impl Flags<'_> {
         let Some(editor) = editor_command().filter(|_| self.keyboard == Keyboard::OneKey) else {
             return amend_to(Filing { title: Some(answer("New title")?), ..Filing::default() });
         };
-        let view = self.context.view()?;
         let ix = view.corpus.lookup(id)?;
         Rewording { title: &view.corpus[ix].title, body: &view.body(ix) }.edit(&editor, amend_to)
     }
@@ -142,11 +176,6 @@ fn render_body(page: &mut Printout, item: &Item, body: &str) {
         let command = CommandLine::strata("show").operand(&item.id);
         page.put(DIM, format!("  … `{command}` shows {}", count(rest.len(), "more line"))).end();
     }
-}
-
-/// The entry that a verdict is for. In a cycle, the person is asked.
-fn one_of(step: &[Item]) -> Result<String> {
-    if let [only] = step { Ok(only.path.to_string()) } else { answer("Which of them") }
 }
 
 fn answer(question: &str) -> Result<String> {

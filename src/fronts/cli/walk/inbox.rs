@@ -5,10 +5,12 @@ use foldhash::HashSet;
 use super::{Decision, Pile, Turn};
 use crate::fronts::cli::Session;
 use crate::fronts::cli::commands::inbox::{render_accepted, render_proposal};
-use crate::fronts::cli::render::terminal::Printout;
+use crate::fronts::cli::render::terminal::{DOUBT, Printout};
 use crate::pure::error::Result;
+use crate::pure::model::prose::some_of;
 use crate::world::ops::Context;
-use crate::world::ops::proposals::inbox::{self, Chosen};
+use crate::world::ops::common::grounds::Grounds;
+use crate::world::ops::proposals::inbox::{self, Chosen, IfStale};
 
 pub struct Proposals<'s> {
     pub session: &'s Session,
@@ -19,20 +21,29 @@ impl Pile for Proposals<'_> {
     const VERDICTS: &'static [(char, &'static str)] =
         &[('a', "[a]ccept"), ('s', "accept even if [s]tale"), ('d', "[d]ismiss")];
     const WITHOUT_A_TERMINAL: &'static str = "decide with `strata inbox accept` or `dismiss`";
-    /// The proposal's id.
-    type Card = String;
+    /// The proposal's id, and the state of all that it concerns as the card was drawn.
+    type Card = (String, Grounds);
 
-    fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<String>>> {
+    fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<Self::Card>>> {
         let mut waiting = inbox::list(self.context)?.proposals;
         waiting.retain(|proposal| !passed.contains(&proposal.id));
         let Some(proposal) = waiting.first() else { return Ok(None) };
         let mut page = Printout::default();
         render_proposal(page.end(), proposal);
         let id = proposal.id.clone();
-        Ok(Some(Turn { name: id.clone(), left: waiting.len(), page, card: id }))
+        let (stale, shown) = self.rehearse(&id);
+        if !stale.is_empty() {
+            page.put(DOUBT, "  stale       ")
+                .line(format!("changed since: {}", some_of(stale, 20)));
+        }
+        Ok(Some(Turn { name: id.clone(), left: waiting.len(), page, card: (id, shown) }))
     }
 
-    fn decide(&mut self, id: &String, verdict: char) -> Result<Decision> {
+    fn is_outdated(&self, (id, shown): &Self::Card) -> bool {
+        self.rehearse(id).1 != *shown
+    }
+
+    fn decide(&mut self, (id, shown): &Self::Card, verdict: char) -> Result<Decision> {
         let chosen = Chosen::Ids(vec![id.clone()]);
         if verdict == 'd' {
             let dismissed = inbox::dismiss(self.context, &chosen)?;
@@ -40,9 +51,22 @@ impl Pile for Proposals<'_> {
                 page.line(format!("Dismissed {id}.")).dry_run(dismissed.dry_run);
             })?;
         } else {
-            let written = inbox::accept(self.context, &chosen, verdict == 's')?;
+            let if_stale =
+                if verdict == 's' { IfStale::AcceptAsShown(shown) } else { IfStale::Refuse };
+            let written = inbox::accept(self.context, &chosen, if_stale)?;
             self.session.report_write(&written, render_accepted)?;
         }
         Ok(Decision::Made)
+    }
+}
+
+impl Proposals<'_> {
+    /// What has changed since a proposal was made, and how things are now. One that cannot be
+    /// carried out gives nothing, and says why if somebody accepts it.
+    fn rehearse(&self, id: &str) -> (Vec<String>, Grounds) {
+        let dry = Context { dry_run: true, ..self.context.clone() };
+        let tried = inbox::accept(&dry, &Chosen::Ids(vec![id.into()]), IfStale::Accept);
+        let done = tried.ok().and_then(|mut written| written.result.accepted.pop());
+        done.map(|done| (done.stale, done.weighed)).unwrap_or_default()
     }
 }

@@ -4,7 +4,7 @@
 
 mod flags;
 mod inbox;
-mod prompt;
+pub mod prompt;
 mod rewording;
 mod suggestions;
 
@@ -31,6 +31,9 @@ pub trait Pile {
 
     /// The first that still waits and has not been passed over.
     fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<Self::Card>>>;
+
+    /// Whether something on a card has changed since it was drawn, so that it must be drawn again.
+    fn is_outdated(&self, card: &Self::Card) -> bool;
 
     /// Carries out a verdict, after asking for anything else that it needs.
     fn decide(&mut self, card: &Self::Card, verdict: char) -> Result<Decision>;
@@ -78,7 +81,12 @@ pub fn walk<P: Pile>(session: &Session, keyboard: Keyboard, mut pile: P) -> Resu
                 Ok(Decision::Made) => break,
                 Ok(Decision::Withdrawn) => {}
                 Ok(Decision::Quit) => break 'cards turn.left,
-                Err(refusal) => terminal::complain("error", &refusal),
+                Err(refusal) => {
+                    terminal::complain("error", &refusal);
+                    if pile.is_outdated(&turn.card) {
+                        continue 'cards;
+                    }
+                }
             }
         }
         decided += 1;

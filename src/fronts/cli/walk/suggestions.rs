@@ -10,9 +10,10 @@ use crate::fronts::cli::render::suggestions::render_answered;
 use crate::fronts::cli::render::terminal::Printout;
 use crate::pure::error::Result;
 use crate::pure::suggest::Relation;
+use crate::world::ops::common::grounds::Seen;
 use crate::world::ops::editing::answer::{Answer, answer};
 use crate::world::ops::suggesting::Suggestion;
-use crate::world::ops::{Context, Judgment};
+use crate::world::ops::{Context, Judgment, View};
 
 pub struct Suggestions<'s> {
     pub session: &'s Session,
@@ -25,20 +26,35 @@ pub struct Suggestions<'s> {
 impl Pile for Suggestions<'_> {
     const VERDICTS: &'static [(char, &'static str)] = &[('a', "[a]ccept"), ('d', "[d]ismiss")];
     const WITHOUT_A_TERMINAL: &'static str = "answer with `strata suggest ID --accept PREMISE`";
-    type Card = Suggestion;
+    type Card = (Suggestion, Seen);
 
-    fn next(&mut self, _passed: &HashSet<String>) -> Result<Option<Turn<Suggestion>>> {
-        let left = self.waiting.len();
-        let Some(suggestion) = self.waiting.pop_front() else { return Ok(None) };
+    fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<Self::Card>>> {
+        self.waiting.retain(|suggestion| !passed.contains(&suggestion.accept.to_string()));
+        let Some(suggestion) = self.waiting.front_mut() else { return Ok(None) };
+        // Either entry may have changed since they were ranked.
+        let view = self.context.view()?;
+        for claim in [&mut suggestion.entry, &mut suggestion.other] {
+            if let Ok(ix) = view.corpus.find(&claim.id) {
+                *claim = view.claim(ix);
+            }
+        }
         let mut page = Printout::default();
-        page.end().suggestion(&suggestion);
-        Ok(Some(Turn { name: suggestion.accept.to_string(), left, page, card: suggestion }))
+        page.end().suggestion(suggestion);
+        let name = suggestion.accept.to_string();
+        let card = (suggestion.clone(), seen_of(&view, suggestion));
+        Ok(Some(Turn { name, left: self.waiting.len(), page, card }))
     }
 
-    fn decide(&mut self, suggestion: &Suggestion, verdict: char) -> Result<Decision> {
+    fn is_outdated(&self, (suggestion, seen): &Self::Card) -> bool {
+        self.context.view().is_ok_and(|view| seen_of(&view, suggestion) != *seen)
+    }
+
+    fn decide(&mut self, (suggestion, seen): &Self::Card, verdict: char) -> Result<Decision> {
         let is_accepted = verdict == 'a';
-        let written = answer(self.context, &[Answer::to(suggestion, is_accepted)], &self.judgment)?;
+        let judgment = Judgment { seen: Some(*seen), ..self.judgment.clone() };
+        let written = answer(self.context, &[Answer::to(suggestion, is_accepted)], &judgment)?;
         self.session.report_write(&written, render_answered)?;
+        self.waiting.pop_front();
 
         // An entry is superseded only once, so its other likely successors are moot.
         let replaced = |it: &Suggestion| {
@@ -49,4 +65,9 @@ impl Pile for Suggestions<'_> {
         }
         Ok(Decision::Made)
     }
+}
+
+fn seen_of(view: &View, suggestion: &Suggestion) -> Seen {
+    let both = [&suggestion.entry.id, &suggestion.other.id];
+    Seen::now(view, &Vec::from_iter(both.into_iter().flat_map(|id| view.corpus.find(id))))
 }

@@ -205,6 +205,31 @@ impl Reader<'_> {
         let has_mark = |text: &str| memchr::memchr2(b'`', b'/', text.as_bytes()).is_some();
         entry.may_name_code = has_mark(&entry.title) || has_mark(document.body());
         entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
+        if entry.faults.iter().any(|fault| fault.rule == Rule::Secret) {
+            mask_secrets(&mut entry);
+        }
         entry
     }
+}
+
+/// Masks all that is only ever shown. The fingerprints stay those of the words in the file.
+fn mask_secrets(entry: &mut Entry) {
+    let Entry { title, source, tags, aliases, subject, owner, log, faults, .. } = entry;
+    let mut texts = vec![title];
+    texts.extend(source.iter_mut().chain(tags).chain(aliases));
+    texts.extend(subject.as_deref_mut().into_iter().chain(owner.as_deref_mut()));
+    texts.extend(log.iter_mut().flat_map(|line| [&mut line.by, &mut line.why]));
+    for text in texts {
+        *text = secret::mask(text).into();
+    }
+    for fault in faults {
+        fault.message = secret::mask(&fault.message).into();
+    }
+}
+
+/// Whether a value can be read as this key's.
+pub(super) fn can_read(key: Key, value: &Node<'_>, form: Form, config: &Config) -> bool {
+    let mut reader = Reader { config, form, entry: Entry::default(), seen: 0 };
+    reader.value(key, value);
+    reader.entry.faults.is_empty()
 }

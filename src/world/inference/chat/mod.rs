@@ -1,7 +1,7 @@
 //! One client for language models: a prompt and a JSON schema in, a JSON object out.
 //!
-//! Settings arrive with a cloned repository. So only a command whose stated job is to ask a model may make a
-//! `Chat`, never a hook or a read, and settings cannot choose which environment variable is sent as the key.
+//! Settings arrive with a cloned repository. So only a command whose stated job is to ask a model may use a
+//! `Chat`, and only once they are trusted. They cannot choose which environment variable is sent as the key.
 
 mod dialect;
 mod endpoint;

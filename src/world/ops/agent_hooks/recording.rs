@@ -10,6 +10,8 @@ use crate::pure::model::CommandLine;
 use crate::world::ops::View;
 use crate::world::ops::ledger::attempt::{new_id, retrievals};
 use crate::world::ops::ledger::session::{record_end, record_rows};
+use crate::world::store::canonical::canonical;
+use crate::world::store::code::{Audience, Disclosure};
 use crate::world::store::sessions::read_transcript;
 
 impl Hook<'_> {
@@ -62,8 +64,11 @@ impl Hook<'_> {
             return Ok(String::new());
         };
         let path = self.folder.join(path);
+        let disclosure = Disclosure::new(&self.context.project, Audience::Local);
+        let folder = canonical(&self.folder).unwrap_or_else(|_| self.folder.clone());
+        let is_ignored = |path: &str| disclosure.is_ignored(&folder.join(path));
         match read_transcript(&path) {
-            Ok(text) => Ok(transcript::trace(&text)),
+            Ok(text) => Ok(transcript::trace(&text, &is_ignored)),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(String::new()),
             Err(cause) => Err(Error::io("read", &path, cause)),
         }

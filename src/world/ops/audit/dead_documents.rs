@@ -169,6 +169,7 @@ impl<'a> Dead<'a> {
             target: self.documents[old].path.clone(),
             commit,
             now: live_end.map(|new| self.documents[*new].path.clone()),
+            is_sure: true,
             replacement: None,
         }))
     }

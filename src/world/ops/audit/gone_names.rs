@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::past::Past;
 use super::{Fate, Suspect};
 use crate::pure::audit::declarations::{self, Finder};
-use crate::pure::audit::{Kind, scripts};
+use crate::pure::audit::{Kind, renames, scripts, spelling};
 use crate::pure::error::Result;
 use crate::pure::mentions::Name;
 use crate::world::store::git::{Edit, ObjectId, Version};
@@ -16,7 +16,12 @@ use crate::world::store::git::{Edit, ObjectId, Version};
 const MOST_STEPS: usize = 20;
 
 /// The last removal of a name, and what it is called today.
-type Ending = (usize, Option<String>);
+#[derive(Clone)]
+struct Ending {
+    commit: usize,
+    now: Option<String>,
+    is_sure: bool,
+}
 
 pub struct Names<'a> {
     past: &'a Past,
@@ -144,26 +149,32 @@ impl<'a> Names<'a> {
     pub fn fate(&mut self, suspect: Suspect<'a>, writing: &Edit) -> Result<Option<Fate>> {
         let name = &suspect.mention.name;
         let homes: Vec<_> = self.homes.get(name).into_iter().flatten().cloned().collect();
-        let mut existed = false;
+        let mut declarations = 0;
         for path in &homes {
-            existed =
-                existed || self.is_declared(name, path, self.past.file(writing.commit, path)?)?;
+            if self.is_declared(name, path, self.past.file(writing.commit, path)?)? {
+                declarations += 1;
+            }
         }
-        if !existed {
+        if declarations == 0 {
             return Ok(None);
         }
         if !self.endings.contains_key(name) {
             let ending = self.ending(name, homes)?;
             self.endings.insert(name, ending);
         }
-        let Some((commit, now)) = self.endings[name].clone() else { return Ok(None) };
-
-        let (text, old) = (suspect.text(), word(name));
-        let (before, after) = text.rsplit_once(old).unwrap_or((text, ""));
-        let now = now.map(|new| format!("{before}{new}{after}"));
-        let kind =
-            if matches!(name, Name::Symbol(_)) { Kind::GoneSymbol } else { Kind::GoneCommand };
-        Ok(Some(Fate { kind, target: old.to_owned(), commit, replacement: now.clone(), now }))
+        let Some(Ending { commit, now, is_sure }) = self.endings[name].clone() else {
+            return Ok(None);
+        };
+        // Where several files declared it, the document may have meant another one.
+        let (text, old, is_sure) = (suspect.text(), word(name), is_sure && declarations == 1);
+        let (kind, now) = match name {
+            Name::Command(runner, _) => {
+                (Kind::GoneCommand, now.and_then(|new| spelling::command(*runner, text, old, &new)))
+            }
+            _ => (Kind::GoneSymbol, now.map(|new| spelling::symbol(text, old, &new))),
+        };
+        let replacement = now.clone().filter(|_| is_sure);
+        Ok(Some(Fate { kind, target: old.to_owned(), commit, now, is_sure, replacement }))
     }
 
     fn is_declared(&mut self, name: &Name, path: &str, blob: Option<ObjectId>) -> Result<bool> {
@@ -182,18 +193,20 @@ impl<'a> Names<'a> {
     /// Follows a name through its moves and renames.
     fn ending(&mut self, name: &Name, homes: Vec<String>) -> Result<Option<Ending>> {
         let Trail::Removed(first) = self.follow(name, homes)? else { return Ok(None) };
-        let (mut name, mut removal) = (name.clone(), first);
+        let (mut name, mut removal, mut is_sure) = (name.clone(), first, true);
         for _ in 0..MOST_STEPS {
-            let Some((new_name, home)) = self.renamed(&name, removal)? else { break };
+            let Some((new_name, home, is_sure_step)) = self.renamed(&name, removal)? else { break };
+            is_sure &= is_sure_step;
             match self.follow(&new_name, vec![home])? {
                 Trail::Present => {
-                    return Ok(Some((first.commit, Some(word(&new_name).to_owned()))));
+                    let now = Some(word(&new_name).to_owned());
+                    return Ok(Some(Ending { commit: first.commit, now, is_sure }));
                 }
                 Trail::Removed(next) => (name, removal) = (new_name, next),
                 Trail::Lost => break,
             }
         }
-        Ok(Some((first.commit, None)))
+        Ok(Some(Ending { commit: first.commit, now: None, is_sure: false }))
     }
 
     /// Follows a name from file to file, to the last edit that removed it.
@@ -239,8 +252,9 @@ impl<'a> Names<'a> {
         Ok(None)
     }
 
-    /// The name that an edit gave to a declaration, and the file that it is in afterwards.
-    fn renamed(&self, name: &Name, removal: &'a Edit) -> Result<Option<(Name, String)>> {
+    /// The name that an edit gave to a declaration, the file that it is in afterwards, and whether
+    /// that is certain.
+    fn renamed(&self, name: &Name, removal: &'a Edit) -> Result<Option<(Name, String, bool)>> {
         let after = self.past.counterpart(removal)?.unwrap_or(removal);
         let (old, new) = (self.past.text(removal.old)?, self.past.text(after.new)?);
         let new_name = match name {
@@ -248,7 +262,21 @@ impl<'a> Names<'a> {
                 .map(|new| Name::Command(*runner, new)),
             _ => declarations::new_name(word(name), &old, &new).map(Name::Symbol),
         };
-        Ok(new_name.map(|new_name| (new_name, after.path.to_string())))
+        let Some(new_name) = new_name else { return Ok(None) };
+        let (old_word, new_word) = (word(name), word(&new_name));
+        let is_sure = match name {
+            Name::Command(runner, _) => {
+                after.path == removal.path
+                    && scripts::runs_the_same(*runner, old_word, &old, new_word, &new)
+            }
+            _ => declarations::only_declaration(old_word, &old).is_some_and(|declaration| {
+                let renamed = spelling::symbol(&declaration, old_word, new_word);
+                declarations::only_declaration(new_word, &new) == Some(renamed)
+                    && renames::is_telling(old_word, &declaration)
+                    || self.past.were_uses_renamed(removal.commit, old_word, new_word)
+            }),
+        };
+        Ok(Some((new_name, after.path.to_string(), is_sure)))
     }
 }
 

@@ -6,7 +6,8 @@ use super::past::Past;
 use super::{Fate, Suspect};
 use crate::pure::audit::Kind;
 use crate::pure::audit::documents::{is_document, is_foreign};
-use crate::pure::audit::paths::{Listing, file_name, meanings, respell};
+use crate::pure::audit::paths::{Listing, file_name, meanings};
+use crate::pure::audit::spelling::{self, Move};
 use crate::pure::error::Result;
 use crate::pure::mentions::{Name, is_source_file};
 use crate::world::store::git::Edit;
@@ -31,10 +32,15 @@ pub fn fate(
 
     // The document may have moved along with the file. Then the move that broke it is a later one.
     let mut broken_by = None;
-    let mut now = Some(meant);
+    let (mut now, mut is_sure, mut since) = (Some(meant), true, writing.commit);
     for _ in 0..MOST_RENAMES {
         let Some(path) = now.take_if(|path| !today.contains(path)) else { break };
-        let Some((commit, next)) = removal(past, &path)? else { break };
+        let Some(Removal { commit, next, is_sure: is_sure_step }) = removal(past, &path, since)?
+        else {
+            break;
+        };
+        is_sure &= is_sure_step;
+        since = commit;
         if broken_by.is_none() || meanings_today.contains(&path) {
             broken_by = Some((commit, path));
         }
@@ -42,10 +48,14 @@ pub fn fate(
     }
     let Some((commit, target)) = broken_by else { return Ok(None) };
     let now = now.filter(|path| today.contains(path));
-    let respelled =
-        |new: &String| respell(name, suspect.text(), &suspect.document.path, &target, new);
-    let replacement = now.as_ref().map(respelled);
-    Ok(Some(Fate { kind: Kind::GonePath, target, commit, now, replacement }))
+    // Another file may have taken that name since.
+    is_sure &= now.iter().all(|path| deletions_since(past, path, since).next().is_none());
+    let respell = |new: &String| {
+        let moved = Move { old: &target, new };
+        spelling::path(suspect.mention, suspect.text(), &suspect.document.path, moved, today)
+    };
+    let replacement = now.as_ref().filter(|_| is_sure).and_then(respell);
+    Ok(Some(Fate { kind: Kind::GonePath, target, commit, now, is_sure, replacement }))
 }
 
 /// The file or folder that a name stood for in the commit that wrote it.
@@ -86,28 +96,66 @@ fn meaning_when_written(
 }
 
 /// The last commit to remove a file or folder, and the name that it gave it instead.
-fn removal(past: &Past, path: &str) -> Result<Option<(usize, Option<String>)>> {
+struct Removal {
+    commit: usize,
+    next: Option<String>,
+    is_sure: bool,
+}
+
+fn deletions_since<'p>(
+    past: &'p Past,
+    file: &str,
+    since: usize,
+) -> impl Iterator<Item = &'p Edit> + use<'p> {
+    past.log.edits_to(file).filter(move |edit| edit.new.is_none() && edit.commit < since)
+}
+
+/// `since` is a commit in which the path was the thing that is being followed.
+fn removal(past: &Past, path: &str, since: usize) -> Result<Option<Removal>> {
     let last_deletion = |file: &str| past.log.edits_to(file).find(|edit| edit.new.is_none());
     if let Some(deletion) = last_deletion(path) {
         let addition = past.counterpart(deletion)?;
-        return Ok(Some((deletion.commit, addition.map(|edit| edit.path.to_string()))));
+        let is_sure = match addition {
+            Some(addition) if deletions_since(past, path, since).count() == 1 => {
+                past.is_sure_move(deletion, addition)?
+            }
+            _ => false,
+        };
+        let next = addition.map(|edit| edit.path.to_string());
+        return Ok(Some(Removal { commit: deletion.commit, next, is_sure }));
     }
 
     let mut deletions: Vec<_> = past.log.paths_under(path).filter_map(last_deletion).collect();
+    let files_since = deletions.iter().filter(|edit| edit.commit < since).count();
     let Some(commit) = deletions.iter().map(|edit| edit.commit).min() else { return Ok(None) };
     deletions.retain(|edit| edit.commit == commit);
 
     // A folder was renamed if most of its files went to one other folder, under their own names.
     let sample: Vec<_> =
         deletions.iter().step_by(deletions.len().div_ceil(FILES_SAMPLED)).collect();
-    let mut destinations: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut destinations: BTreeMap<&str, Vec<bool>> = BTreeMap::new();
     for deletion in &sample {
         let inside = &deletion.path[path.len()..];
-        let addition = past.counterpart(deletion)?;
-        if let Some(folder) = addition.and_then(|edit| edit.path.strip_suffix(inside)) {
-            *destinations.entry(folder).or_default() += 1;
+        if let Some(addition) = past.counterpart(deletion)?
+            && let Some(folder) = addition.path.strip_suffix(inside)
+        {
+            destinations.entry(folder).or_default().push(past.is_sure_move(deletion, addition)?);
         }
     }
-    let most = destinations.into_iter().find(|(_, files)| 2 * files > sample.len());
-    Ok(Some((commit, most.map(|(folder, _)| folder.to_owned()))))
+    let most = destinations.into_iter().find(|(_, moves)| 2 * moves.len() > sample.len());
+    let Some((folder, moves)) = most else {
+        return Ok(Some(Removal { commit, next: None, is_sure: false }));
+    };
+    // It is surely the same folder if it went nearly whole, and did not join one that was there.
+    let was_there = |file: &str| {
+        past.log
+            .edits_to(file)
+            .find(|edit| edit.commit > commit)
+            .is_some_and(|edit| edit.new.is_some())
+    };
+    let is_sure = 5 * moves.len() >= 4 * sample.len()
+        && 2 * moves.iter().filter(|is_sure| **is_sure).count() > sample.len()
+        && 2 * deletions.len() > files_since
+        && !past.log.paths_under(folder).any(was_there);
+    Ok(Some(Removal { commit, next: Some(folder.to_owned()), is_sure }))
 }

@@ -40,6 +40,8 @@ pub struct Audit {
     pub since: Option<String>,
     pub fix: bool,
     pub dry_run: bool,
+    /// For the log of each entry that is fixed.
+    pub today: Option<Date>,
 }
 
 #[derive(Default, Serialize)]
@@ -51,6 +53,8 @@ pub struct Audited {
     pub records: usize,
     /// The findings that `fix` mended. They are not among `findings`.
     pub fixed: Vec<Finding>,
+    /// What else the fixes did to a store, such as the flags that they raised.
+    pub notes: Vec<String>,
     /// How many findings `since` left out.
     pub older: usize,
     pub shallow: bool,
@@ -73,6 +77,8 @@ pub struct Finding {
     pub commit: Option<String>,
     /// Its new name, or its successor.
     pub now: Option<String>,
+    /// What it may now be called, where that is not certain.
+    pub guess: Option<String>,
     pub date: Option<Date>,
     pub subject: Option<String>,
     pub for_agents: bool,
@@ -83,10 +89,10 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// The new name as the document should spell it, or else the successor.
+    /// The new name as the document should spell it, or else the successor, or else the guess.
     pub fn new_text(&self) -> Option<&str> {
         let respelled = self.replacements.first().map(|(_, text)| text);
-        respelled.or(self.now.as_ref()).map(String::as_str)
+        respelled.or(self.now.as_ref()).or(self.guess.as_ref()).map(String::as_str)
     }
 }
 
@@ -111,7 +117,9 @@ struct Fate {
     /// The position in the log of the commit that ended it.
     commit: usize,
     now: Option<String>,
-    /// What the document should say instead, if the thing was plainly renamed.
+    /// Whether `now` is certain.
+    is_sure: bool,
+    /// What the document should say instead, if that is certain too.
     replacement: Option<String>,
 }
 
@@ -167,7 +175,7 @@ pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
     audited.shallow = past.repo.is_shallow();
     audited.warnings.extend(past.blind_spots(before_history));
     if request.fix {
-        fix::apply(&checkout, &mut audited, request.dry_run);
+        fix::apply(&checkout, &mut audited, request);
     }
     Ok(audited)
 }
@@ -200,12 +208,16 @@ fn findings(past: &Past, mut outlived: Vec<(Suspect<'_>, Fate)>) -> Result<Vec<F
         let is_same_place = same_document.is_some() && from == mention.span.start;
         let is_same_thing =
             line == first_line && same_document.is_some_and(|(_, target)| target == fate.target);
-        let replacement = fate.replacement.map(|text| (mention.span.clone(), text));
+        let replacement = fate
+            .replacement
+            .filter(|_| !fix::is_generated(&document.text))
+            .map(|text| (mention.span.clone(), text));
         previous = Some((suspect, fate.target));
-        if is_same_place {
-            continue;
-        }
-        if let Some(last) = findings.last_mut().filter(|_| is_same_thing) {
+        // A finding is fixed whole or not at all. Two names in one place would need two fixes there.
+        if let Some(last) = findings.last_mut().filter(|_| is_same_place || is_same_thing) {
+            last.fixable &= replacement
+                .as_ref()
+                .is_some_and(|it| !is_same_place || last.replacements.contains(it));
             last.replacements.extend(replacement);
             continue;
         }
@@ -218,7 +230,8 @@ fn findings(past: &Past, mut outlived: Vec<(Suspect<'_>, Fate)>) -> Result<Vec<F
             line,
             column: 1 + start_of_line.unwrap_or_default().chars().count(),
             text: suspect.text().to_owned(),
-            now: fate.now,
+            now: fate.now.clone().filter(|_| fate.is_sure),
+            guess: fate.now.filter(|_| !fate.is_sure),
             date: commit.as_ref().and_then(|commit| commit.date),
             subject: commit.as_ref().map(|commit| commit.subject.clone()),
             commit: commit.map(|commit| commit.hash),

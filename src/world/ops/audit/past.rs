@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use crate::pure::audit::documents::is_document;
 use crate::pure::audit::likeness::{Lines, RENAMED};
 use crate::pure::audit::paths::{file_name, has_ending, stem};
+use crate::pure::audit::renames;
 use crate::pure::error::{Error, Result};
 use crate::pure::mentions::extension;
 use crate::pure::model::prose::count;
@@ -155,6 +157,50 @@ impl Past {
             }
         }
         Ok(best.map(|(_, position)| position))
+    }
+
+    /// Whether a deletion and the addition that is its counterpart are surely one file.
+    pub fn is_sure_move(&self, deletion: &Edit, addition: &Edit) -> Result<bool> {
+        let shared_ending = |one: &Edit, other: &Edit| {
+            one.path.rsplit('/').zip(other.path.rsplit('/')).take_while(|(a, b)| a == b).count()
+        };
+        let ending = shared_ending(deletion, addition);
+        // Another file may have as good a claim to be either half.
+        let is_rival = |other: &Edit| {
+            let (half, opposite) = match (other.old, other.new) {
+                (None, Some(_)) => (addition, deletion),
+                (Some(_), None) => (deletion, addition),
+                _ => return false,
+            };
+            let is_a_copy = other.old.xor(other.new) == half.old.xor(half.new);
+            other.path != half.path
+                && shared_ending(other, opposite) >= ending
+                && (is_a_copy || ending > 0)
+        };
+        if self.log.edits_in(deletion.commit).iter().any(is_rival) {
+            return Ok(false);
+        }
+        let (old, new) = (self.text(deletion.old)?, self.text(addition.new)?);
+        if old.is_empty() && deletion.old != addition.new {
+            return Ok(false);
+        }
+        let [old_name, new_name] = [deletion, addition].map(|edit| file_name(&edit.path));
+        let uses_were_renamed = || {
+            self.were_uses_renamed(deletion.commit, &deletion.path, &addition.path)
+                || old_name != new_name
+                    && self.were_uses_renamed(deletion.commit, old_name, new_name)
+        };
+        Ok(renames::is_same_file((&deletion.path, &old), (&addition.path, &new), uses_were_renamed))
+    }
+
+    /// Whether a commit put one name in the place of another, in code that it otherwise left alone.
+    pub fn were_uses_renamed(&self, commit: usize, old: &str, new: &str) -> bool {
+        let edits = self.log.edits_in(commit).iter().filter(|edit| !is_document(&edit.path));
+        edits.filter(|edit| edit.old.and(edit.new).is_some()).take(MOST_COMPARED).any(|edit| {
+            let [before, after] =
+                [edit.old, edit.new].map(|blob| self.text(blob).unwrap_or_default());
+            renames::is_use_renamed(old, new, &before, &after)
+        })
     }
 
     fn lines(&self, blob: ObjectId) -> Result<Rc<Lines>> {

@@ -121,7 +121,7 @@ impl Workspace {
     /// What `strata suggest --accept` would do to an open entry: the edge, its pin and a log line.
     pub fn accept_premise(&self, path: &str, premise: &str) -> Result<FileChange> {
         let (_, before) = self.open_entry(path).ok_or_else(not_an_entry)?;
-        let signed = Judgment { why: USUAL_REASON.into(), by: None }.sign(&self.context)?;
+        let signed = Judgment::new(USUAL_REASON, None).sign(&self.context)?;
         let (id, other) = (path.to_owned(), premise.to_owned());
         let answer = Answer { id, other, relation: Relation::Premise, accept: true };
         self.rehearse(|draft| {

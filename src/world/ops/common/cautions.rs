@@ -1,6 +1,6 @@
 //! Gathers an entry's cautions from each of their sources.
 
-use crate::pure::corpus::Ix;
+use crate::pure::corpus::{Ix, Unresolved};
 use crate::pure::mentions::{Name, asserted_among};
 use crate::pure::suggest::{Dismissal, unjudged_dead_names};
 use crate::pure::sweep::caution::{Caution, CautionKind, CautionSource};
@@ -15,6 +15,9 @@ impl View {
             return Vec::new();
         }
         let mut cautions = self.flagged_premises.cautions(&self.corpus, ix);
+        for (id, _) in self.corpus.dangling(ix).filter(|(_, why)| *why == Unresolved::Unmounted) {
+            cautions.push(Caution { kind: CautionKind::PremiseUnchecked, about: id.to_string() });
+        }
         for about in self.gone_references(ix) {
             cautions.push(Caution { kind: CautionKind::GoneReference, about });
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::pure::error::Result;
-use crate::pure::model::Date;
+use crate::pure::model::{Date, Permission};
 use crate::world::ops::View;
 use crate::world::store::git::{ObjectId, Repo};
 use crate::world::store::{GitSource, Lock, Project};
@@ -17,6 +17,8 @@ pub struct Context {
     /// Where `project` is a mounted store, the project that it was reached from. That one's briefing
     /// shows this store's entries too.
     pub reached_from: Option<Box<Project>>,
+    /// Asks whether to allow settings that are not trusted yet, where there is a person to ask.
+    pub ask_for_trust: Option<fn(&[Permission]) -> bool>,
 }
 
 impl Context {
@@ -26,6 +28,7 @@ impl Context {
             today: today.unwrap_or_else(|| chrono::Local::now().date_naive().into()),
             dry_run: false,
             reached_from: None,
+            ask_for_trust: None,
         }
     }
 

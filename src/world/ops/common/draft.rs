@@ -83,9 +83,9 @@ impl Context {
         draft.tend_skills();
         draft.refresh();
 
-        let Draft { view, changes, stamped, skipped, notes, .. } = draft;
+        let Draft { view, changes, stamped, skipped, mut notes, .. } = draft;
         let changes = changes.into_values().filter(|change| change.before != change.after);
-        let changed = self.commit_with_briefing(changes.collect(), &view, lock)?;
+        let changed = self.commit_with_briefing(changes.collect(), &view, lock, &mut notes)?;
         let corpus = &view.corpus;
         let is_new = |ix: &Ix| {
             [&corpus[*ix].id]
@@ -111,27 +111,31 @@ impl Context {
     /// Returns the paths that changed, but for a briefing that Git ignores.
     fn commit_with_briefing(
         &self,
-        mut changes: Vec<Change>,
+        changes: Vec<Change>,
         view: &View,
         lock: Lock,
+        notes: &mut Vec<String>,
     ) -> Result<Vec<String>> {
         let mut changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
-        if !changes.is_empty()
-            && let Some(briefing) = briefing_file::update(&self.project, view)
-        {
-            if self.project.config.briefing.commit {
-                changed.push(briefing.path.clone());
-            }
-            changes.push(briefing);
+        let rebuild =
+            if changes.is_empty() { None } else { briefing_file::update(&self.project, view) };
+        if let Some(rebuild) = rebuild.as_ref().filter(|_| self.project.config.briefing.commit) {
+            changed.push(rebuild.briefing.path.clone());
         }
         if self.dry_run {
             return Ok(changed);
         }
-        self.project.commit(&changes, &lock)?;
+        match rebuild {
+            Some(rebuild) => {
+                notes.extend(rebuild.note());
+                rebuild.commit(&self.project, changes, &lock)?;
+            }
+            None => self.project.commit(&changes, &lock)?,
+        }
         // Locks are taken from a project to the stores that it mounts, so this one must go first.
         drop(lock);
         if let Some(project) = &self.reached_from {
-            self.with(Project::clone(project)).refresh_briefing();
+            notes.extend(self.with(Project::clone(project)).refresh_briefing());
         }
         Ok(changed)
     }

@@ -6,13 +6,16 @@ use crate::pure::model::prose::excerpt;
 use crate::pure::model::{Act, Date, Dating, Key, Pin, Status, is_placeholder};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::syntax::{Data, Editor, secret};
-use crate::world::ops::{Context, Draft};
+use crate::world::ops::common::grounds::Seen;
+use crate::world::ops::{Context, Draft, View};
 
 #[derive(Clone, Debug, Default)]
 pub struct Judgment {
     pub why: String,
     /// Who makes the judgment. By default it is Git's user.
     pub by: Option<String>,
+    /// How the entries were when their judge was shown them, if that is known.
+    pub seen: Option<Seen>,
 }
 
 /// A judgment with a reason, an author and a date, ready for the log.
@@ -23,6 +26,15 @@ pub struct Signed {
 }
 
 impl Judgment {
+    pub fn new(why: impl Into<String>, by: Option<String>) -> Self {
+        Self { why: why.into(), by, seen: None }
+    }
+
+    /// Fails where the entries that are being judged are not what their judge was shown.
+    pub fn check_seen(&self, view: &View, entries: &[Ix]) -> Result<()> {
+        self.seen.map_or(Ok(()), |seen| seen.check(view, entries))
+    }
+
     pub fn sign(&self, context: &Context) -> Result<Signed> {
         self.check_reason()?;
         let by = self
@@ -97,6 +109,13 @@ pub fn pins_data(pins: &[Pin]) -> Data {
 }
 
 impl Draft<'_> {
+    /// The entry that a judgment is of, which must be as its judge was shown it.
+    pub fn judged(&self, typed: &str, judgment: &Judgment) -> Result<Ix> {
+        let ix = self.target(typed)?;
+        judgment.check_seen(self.view(), &[ix])?;
+        Ok(ix)
+    }
+
     /// Removes an entry's stamp, and pins its premises and anchors as the view has them.
     pub fn clear(&mut self, ix: Ix) -> Result<()> {
         let pins = pins_data(&pins(&self.view().corpus, ix, |_, _| true));

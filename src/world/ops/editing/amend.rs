@@ -8,12 +8,12 @@ use super::filing::{check_premise, check_written, references};
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
-use crate::pure::model::{Act, Dating, Entry, Id, Key, RootCause, Status};
+use crate::pure::model::{Act, Dating, Entry, Id, Key, RootCause, Rule, Status};
 use crate::pure::sweep::judgment::pins;
 use crate::pure::sweep::leads_to;
 use crate::pure::sweep::own_log::{self, Words};
 use crate::pure::sweep::roots::flagged_by_death;
-use crate::pure::syntax::{Data, first_heading};
+use crate::pure::syntax::{Data, first_heading, secret};
 use crate::world::ops::common::flag_record::Details;
 use crate::world::ops::common::judgment::{Signed, pins_data, was};
 use crate::world::ops::reviewing::holds::Held;
@@ -62,7 +62,8 @@ pub fn amend(
     judgment: &Judgment,
 ) -> Result<Written<Amended>> {
     let signed = judgment.sign(context)?;
-    context.write(Stamping::All, |draft| draft.amend(draft.target(id)?, amendment, &signed))
+    context
+        .write(Stamping::All, |draft| draft.amend(draft.judged(id, judgment)?, amendment, &signed))
 }
 
 impl Draft<'_> {
@@ -89,6 +90,14 @@ impl Draft<'_> {
             self.left_flagged(ix)
         };
         Ok(Amended { amended, held })
+    }
+
+    /// Amends an entry's body, given all the bytes that its file is to have.
+    pub fn amend_file(&mut self, ix: Ix, bytes: Vec<u8>, signed: &Signed) -> Result<()> {
+        let before = Before::of(self.refresh(), ix);
+        self.put_entry(&before.entry.path, Some(bytes))?;
+        self.refresh();
+        self.log_amendment(ix, &["body"], &before, signed)
     }
 }
 
@@ -158,13 +167,18 @@ impl Draft<'_> {
         let (filing, view) = (&amendment.filing, self.view());
         let (fields, status) = (amendment.fields(view, before)?, amendment.status(view, ix)?);
         let (mut amended, mut bytes) = (Vec::new(), self.read(&before.path)?);
+        refuse_to_write_a_mask(before, filing)?;
         let mut name_if_changed = |draft: &Self, name| {
             let earlier = std::mem::replace(&mut bytes, draft.read(&before.path)?);
             amended.extend((earlier != bytes && name != Key::CodePins.name()).then_some(name));
             Ok::<_, Error>(())
         };
         for (key, data) in fields {
-            self.edit(ix, |editor| editor.set(key, data))?;
+            // The user named every key but this one, and may be mending a value that cannot be read.
+            self.edit(ix, |editor| match key {
+                Key::CodePins => editor.set(key, data),
+                _ => editor.overwrite(key, data),
+            })?;
             name_if_changed(self, key.name())?;
         }
         if let Some(status) = status {
@@ -299,4 +313,14 @@ impl Draft<'_> {
         }
         held
     }
+}
+
+/// Text that was read from Strata and sent back has a mask where the file has the author's own words.
+fn refuse_to_write_a_mask(entry: &Entry, filing: &Filing) -> Result<()> {
+    let was_masked = entry.faults.iter().any(|fault| fault.rule == Rule::Secret);
+    if was_masked && serde_json::json!(filing).to_string().contains(secret::MASK_OPENING) {
+        let message = format!("this would write a mask over what {} has in its place", entry.path);
+        return Err(Error::new(message).help("leave the mask out, or edit the file itself"));
+    }
+    Ok(())
 }

@@ -70,7 +70,12 @@ pub fn answer(
     judgment: &Judgment,
 ) -> Result<Written<Answered>> {
     let signed = judgment.sign(context)?;
-    context.write(stamping_for(answers), |draft| draft.answer(answers, &signed))
+    context.write(stamping_for(answers), |draft| {
+        let named = answers.iter().flat_map(|answer| [&answer.id, &answer.other]);
+        let entries: Vec<Ix> = named.flat_map(|id| draft.view().corpus.lookup(id)).collect();
+        judgment.check_seen(draft.view(), &entries)?;
+        draft.answer(answers, &signed)
+    })
 }
 
 /// Dismissing edits no entry, so it has no cause to sweep the store.

@@ -39,13 +39,13 @@ pub fn supersede(
 ) -> Result<Written<Buried>> {
     let signed = judgment.sign(context)?;
     context.write(Stamping::All, |draft| {
-        draft.supersede(draft.target(id)?, valid_to, successor, &signed)
+        draft.supersede(draft.judged(id, judgment)?, valid_to, successor, &signed)
     })
 }
 
 pub fn disprove(context: &Context, id: &str, judgment: &Judgment) -> Result<Written<Buried>> {
     let signed = judgment.sign(context)?;
-    context.write(Stamping::All, |draft| draft.disprove(draft.target(id)?, &signed))
+    context.write(Stamping::All, |draft| draft.disprove(draft.judged(id, judgment)?, &signed))
 }
 
 impl Draft<'_> {

@@ -22,7 +22,7 @@ pub struct Raised {
 pub fn settle(context: &Context, id: &str, judgment: &Judgment) -> Result<Written<Raised>> {
     let signed = judgment.sign(context)?;
     context.write(Stamping::All, |draft| {
-        let ix = draft.target(id)?;
+        let ix = draft.judged(id, judgment)?;
         let (id, standing) = (draft.view().corpus.name(ix), draft.view().corpus.standing(ix));
         let refusal =
             Error::new(format!("`{id}` is {standing}, and only an assumed entry can be settled"));
@@ -53,7 +53,7 @@ pub fn settle(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
 pub fn reopen(context: &Context, id: &str, judgment: &Judgment) -> Result<Written<Raised>> {
     let signed = judgment.sign(context)?;
     context.write(Stamping::All, |draft| {
-        let ix = draft.target(id)?;
+        let ix = draft.judged(id, judgment)?;
         let corpus = &draft.view().corpus;
         let (id, before, successors) = (corpus.name(ix), corpus.dating(ix), corpus.successors(ix));
         if before.status.is_none_or(Status::is_live) {

@@ -128,8 +128,7 @@ impl<'c> Batch<'c> {
 }
 
 fn apply(draft: &mut Draft<'_>, creations: Vec<Change>, edits: &HashMap<Id, Edit>) -> Result<()> {
-    let signed = Judgment { why: "Its source changed".into(), by: Some("ingest".into()) }
-        .sign(draft.context)?;
+    let signed = Judgment::new("Its source changed", Some("ingest".into())).sign(draft.context)?;
     let corpus = &draft.view().corpus;
     let targets: Vec<_> = edits.keys().filter_map(|id| corpus.find(id).ok()).collect();
     draft.edit_each(&targets, |view, ix, editor| {

@@ -16,6 +16,7 @@ use self::batch::Batch;
 use self::choice::Declaration;
 use self::filer::Filer;
 pub use self::tally::{Extracted, Ingested, Progress, Step, Tally};
+use super::common::trust::channel_permissions;
 use super::{Context, Written};
 use crate::pure::error::Result;
 use crate::pure::model::{Channel, Id, Reader};
@@ -52,16 +53,38 @@ pub fn ingest(
         [(name, channel)] if request.save => Declaration::of(context, name, channel)?,
         _ => None,
     };
-    let chat =
+    let mut chat =
         Chat::new(&config.extract, &context.project.root)?.filter(|_| !request.without_model);
 
     let mut batch = Batch::new(context);
     let mut tallies = Vec::new();
     for (name, channel) in &channels {
-        tallies.push(run_channel(name, channel, channels.len() == 1, &mut batch, progress)?);
+        let permissions = channel_permissions(&context.project, name, channel);
+        if request.save {
+            context.allow(&permissions)?;
+        }
+        let is_typed = request.source.is_some();
+        let trusted = if is_typed { Ok(()) } else { context.require_trust(&permissions) };
+        tallies.push(match trusted {
+            Ok(()) => run_channel(name, channel, channels.len() == 1, &mut batch, progress)?,
+            Err(refusal) if channels.len() == 1 => return Err(refusal),
+            Err(refusal) => {
+                let problems = vec![Remark::of(name.as_str(), &refusal)];
+                Tally { channel: name.clone(), problems, ..Tally::default() }
+            }
+        });
     }
     if let Some(declaration) = &declaration {
         batch.include(declaration.save(context)?);
+    }
+    // A dry run only counts what the model would be asked.
+    let is_asked = !context.dry_run && channels.iter().any(|(_, it)| it.extract != Some(false));
+    if chat.is_some()
+        && is_asked
+        && let Err(refusal) = context.require_trust(&config.extract.permissions("extract"))
+    {
+        tallies[0].problems.insert(0, Remark::of("the model was not asked", &refusal));
+        chat = None;
     }
     // The model is asked only now, when every episode is safe on disk.
     if let Some(chat) = chat {

@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{Entry, Id, Key, Seal, TYPES};
+use crate::pure::syntax::secret;
 use crate::pure::syntax::{self, Data};
 use crate::world::ops::editing::filing::check_written;
 use crate::world::ops::{Context, View};
-use crate::world::readers::filter::redacted;
 
 const STEM_BYTES: usize = 160;
 
@@ -40,7 +40,7 @@ impl<'a> Namer<'a> {
 
     /// A free id that starts with the channel's name. `Id::slug` would cut off the end of `name`, which orders it.
     pub fn id_in_channel(&mut self, name: &str) -> Id {
-        let name = Id::new(&redacted(name));
+        let name = Id::new(&secret::mask(name));
         let words =
             name.key().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let name = words.collect::<Vec<_>>().join("-");

@@ -13,11 +13,11 @@ use crate::pure::model::prose::{excerpt, some_of};
 use crate::pure::model::{Entry, Id, Key, Seal, Status};
 use crate::pure::sweep::judgment::pin_now;
 use crate::pure::syntax::Data;
+use crate::pure::syntax::secret;
 use crate::world::ops::View;
 use crate::world::ops::common::judgment::pins_data;
 use crate::world::readers::Remark;
 use crate::world::readers::extract::{Claims, Proposals};
-use crate::world::readers::filter::redacted;
 use crate::world::readers::names::{Names, words};
 
 pub struct Proposer<'a> {
@@ -136,7 +136,7 @@ impl<'a> Proposer<'a> {
         mut fields: Vec<(Key, Data)>,
         batch: &mut Batch<'_>,
     ) -> Result<Id> {
-        let (corpus, title) = (&self.view.corpus, excerpt(&redacted(title), 240));
+        let (corpus, title) = (&self.view.corpus, excerpt(&secret::mask(title), 240));
         let premise = &corpus[episode];
         if fields.iter().all(|(key, _)| *key != Key::ValidFrom) {
             fields.push((Key::ValidFrom, premise.valid_from.unwrap_or(corpus.today()).into()));

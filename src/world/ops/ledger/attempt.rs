@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use foldhash::HashMap;
 use serde::Serialize;
 
+use crate::pure::agent_hooks::patches;
 use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::ledger::Attempt;
@@ -12,10 +13,11 @@ use crate::pure::ledger::event::{Event, Finish, Retrieval, Share, Start, Verdict
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{Config, Date, Id};
 use crate::pure::search::Scored;
+use crate::pure::syntax::secret;
 use crate::world::ops::querying::brief::{Request, brief_for_work};
 use crate::world::ops::querying::search::Searcher;
 use crate::world::ops::{Context, Judgment, Summary, View};
-use crate::world::readers::filter::redacted;
+use crate::world::store::code::{Audience, Disclosure};
 use crate::world::store::{AttemptFile, MAX_TRACE_BYTES};
 
 /// The ledger keeps this much of a task's text.
@@ -109,7 +111,7 @@ pub fn start(context: &Context, view: &View, task: &Task) -> Result<Started> {
         dry_run: context.dry_run,
     };
     let start =
-        Start { date: context.today, task: excerpt(&redacted(&task.text), TASK_CHARS), skill };
+        Start { date: context.today, task: excerpt(&secret::mask(&task.text), TASK_CHARS), skill };
     let events: Vec<_> =
         [Event::Start(start)].into_iter().chain(rows.into_iter().map(Event::Retrieved)).collect();
     let changes = || context.project.new_attempt(&started.attempt, &events);
@@ -136,8 +138,21 @@ pub fn note_hits(
     })
 }
 
+/// A trace goes to a judge, so it loses its secrets and its diffs of the files that Git ignores.
+pub fn fit_to_hand_on(context: &Context, trace: &str) -> String {
+    let project = &context.project;
+    let disclosure = Disclosure::new(project, Audience::Local);
+    // Git writes a diff's paths from the top, and an agent from where it works.
+    let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
+    let is_ignored = |path: &str| {
+        [top, &project.root].iter().any(|from| disclosure.is_ignored(&from.join(path)))
+    };
+    secret::mask(&patches::without_files(trace, &is_ignored)).into_owned()
+}
+
 pub fn finish(context: &Context, attempt: &str, ending: &Ending) -> Result<Recorded> {
-    let masked = ending.trace.as_deref().filter(|trace| !trace.trim().is_empty()).map(redacted);
+    let given = ending.trace.as_deref().filter(|trace| !trace.trim().is_empty());
+    let masked = given.map(|trace| fit_to_hand_on(context, trace));
     let trace = masked.as_deref();
     if trace.is_some_and(|trace| trace.len() > MAX_TRACE_BYTES) {
         return Err(Error::new("the trace is larger than 1 MiB")
@@ -171,6 +186,7 @@ pub fn verdict(
 ) -> Result<Recorded> {
     let (signed, view) = (judgment.sign(context)?, context.view()?);
     let (typed, meant) = (Id::from_reference(entry), view.corpus.lookup(entry).ok());
+    judgment.check_seen(&view, meant.as_slice())?;
     context.write_ledger(|| {
         let file = context.project.attempt(attempt)?;
         let id = &file.attempt.id;

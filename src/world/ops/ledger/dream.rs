@@ -105,7 +105,10 @@ impl Dream {
                 let command = Some(line.clone());
                 Chat::new(&ChatSettings { command, url: None, ..configured.clone() }, dir)
             }
-            None => Chat::new(configured, &context.project.root),
+            None => {
+                context.require_trust(&configured.permissions("judge"))?;
+                Chat::new(configured, &context.project.root)
+            }
         }
     }
 }

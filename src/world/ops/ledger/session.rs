@@ -3,13 +3,13 @@
 use chrono::SecondsFormat;
 use serde::Serialize;
 
-use super::attempt::retrievals;
+use super::attempt::{fit_to_hand_on, retrievals};
 use crate::pure::error::Result;
 use crate::pure::ledger::event::{Ended, Event, Retrieval, Signals, Start};
 use crate::pure::model::Id;
 use crate::pure::model::prose::excerpt;
+use crate::pure::syntax::secret;
 use crate::world::ops::Context;
-use crate::world::readers::filter::redacted;
 use crate::world::store::MAX_TRACE_BYTES;
 
 /// The task is kept in Git, so it is only the start of the session's first prompt.
@@ -43,7 +43,7 @@ pub fn record_rows(context: &Context, attempt: &str, task: &str, rows: &[Retriev
             Some(_) if events.is_empty() => Vec::new(),
             Some(file) => vec![file.with(&events)?],
             None => {
-                let task = excerpt(&redacted(task), TASK_CHARS);
+                let task = excerpt(&secret::mask(task), TASK_CHARS);
                 events.insert(0, Event::Start(Start { date: context.today, task, skill: None }));
                 project.new_attempt(attempt, &events)?
             }
@@ -54,7 +54,7 @@ pub fn record_rows(context: &Context, attempt: &str, task: &str, rows: &[Retriev
 
 /// Records that the session has come to rest, with the end of its trace so far. It gives no outcome.
 pub fn record_end(context: &Context, attempt: &str, trace: &str) -> Result<()> {
-    let trace = redacted(trace);
+    let trace = fit_to_hand_on(context, trace);
     let trace = &trace[trace.ceil_char_boundary(trace.len().saturating_sub(MAX_TRACE_BYTES))..];
     context.write_ledger(|| {
         let file = context.project.attempt(attempt)?;

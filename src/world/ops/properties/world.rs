@@ -230,6 +230,6 @@ impl World {
     }
 
     fn judgment(&self) -> Judgment {
-        Judgment { why: self.reason.clone(), by: Some("test".into()) }
+        Judgment::new(&self.reason, Some("test".into()))
     }
 }

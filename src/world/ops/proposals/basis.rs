@@ -1,33 +1,32 @@
 //! What a write was weighed against. A proposal is stale once that differs.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde_json::Value;
 
 use super::requests::Write;
 use super::write::{destination, stamping};
+use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Id;
+use crate::world::ops::common::grounds::{self, Grounds};
 use crate::world::ops::{Context, Draft, View, Written};
-
-/// The state of each entry that a write names, of their premises and successors, and of the code
-/// that it pins.
-pub type Weighed = BTreeMap<String, String>;
 
 /// One write, as it was drafted.
 #[derive(Clone, Debug)]
 pub struct Step {
     /// What the same command would give.
     pub result: Value,
-    pub weighed: Weighed,
+    /// The claims that it names, the flags that it clears, the values that it replaces, and the
+    /// code that it pins.
+    pub weighed: Grounds,
 }
 
 /// All that must be the same when a person confirms a proposal as when it was put to them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Basis {
     store: PathBuf,
-    weighed: Vec<Weighed>,
+    weighed: Vec<Grounds>,
     /// Of each entry and its successor. An id made from a title depends on which are taken.
     ids: Vec<[Value; 2]>,
     newly_flagged: Vec<Id>,
@@ -79,16 +78,7 @@ pub fn draft_all(
 }
 
 pub fn draft_one(write: &Write, draft: &mut Draft<'_>, agent: &str) -> Result<Step> {
-    let mut weighed = Weighed::new();
-    let corpus = &draft.refresh().corpus;
-    for named in write.references().into_iter().flat_map(|typed| corpus.lookup(typed)) {
-        for nearby in corpus.premises(named).chain([named]) {
-            for entry in corpus.live_ends(nearby).iter().copied().chain([nearby]) {
-                let state = format!("{}@{}", corpus.standing(entry), corpus[entry].fingerprint);
-                weighed.insert(corpus.name(entry).to_string(), state);
-            }
-        }
-    }
+    let mut weighed = weigh(write, draft.refresh());
     let result = write.draft(draft, agent)?;
     // The write pins the code as it is now, which must be the code that the agent looked at.
     let corpus = &draft.refresh().corpus;
@@ -99,6 +89,22 @@ pub fn draft_one(write: &Write, draft: &mut Draft<'_>, agent: &str) -> Result<St
         }
     }
     Ok(Step { result, weighed })
+}
+
+fn weigh(write: &Write, view: &View) -> Grounds {
+    let corpus = &view.corpus;
+    let found = |typed: Vec<&String>| -> Vec<Ix> {
+        typed.into_iter().flat_map(|typed| corpus.lookup(typed)).collect()
+    };
+    let mut weighed = Grounds::new();
+    for named in found(write.references()) {
+        weighed.extend(grounds::claims(corpus, named));
+    }
+    for subject in found(write.subjects()) {
+        weighed.extend(grounds::values(corpus, subject, &write.keys_set()));
+    }
+    weighed.extend(view.causes_to_judge(&found(write.cleared())).into_iter().flatten());
+    weighed
 }
 
 impl Basis {

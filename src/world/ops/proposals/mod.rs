@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use self::basis::{Basis, Rehearsal, Step, draft_all, rehearse, stale};
 pub use self::requests::Write;
 use self::write::{can_see, destination, stamping};
+use super::common::grounds::Readings;
 use super::editing::advice::Advice;
 use super::querying::search::Searcher;
 use super::{Context, Written};
@@ -150,8 +151,14 @@ impl Proposal {
         matches!(self.writes[..], [Write::Remember(_)])
     }
 
-    /// Writes it, unless what it was weighed against has changed.
-    pub fn confirm(self, context: &Context, choice: Choice) -> Result<Written<Value>> {
+    /// Writes it, unless what it was weighed against has changed. An agent need not read again what
+    /// only its own write has changed, so that is brought up to date in its `readings`.
+    pub fn confirm(
+        self,
+        context: &Context,
+        choice: Choice,
+        readings: &mut Readings,
+    ) -> Result<Written<Value>> {
         let (view, agent) = (context.view()?, &self.agent);
         let mut chosen = self.writes.clone();
         for write in &mut chosen {
@@ -170,11 +177,20 @@ impl Proposal {
         let (_, expected) = expected?.tried.result;
 
         let (scope, there) = destination(&chosen, context, &view)?;
-        there.write(stamping(&chosen), |draft| {
+        let is_mounted = there.project.root != context.project.root;
+        let mut updated = readings.clone();
+        let written = there.write(stamping(&chosen), |draft| {
+            let current = if is_mounted { Vec::new() } else { readings.current(draft.refresh()) };
             let (steps, basis) = draft_all(&chosen, draft, agent)?;
             basis.must_be(&expected)?;
-            Ok(joint_result(steps, &scope, there.project.root != context.project.root))
-        })
+            let view = draft.refresh();
+            updated.note(view, &Vec::from_iter(current.iter().flat_map(|id| view.corpus.find(id))));
+            Ok(joint_result(steps, &scope, is_mounted))
+        })?;
+        if !written.dry_run {
+            *readings = updated;
+        }
+        Ok(written)
     }
 
     /// Adds what the store knows that bears on the new entries.

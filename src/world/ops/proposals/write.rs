@@ -6,7 +6,7 @@ use super::requests::{Amend, AnswerSuggestions, Disprove, Remember, StillHolds, 
 use crate::pure::corpus::{Ix, Unresolved};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::{excerpt, some_of};
-use crate::pure::model::{CommandLine, Id, ScopeName};
+use crate::pure::model::{CommandLine, Id, Key, ScopeName};
 use crate::pure::suggest::Relation;
 use crate::world::ops::editing::amend::Amendment;
 use crate::world::ops::editing::answer::Answer;
@@ -56,6 +56,45 @@ impl Write {
         }
     }
 
+    /// The entries that it changes, or passes a verdict on.
+    pub fn subjects(&self) -> Vec<&String> {
+        let mut subjects = Vec::from_iter(self.judgment().map(|(id, _)| id));
+        match self {
+            Self::StillHolds(holds) => subjects.extend(holds.together_with.iter().flatten()),
+            Self::AnswerSuggestions(AnswerSuggestions { answers, .. }) => {
+                subjects.extend(answers.iter().flat_map(|answer| [&answer.id, &answer.other]));
+            }
+            _ => {}
+        }
+        subjects
+    }
+
+    /// The entries whose flags it would clear, whether by a judgment that they hold or by a burial.
+    pub(super) fn cleared(&self) -> Vec<&String> {
+        match self {
+            Self::Amend(Amend { amendment, .. }) if !amendment.holds => Vec::new(),
+            Self::AnswerSuggestions(AnswerSuggestions { answers, .. }) => {
+                let buries = |it: &&Answer| it.accept && it.relation == Relation::Replacement;
+                answers.iter().filter(buries).map(|answer| &answer.other).collect()
+            }
+            _ => self.subjects(),
+        }
+    }
+
+    /// The keys that it would set in the entry that it judges.
+    pub(super) fn keys_set(&self) -> Vec<Key> {
+        let (given, unset) = match self {
+            Self::Amend(Amend { amendment, .. }) => (json!(amendment.filing), &amendment.unset[..]),
+            Self::StillHolds(holds) => (json!(holds), &[][..]),
+            Self::Supersede(_) => return vec![Key::ValidTo],
+            Self::Remember(_) | Self::Disprove(_) | Self::AnswerSuggestions(_) => {
+                return Vec::new();
+            }
+        };
+        let given = given.as_object().into_iter().flat_map(|fields| fields.keys());
+        given.chain(unset).filter_map(|name| Key::named(name)).collect()
+    }
+
     /// The id of the entry that it files, unless that id turns out to be taken.
     fn new_id(&self) -> Option<Id> {
         let (asked, filing) = match self {
@@ -68,14 +107,9 @@ impl Write {
 
     /// Every existing entry that it names.
     pub(super) fn references(&self) -> Vec<&String> {
-        let mut references = Vec::from_iter(self.judgment().map(|(id, _)| id));
-        match self {
-            Self::Supersede(supersede) => references.extend(&supersede.with),
-            Self::StillHolds(holds) => references.extend(holds.together_with.iter().flatten()),
-            Self::AnswerSuggestions(AnswerSuggestions { answers, .. }) => {
-                references.extend(answers.iter().flat_map(|answer| [&answer.id, &answer.other]));
-            }
-            _ => {}
+        let mut references = self.subjects();
+        if let Self::Supersede(supersede) = self {
+            references.extend(&supersede.with);
         }
         if let Some(filing) = self.filing() {
             for ids in [&filing.depends_on, &filing.contradicts, &filing.about] {
@@ -99,7 +133,7 @@ impl Write {
     /// Makes the edits in a draft of its destination, and gives the result that the same command would.
     pub(super) fn draft(&self, draft: &mut Draft<'_>, agent: &str) -> Result<Value> {
         let sign = |draft: &Draft<'_>, why: &str| {
-            Judgment { why: why.into(), by: Some(format!("agent:{agent}")) }.sign(draft.context)
+            Judgment::new(why, Some(format!("agent:{agent}"))).sign(draft.context)
         };
         match self {
             Self::Remember(Remember { filing, id, .. }) => {

@@ -1,20 +1,27 @@
 //! `export`: the store as an Open Knowledge Format bundle.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::pure::corpus::Ix;
 use crate::pure::error::{Error, Result};
+use crate::pure::model::{Fault, Rule};
 use crate::pure::okf::Bundle;
-use crate::pure::syntax::text_of;
-use crate::world::ops::Context;
-use crate::world::store::export;
+use crate::pure::syntax::{MAX_ENTRY_BYTES, text_of};
+use crate::world::ops::{Context, View};
+use crate::world::store::export_folder;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Exported {
     pub path: String,
     pub entries: usize,
+    /// The entries that could not be copied whole.
+    pub problems: Vec<Error>,
+    /// The files that entries link to, and that are not in the bundle.
+    pub not_copied: BTreeSet<String>,
     pub dry_run: bool,
 }
 
@@ -39,14 +46,40 @@ pub fn export_bundle(context: &Context, dir: &Path, typed: &Path) -> Result<Expo
     let view = context.view_under_lock()?;
     let bundle = Bundle::new(&view.corpus, &view.flags, &view.config);
     let entries: Vec<_> = view.corpus.own().collect();
+    let convert = |ix: &Ix| {
+        let (text, problem) = whole_text(&view, *ix);
+        (bundle.concept(*ix, &text), problem)
+    };
+    let concepts: Vec<_> = entries.par_iter().map(convert).collect();
+    let (mut files, mut problems, mut not_copied) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (ix, (concept, problem)) in entries.iter().zip(concepts) {
+        files.push((bundle.path(*ix).to_owned(), concept.text));
+        problems.extend(problem);
+        not_copied.extend(concept.not_in_bundle);
+    }
+    files.push(("index.md".to_owned(), bundle.index()));
     if !context.dry_run {
-        entries.par_iter().try_for_each(|ix| {
-            // A file that cannot be read is still a concept, as it is still an entry.
-            let file = view.bytes(*ix).unwrap_or_default();
-            export(&out.join(bundle.path(*ix)), bundle.concept(*ix, &text_of(&file)).as_bytes())
-        })?;
-        export(&out.join("index.md"), bundle.index().as_bytes())?;
+        export_folder(&out, &files)?;
     }
     let path = typed.display().to_string();
-    Ok(Exported { path, entries: entries.len(), dry_run: context.dry_run })
+    Ok(Exported { path, entries: entries.len(), problems, not_copied, dry_run: context.dry_run })
+}
+
+/// An entry's file, and why that is not all of it. One that cannot be read is still a concept, as it
+/// is still an entry.
+fn whole_text(view: &View, ix: Ix) -> (String, Option<Error>) {
+    let entry = &view.corpus[ix];
+    let is_a_loss = |fault: &&Fault| {
+        // A note with no frontmatter has that fault at its very start, and loses nothing.
+        fault.rule == Rule::Unreadable
+            || fault.rule == Rule::InvalidFrontmatter && fault.span != (0..0)
+    };
+    let not_whole = |why: &str| Error::new(format!("{} was not copied whole: {why}", entry.path));
+    let problem = entry.faults.iter().find(is_a_loss);
+    let problem = problem.map(|fault| not_whole(&fault.message).help(&fault.help));
+    match view.bytes(ix) {
+        Ok(bytes) if bytes.len() <= MAX_ENTRY_BYTES => (text_of(&bytes).into_owned(), problem),
+        Ok(_) => (String::new(), problem),
+        Err(error) => (String::new(), problem.or(Some(not_whole(&error.message)))),
+    }
 }

@@ -14,7 +14,7 @@ use crate::pure::model::prose::markdown_text;
 use crate::pure::model::{Date, Standing};
 use crate::pure::search::{Query, Scored, snippet};
 use crate::world::ops::common::activity;
-use crate::world::ops::common::briefing_file::{self, BriefingFile};
+use crate::world::ops::common::briefing_file::BriefingFile;
 use crate::world::ops::{Context, View};
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +34,8 @@ pub struct Filed {
     pub path: String,
     /// Whether the file already said this.
     pub up_to_date: bool,
+    /// Where the text went that was typed into the file.
+    pub note: Option<String>,
     #[serde(flatten)]
     pub briefing: Briefing,
 }
@@ -104,12 +106,10 @@ pub fn file(context: &Context, budget: Option<usize>) -> Result<Filed> {
     // Held from reading to writing, so that a slow run cannot put an old briefing over a newer one.
     let lock = context.lock()?;
     let briefing = context.view_under_lock()?.briefing_for_file(&context.project, budget)?;
-    let change = BriefingFile::read(&context.project)?.change_to(&briefing);
-    let up_to_date = change.is_none();
-    if !context.dry_run {
-        briefing_file::write(&context.project, change, &lock)?;
-    }
-    Ok(Filed { path: context.project.config.briefing.path.clone(), up_to_date, briefing })
+    let rebuild = BriefingFile::read(&context.project)?.change_to(&briefing)?;
+    let up_to_date = rebuild.is_none();
+    let note = context.write_briefing(rebuild, &lock)?;
+    Ok(Filed { path: context.project.config.briefing.path.clone(), up_to_date, note, briefing })
 }
 
 impl Request {

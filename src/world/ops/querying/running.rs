@@ -2,7 +2,7 @@
 //! and so gets the very view that a new process would.
 
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use super::search::Searcher;
 use crate::pure::error::Result;
@@ -11,6 +11,12 @@ use crate::pure::search::Index;
 use crate::world::ops::{Context, View};
 use crate::world::store::code::CodeAtRest;
 use crate::world::store::{ChangedFile, Follower, Project};
+
+/// The system does not report a write through a memory map, or through a hard link that was made
+/// since the store was read. So a store of up to this many entries has every file checked each time.
+const SMALL_STORE: usize = 200;
+/// A larger one is checked so often that this takes one part in so many of the server's time.
+const TIME_BETWEEN_CHECKS: u32 = 100;
 
 #[derive(Default)]
 pub struct RunningStore {
@@ -23,6 +29,7 @@ struct Kept {
     scopes: Vec<FollowedScope>,
     index: Option<Arc<Index>>,
     is_index_behind: bool,
+    next_full_check: Instant,
 }
 
 struct FollowedScope {
@@ -71,7 +78,7 @@ impl RunningStore {
 impl Kept {
     /// An index is keyed by content, so an `older_index` still serves for all that is unchanged.
     fn read(context: &Context, older_index: Option<Arc<Index>>) -> Result<Self> {
-        let mut scopes = Vec::new();
+        let (mut scopes, started) = (Vec::new(), Instant::now());
         let mut read = |project: &Project| {
             let (snapshot, follower) = project.followed_snapshot()?;
             let code = CodeAtRest::default();
@@ -79,11 +86,18 @@ impl Kept {
             Ok(snapshot)
         };
         let view = context.view_with_mounts(read(&context.project)?, &mut read)?;
-        Ok(Self { view, scopes, index: older_index, is_index_behind: true })
+        let mut next_full_check = started;
+        if view.corpus.len() > SMALL_STORE {
+            next_full_check += started.elapsed() * TIME_BETWEEN_CHECKS;
+        }
+        Ok(Self { view, scopes, index: older_index, is_index_behind: true, next_full_check })
     }
 
     /// `None` means that the store must be read again.
     fn catch_up(&mut self, context: &Context) -> Option<()> {
+        if Instant::now() >= self.next_full_check {
+            return None;
+        }
         let reach = context.reach();
         let is_same_day = self.view.corpus.today() == context.today;
         if !is_same_day || !self.view.corpus.scope_names().eq(reach.names()) {

@@ -110,7 +110,9 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
     let with_successors = drawn
         .into_iter()
         .flat_map(|ix| [ix].into_iter().chain(corpus.successors(ix).iter().copied()));
-    let drawn: Vec<_> = with_successors.filter(|ix| seen.insert(*ix)).take(MOST_DRAWN).collect();
+    // The report is published, so it gives a mounted entry's id and nothing that the entry says.
+    let is_drawn = |ix: &Ix| corpus.is_own(*ix) && seen.insert(*ix);
+    let drawn: Vec<_> = with_successors.filter(is_drawn).take(MOST_DRAWN).collect();
     Ok(Since {
         since: rev.into(),
         base: base.to_string(),
@@ -163,7 +165,7 @@ fn changes_behind(view: &View, ix: Ix, cause: &Cause) -> Vec<Change> {
         (CauseKind::Upstream, ..) | (_, None, _) => Vec::new(),
         (CauseKind::Superseded | CauseKind::Disproven, Some(id), Some(premise)) => vec![Change {
             replaced_by: view.corpus.names(view.corpus.successors(premise).iter().copied()),
-            why: view.corpus[premise].why_buried().map(Into::into),
+            why: view.why_dead(premise).filter(|_| view.corpus.is_own(premise)),
             ..change(id.to_string())
         }],
         (_, Some(id), _) => vec![change(id.to_string())],

@@ -65,6 +65,7 @@ pub fn holds(context: &Context, request: &Holds, judgment: &Judgment) -> Result<
         };
         let mut seen = HashSet::default();
         judged.retain(|ix| seen.insert(*ix));
+        judgment.check_seen(draft.view(), &judged)?;
         draft.hold(&judged, request.cascade, request.review_by, &signed)
     })
 }

@@ -42,6 +42,9 @@ pub struct Item {
     pub triage: Option<Triage>,
     #[serde(skip)]
     pub entry: Ix,
+    /// The entries that `command` judges: itself, or its whole step.
+    #[serde(skip)]
+    pub judged_with: Vec<Ix>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -56,9 +59,10 @@ pub fn queue(view: &View) -> Queue {
     let View { corpus, flags, .. } = view;
     let mut flagged = Vec::new();
     for (step, entries) in (1..).zip(crate::pure::sweep::queue(corpus, flags)) {
-        let command = holds_command(corpus, &entries);
+        let command = holds_command(corpus, &entries).to_string();
         let first = shell_word(corpus[entries[0]].id.as_str());
         for (at, &ix) in entries.iter().enumerate() {
+            let spells_out_the_step = at == 0 || entries.len() <= MAX_REPEATED;
             flagged.push(Item {
                 id: corpus.name(ix),
                 because: flags.causes(ix).to_vec(),
@@ -69,22 +73,23 @@ pub fn queue(view: &View) -> Queue {
                 path: corpus[ix].path.clone(),
                 step,
                 premises: view.premises_at_fault(ix),
-                command: if at == 0 || entries.len() <= MAX_REPEATED {
+                command: if spells_out_the_step {
                     command.clone()
                 } else {
                     format!("# judged together with {first}")
                 },
                 triage: None,
                 entry: ix,
+                judged_with: if spells_out_the_step { entries.clone() } else { vec![ix] },
             });
         }
     }
     Queue { flagged, unchecked: corpus.unchecked().count() }
 }
 
-pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> String {
+pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> CommandLine {
     let ids = entries.iter().map(|ix| &corpus[*ix].id);
-    CommandLine::strata("review").operands(ids).flag("--holds").asking_why().to_string()
+    CommandLine::strata("review").operands(ids).flag("--holds").asking_why()
 }
 
 impl View {

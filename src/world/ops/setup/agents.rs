@@ -19,8 +19,11 @@ pub struct Unwired {
 pub fn unwire(context: &Context, agents: &[Agent]) -> Result<Written<Unwired>> {
     context.write(Stamping::Own, |draft| {
         for part in agents.iter().flat_map(|agent| agent.parts()) {
-            if part.path == CLAUDE_MD && draft.claude_imports_agents_md()? {
-                draft.rewrite(AGENTS_MD, |text| part.remove_from(text))?;
+            for path in part.other_places().iter().filter(|path| **path != part.path) {
+                let text = draft.text(path).ok().flatten();
+                if text.is_some_and(|text| part.is_in(&text) == Ok(true)) {
+                    draft.rewrite(path, |text| part.remove_from(text))?;
+                }
             }
             let was_there = draft.text(part.path)?.is_some();
             draft.rewrite(part.path, |text| part.remove_from(text))?;

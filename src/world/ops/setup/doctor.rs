@@ -12,7 +12,7 @@ use crate::pure::model::prose::{count, some_of};
 use crate::pure::model::{CONFIG_FILE, CommandLine, Date, Entry, Level};
 use crate::pure::syntax;
 use crate::world::ops::checking::lint::findings;
-use crate::world::ops::common::briefing_file::BriefingFile;
+use crate::world::ops::common::briefing_file::{BriefingFile, TYPED_TEXT};
 use crate::world::ops::common::focus::Focus;
 use crate::world::ops::{Context, View};
 use crate::world::store::git::Repo;
@@ -77,8 +77,7 @@ pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
     examined.add("inbox", Health::Warning, check_inbox(context));
     match Repo::find(&context.project.root) {
         Ok(Some(repo)) => {
-            examined.add("git", Health::Warning, git(&context.project, &repo));
-            examined.add("ignored", Health::Warning, ignored_entries(&context.project, &repo));
+            examined.add("git", Health::Warning, git(&repo));
             examined.add("hooks", weight_of_missing_hooks(&repo), hooks(&repo));
             examined.add("path", Health::Error, path());
             examined.add("merge", Health::Warning, merge_driver(context, &repo));
@@ -153,16 +152,8 @@ fn cache(project: &Project) -> Result<String> {
     }
 }
 
-fn git(project: &Project, repo: &Repo) -> Result<String> {
+fn git(repo: &Repo) -> Result<String> {
     repo.staged()?;
-    let store = format!("./{}{}", repo.prefix(), project.real_path(&project.config.store)?);
-    let is_left_out = |line: &str| line.starts_with("S ") && line.ends_with(".md");
-    if repo.run(&["ls-files", "-z", "-t", "--", &store])?.split('\0').any(is_left_out) {
-        return problem(
-            "a sparse checkout leaves out part of the store, so premises there count as missing",
-            "give the store's folder to `git sparse-checkout add`",
-        );
-    }
     match repo.head()? {
         None => problem("there are no commits yet", "commit the store, so that it has a history"),
         Some(_) if repo.is_shallow() => problem(
@@ -173,44 +164,21 @@ fn git(project: &Project, repo: &Repo) -> Result<String> {
     }
 }
 
-/// Git goes on tracking a file that an ignore rule matches, while Strata does not read it.
-fn ignored_entries(project: &Project, repo: &Repo) -> Result<String> {
-    let store = format!("./{}{}", repo.prefix(), project.real_path(&project.config.store)?);
-    let listed =
-        repo.run(&["ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", &store])?;
-    let paths = listed.split('\0').filter_map(|path| path.strip_prefix(repo.prefix()));
-    let hidden = project.named_as_entries(paths)?;
-    if hidden.is_empty() {
-        return Ok("no ignore rule hides an entry that Git tracks".into());
-    }
-    problem(
-        format!(
-            "Git tracks these, but an ignore rule keeps them from being read: {}",
-            some_of(hidden, 5)
-        ),
-        "narrow the rule in .gitignore, or name them under `exclude` in strata.toml",
-    )
-}
-
 /// Hooks that an earlier release installed still check every commit, though they lack later ones.
 fn weight_of_missing_hooks(repo: &Repo) -> Health {
     let all = hooks::all(repo).unwrap_or_default();
     let mut checks = all.iter().filter(|hook| hook.is_check());
-    if !all.is_empty() && checks.all(|hook| runs_strata(repo, hook)) {
+    if !all.is_empty() && checks.all(|hook| hook.runs_strata(repo.top())) {
         Health::Warning
     } else {
         Health::Error
     }
 }
 
-fn runs_strata(repo: &Repo, hook: &hooks::Hook) -> bool {
-    hook.is_installed() || hook.manager.is_some_and(|manager| manager.runs(repo.top(), hook))
-}
-
 fn hooks(repo: &Repo) -> Result<String> {
     let all = hooks::all(repo)?;
-    let missing: Vec<_> = all.iter().filter(|hook| !runs_strata(repo, hook)).collect();
-    match missing.iter().find(|hook| hook.manager.is_some()) {
+    let missing: Vec<_> = all.iter().filter(|hook| !hook.runs_strata(repo.top())).collect();
+    match missing.iter().find(|hook| hook.manager.is_some() || hook.must_stay) {
         None if missing.is_empty() => Ok(format!("{} run strata", count(all.len(), "hook"))),
         managed => problem(
             format!("strata is not run by {}", some_of(missing.iter().map(|hook| hook.name), 8)),
@@ -255,6 +223,12 @@ fn merge_driver(context: &Context, repo: &Repo) -> Result<String> {
 
 fn briefing(context: &Context, repo: &Repo) -> Result<String> {
     BriefingFile::read(&context.project)?;
+    if context.project.root.join(TYPED_TEXT).exists() {
+        return problem(
+            format!("text that was typed into the briefing waits in {TYPED_TEXT}"),
+            "file what is worth keeping with `strata add`, then delete that file",
+        );
+    }
     let briefing = &context.project.config.briefing;
     let is_ignored =
         repo.run(&["check-ignore", "--", &format!("{}{}", repo.prefix(), briefing.path)]).is_ok();

@@ -9,6 +9,7 @@ use crate::world::ops::{Context, View};
 
 pub fn configured(context: &Context) -> Result<Chat> {
     let project = &context.project;
+    context.require_trust(&project.config.judge.permissions("judge"))?;
     Chat::new(&project.config.judge, &project.root)?.ok_or_else(|| {
         Error::new("there is no judge").help("give [judge] a `url` or a `command` in strata.toml")
     })

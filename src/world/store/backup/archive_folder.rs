@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
-use super::{Bundle, Recipients, verify};
+use super::{Bundle, PrivateFolder, Recipients, verify};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{Date, Id};
 
@@ -37,10 +37,8 @@ impl ArchiveFolder {
     pub fn add(&self, bundle: &Bundle, recipients: &Recipients, moment: &str) -> Result<PathBuf> {
         let failed = |cause| Error::io("write in", &self.folder, cause);
         fs::create_dir_all(&self.folder).map_err(failed)?;
-        let partial = tempfile::Builder::new()
-            .prefix(".partial-")
-            .tempfile_in(&self.folder)
-            .map_err(failed)?;
+        let private = PrivateFolder::inside(&self.folder)?;
+        let partial = tempfile::NamedTempFile::new_in(private.path()).map_err(failed)?;
         recipients.encrypt(&bundle.path(), BufWriter::new(partial.as_file())).map_err(failed)?;
         partial.as_file().sync_all().map_err(failed)?;
         verify(partial.path(), &recipients.checker)?;

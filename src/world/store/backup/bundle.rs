@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::contents::Contents;
-use super::{Manifest, Scratch, private_folder};
+use super::{Manifest, PrivateFolder, STASH_REFS, Scratch};
 use crate::pure::error::{Error, Result};
 use crate::world::store::Project;
 use crate::world::store::git_program::{git, output};
@@ -12,7 +12,7 @@ use crate::world::store::git_program::{git, output};
 const FILE: &str = "bundle";
 
 pub struct Bundle {
-    folder: tempfile::TempDir,
+    folder: PrivateFolder,
     pub files: usize,
     pub is_shallow: bool,
 }
@@ -24,7 +24,7 @@ impl Bundle {
         let top = project.repository.as_ref().map(|(top, _)| top.as_path());
         let format =
             top.map_or(Ok("sha1".into()), |top| ask(top, &["rev-parse", "--show-object-format"]))?;
-        let folder = private_folder()?;
+        let folder = PrivateFolder::temporary()?;
         let scratch = Scratch::init(folder.path(), &format)?;
         let mut manifest = Manifest::default();
         let parent = top.map_or(Ok(None), |top| borrow_history(&scratch, top, &mut manifest))?;
@@ -65,6 +65,13 @@ fn borrow_history(
     scratch.end_history_at(&manifest.shallow)?;
     let refs = ask(top, &["for-each-ref", "--format=%(objectname) %(refname) %(symref)"])?;
     scratch.create_refs(refs.lines().filter_map(|line| line.strip_suffix(' ')?.split_once(' ')))?;
+    let stashes = ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "refs/stash"];
+    for line in ask(top, &stashes).unwrap_or_default().lines().rev() {
+        let Some((id, message)) = line.split_once(' ') else { continue };
+        let name = format!("{STASH_REFS}{}", manifest.stashes.len());
+        scratch.run(&["update-ref", &name, id], "")?;
+        manifest.stashes.push((id.into(), message.into()));
+    }
     let commit = ask(top, &["rev-parse", "--verify", "HEAD"]).ok();
     manifest.head = ask(top, &["symbolic-ref", "HEAD"]).ok().or(commit.clone());
     Ok(commit)

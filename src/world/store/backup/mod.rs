@@ -6,6 +6,8 @@ mod archive_folder;
 mod bundle;
 mod cipher;
 mod contents;
+mod left_out;
+mod private_folder;
 mod restore;
 mod unpack;
 
@@ -18,10 +20,15 @@ use serde::{Deserialize, Serialize};
 pub use self::archive_folder::ArchiveFolder;
 pub use self::bundle::Bundle;
 pub use self::cipher::{Identities, Recipients};
+pub use self::left_out::left_out;
+use self::private_folder::PrivateFolder;
 pub use self::restore::restore;
 pub use self::unpack::verify;
 use super::git_program::{git, output};
 use crate::pure::error::{Error, Result};
+
+/// Where a bundle keeps the stashes, which it would otherwise drop for want of a ref.
+const STASH_REFS: &str = "refs/strata-stashes/";
 
 /// What a restore needs to know and a Git bundle cannot record. It is stored as the body of the
 /// snapshot's commit message.
@@ -31,6 +38,9 @@ struct Manifest {
     head: Option<String>,
     /// Where a shallow clone's history stops.
     shallow: Vec<String>,
+    /// The commit and the message of each stash, oldest first. Git keeps these only in a reflog.
+    #[serde(default)]
+    stashes: Vec<(String, String)>,
     empty_folders: Vec<String>,
     files: usize,
 }
@@ -85,12 +95,4 @@ impl<'a> Scratch<'a> {
         let orders: String = refs.map(|(id, name)| format!("create {name} {id}\n")).collect();
         self.run(&["update-ref", "--create-reflog", "--stdin"], &orders).map(drop)
     }
-}
-
-/// Makes a temporary folder that other users cannot open. Decrypted data is put nowhere else.
-fn private_folder() -> Result<tempfile::TempDir> {
-    let builder = &mut tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.tempdir().map_err(|cause| Error::io("write in", &std::env::temp_dir(), cause))
 }

@@ -1,20 +1,19 @@
 //! Restores an archive whole or not at all, even if the process is killed.
 //!
 //! All the work is done in one hidden folder inside the destination, and its result is moved up only
-//! once it is complete. The next restore to the same place removes a result that was not complete,
-//! and finishes moving one that was.
+//! once it is complete. A result that was not complete goes with the process, and the next restore to
+//! the same place finishes moving one that was.
 
 use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::Identities;
 use super::unpack::extract;
+use super::{Identities, PrivateFolder};
 use crate::pure::error::{Error, Result};
 
 const WORKSPACE: &str = ".strata-unfinished-restore";
-/// The folder in the workspace that is being filled, and its name once it is complete.
-const FILLING: &str = "filling";
+/// The folder in the workspace that holds the result, once that is complete.
 const COMPLETE: &str = "complete";
 
 /// `into` must be empty or absent, and is left so on failure. Gives the number of files.
@@ -41,13 +40,9 @@ pub fn restore(archive: &Path, keys: &Identities, into: &Path) -> Result<usize> 
 
 fn fill_workspace(archive: &Path, keys: &Identities, workspace: &Path) -> Result<usize> {
     let failed = |cause| Error::io("write in", workspace, cause);
-    // It holds the decrypted archive, so other users may not open it.
-    let builder = &mut fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
-    builder.create(workspace).map_err(failed)?;
-
-    let (bundle, filling) = (workspace.join("bundle"), workspace.join(FILLING));
+    fs::create_dir(workspace).map_err(failed)?;
+    let private = PrivateFolder::inside(workspace)?;
+    let (bundle, filling) = (private.path().join("bundle"), private.path().join("files"));
     fs::create_dir(&filling).map_err(failed)?;
     let files = extract(archive, keys, &bundle, &filling)?;
     fs::rename(&filling, workspace.join(COMPLETE)).map_err(failed)?;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path};
 
-use super::{Identities, Manifest, Scratch, private_folder};
+use super::{Identities, Manifest, PrivateFolder, STASH_REFS, Scratch};
 use crate::pure::error::{Error, Result};
 
 struct Unpacked<'a> {
@@ -15,7 +15,7 @@ struct Unpacked<'a> {
 
 /// Does all that a restore does but write the files, and gives their number.
 pub fn verify(archive: &Path, keys: &Identities) -> Result<usize> {
-    let folder = private_folder()?;
+    let folder = PrivateFolder::temporary()?;
     Ok(unpack(archive, keys, &folder.path().join("bundle"), folder.path())?.manifest.files)
 }
 
@@ -52,7 +52,14 @@ fn unpack<'a>(
     let manifest: Manifest =
         serde_json::from_str(commit.lines().last().unwrap_or_default()).map_err(|_| foreign())?;
     repository.end_history_at(&manifest.shallow)?;
-    repository.create_refs(refs.filter(|(id, _)| *id != snapshot))?;
+    let is_stash = |name: &str| {
+        name.starts_with(STASH_REFS) || name == "refs/stash" && !manifest.stashes.is_empty()
+    };
+    repository.create_refs(refs.filter(|(id, name)| *id != snapshot && !is_stash(name)))?;
+    for (id, message) in &manifest.stashes {
+        let push = ["update-ref", "--create-reflog", "-m", message, "--", "refs/stash", id];
+        repository.run(&push, "")?;
+    }
     // Fails unless every object that a ref needs is there.
     repository.run(&["rev-list", "--quiet", "--objects", "--all", snapshot], "")?;
     Ok(Unpacked { repository, snapshot: snapshot.into(), manifest })

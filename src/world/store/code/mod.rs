@@ -2,6 +2,7 @@
 
 mod at_rest;
 mod codebase;
+mod disclosure;
 mod fates;
 mod gone;
 mod memo;
@@ -12,5 +13,6 @@ mod typed;
 
 pub use at_rest::CodeAtRest;
 pub use codebase::{CodeFile, Codebase};
+pub use disclosure::{Audience, Disclosure};
 pub use gone::GoneNames;
 pub use memo::{Memo, key_of};

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::memo::{Memo, key_of};
-use super::{CodeFile, Codebase};
+use super::{Audience, CodeFile, Codebase, Disclosure};
 use crate::pure::anchor::{Area, Pinned, prints_in};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::{Anchor, CodePrint, Part, Run};
@@ -14,7 +14,25 @@ use crate::pure::model::{Anchor, CodePrint, Part, Run};
 const NO_FILE: &str = "there is no such file in the project";
 
 impl Codebase<'_> {
-    /// The print of each anchor, or why it names no code. Each file is parsed once.
+    /// What to pin for each anchor, or why it names no code.
+    pub fn pins(&self, anchors: &[&Anchor]) -> Vec<Result<CodePrint>> {
+        let mut prints = self.prints(anchors);
+        self.mark_twins(anchors, &mut prints);
+        let explained = |(print, anchor): (Result<CodePrint>, &&Anchor)| {
+            print.map_err(|why| {
+                // The help may list the names that the file has.
+                let disclosure = Disclosure::new(self.project, Audience::Local);
+                let help = match why.help {
+                    Some(help) if disclosure.text(&anchor.path, b"").is_ok() => help,
+                    _ => format!("write it as {}", Anchor::FORMS),
+                };
+                Error::new(format!("cannot pin the anchor {anchor}: {}", why.message)).help(help)
+            })
+        };
+        prints.into_iter().zip(anchors).map(explained).collect()
+    }
+
+    /// The print of each anchor's code as it is now. Each file is parsed once.
     pub fn prints(&self, anchors: &[&Anchor]) -> Vec<Result<CodePrint>> {
         let mut prints = vec![Err(Error::new(NO_FILE)); anchors.len()];
         let mut by_file: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -40,8 +58,6 @@ impl Codebase<'_> {
             prints[nth] = print;
         }
 
-        self.mark_twins(anchors, &mut prints);
-
         // A path that is no file may be a folder or a glob.
         for file in &files {
             by_file.remove(file.path.as_str());
@@ -53,14 +69,7 @@ impl Codebase<'_> {
         for (nth, print) in areas.iter().zip(self.area_prints(&area_anchors)) {
             prints[*nth] = print;
         }
-
-        let explained = |(print, anchor): (Result<CodePrint>, &&Anchor)| {
-            print.map_err(|why| {
-                let help = why.help.unwrap_or_else(|| format!("write it as {}", Anchor::FORMS));
-                Error::new(format!("cannot pin the anchor {anchor}: {}", why.message)).help(help)
-            })
-        };
-        prints.into_iter().zip(anchors).map(explained).collect()
+        prints
     }
 
     fn mark_twins(&self, anchors: &[&Anchor], prints: &mut [Result<CodePrint>]) {

@@ -13,9 +13,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{ObjectId, Repo, Version};
 use crate::pure::syntax::MAX_ENTRY_BYTES;
-use crate::world::store::cache::Stat;
 use crate::world::store::canonical::canonical;
-use crate::world::store::project::read_at_most;
+use crate::world::store::project::{read_at_most, read_with_stat};
 use crate::world::store::{Project, git_program};
 
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1";
@@ -68,11 +67,9 @@ impl State {
     /// The file on disk, where the index vouches that it is a checkout of this very blob.
     fn working_copy(&mut self, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
         let index = self.index.get_or_insert_with(|| self.repo.index().unwrap_or(Version::Empty));
-        let on_disk = Stat::of(&self.project.root.join(path).symlink_metadata().ok()?);
-        if self.repo.checked_out(index)(path, on_disk) != Some(blob) {
-            return None;
-        }
-        self.project.read(path, MAX_ENTRY_BYTES).ok()?
+        let file = self.project.locate(path).ok().filter(|file| file.is_file())?;
+        let (bytes, on_disk) = read_with_stat(&file, MAX_ENTRY_BYTES, 0).ok()?;
+        (self.repo.checked_out(index)(path, on_disk) == Some(blob)).then_some(bytes)
     }
 
     /// A quick guess that spares a process for nearly every file. Git itself has the last word.

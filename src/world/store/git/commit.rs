@@ -6,6 +6,7 @@ use super::{ObjectId, Repo, unreadable};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::Date;
 use crate::pure::model::prose::excerpt;
+use crate::pure::syntax::secret;
 
 const DEEPEN: &str =
     "run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`";
@@ -147,7 +148,7 @@ impl Repo {
             date: day.and_then(|day| Date::from_ymd(day.year(), day.month(), day.day())),
             subject: commit
                 .message()
-                .map(|message| message.summary().to_string())
+                .map(|message| secret::mask(&message.summary().to_string()).into())
                 .unwrap_or_default(),
         })
     }

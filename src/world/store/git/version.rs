@@ -1,6 +1,7 @@
 //! The project's files as a commit or the index has them, and what differs between two such.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
@@ -9,6 +10,7 @@ use gix::index::extension::Tree as CachedTree;
 
 use super::tree_diff::differing_entries;
 use super::{ObjectId, Repo, unreadable};
+use crate::pure::audit::paths::{folder_of, join};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::prose::some_of;
 use crate::world::store::cache::Stat;
@@ -32,6 +34,8 @@ pub struct Change {
 #[derive(Clone, Copy)]
 enum Node<'a> {
     File(ObjectId),
+    /// A symbolic link, whose blob is its target.
+    Link(ObjectId),
     Tree(ObjectId),
     /// A folder of the index that has no tree yet: its entries, and the length of its path.
     Staged(&'a gix::index::State, &'a [gix::index::Entry], usize, Option<&'a CachedTree>),
@@ -100,6 +104,24 @@ impl Repo {
         }
     }
 
+    /// The paths in the index that are `path`, or are in that folder.
+    pub fn staged_under(&self, index: &Version, path: &str) -> Vec<String> {
+        let Version::Index(index) = index else { return Vec::new() };
+        let start = [&self.prefix, path].concat();
+        let entries = index.prefixed_entries(start.as_str().into()).unwrap_or_default();
+        let paths = entries.iter().map(|entry| entry.path(index));
+        let inside = paths.filter(|path| path.get(start.len()).is_none_or(|next| *next == b'/'));
+        inside.map(|path| path[self.prefix.len()..].to_string()).collect()
+    }
+
+    /// Whether a sparse checkout leaves out a file that the index has.
+    pub fn is_left_out(&self, index: &Version, path: &str) -> bool {
+        let Version::Index(index) = index else { return false };
+        // A sparse index has one entry for a whole folder that is left out.
+        let entry = index.entry_by_path([&self.prefix, path].concat().as_str().into());
+        entry.is_none_or(|entry| entry.flags.contains(Flags::SKIP_WORKTREE))
+    }
+
     pub fn file(&self, version: &Version, path: &str) -> Result<Option<ObjectId>> {
         Ok(self.descend(version, path)?.and_then(Node::file))
     }
@@ -112,19 +134,49 @@ impl Repo {
         Ok(names)
     }
 
-    /// Each regular file at any depth under a folder, sorted by path.
+    /// Each regular file at any depth under a folder, sorted by path. A link is followed to what lies
+    /// in the project outside that folder, as it is in the working tree.
     pub fn files(&self, version: &Version, under: &str) -> Result<Vec<(String, ObjectId)>> {
         let mut files = Vec::new();
-        let mut pending = vec![(under.to_owned(), self.descend(version, under)?)];
-        while let Some((folder, node)) = pending.pop() {
-            let separator = if folder.is_empty() { "" } else { "/" };
-            self.children(node, |name, child| {
-                let path = [&folder, separator, &name.to_str_lossy()].concat();
-                match child {
-                    Node::File(blob) => files.push((path, blob)),
-                    folder => pending.push((path, Some(folder))),
+        // Each has its path, and the folders that links have led into, of which the last is its own.
+        let mut pending =
+            vec![(under.to_owned(), vec![under.to_owned()], self.descend(version, under)?)];
+        while let Some((path, mut real, node)) = pending.pop() {
+            let here = real.pop().unwrap_or_default();
+            match node {
+                Some(Node::File(blob)) => files.push((path, blob)),
+                Some(Node::Link(blob)) => {
+                    let target = self.blob(blob, 4096).ok().flatten().unwrap_or_default();
+                    let target = String::from_utf8_lossy(&target);
+                    let is_new = |target: &String| {
+                        !Path::new(target).starts_with(under)
+                            && !real
+                                .iter()
+                                .chain([&here])
+                                .any(|it| Path::new(it).starts_with(target))
+                    };
+                    if !target.starts_with('/')
+                        && let Some(target) = join(folder_of(&here), &target).filter(is_new)
+                    {
+                        let node = self.descend(version, &target)?;
+                        pending.push((path, [real, vec![here, target]].concat(), node));
+                    }
                 }
-            })?;
+                _ => self.children(node, |name, child| {
+                    let inside = |folder: &str| match folder {
+                        "" => name.to_str_lossy().into_owned(),
+                        _ => [folder, "/", &name.to_str_lossy()].concat(),
+                    };
+                    match child {
+                        Node::File(blob) => files.push((inside(&path), blob)),
+                        _ => pending.push((
+                            inside(&path),
+                            [&real[..], &[inside(&here)]].concat(),
+                            Some(child),
+                        )),
+                    }
+                })?,
+            }
         }
         // Each folder's files are in order already, which the stable sort makes use of.
         files.sort();
@@ -217,7 +269,7 @@ impl Repo {
         mut found: impl FnMut(&[u8], Node<'a>),
     ) -> Result<()> {
         match folder {
-            None | Some(Node::File(_)) => {}
+            None | Some(Node::File(_) | Node::Link(_)) => {}
             Some(Node::Tree(id)) => {
                 let failed = |error| unreadable(format_args!("the folder {id}"), error);
                 for entry in
@@ -227,6 +279,8 @@ impl Repo {
                         found(entry.filename, Node::Tree(entry.oid.into()));
                     } else if entry.mode.is_blob() {
                         found(entry.filename, Node::File(entry.oid.into()));
+                    } else if entry.mode.is_link() {
+                        found(entry.filename, Node::Link(entry.oid.into()));
                     }
                 }
             }
@@ -238,6 +292,8 @@ impl Repo {
                             first.mode == Mode::FILE || first.mode == Mode::FILE_EXECUTABLE;
                         if is_file && !first.flags.contains(Flags::INTENT_TO_ADD) {
                             found(&path[depth..], Node::File(first.id));
+                        } else if first.mode == Mode::SYMLINK {
+                            found(&path[depth..], Node::Link(first.id));
                         }
                         entries = &entries[1..];
                         continue;

@@ -7,7 +7,7 @@ use crate::pure::error::Result;
 use crate::world::ops::View;
 use crate::world::ops::common::focus::Focus;
 use crate::world::store::Project;
-use crate::world::store::git::Change;
+use crate::world::store::git::{Change, ObjectId};
 
 const ANCHORED_CACHE: &str = "anchored";
 
@@ -15,6 +15,7 @@ const ANCHORED_CACHE: &str = "anchored";
 pub struct Footprint<'p> {
     project: &'p Project,
     pub entries: usize,
+    listing: Vec<(String, ObjectId)>,
     /// A hash of the entries' paths and contents.
     digest: [u8; 16],
 }
@@ -31,7 +32,14 @@ impl<'p> Footprint<'p> {
             hasher.update(blob.as_bytes());
         }
         let entries = listing.iter().filter(|(path, _)| focus.includes(path)).count();
-        Ok(Self { project, entries, digest: hasher.digest128().to_le_bytes() })
+        Ok(Self { project, entries, listing, digest: hasher.digest128().to_le_bytes() })
+    }
+
+    /// The entries that have what `changes` wrote, under any path, as a link to a changed file does.
+    pub fn linked_to(&self, changes: &[Change]) -> Vec<&str> {
+        let written: HashSet<_> = changes.iter().filter_map(|change| change.new).collect();
+        let linked = self.listing.iter().filter(|(_, blob)| written.contains(blob));
+        linked.map(|(path, _)| path.as_str()).collect()
     }
 
     /// Whether `changes` surely touch no entry and no anchored file.

@@ -47,7 +47,9 @@ impl Staged {
 
         let view = self.context.view()?;
         footprint.remember(&view);
-        let touched: HashSet<_> = changes.iter().map(|change| change.path.as_str()).collect();
+        let linked = footprint.linked_to(&changes);
+        let mut touched: HashSet<_> = changes.iter().map(|change| change.path.as_str()).collect();
+        touched.extend(&linked);
         let mut diagnostics = self.against(&view, &parents, &touched)?;
         // What an amended commit added may go again. Asked last, since Git does not tell a hook.
         if diagnostics.iter().any(|found| found.severity == Level::Error) && repo.is_amending() {
@@ -56,7 +58,7 @@ impl Staged {
             diagnostics.retain(|found| found.rule != Rule::EntryDeleted || !older.is_empty());
         }
         // A commit of code hears only about code, as it would have by the short way out above.
-        let touches_store = project.is_touched_by(&changes)?;
+        let touches_store = project.is_touched_by(&changes)? || !linked.is_empty();
         diagnostics.retain(|found| {
             let is_about_commit = found.rule == Rule::CodeChanged || touched.contains(&*found.path);
             focus.includes(&found.path) && (touches_store || is_about_commit)

@@ -90,7 +90,7 @@ impl View {
     }
 
     /// The code of the project that an entry belongs to, which may be a mounted one.
-    fn codebase_of(&self, ix: Ix) -> Codebase<'_> {
+    pub(super) fn codebase_of(&self, ix: Ix) -> Codebase<'_> {
         Codebase::of(self.files_of(ix).project())
     }
 

@@ -64,7 +64,7 @@ impl View {
         }
         let parsed: Vec<Result<Anchor>> = written.iter().map(|text| Anchor::parse(text)).collect();
         let valid: Vec<&Anchor> = parsed.iter().flatten().collect();
-        let mut prints = self.codebase().prints(&valid).into_iter();
+        let mut prints = self.codebase().pins(&valid).into_iter();
         let mut pins = Vec::new();
         for (text, anchor) in written.iter().zip(&parsed) {
             match anchor {

@@ -8,7 +8,7 @@ use crate::pure::corpus::Ix;
 use crate::pure::model::prose::excerpt;
 use crate::pure::model::{Anchor, CodePin, Lines, Part, Text};
 use crate::world::ops::View;
-use crate::world::store::code::Codebase;
+use crate::world::store::code::{Audience, Codebase, Disclosure};
 
 /// Enough to check a claim against, and little enough for an agent's context.
 const MOST_LINES: usize = 40;
@@ -43,6 +43,7 @@ impl View {
             return Vec::new();
         }
         let codebase = self.codebase_of(ix);
+        let disclosure = Disclosure::new(self.files_of(ix).project(), Audience::Local);
         let mut all = Vec::new();
         for anchor in &entry.anchors {
             let pin = pins(entry).find(|pin| pin.anchor == *anchor);
@@ -54,8 +55,10 @@ impl View {
                     (CodeState::Changed(CodeChange::of(pin, fate.place())), fate.place())
                 }
             };
-            let (now_at, text) =
-                pin.zip(place).map(|(pin, place)| quote(&codebase, pin, place)).unzip();
+            let (now_at, text) = pin
+                .zip(place)
+                .map(|(pin, place)| quote(&codebase, &disclosure, pin, place))
+                .unzip();
             all.push(CodeToday { anchor: anchor.clone(), state, now_at, text: text.flatten() });
         }
         all
@@ -63,30 +66,48 @@ impl View {
 }
 
 /// Where some code lies, and its text. A whole file or folder is not quoted.
-fn quote(codebase: &Codebase<'_>, pin: &CodePin, place: &Anchor) -> (String, Option<String>) {
+fn quote(
+    codebase: &Codebase<'_>,
+    disclosure: &Disclosure<'_>,
+    pin: &CodePin,
+    place: &Anchor,
+) -> (String, Option<String>) {
     if place.part == Part::Whole {
         return (place.to_string(), None);
     }
     if pin.print.is_area {
-        return (place.to_string(), matching_lines(codebase, place));
+        return (place.to_string(), matching_lines(codebase, disclosure, place));
     }
     let bytes = codebase.read_path(&place.path).unwrap_or_default();
-    let Some(Excerpt { lines: Some(lines), text }) =
+    let Some(excerpt @ Excerpt { lines: Some(lines) }) =
         Excerpt::each(&[place], &place.path, &bytes).pop().flatten()
     else {
         return (place.to_string(), None);
+    };
+    let text = match disclosure.text(&place.path, &bytes) {
+        Ok(file) => excerpt.quote(&file.lines().collect::<Vec<_>>()),
+        Err(why_not) => why_not,
     };
     let shown = text.lines().map(|line| line[..line.floor_char_boundary(LONGEST_LINE)].to_owned());
     (at_lines(&place.path, lines), Some(first_lines(shown)))
 }
 
-fn matching_lines(codebase: &Codebase<'_>, place: &Anchor) -> Option<String> {
+fn matching_lines(
+    codebase: &Codebase<'_>,
+    disclosure: &Disclosure<'_>,
+    place: &Anchor,
+) -> Option<String> {
     let area = Area::new(place).ok()?;
     let mut lines = Vec::new();
     for (file, _) in codebase.shares(&area).iter().filter(|(_, share)| share.tokens > 0) {
-        for (number, line) in area.matching_lines(&codebase.read(file)?) {
-            let line = excerpt(&String::from_utf8_lossy(line), LONGEST_LINE);
-            lines.push(format!("{}:{number}: {line}", file.path));
+        let bytes = codebase.read(file)?;
+        match disclosure.text(&file.path, &bytes) {
+            Ok(text) => {
+                for (number, line) in area.quote_matches(&bytes, &text) {
+                    lines.push(format!("{}:{number}: {}", file.path, excerpt(line, LONGEST_LINE)));
+                }
+            }
+            Err(why_not) => lines.push(why_not.trim_end().into()),
         }
         if lines.len() > MOST_LINES {
             break;

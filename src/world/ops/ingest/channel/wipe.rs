@@ -27,7 +27,7 @@ pub struct Wiped {
 
 pub fn wipe(context: &Context, name: &str, progress: Progress<'_>) -> Result<Written<Wiped>> {
     let channel = Id::slug(name);
-    let signed = Judgment { why: wipe_reason(&channel), by: None }.sign(context)?;
+    let signed = Judgment::new(wipe_reason(&channel), None).sign(context)?;
     let _channel_lock = context.lock_channel(&channel, progress)?;
     let _extraction_lock = context.lock_ingest_job(EXTRACTION_LOCK, &channel, progress)?;
     context.write(Stamping::All, |draft| {

@@ -1,5 +1,7 @@
 //! `inbox accept` and `inbox dismiss`.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -7,9 +9,10 @@ use super::file::Waiting;
 use super::{Inbox, listed};
 use crate::pure::error::{Error, Result};
 use crate::pure::model::ScopeName;
-use crate::pure::model::prose::{excerpt, shell_word};
+use crate::pure::model::prose::{excerpt, shell_word, some_of};
+use crate::world::ops::common::grounds::Grounds;
 use crate::world::ops::proposals::Write;
-use crate::world::ops::proposals::basis::draft_one;
+use crate::world::ops::proposals::basis::{Step, draft_one};
 use crate::world::ops::proposals::write::{destination, stamping};
 use crate::world::ops::{Context, Draft, Written};
 use crate::world::store::Change;
@@ -18,6 +21,15 @@ use crate::world::store::Change;
 pub enum Chosen {
     All,
     Ids(Vec<String>),
+}
+
+/// What to do with a proposal if something that it concerns has changed since it was made.
+#[derive(Clone, Copy)]
+pub enum IfStale<'g> {
+    Refuse,
+    Accept,
+    /// Accept it if things are still like this, as the person who decides was shown them.
+    AcceptAsShown(&'g Grounds),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -33,14 +45,17 @@ pub struct CarriedOut {
     pub summary: String,
     /// What the same command would give.
     pub result: Value,
+    /// What had changed since it was made.
+    pub stale: Vec<String>,
+    #[serde(skip)]
+    pub weighed: Grounds,
 }
 
-/// Carries out the chosen proposals, oldest first, and all of them or none. Unless `even_if_stale`,
-/// one is refused if an entry or some code that it concerns has changed since it was made.
+/// Carries out the chosen proposals, oldest first, and all of them or none.
 pub fn accept(
     context: &Context,
     chosen: &Chosen,
-    even_if_stale: bool,
+    if_stale: IfStale<'_>,
 ) -> Result<Written<Accepted>> {
     let view = context.view()?;
     let (mut waiting, problems) = choose(context, chosen)?;
@@ -69,9 +84,7 @@ pub fn accept(
                 return Err(Error::new(format!("proposal {} was decided just now", proposal.id))
                     .help("`strata inbox` lists those that still wait"));
             }
-            let result = carry_out(proposal, draft, even_if_stale)?;
-            let summary = proposal.write.line(&scope, &result, "");
-            accepted.push(CarriedOut { id: proposal.id.clone(), summary, result });
+            accepted.push(carry_out(proposal, draft, &scope, if_stale)?);
             if is_own_store {
                 draft.put(&path, None)?;
             }
@@ -115,7 +128,12 @@ fn choose(context: &Context, chosen: &Chosen) -> Result<(Vec<Waiting>, Vec<Error
     Ok((waiting, Vec::new()))
 }
 
-fn carry_out(proposal: &Waiting, draft: &mut Draft<'_>, even_if_stale: bool) -> Result<Value> {
+fn carry_out(
+    proposal: &Waiting,
+    draft: &mut Draft<'_>,
+    scope: &str,
+    if_stale: IfStale<'_>,
+) -> Result<CarriedOut> {
     let id = shell_word(&proposal.id);
     let step = draft_one(&proposal.write, draft, &proposal.by).map_err(|error| {
         let remedy = error.help.as_ref().map(|help| format!("{help}\n")).unwrap_or_default();
@@ -123,19 +141,31 @@ fn carry_out(proposal: &Waiting, draft: &mut Draft<'_>, even_if_stale: bool) -> 
             "{remedy}accept the proposals that it builds on first, or run `strata inbox dismiss {id}`"
         ))
     })?;
-    let mut states = step.weighed.iter();
-    let changed = states.find(|(name, state)| proposal.weighed.get(*name) != Some(state));
-    match changed {
-        Some((name, _)) if !even_if_stale => Err(Error::new(format!(
-            "proposal {id} is stale: {} has changed since it was made",
-            excerpt(name, 200)
-        ))
-        .help(format!(
+    let stale = differences(&proposal.weighed, &step.weighed);
+    let (unseen, since) = match if_stale {
+        IfStale::Refuse => (stale.clone(), "made"),
+        IfStale::Accept => (Vec::new(), "made"),
+        IfStale::AcceptAsShown(shown) => (differences(shown, &step.weighed), "shown"),
+    };
+    if !unseen.is_empty() {
+        let (changed, verb) =
+            (some_of(&unseen, 10), if unseen.len() == 1 { "has" } else { "have" });
+        let message =
+            format!("proposal {id} is stale: {changed} {verb} changed since it was {since}");
+        return Err(Error::new(message).help(format!(
             "if it is still right, run `strata inbox accept {id} --stale`; \
              if not, `strata inbox dismiss {id}`"
-        ))),
-        _ => Ok(step.result),
+        )));
     }
+    let summary = proposal.write.line(scope, &step.result, "");
+    let Step { result, weighed } = step;
+    Ok(CarriedOut { id: proposal.id.clone(), summary, result, stale, weighed })
+}
+
+/// The names of what was added, changed or taken away.
+fn differences(then: &Grounds, now: &Grounds) -> Vec<String> {
+    let names: BTreeSet<&String> = then.keys().chain(now.keys()).collect();
+    names.into_iter().filter(|name| then.get(*name) != now.get(*name)).cloned().collect()
 }
 
 fn remove(context: &Context, waiting: &[Waiting]) -> Result<()> {

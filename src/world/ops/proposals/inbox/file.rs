@@ -5,11 +5,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::pure::error::{Error, Result};
+use crate::pure::model::Date;
 use crate::pure::model::prose::excerpt;
 use crate::pure::syntax::text_of;
 use crate::world::ops::Context;
+use crate::world::ops::common::grounds::Grounds;
 use crate::world::ops::proposals::Write;
-use crate::world::ops::proposals::basis::Weighed;
 
 const FOLDER: &str = ".inbox";
 const EXTENSION: &str = ".json";
@@ -23,15 +24,23 @@ pub struct Waiting {
     /// The time, in a form that sorts. Proposals are carried out in this order.
     pub at: String,
     pub write: Write,
-    pub weighed: Weighed,
+    pub weighed: Grounds,
 }
 
 impl Waiting {
     /// The id comes from the write, so an agent that tries again adds no second proposal.
-    pub fn new(write: Write, weighed: Weighed, agent: &str) -> Self {
-        let hash = blake3::hash(json!(write).to_string().as_bytes());
+    pub fn id_of(write: &Write) -> String {
+        blake3::hash(json!(write).to_string().as_bytes()).to_hex()[..10].into()
+    }
+
+    pub fn new(write: &Write, weighed: Grounds, agent: &str, today: Date) -> Self {
+        let (id, mut write) = (Self::id_of(write), write.clone());
+        if let Write::Remember(remember) = &mut write {
+            // Otherwise the claim would seem to have become true on the day when it is accepted.
+            remember.filing.valid_from.get_or_insert(today);
+        }
         let at = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Nanos, true);
-        Self { id: hash.to_hex()[..10].into(), by: agent.into(), at, write, weighed }
+        Self { id, by: agent.into(), at, write, weighed }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -40,13 +49,13 @@ impl Waiting {
         format!("{file:#}\n").into_bytes()
     }
 
-    fn parse(id: &str, bytes: &[u8]) -> Result<Self> {
+    pub fn parse(id: &str, bytes: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct File {
             by: String,
             at: String,
             write: Value,
-            weighed: Weighed,
+            weighed: Grounds,
         }
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Error::new("it is larger than 4 MiB"));

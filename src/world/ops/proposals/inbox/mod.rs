@@ -7,7 +7,7 @@ mod file;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use self::deciding::{Accepted, Chosen, accept, dismiss};
+pub use self::deciding::{Accepted, Chosen, IfStale, accept, dismiss};
 use self::file::{MAX_FILE_BYTES, Waiting};
 use super::basis::{Step, draft_all, draft_one};
 use super::write::{destination, stamping};
@@ -103,6 +103,9 @@ pub fn add(context: &Context, writes: &[Write], agent: &str) -> Result<Inbox> {
     let tried = rehearse_after(&[]).or_else(|refusal| {
         let (mut earlier, _) = context.read_inbox();
         earlier.retain(|proposal| ScopeName::same(&proposal.write.scope(context, &view), &scope));
+        // One that is proposed again builds only on what came before it.
+        let ids: Vec<String> = writes.iter().map(Waiting::id_of).collect();
+        earlier.retain(|proposal| !ids.contains(&proposal.id));
         if earlier.is_empty() { Err(refusal) } else { rehearse_after(&earlier) }
     })?;
     keep(context, &view, writes, &tried.result, agent)
@@ -131,14 +134,15 @@ fn keep(
     }
     let (mut changes, mut proposals) = (Vec::<Change>::new(), Vec::new());
     for (write, step) in writes.iter().zip(steps) {
-        let mut write = write.clone();
-        if let Write::Remember(remember) = &mut write {
-            // Otherwise the claim would seem to have become true on the day when it is accepted.
-            remember.filing.valid_from.get_or_insert(context.today);
-        }
-        let waiting = Waiting::new(write, step.weighed.clone(), agent);
+        let waiting = Waiting::new(write, step.weighed.clone(), agent, context.today);
         let (path, bytes) = (context.inbox_path(&waiting.id), waiting.to_bytes());
         if changes.iter().any(|change| change.path == path) {
+            continue;
+        }
+        // One that waits already keeps its place in the order, and what it was weighed against.
+        let before = project.read(&path, MAX_FILE_BYTES)?;
+        if let Some(Ok(earlier)) = before.as_ref().map(|it| Waiting::parse(&waiting.id, it)) {
+            proposals.push(listed(context, view, &earlier));
             continue;
         }
         // Git may carry this file, and `lint` does not read it.
@@ -146,7 +150,7 @@ fn keep(
             return Err(Error::new(format!("this looks like a secret: {}", found.kind))
                 .help("take it out of the proposal, and say where it is kept"));
         }
-        changes.push(Change::new(&path, project.read(&path, MAX_FILE_BYTES)?, Some(bytes)));
+        changes.push(Change::new(&path, before, Some(bytes)));
         proposals.push(listed(context, view, &waiting));
     }
     if !context.dry_run {

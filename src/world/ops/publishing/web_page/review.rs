@@ -15,6 +15,7 @@ use crate::world::ops::reviewing::queue::{Item, Premise};
 use crate::world::ops::reviewing::triage::{Triage, triage};
 use crate::world::ops::suggesting::Request;
 use crate::world::ops::{Context, View};
+use crate::world::store::code::Audience;
 use crate::world::store::git::Commit;
 
 /// Git is asked about this many entries from the head of the queue, which bounds the time that it
@@ -29,7 +30,7 @@ const MOST_SUGGESTED: usize = 20;
 /// tell everything. The queue comes from the files alone, so it is right even then.
 pub fn ask_git(context: &Context, view: &View, queue: &mut [Item]) -> Option<Error> {
     let asked = queue.len().min(MOST_TRIAGED);
-    match triage(context, view, &mut queue[..asked]) {
+    match triage(context, view, &mut queue[..asked], Audience::Public) {
         Ok(warning) => warning.map(Error::new),
         Err(error) => Some(error),
     }

@@ -12,11 +12,11 @@ use super::question::Question;
 use crate::pure::anchor::{Area, Excerpt, Pinned};
 use crate::pure::corpus::Ix;
 use crate::pure::model::{Anchor, CodePin, Part, Run};
-use crate::pure::syntax::{self, MAX_ENTRY_BYTES, body_of, text_of};
+use crate::pure::syntax::{self, MAX_ENTRY_BYTES, body_of, secret};
 use crate::world::ops::common::anchors::CodeChange;
 use crate::world::ops::{Context, View};
 use crate::world::store::GitSource;
-use crate::world::store::code::Codebase;
+use crate::world::store::code::{Audience, Codebase, Disclosure};
 use crate::world::store::git::{Candidates, Checkout, Commit, ObjectId, Repo};
 
 #[derive(Clone, Debug, Serialize)]
@@ -28,7 +28,8 @@ pub struct Diff {
     pub now_at: Option<String>,
     /// The commit that made the change. `None` while it is not committed, or cannot be told.
     pub commit: Option<Commit>,
-    /// Unified. `None` where what was pinned was never committed.
+    /// Unified, or a line that says why it is not shown. `None` where what was pinned was never
+    /// committed.
     pub diff: Option<String>,
     /// Whether `diff` ends early. That of an entry reviewed by itself never does.
     pub is_cut: bool,
@@ -51,6 +52,7 @@ pub struct Differ<'a, 'v> {
     view: &'v View,
     past: &'a Past<'v>,
     git: Option<(&'a Repo, Checkout)>,
+    disclosure: Disclosure<'a>,
     /// What each commit added, once it is known to have deleted an anchored file.
     added_by: HashMap<ObjectId, Candidates>,
 }
@@ -61,9 +63,11 @@ impl<'a, 'v> Differ<'a, 'v> {
         view: &'v View,
         past: &'a Past<'v>,
         repo: Option<&'a Repo>,
+        audience: Audience,
     ) -> Self {
+        let disclosure = Disclosure::new(&context.project, audience);
         let git = repo.map(|repo| (repo, Checkout::new(repo.clone(), &context.project)));
-        Self { context, view, past, git, added_by: HashMap::default() }
+        Self { context, view, past, git, disclosure, added_by: HashMap::default() }
     }
 
     /// The diff behind each question that has one, with at most `most_lines` in each.
@@ -93,15 +97,15 @@ impl<'a, 'v> Differ<'a, 'v> {
             let before = self.past.before(question)?;
             Some((before.object.as_str(), &before.place))
         });
-        let old = quote_each(old_places, |blob, path| {
+        let old = quote_each(&self.disclosure, old_places, |blob, path| {
             self.git.as_ref()?.1.bytes(path, blob.parse().ok()?)
         });
         let codebase = self.view.codebase();
         let new_places = of_code.iter().map(|(_, _, now)| Some(("", now.as_ref()?)));
-        let new = quote_each(new_places, |_, path| codebase.read_path(path));
+        let new = quote_each(&self.disclosure, new_places, |_, path| codebase.read_path(path));
 
         for (((question, pin, now), old), new) in of_code.iter().zip(old).zip(new) {
-            let diff = old.map(|old| unified(&old, &new.unwrap_or_default()));
+            let diff = old.map(|old| shown_diff(old, new.unwrap_or(Ok(String::new()))));
             let mut diff =
                 self.described(*question, &pin.anchor, CodeChange::of(pin, now.as_ref()), diff);
             diff.now_at = now.as_ref().map(Anchor::to_string);
@@ -186,27 +190,32 @@ impl<'a, 'v> Differ<'a, 'v> {
             }
             let [old, new] = [0, 1].map(|side| {
                 let bytes = shares[side].get(path).and_then(|(file, _)| sides[side].read(file));
-                watched_text(&area, &bytes.unwrap_or_default())
+                let bytes = bytes.unwrap_or_default();
+                self.disclosure.text(path, &bytes).map(|text| watched_text(&area, &bytes, text))
             });
-            text += &format!("--- a/{path}\n+++ b/{path}\n{}", unified(&old, &new));
+            text += &format!("--- a/{path}\n+++ b/{path}\n{}", shown_diff(old, new));
         }
         Some(text)
     }
 }
 
-fn watched_text(area: &Area, bytes: &[u8]) -> String {
+/// The part of a file's `text` that an area watches.
+fn watched_text(area: &Area, bytes: &[u8], text: String) -> String {
     if area.anchor.part == Part::Whole {
-        return text_of(bytes).into_owned();
+        return text;
     }
-    let lines = area.matching_lines(bytes).into_iter();
-    lines.map(|(_, line)| format!("{}\n", String::from_utf8_lossy(line))).collect()
+    area.quote_matches(bytes, &text).into_iter().flat_map(|(_, line)| [line, "\n"]).collect()
 }
+
+/// Some code, or a line that says why it is not shown.
+type Quote = Result<String, String>;
 
 /// The text at each place, in the version of its file that goes with it.
 fn quote_each<'a>(
+    disclosure: &Disclosure<'_>,
     places: impl Iterator<Item = Option<(&'a str, &'a Anchor)>>,
     read: impl Fn(&str, &str) -> Option<Vec<u8>>,
-) -> Vec<Option<String>> {
+) -> Vec<Option<Quote>> {
     let mut by_file: HashMap<_, (Vec<usize>, Vec<&Anchor>)> = HashMap::default();
     let mut quotes = Vec::new();
     for (nth, place) in places.enumerate() {
@@ -219,11 +228,26 @@ fn quote_each<'a>(
     }
     for ((version, path), (numbers, anchors)) in by_file {
         let Some(bytes) = read(version, path) else { continue };
+        let text = disclosure.text(path, &bytes);
+        let lines: Vec<&str> = text.iter().flat_map(|text| text.lines()).collect();
         for (nth, excerpt) in numbers.into_iter().zip(Excerpt::each(&anchors, path, &bytes)) {
-            quotes[nth] = excerpt.map(|excerpt| excerpt.text);
+            quotes[nth] = match &text {
+                Ok(_) => excerpt.map(|excerpt| Ok(excerpt.quote(&lines))),
+                Err(why_not) => Some(Err(why_not.clone())),
+            };
         }
     }
     quotes
+}
+
+fn shown_diff(old: Quote, new: Quote) -> String {
+    match (old, new) {
+        (Err(why_not), _) | (_, Err(why_not)) => why_not,
+        (Ok(old), Ok(new)) if old == new && old.contains(secret::MASK_OPENING) => {
+            "(not shown, because only a secret has changed)\n".into()
+        }
+        (Ok(old), Ok(new)) => unified(&old, &new),
+    }
 }
 
 fn unified(old: &str, new: &str) -> String {

@@ -23,7 +23,9 @@ use crate::pure::corpus::Ix;
 use crate::pure::error::Result;
 use crate::pure::model::Date;
 use crate::pure::sweep::CauseKind;
+use crate::world::ops::common::grounds::Readings;
 use crate::world::ops::{Context, View};
+use crate::world::store::code::Audience;
 use crate::world::store::git::{Commit, Repo};
 
 /// How much of each diff is kept when several entries are reviewed at once.
@@ -44,10 +46,19 @@ pub struct Triage {
 }
 
 /// Fills in the `triage` of each item. Returns a warning where Git could not tell all.
-pub fn triage(context: &Context, view: &View, items: &mut [Item]) -> Result<Option<String>> {
+pub fn triage(
+    context: &Context,
+    view: &View,
+    items: &mut [Item],
+    audience: Audience,
+) -> Result<Option<String>> {
     if items.is_empty() {
         return Ok(None);
     }
+    // Taken before the diffs are, so that a verdict cannot cover a change that they do not show.
+    let judged: HashSet<Ix> =
+        items.iter().flat_map(|item| item.judged_with.iter().copied()).collect();
+    let readings = Readings::of(view, &Vec::from_iter(judged));
     let repo = Repo::find(&context.project.root)?;
     let traced = with_upstream(view, items.iter().map(|item| item.entry));
     let unowned = items.iter().map(|item| item.entry).filter(|ix| view.corpus[*ix].owner.is_none());
@@ -64,8 +75,8 @@ pub fn triage(context: &Context, view: &View, items: &mut [Item]) -> Result<Opti
     let culprits = culprits(view, &past, &traced);
     let shown: HashSet<_> = items.iter().flat_map(|item| questions_of(view, item)).collect();
     let most_lines = if items.len() == 1 { usize::MAX } else { MOST_LINES };
-    let all_diffs =
-        Differ::new(context, view, &past, repo.as_ref()).diffs(&Vec::from_iter(shown), most_lines);
+    let all_diffs = Differ::new(context, view, &past, repo.as_ref(), audience)
+        .diffs(&Vec::from_iter(shown), most_lines);
     let me = Me {
         name: context.project.user(),
         email: repo.as_ref().and_then(|repo| repo.setting("user.email")),
@@ -82,7 +93,7 @@ pub fn triage(context: &Context, view: &View, items: &mut [Item]) -> Result<Opti
         let raised_by = culprits.get(&ix).copied();
         let asked = questions_of(view, item);
         let diffs: Vec<Diff> = asked.iter().filter_map(|it| all_diffs.get(it).cloned()).collect();
-        let verdicts = offers(view, item, &diffs, raised_by);
+        let verdicts = offers(view, item, &diffs, raised_by, &readings);
         item.command = verdicts[0].command.clone();
         item.triage = Some(Triage {
             since,

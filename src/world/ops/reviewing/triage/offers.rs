@@ -3,9 +3,11 @@
 use serde::Serialize;
 
 use super::Diff;
+use crate::pure::corpus::Ix;
 use crate::pure::model::{CommandLine, PLACEHOLDER, Standing};
 use crate::world::ops::View;
 use crate::world::ops::common::anchors::with_anchors;
+use crate::world::ops::common::grounds::Readings;
 use crate::world::ops::reviewing::queue::{Item, holds_command};
 use crate::world::store::git::Commit;
 
@@ -17,16 +19,31 @@ pub struct Offer {
 }
 
 /// The first is that it holds.
-pub fn offers(view: &View, item: &Item, diffs: &[Diff], culprit: Option<&Commit>) -> Vec<Offer> {
+pub fn offers(
+    view: &View,
+    item: &Item,
+    diffs: &[Diff],
+    culprit: Option<&Commit>,
+    readings: &Readings,
+) -> Vec<Offer> {
     let command = |verb| CommandLine::strata(verb).operand(&view.corpus[item.entry].id);
+    // A command may be run long after it was printed, so it says what its judge was shown.
+    let limited = |command: CommandLine, entries: &[Ix]| {
+        command.option("--seen", readings.seen(view, entries)).to_string()
+    };
     let offer = |verdict, command: CommandLine| Offer {
         verdict,
-        command: command.asking_why().to_string(),
+        command: limited(command.asking_why(), &[item.entry]),
     };
 
     // An entry in a cycle can only hold together with the others, as the queue's command has it.
-    let is_alone = item.command == holds_command(&view.corpus, &[item.entry]);
+    let together = holds_command(&view.corpus, &item.judged_with);
     let mut holds = Offer { verdict: "holds", command: item.command.clone() };
+    let has_own_command = item.command == together.to_string();
+    if has_own_command {
+        holds.command = limited(together, &item.judged_with);
+    }
+    let is_alone = has_own_command && item.judged_with.len() == 1;
     let mut amend = command("amend").option("--title", PLACEHOLDER);
     let source =
         culprit.map_or(PLACEHOLDER.into(), |commit| format!("commit {}", commit.short_hash()));

@@ -20,6 +20,8 @@ pub struct Aftermath {
     pub unswept: Vec<Id>,
     /// What was done to each skill that had become out of date.
     pub skills: Vec<String>,
+    /// Where the text went that was typed into the briefing.
+    pub typed_text: Option<String>,
     /// Why there is no briefing.
     pub warning: Option<Error>,
 }
@@ -27,21 +29,22 @@ pub struct Aftermath {
 /// Brings the briefing of the project at or above `dir` up to date.
 pub fn after(dir: &Path, hook: &str, today: Option<Date>, dry_run: bool) -> Result<Aftermath> {
     let repo = Repo::open(dir)?;
+    let mut aftermath = Aftermath::default();
     if !dir.join(CONFIG_FILE).exists() && !dry_run {
-        briefing_file::remove_leftover(dir, &repo)?;
+        aftermath.typed_text = briefing_file::remove_leftover(dir)?;
     }
     let inner = repo.top().join(repo.prefix());
     let mut folders = inner.ancestors().take_while(|folder| folder.starts_with(repo.top()));
     let Some(root) = folders.find(|folder| folder.join(CONFIG_FILE).is_file()) else {
-        return Ok(Aftermath::default());
+        return Ok(aftermath);
     };
     let project = match Project::open(root) {
         // In the middle of a merge the settings may be in conflict, which Git has just said.
-        Err(_) if hook == POST_INDEX_CHANGE => return Ok(Aftermath::default()),
+        Err(_) if hook == POST_INDEX_CHANGE => return Ok(aftermath),
         project => project?,
     };
     if can_wait(hook, &repo, project.config.briefing.commit) {
-        return Ok(Aftermath::default());
+        return Ok(aftermath);
     }
 
     let context = Context { dry_run, ..Context::new(project, today) };
@@ -49,16 +52,13 @@ pub fn after(dir: &Path, hook: &str, today: Option<Date>, dry_run: bool) -> Resu
     let view = context.view_under_lock()?;
     let warning = match BriefingFile::read(&context.project) {
         Ok(file) => {
-            let change = file.change_to(&view.briefing_for_file(&context.project, None)?);
-            if !dry_run {
-                briefing_file::write(&context.project, change, &lock)?;
-            }
+            let rebuild = file.change_to(&view.briefing_for_file(&context.project, None)?)?;
+            aftermath.typed_text = context.write_briefing(rebuild, &lock)?.or(aftermath.typed_text);
             None
         }
         Err(not_ours) => Some(not_ours),
     };
     drop(lock);
-    let mut aftermath = Aftermath::default();
     if matches!(hook, "post-merge" | "post-rewrite" | "post-commit") {
         aftermath.skills = tend_skills(&context, &view)?;
     }

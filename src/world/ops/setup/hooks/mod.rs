@@ -18,7 +18,7 @@ use crate::world::store::hooks::{self, Hook, HooksFolder, Manager};
 pub struct Hooked {
     /// The hooks that were, or would be, written or cleared of Strata's lines.
     pub hooks: Vec<PathBuf>,
-    /// For each file of a hook manager, the lines to add to it.
+    /// For each file of a hook manager, and each hook that cannot be edited or moved, the lines to add to it.
     pub advice: BTreeMap<String, Vec<String>>,
     /// Whether other repositories run the hooks of that folder too.
     pub shared: bool,
@@ -66,7 +66,17 @@ fn install_hooks(context: &Context, repo: &Repo, hooks: &[Hook]) -> Result<Hooke
                 .or_default()
                 .push(manager.lines(hook));
         }
-        if hook.manager.is_none() && !hook.is_installed() {
+        if hook.manager.is_none() && hook.must_stay {
+            if !context.dry_run {
+                hook.put_back()?;
+            }
+            if !hook.runs_strata(repo.top()) {
+                let path = hook.path.strip_prefix(repo.top()).unwrap_or(&hook.path);
+                let ending = if hook.is_check() { "exit" } else { "true" };
+                let line = format!("{} || {ending}", hook.command());
+                hooked.advice.insert(path.display().to_string(), vec![line]);
+            }
+        } else if hook.manager.is_none() && !hook.is_installed() {
             if !context.dry_run {
                 hook.install()?;
             }
@@ -78,14 +88,12 @@ fn install_hooks(context: &Context, repo: &Repo, hooks: &[Hook]) -> Result<Hooke
 
 pub fn uninstall(context: &Context) -> Result<Hooked> {
     let repo = Repo::open(&context.project.root)?;
-    let mut ours = hooks::all(&repo)?;
-    ours.retain(Hook::has_our_lines);
+    let hooks = hooks::remove_everywhere(&repo, context.dry_run)?;
     if !context.dry_run {
-        ours.iter().try_for_each(Hook::uninstall)?;
         driver::unset(&repo)?;
     }
     Ok(Hooked {
-        hooks: ours.into_iter().map(|hook| hook.path).collect(),
+        hooks,
         shared: HooksFolder::of(&repo)?.is_shared,
         dry_run: context.dry_run,
         ..Hooked::default()
