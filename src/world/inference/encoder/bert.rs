@@ -1,17 +1,16 @@
 //! The network that both models share, six BERT layers, and what each makes of its output.
 
-use candle_core::{DType, Device, Module, Result, Tensor};
-use candle_nn::ops::softmax_last_dim;
-use candle_nn::{Embedding, LayerNorm, Linear, VarBuilder, embedding, layer_norm, linear};
+use std::ops::Range;
+
+use super::Vector;
+use super::arithmetic::{LayerNorm, Linear, WIDTH, add, attention, gelu};
+use super::weights::Weights;
+use crate::pure::error::Result;
 
 const VOCABULARY: usize = 30_522;
 const POSITIONS: usize = 512;
-const WIDTH: usize = 384;
 const LAYERS: usize = 6;
-const HEADS: usize = 12;
-const HEAD_WIDTH: usize = WIDTH / HEADS;
 const INNER_WIDTH: usize = 1536;
-const EPSILON: f64 = 1e-12;
 
 /// One text, or a query followed by a text.
 pub struct Input {
@@ -20,61 +19,71 @@ pub struct Input {
 }
 
 pub struct Bert {
-    words: Embedding,
-    positions: Embedding,
-    parts: Embedding,
+    // A token's first state is the sum of one row from each of these three tables.
+    words: Vec<f32>,
+    positions: Vec<f32>,
+    parts: Vec<f32>,
     norm: LayerNorm,
     layers: Vec<Layer>,
 }
 
 impl Bert {
     pub fn load(safetensors: &[u8]) -> Result<Self> {
-        Self::with(&weights_in(safetensors)?)
+        Self::with(&Weights::read(safetensors)?, "")
     }
 
-    fn with(weights: &VarBuilder) -> Result<Self> {
-        let input = weights.pp("embeddings");
+    /// The names of the network's tensors all start with `prefix`.
+    fn with(weights: &Weights, prefix: &str) -> Result<Self> {
+        let table = |name: &str, rows: usize| {
+            weights.tensor(&format!("{prefix}embeddings.{name}.weight"), rows * WIDTH)
+        };
+        let mut layers = Vec::new();
+        for number in 0..LAYERS {
+            layers.push(Layer::load(weights, &format!("{prefix}encoder.layer.{number}"))?);
+        }
         Ok(Self {
-            words: embedding(VOCABULARY, WIDTH, input.pp("word_embeddings"))?,
-            positions: embedding(POSITIONS, WIDTH, input.pp("position_embeddings"))?,
-            parts: embedding(2, WIDTH, input.pp("token_type_embeddings"))?,
-            norm: layer_norm(WIDTH, EPSILON, input.pp("LayerNorm"))?,
-            layers: (0..LAYERS)
-                .map(|number| Layer::load(&weights.pp("encoder.layer").pp(number)))
-                .collect::<Result<_>>()?,
+            words: table("word_embeddings", VOCABULARY)?,
+            positions: table("position_embeddings", POSITIONS)?,
+            parts: table("token_type_embeddings", 2)?,
+            norm: LayerNorm::load(weights, &format!("{prefix}embeddings.LayerNorm"))?,
+            layers,
         })
     }
 
-    /// A unit vector for each input: the mean of its tokens' states.
-    pub fn encode(&self, inputs: &[Input]) -> Result<Vec<Vec<f32>>> {
-        let pooled = self.states(inputs)?.into_iter().map(|states| {
-            let mean = states.mean(0)?;
-            mean.broadcast_div(&mean.sqr()?.sum_all()?.sqrt()?)?.to_vec1()
-        });
-        pooled.collect()
+    /// A unit vector for each input, in the direction of the mean of its tokens' states.
+    pub fn encode(&self, inputs: &[Input]) -> Vec<Vector> {
+        let states = self.states(inputs);
+        let mut vectors = Vec::new();
+        for span in spans(inputs) {
+            let mut sum = vec![0.0; WIDTH];
+            for state in states[span].chunks_exact(WIDTH) {
+                add(&mut sum, state);
+            }
+            let length = sum.iter().map(|number| number * number).sum::<f32>().sqrt();
+            vectors.push(sum.iter().map(|number| number / length).collect());
+        }
+        vectors
     }
 
-    /// For each input, the last layer's state of each token.
+    /// The last layer's state of each token.
     ///
     /// The inputs lie end to end in one matrix, and only attention takes them apart, so no work goes on padding.
-    fn states(&self, inputs: &[Input]) -> Result<Vec<Tensor>> {
-        let (mut words, mut positions, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+    fn states(&self, inputs: &[Input]) -> Vec<f32> {
+        let mut states = Vec::new();
         for input in inputs {
             for (position, word) in input.tokens.iter().enumerate() {
-                words.push(*word);
-                positions.push(position as u32);
-                parts.push(u32::from(position >= input.second_part_from));
+                let part = usize::from(position >= input.second_part_from);
+                let mut state = row(&self.positions, position).to_vec();
+                add(&mut state, row(&self.parts, part));
+                add(&mut state, row(&self.words, *word as usize));
+                states.append(&mut state);
             }
         }
-        let look_up = |table: &Embedding, rows| table.forward(&Tensor::new(rows, &Device::Cpu)?);
-        let place = (look_up(&self.positions, positions)? + look_up(&self.parts, parts)?)?;
-        let mut states = self.norm.forward(&(look_up(&self.words, words)? + place)?)?;
-
-        let lengths: Vec<_> = inputs.iter().map(|input| input.tokens.len()).collect();
+        self.norm.apply(&mut states);
         for layer in &self.layers {
-            states = layer.forward(&states, &lengths)?;
+            states = layer.apply(&states, inputs);
         }
-        spans(&lengths).map(|(start, length)| states.narrow(0, start, length)).collect()
+        states
     }
 }
 
@@ -87,25 +96,26 @@ pub struct CrossEncoder {
 
 impl CrossEncoder {
     pub fn load(safetensors: &[u8]) -> Result<Self> {
-        let weights = weights_in(safetensors)?;
+        let weights = Weights::read(safetensors)?;
         Ok(Self {
-            bert: Bert::with(&weights.pp("bert"))?,
-            pooler: linear(WIDTH, WIDTH, weights.pp("bert.pooler.dense"))?,
-            classifier: linear(WIDTH, 1, weights.pp("classifier"))?,
+            bert: Bert::with(&weights, "bert.")?,
+            pooler: Linear::load(&weights, "bert.pooler.dense", WIDTH, WIDTH)?,
+            classifier: Linear::load(&weights, "classifier", WIDTH, 1)?,
         })
     }
 
-    pub fn score(&self, pairs: &[Input]) -> Result<Vec<f32>> {
-        let scores = self.bert.states(pairs)?.into_iter().map(|states| {
-            let pooled = self.pooler.forward(&states.narrow(0, 0, 1)?)?.tanh()?;
-            self.classifier.forward(&pooled)?.sum_all()?.to_scalar()
-        });
-        scores.collect()
+    pub fn score(&self, pairs: &[Input]) -> Vec<f32> {
+        let states = self.bert.states(pairs);
+        let mut first_states = Vec::new();
+        for span in spans(pairs) {
+            first_states.extend_from_slice(row(&states[span], 0));
+        }
+        let mut pooled = self.pooler.apply(&first_states);
+        for number in &mut pooled {
+            *number = number.tanh();
+        }
+        self.classifier.apply(&pooled)
     }
-}
-
-fn weights_in(safetensors: &[u8]) -> Result<VarBuilder<'_>> {
-    VarBuilder::from_slice_safetensors(safetensors, DType::F32, &Device::Cpu)
 }
 
 struct Layer {
@@ -120,44 +130,56 @@ struct Layer {
 }
 
 impl Layer {
-    fn load(weights: &VarBuilder) -> Result<Self> {
-        let square = |name| linear(WIDTH, WIDTH, weights.pp(name));
-        let norm = |name| layer_norm(WIDTH, EPSILON, weights.pp(name));
+    fn load(weights: &Weights, layer: &str) -> Result<Self> {
+        let linear = |name: &str, inputs, outputs| {
+            Linear::load(weights, &format!("{layer}.{name}"), inputs, outputs)
+        };
+        let norm = |name: &str| LayerNorm::load(weights, &format!("{layer}.{name}"));
         Ok(Self {
-            query: square("attention.self.query")?,
-            key: square("attention.self.key")?,
-            value: square("attention.self.value")?,
-            attended: square("attention.output.dense")?,
+            query: linear("attention.self.query", WIDTH, WIDTH)?,
+            key: linear("attention.self.key", WIDTH, WIDTH)?,
+            value: linear("attention.self.value", WIDTH, WIDTH)?,
+            attended: linear("attention.output.dense", WIDTH, WIDTH)?,
             attended_norm: norm("attention.output.LayerNorm")?,
-            widen: linear(WIDTH, INNER_WIDTH, weights.pp("intermediate.dense"))?,
-            narrow: linear(INNER_WIDTH, WIDTH, weights.pp("output.dense"))?,
+            widen: linear("intermediate.dense", WIDTH, INNER_WIDTH)?,
+            narrow: linear("output.dense", INNER_WIDTH, WIDTH)?,
             output_norm: norm("output.LayerNorm")?,
         })
     }
 
-    fn forward(&self, input: &Tensor, lengths: &[usize]) -> Result<Tensor> {
-        let attended = self.attended.forward(&self.attend(input, lengths)?)?;
-        let attended = self.attended_norm.forward(&(attended + input)?)?;
-        let output = self.narrow.forward(&self.widen.forward(&attended)?.gelu_erf()?)?;
-        self.output_norm.forward(&(output + attended)?)
-    }
+    fn apply(&self, states: &[f32], inputs: &[Input]) -> Vec<f32> {
+        let queries = self.query.apply(states);
+        let keys = self.key.apply(states);
+        let values = self.value.apply(states);
+        let mut mixed = Vec::with_capacity(states.len());
+        for span in spans(inputs) {
+            mixed.extend(attention(&queries[span.clone()], &keys[span.clone()], &values[span]));
+        }
+        let mut attended = self.attended.apply(&mixed);
+        add(&mut attended, states);
+        self.attended_norm.apply(&mut attended);
 
-    fn attend(&self, input: &Tensor, lengths: &[usize]) -> Result<Tensor> {
-        let queries = (self.query.forward(input)? / (HEAD_WIDTH as f64).sqrt())?;
-        let (keys, values) = (self.key.forward(input)?, self.value.forward(input)?);
-        let each_text = spans(lengths).map(|(start, length)| {
-            let by_head = |all: &Tensor| {
-                let text = all.narrow(0, start, length)?.reshape((length, HEADS, HEAD_WIDTH))?;
-                text.transpose(0, 1)?.contiguous()
-            };
-            let attention = softmax_last_dim(&by_head(&queries)?.matmul(&by_head(&keys)?.t()?)?)?;
-            attention.matmul(&by_head(&values)?)?.transpose(0, 1)?.reshape((length, WIDTH))
-        });
-        Tensor::cat(&each_text.collect::<Result<Vec<_>>>()?, 0)
+        let mut wide = self.widen.apply(&attended);
+        gelu(&mut wide);
+        let mut output = self.narrow.apply(&wide);
+        add(&mut output, &attended);
+        self.output_norm.apply(&mut output);
+        output
     }
 }
 
-/// The start and length of each text.
-fn spans(lengths: &[usize]) -> impl Iterator<Item = (usize, usize)> {
-    lengths.iter().scan(0, |end, length| Some((std::mem::replace(end, *end + length), *length)))
+fn row(matrix: &[f32], number: usize) -> &[f32] {
+    &matrix[number * WIDTH..(number + 1) * WIDTH]
+}
+
+/// Where the numbers of each input lie among the states of them all.
+fn spans(inputs: &[Input]) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut start = 0;
+    for input in inputs {
+        let end = start + input.tokens.len() * WIDTH;
+        spans.push(start..end);
+        start = end;
+    }
+    spans
 }

@@ -1,6 +1,8 @@
 //! The sentence encoder, all-MiniLM-L6-v2, and the reranker, ms-marco-MiniLM-L6-v2, run in this process.
 
 #[cfg(feature = "embeddings")]
+mod arithmetic;
+#[cfg(feature = "embeddings")]
 mod bert;
 mod download;
 pub mod files;
@@ -8,6 +10,10 @@ pub mod files;
 mod runtime;
 #[cfg(all(test, feature = "embeddings"))]
 mod tests;
+#[cfg(feature = "embeddings")]
+mod tokenizer;
+#[cfg(feature = "embeddings")]
+mod weights;
 
 use std::sync::OnceLock;
 

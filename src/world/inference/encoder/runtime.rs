@@ -1,15 +1,14 @@
 //! Text to tokens, and tokens to vectors or to points.
 
-use tokenizers::Tokenizer;
+use rayon::prelude::*;
 
 use super::bert::{Bert, CrossEncoder, Input};
+use super::tokenizer::{END, START, Tokenizer};
 use super::{Vector, files};
 use crate::pure::error::{Error, Result};
 
 /// sentence-transformers reads 256 tokens with this model, of which two mark the start and the end.
 const TEXT_TOKENS: usize = 254;
-const START: u32 = 101;
-const END: u32 = 102;
 /// Tokens that two neighbouring chunks share, so that no sentence is seen only in halves.
 const OVERLAP: usize = 32;
 /// The most of a query that the reranker reads, so that there is room left for the entry.
@@ -17,7 +16,7 @@ const QUERY_TOKENS: usize = 64;
 /// Far more than can fill the model, and spares tokenising all of a long entry.
 const TEXT_BYTES: usize = 16 << 10;
 /// Enough to keep matrix products efficient, and few enough to stay in the processor's cache.
-const BATCH_TOKENS: usize = 512;
+const BATCH_TOKENS: usize = 256;
 
 pub struct Encoder {
     tokenizer: Tokenizer,
@@ -26,41 +25,29 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn load() -> Result<Self> {
-        let (tokenizer, bert) = rayon::join(
-            || {
-                let mut tokenizer =
-                    Tokenizer::from_bytes(files::TOKENIZER.read()?).map_err(failed)?;
-                tokenizer.with_padding(None).with_truncation(None).map_err(failed)?;
-                Ok(tokenizer)
-            },
-            || Bert::load(&files::WEIGHTS.read()?).map_err(failed),
-        );
+        let (tokenizer, bert) = rayon::join(load_tokenizer, || Bert::load(&files::WEIGHTS.read()?));
         Ok(Self { tokenizer: tokenizer?, bert: bert? })
     }
 
     /// A vector for each text, of as much as the model reads.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
-        let inputs = texts.iter().map(|text| Ok(input(&self.first_tokens(text)?)));
-        self.encode(&inputs.collect::<Result<Vec<_>>>()?)
+        let inputs: Vec<_> = texts.iter().map(|text| input(&self.first_tokens(text))).collect();
+        Ok(self.encode(&inputs))
     }
 
     /// Vectors for overlapping chunks that cover all of `text`.
     pub fn embed_chunks(&self, text: &str) -> Result<Vec<Vector>> {
-        let tokens = self.tokens(text)?;
+        let tokens = self.tokenizer.tokens(text);
         let starts = 0..tokens.len().saturating_sub(OVERLAP).max(1);
         let chunks = starts.step_by(TEXT_TOKENS - OVERLAP).map(|start| input(&tokens[start..]));
-        self.encode(&chunks.collect::<Vec<_>>())
+        Ok(self.encode(&chunks.collect::<Vec<_>>()))
     }
 
-    fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        Ok(self.tokenizer.encode_fast(text, false).map_err(failed)?.get_ids().to_vec())
+    fn first_tokens(&self, text: &str) -> Vec<u32> {
+        self.tokenizer.tokens(&text[..text.floor_char_boundary(TEXT_BYTES)])
     }
 
-    fn first_tokens(&self, text: &str) -> Result<Vec<u32>> {
-        self.tokens(&text[..text.floor_char_boundary(TEXT_BYTES)])
-    }
-
-    fn encode(&self, inputs: &[Input]) -> Result<Vec<Vector>> {
+    fn encode(&self, inputs: &[Input]) -> Vec<Vector> {
         in_batches(inputs, |batch| self.bert.encode(batch))
     }
 }
@@ -73,22 +60,27 @@ pub struct Reranker {
 
 impl Reranker {
     pub fn load(encoder: &'static Encoder) -> Result<Self> {
-        let network = CrossEncoder::load(&files::RERANKER.read()?).map_err(failed)?;
+        let network = CrossEncoder::load(&files::RERANKER.read()?)?;
         Ok(Self { encoder, network })
     }
 
     /// How well each text answers the query, in points from about -11 to 11.
     pub fn score(&self, query: &str, texts: &[String]) -> Result<Vec<f32>> {
-        let mut query = self.encoder.first_tokens(query)?;
+        let mut query = self.encoder.first_tokens(query);
         query.truncate(QUERY_TOKENS);
         let mut pairs = Vec::new();
         for text in texts {
-            let both = [&query[..], &[END], &self.encoder.first_tokens(text)?].concat();
+            let both = [&query[..], &[END], &self.encoder.first_tokens(text)].concat();
             // The query's part includes the marks before and after it.
             pairs.push(Input { second_part_from: query.len() + 2, ..input(&both) });
         }
-        in_batches(&pairs, |batch| self.network.score(batch))
+        Ok(in_batches(&pairs, |batch| self.network.score(batch)))
     }
+}
+
+pub(super) fn load_tokenizer() -> Result<Tokenizer> {
+    Tokenizer::from_json(&files::TOKENIZER.read()?)
+        .map_err(|cause| Error::new(format!("the model's vocabulary cannot be read: {cause}")))
 }
 
 fn input(tokens: &[u32]) -> Input {
@@ -96,24 +88,24 @@ fn input(tokens: &[u32]) -> Input {
     Input { second_part_from: tokens.len(), tokens }
 }
 
-fn in_batches<T>(
-    mut inputs: &[Input],
-    run: impl Fn(&[Input]) -> candle_core::Result<Vec<T>>,
-) -> Result<Vec<T>> {
-    let mut outputs = Vec::with_capacity(inputs.len());
-    while !inputs.is_empty() {
-        let mut tokens = 0;
-        let fitting = inputs.iter().take_while(|input| {
-            tokens += input.tokens.len();
-            tokens <= BATCH_TOKENS
-        });
-        let (batch, rest) = inputs.split_at(fitting.count());
-        outputs.extend(run(batch).map_err(failed)?);
-        inputs = rest;
-    }
-    Ok(outputs)
+/// Runs the batches side by side, each on one thread, and keeps the order of the inputs.
+fn in_batches<T: Send>(inputs: &[Input], run: impl Fn(&[Input]) -> Vec<T> + Sync) -> Vec<T> {
+    let outputs: Vec<Vec<T>> = batches(inputs).into_par_iter().map(&run).collect();
+    outputs.into_iter().flatten().collect()
 }
 
-fn failed(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("the embedding model failed: {cause}"))
+/// Where there are few inputs the batches are smaller, so that every thread gets one.
+fn batches(inputs: &[Input]) -> Vec<&[Input]> {
+    let all_tokens: usize = inputs.iter().map(|input| input.tokens.len()).sum();
+    let enough_tokens = BATCH_TOKENS.min(all_tokens / rayon::current_num_threads());
+    let mut batches = Vec::new();
+    let (mut first, mut tokens) = (0, 0);
+    for (last, input) in inputs.iter().enumerate() {
+        tokens += input.tokens.len();
+        if tokens >= enough_tokens || last + 1 == inputs.len() {
+            batches.push(&inputs[first..=last]);
+            (first, tokens) = (last + 1, 0);
+        }
+    }
+    batches
 }

@@ -4,13 +4,18 @@ use std::sync::Once;
 
 use serde_json::Value;
 
+use super::runtime::load_tokenizer;
 use super::{Encoder, Reranker, best_cosine, files, installed};
 use crate::pure::model::Config;
 
-fn encoder() -> &'static Encoder {
+fn fetch_encoder() {
     static FETCHED: Once = Once::new();
     let missing = files::ENCODER.iter().filter(|file| file.read().is_err());
     FETCHED.call_once(|| missing.for_each(|file| file.fetch().unwrap()));
+}
+
+fn encoder() -> &'static Encoder {
+    fetch_encoder();
     installed().unwrap().unwrap()
 }
 
@@ -23,6 +28,32 @@ fn reference() -> Vec<[f64; 2]> {
 
 fn cosine(advice: &str, trace: &str) -> f32 {
     best_cosine(&encoder().embed(&[advice]).unwrap()[0], &encoder().embed_chunks(trace).unwrap())
+}
+
+/// The expected tokens are those that version 0.23 of Hugging Face's `tokenizers` gives.
+#[test]
+#[ignore = "needs the embedding model"]
+fn awkward_text_gets_the_tokens_of_the_reference() {
+    fetch_encoder();
+    let tokenizer = load_tokenizer().unwrap();
+    #[rustfmt::skip]
+    let cases: &[(&str, &[u32])] = &[
+        ("Drain the node, then re-run `kubectl`: $5+tax!", &[12475, 1996, 13045, 1010, 2059, 2128, 1011, 2448, 1036, 13970, 4783, 6593, 2140, 1036, 1024, 1002, 1019, 1009, 4171, 999]),
+        ("Crème BRÛLÉE in İstanbul, cafe\u{301} Straße ΟΔΟΣ", &[13675, 21382, 7987, 9307, 2063, 1999, 9960, 1010, 7668, 2358, 27807, 1169, 29722, 29730, 29733]),
+        ("中文abc 日本語です 한국어", &[1746, 1861, 5925, 1864, 1876, 1950, 1665, 30184, 1469, 30006, 30021, 29991, 30014, 30020, 29999, 30008]),
+        ("ok 😀 fine👍🏽 a\u{200d}b", &[7929, 100, 100, 11113]),
+        ("nu\0ll\u{7} be\u{85}ll\u{fffd} \u{e000}tab\tline\r\nend\u{a0}gap\u{2028}x", &[19701, 4330, 21628, 2240, 2203, 6578, 1060]),
+        ("“quoted”—dash… ¿qué? ≠ ﬁn", &[1523, 9339, 1524, 1517, 11454, 1529, 1094, 10861, 1029, 1027, 1984, 2078]),
+        ("a[SEP]b [sep] [[MASK]] [CLS][PAD][UNK] ##ing", &[1037, 102, 1038, 1031, 19802, 1033, 1031, 103, 1033, 101, 0, 100, 1001, 1001, 13749]),
+        ("", &[]),
+        (" \n", &[]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(tokenizer.tokens(text), *expected, "{text:?}");
+    }
+    // A word of 100 characters is still cut into pieces, and a longer one is unknown.
+    assert_eq!(tokenizer.tokens(&"x".repeat(100)), [&[22038], &[20348; 49][..]].concat());
+    assert_eq!(tokenizer.tokens(&"x".repeat(101)), [100]);
 }
 
 #[test]
