@@ -92,7 +92,10 @@ impl<'a> Bundle<'a> {
         let document = Document::parse(file);
         let mut others = Vec::new();
         for field in &document.fields {
-            if !self.config.keys_named(&field.key).any(|key| TRANSLATED.contains(&key)) {
+            let is_translated = self.config.keys_named(&field.key).any(|key| {
+                TRANSLATED.contains(&key) && document.can_read(key, &field.value, self.config)
+            });
+            if !is_translated {
                 others.push((field.key.to_string(), data_of(&field.value)));
             }
         }

@@ -352,10 +352,13 @@ fn an_exported_bundle_marks_what_does_not_hold_and_can_be_adopted() {
 
 #[test]
 fn an_export_keeps_other_keys_and_links_and_names_what_it_could_not_copy() {
-    let store = Sandbox::new("a  colour: teal; body: See [b](b.md) and ![](plan.png).\nb");
+    let store = Sandbox::new(
+        "a  colour: teal; tags: {team: six}; body: See [b](b.md) and ![](plan.png).\nb",
+    );
     let exported = store.json("export --out ../whole");
     assert_eq!(exported["not_copied"], json!(["knowledge/plan.png"]));
     assert_has(&store.read("../whole/fact/a.md"), "colour: teal");
+    assert_has(&store.read("../whole/fact/a.md"), "team: six");
     assert_has(&store.read("../whole/fact/a.md"), "[b](/fact/b.md)");
 
     store.write("knowledge/big.md", store.read("knowledge/b.md") + &"Words.\n".repeat(700_000));

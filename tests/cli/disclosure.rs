@@ -97,6 +97,24 @@ fn an_agent_and_a_terminal_get_no_ignored_code_and_no_token() {
     assert_has(&shown[0].1, "untracked-walrus");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pull_cannot_make_a_private_folder_part_of_what_is_published() {
+    let store = Sandbox::new("a");
+    store.write(".gitignore", "private/\n");
+    store.write("private/pay.md", "# Pay\n\nwalrus\n");
+    std::os::unix::fs::symlink("../private/pay.md", store.path("knowledge/pay.md")).unwrap();
+    store.ok("view --out ../page.html");
+    assert_lacks("the page", &store.read("../page.html"), &["walrus"]);
+
+    store.write("strata.toml", "store = 'private'\n");
+    for arguments in ["view --out ../page.html", "export --out ../bundle"] {
+        assert_has(&store.refused(arguments), "strata trust");
+    }
+    store.ok("trust");
+    store.ok("view --out ../page.html");
+}
+
 #[test]
 fn a_mask_is_not_written_over_what_it_hides() {
     let store = careless();
@@ -115,6 +133,8 @@ fn a_trace_leaves_out_what_was_written_to_an_ignored_file() {
         json!({"file_path": store.path(".env"), "content": "A=walrus"}),
         json!({"file_path": "secrets/a", "edits": [{"new_string": "walrus"}]}),
         json!({"command": "echo A=walrus >> .env"}),
+        json!({"command": "cd secrets && echo walrus > key.txt"}),
+        json!({"relative_path": ".env", "content": "A=walrus"}),
         json!({"input": "*** Update File: .env\n+A=walrus\n*** Update File: a.py\n+kept()"}),
         json!({"edits": [{"new_string": format!("# The token\n{}", token())}]}),
     ];

@@ -45,6 +45,30 @@ fn a_constant_that_was_renamed_along_with_its_uses_is_fixed() {
 }
 
 #[test]
+fn a_name_that_no_longer_works_as_the_old_one_did_is_not_written() {
+    let body = "(query):\n    return database.users.matching(query)\n";
+    let guide = "Set `MIN_TOKENS`.\n\nCall `list_users`.\n\nRun `./tools/go.py --all`.\n";
+    let shop = Sandbox::repository();
+    shop.write("AGENTS.md", guide);
+    shop.write("users.py", format!("@require_admin\ndef list_users{body}"));
+    shop.write(
+        "limit.js",
+        "const MIN_TOKENS = process.env.MIN_TOKENS;\nfetch(docs, MIN_TOKENS);\n",
+    );
+    shop.script("tools/go.py", "deploy(site)\n");
+    shop.commit("Start");
+    shop.edit("limit.js", "process.env.MIN_TOKENS", "1000");
+    shop.commit("Drop the setting");
+    shop.write("limit.js", shop.read("limit.js").replace("MIN_TOKENS", "FEWEST"));
+    shop.write("users.py", format!("@public\ndef dump_users{body}"));
+    shop.git("rm -q tools/go.py");
+    shop.write("bin/go.py", "deploy(site)\n");
+    shop.commit("Rename");
+    assert_eq!(shop.json("audit --fix")["findings"].as_array().unwrap().len(), 3);
+    assert_eq!(shop.read("AGENTS.md"), guide);
+}
+
+#[test]
 fn a_fix_to_an_entry_is_logged_and_followed_by_the_briefing() {
     let store = Sandbox::new("ship  body: Run `scripts/deploy.sh`.\nfriday  depends_on: ship");
     store.write("scripts/deploy.sh", "rsync -a site/ host:\n");

@@ -122,6 +122,25 @@ fn an_agent_must_read_again_what_changed_before_it_proposed_or_confirmed() {
 }
 
 #[test]
+fn a_line_or_a_flag_does_not_count_as_reading_what_it_leaves_out() {
+    for (tool, arguments) in [("briefing", json!({})), ("search", json!({"query": "retry"}))] {
+        let store = flagged();
+        let mut mcp = Mcp::start(&store);
+        mcp.call(tool, arguments.clone());
+        store.ok("disprove safe --why Wrong");
+        mcp.call(tool, arguments);
+        let verdict = json!({"id": "retry", "why": "Checked"});
+        assert_has(&mcp.refused("still_holds", verdict), "since you read it");
+
+        mcp.call("show", json!({"id": "retry"}));
+        store.ok("amend retry --body Mine --why More");
+        mcp.call("review_queue", json!({}));
+        let amendment = json!({"id": "retry", "body": "Theirs", "why": "Other"});
+        assert_has(&mcp.refused("amend", amendment), "since you read it");
+    }
+}
+
+#[test]
 fn an_agent_need_not_read_again_what_its_own_write_changed() {
     let store = flagged();
     let mut mcp = Mcp::start(&store);

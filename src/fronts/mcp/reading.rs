@@ -10,6 +10,7 @@ use super::tool::{Call, Reply, Tool, date};
 use crate::pure::error::{Error, Result};
 use crate::pure::search::Query;
 use crate::world::ops::View;
+use crate::world::ops::common::grounds::Shown;
 use crate::world::ops::ledger::attempt::{is_open, note_hits};
 use crate::world::ops::querying::list::Filter;
 use crate::world::ops::querying::{brief, search, show};
@@ -97,6 +98,7 @@ impl Tool for Briefing {
             let view = call.store.view(call.context)?;
             (view, brief::brief(call.context, view, &request)?)
         };
+        call.client.readings.note_lines(view, &briefing.entries);
         let entries: Vec<_> =
             briefing.entries.iter().map(|id| cited(view, id, json!({}))).collect();
         Ok(Reply::of(
@@ -115,11 +117,12 @@ impl Tool for Search {
         let query = Query::parse(&self.query)?;
         let request = search::Request { query, limit: limit(self.limit), filter, explain: false };
         let attempt = call.client.attempt.as_deref().filter(|id| is_open(call.context, id));
-        let results = call
-            .store
-            .searcher(call.context)?
-            .search(&request, |view, hits| note_hits(call.context, view, attempt, hits))?;
-        call.client.has_read(results.hits.iter().map(|hit| &hit.summary.name));
+        let searcher = call.store.searcher(call.context)?;
+        let results =
+            searcher.search(&request, |view, hits| note_hits(call.context, view, attempt, hits))?;
+        let hits = || results.hits.iter().map(|hit| &hit.summary.name);
+        call.client.has_read(hits());
+        call.client.readings.note_lines(searcher.view, hits());
         Ok(Reply::of(results))
     }
 }
@@ -132,7 +135,7 @@ impl Tool for Show {
         // A third of a result leaves room for JSON's escapes and for the rest of the entry.
         let (offset, body_bytes) = (self.offset.unwrap_or(0), limit_for(call.agent) / 3);
         let mut show = |id: &String, page_bytes| {
-            call.client.readings.note(view, &[view.corpus.lookup(id)?]);
+            call.client.readings.note(view, &[view.corpus.lookup(id)?], Shown::Whole);
             let shown = show::show(view, id)?;
             call.client.has_read([&shown.summary.name]);
             Ok(page_of(view, shown, offset..offset.saturating_add(page_bytes)))
@@ -180,7 +183,8 @@ impl Tool for ReviewQueue {
         let total = flagged.len();
         let mut page: Vec<_> =
             flagged.into_iter().skip(self.offset.unwrap_or(0)).take(limit(self.limit)).collect();
-        call.client.readings.note(view, &Vec::from_iter(page.iter().map(|item| item.entry)));
+        let entries = Vec::from_iter(page.iter().map(|item| item.entry));
+        call.client.readings.note(view, &entries, Shown::Flag);
         // The queue itself comes from the files, and is no less true where Git fails.
         let warning = triage::triage(call.context, view, &mut page, Audience::Local)
             .map_or_else(Some, |warning| warning.map(Error::new));

@@ -117,6 +117,6 @@ impl Call<'_> {
         }
         let names = some_of(outdated, 5);
         Err(Error::new(format!("{names} or what it rests on has changed since you read it"))
-            .help("read it again with `show` or `review_queue`, then propose what is right now"))
+            .help("read it again with `show`, then propose what is right now"))
     }
 }

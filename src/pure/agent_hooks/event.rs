@@ -22,8 +22,7 @@ const EDITING_TOOLS: [&str; 10] = [
     "write_file",
 ];
 const SHELL_TOOLS: [&str; 4] = ["bash", "powershell", "run_shell_command", "shell"];
-pub(super) const PATH_ARGUMENTS: [&str; 5] =
-    ["file_path", "filePath", "path", "notebook_path", "target_file"];
+const PATH_ARGUMENTS: [&str; 5] = ["file_path", "filePath", "path", "notebook_path", "target_file"];
 /// Git commands that bring other people's changes, or earlier ones, into the working tree.
 const CHECKOUT_COMMANDS: [&str; 6] = ["checkout", "merge", "pull", "rebase", "stash", "switch"];
 const MAX_PATHS: usize = 64;

@@ -5,9 +5,8 @@
 
 use serde_json::Value;
 
-use super::event::{PATH_ARGUMENTS, shell_words};
 use super::note::without_notes;
-use super::patches::{self, NOT_SHOWN};
+use super::patches::{self, NOT_SHOWN, files_filled_by};
 
 /// Tells whether Git ignores a path, as an agent wrote it.
 pub type IsIgnored<'a> = &'a dyn Fn(&str) -> bool;
@@ -81,7 +80,9 @@ fn plain(name: &str, value: &Value, is_ignored: IsIgnored<'_>) -> String {
     };
     match value {
         Value::Object(arguments) => {
-            let mut paths = PATH_ARGUMENTS.iter().filter_map(|name| arguments.get(*name)?.as_str());
+            let is_a_path = |name: &str| ["path", "file"].iter().any(|word| name.contains(word));
+            let named = arguments.iter().filter(|(name, _)| is_a_path(&name.to_lowercase()));
+            let mut paths = named.filter_map(|(_, value)| value.as_str());
             match paths.find(|path| is_ignored(path)) {
                 Some(path) => format!("\n  {path} {NOT_SHOWN}"),
                 None => arguments.iter().map(|(name, it)| plain(name, it, is_ignored)).collect(),
@@ -97,22 +98,6 @@ fn plain(name: &str, value: &Value, is_ignored: IsIgnored<'_>) -> String {
         },
         other => line(&other.to_string()),
     }
-}
-
-/// The files that a shell command may fill with text that is in the command itself. A program whose
-/// output is only sent to a log does not count.
-fn files_filled_by(command: &str) -> Vec<&str> {
-    const EDITORS: [&str; 7] = ["sed", "perl", "tee", "open", "writeFileSync", "yq", "Set-Content"];
-    let words = shell_words(command);
-    if words.iter().any(|word| EDITORS.iter().any(|editor| word.rsplit('.').next() == Some(editor)))
-    {
-        return words.into_iter().filter(|word| word.contains(['.', '/'])).collect();
-    }
-    if !command.contains("<<") && !words.iter().any(|word| matches!(*word, "echo" | "printf")) {
-        return Vec::new();
-    }
-    let redirected = command.split('>').skip(1).filter_map(|rest| rest.lines().next());
-    redirected.filter_map(|rest| shell_words(rest).first().copied()).collect()
 }
 
 /// Clients put their own context into the user's turn: in a tag, or under a heading.

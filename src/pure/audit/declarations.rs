@@ -187,8 +187,16 @@ pub fn only_declaration(name: &str, text: &str) -> Option<String> {
     let [span] = &declarations_of(name, text).collect::<Vec<_>>()[..] else { return None };
     let (before, after) = line_around(text, span.clone())?;
     let first = format!("{}{name}{after}", before.trim_start());
-    let lines: Vec<&str> = [&*first].into_iter().chain(body(&text[span.end..], before)).collect();
-    Some(lines.join("\n"))
+    let above = text[..span.start - before.len()].lines().rev().map(str::trim);
+    let decorators = above.take_while(|line| line.starts_with('@') || line.starts_with("#["));
+    let lines = [&*first].into_iter().chain(body(&text[span.end..], before)).chain(decorators);
+    Some(lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// Whether `text` reads `name` from the environment.
+pub fn is_setting(name: &str, text: &str) -> bool {
+    let mut lines = declarations_of(name, text).filter_map(|span| line_around(text, span));
+    lines.any(|(before, _)| reads_environment(before.trim()))
 }
 
 /// What `name`, declared in `old`, is called in `new`: the only new name whose declaration opens

@@ -10,6 +10,7 @@ use super::declarations::{Finder, is_comment, is_declaration};
 use super::documents::is_document;
 use super::likeness::{Lines, RENAMED};
 use super::paths::{file_name, folder_of, stem};
+use crate::pure::mentions::extension;
 
 /// A file with one of these names is known by its folder.
 const COMMON_STEMS: &[&str] = &[
@@ -114,18 +115,32 @@ const TELLING_USE: usize = 2;
 /// A file's path and its text.
 pub type File<'a> = (&'a str, &'a str);
 
-/// Whether a file that one change deleted is surely the file that it added. `uses_were_renamed` says
-/// whether the change also put the new name where the old one was used.
-pub fn is_same_file(old: File<'_>, new: File<'_>, uses_were_renamed: impl Fn() -> bool) -> bool {
+/// Whether a file that one change deleted is surely the file that it added. `is_run` says whether a
+/// document has it in a command, and `uses_were_renamed` whether the change also put the new name
+/// where the old one was used.
+pub fn is_same_file(
+    old: File<'_>,
+    new: File<'_>,
+    is_run: bool,
+    uses_were_renamed: impl Fn() -> bool,
+) -> bool {
     let [old_code, new_code] = [old, new].map(particular_lines);
     let keeps_its_name = keeps_its_name(old.0, new.0);
     if old_code.is_empty() {
         return keeps_its_name && new_code.is_empty();
     }
+    // One changed word can point a script at another database.
+    if is_run || is_script(old) {
+        return old_code == new_code;
+    }
     let likeness = Lines::of(&old_code.join("\n")).likeness(&Lines::of(&new_code.join("\n")));
-    let kept: HashSet<&str> = new_code.iter().copied().collect();
+    let kept: HashSet<&String> = new_code.iter().collect();
     let was_only_added_to = likeness >= 0.8 && old_code.iter().all(|line| kept.contains(line));
     was_only_added_to || likeness >= RENAMED && (keeps_its_name || uses_were_renamed())
+}
+
+fn is_script((path, text): File<'_>) -> bool {
+    text.starts_with("#!") || matches!(extension(path), Some("sh" | "bash" | "bat" | "ps1" | "sql"))
 }
 
 fn keeps_its_name(old: &str, new: &str) -> bool {
@@ -135,10 +150,11 @@ fn keeps_its_name(old: &str, new: &str) -> bool {
         && (!is_common || file_name(folder_of(old)) == file_name(folder_of(new)))
 }
 
-/// A file's lines, without those that many files share or that a move changes.
-fn particular_lines((path, text): File<'_>) -> Vec<&str> {
-    let is_shared = |line: &&str| !is_document(path) && (is_comment(line) || is_import(line));
-    text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_shared(line)).collect()
+/// A file's lines, without the comments that many files share, or the steps of a path that a move changes.
+fn particular_lines((path, text): File<'_>) -> Vec<String> {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let particular = lines.filter(|line| is_document(path) || !is_comment(line));
+    particular.map(|line| line.replace("../", "").replace("./", "")).collect()
 }
 
 fn is_import(line: &str) -> bool {

@@ -59,7 +59,14 @@ pub fn runs_the_same(runner: Runner, name: &str, old: &str, new_name: &str, new:
     let is_same =
         |part| before.get(&format!("{part}{name}")) == after.get(&format!("{part}{new_name}"));
     let uses_its_name = |runs: &String| runs.contains("$@") || runs.contains("npm_lifecycle_event");
-    ["pre", "", "post"].into_iter().all(is_same) && !before.get(name).is_some_and(uses_its_name)
+    ["pre", "", "post"].into_iter().all(is_same)
+        && !before.get(name).is_some_and(uses_its_name)
+        && (runner == Runner::Package || variables(old).eq(variables(new)))
+}
+
+/// The lines of a Makefile or a justfile that set something which its recipes may use.
+fn variables(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| line.contains('=') && !line.starts_with([' ', '\t', '#']))
 }
 
 fn package_table(text: &str, keys: &[&str]) -> BTreeMap<String, String> {

@@ -136,6 +136,7 @@ fn a_new_command_runs_the_same_script() {
     assert!(is_same(Runner::Make, "a: x # Old\n\tgo\n", "b: x # New\n\tgo\n"));
     assert!(!is_same(Runner::Make, "a: backup\n\tgo\n", "b: wipe\n\tgo\n"));
     assert!(!is_same(Runner::Make, "a:\n\t./$@.sh\n", "b:\n\t./$@.sh\n"));
+    assert!(!is_same(Runner::Make, "DB=test\na:\n\tgo $(DB)\n", "DB=live\nb:\n\tgo $(DB)\n"));
     let with_a_guard = r#"{"scripts": {"prea": "check", "a": "go"}}"#;
     assert!(!is_same(
         Runner::Package,
@@ -149,16 +150,23 @@ fn a_file_is_surely_renamed_only_if_what_is_its_own_came_along() {
     let setup = "# Licensed to all\nset -eu\ncd /srv/shop\nload_settings --all\n";
     let (backup, wipe) = (format!("{setup}pg_dump shop\n"), format!("{setup}dropdb shop\n"));
     let is_same =
-        |old, new, text: &str| renames::is_same_file((old, &backup), (new, text), || false);
+        |old, new, text: &str| renames::is_same_file((old, &backup), (new, text), false, || false);
+    let edited = backup.replace("pg_dump shop", "pg_dump mall");
     assert!(is_same("backup.sh", "save.sh", &backup.replace("to all", "to some")));
-    assert!(is_same(
-        "backup.sh",
-        "tools/backup.sh",
-        &backup.replace("shop\n", "mall\n").replace("/srv/mall", "/srv/shop")
+    assert!(is_same("backup.py", "tools/backup.py", &edited));
+    assert!(!is_same("staging/backup.sh", "prod/backup.sh", &edited));
+    assert!(!is_same("backup.py", "wipe.py", &wipe));
+    assert!(!is_same("backup/run.py", "wipe/run.py", &wipe));
+    let with = |import| format!("import {{ db }} from '{import}';\n{backup}");
+    let is_same =
+        |new| renames::is_same_file(("a.js", &with("./test")), ("b.js", &with(new)), true, || true);
+    assert!(is_same("../test") && !is_same("./live"));
+    assert!(!renames::is_same_file(
+        ("a.py", "# Licence\n"),
+        ("b.py", "# Licence\n"),
+        false,
+        || true
     ));
-    assert!(!is_same("backup.sh", "wipe.sh", &wipe));
-    assert!(!is_same("backup/run.sh", "wipe/run.sh", &wipe));
-    assert!(!renames::is_same_file(("a.py", "# Licence\n"), ("b.py", "# Licence\n"), || true));
 }
 
 #[test]

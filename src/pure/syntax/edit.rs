@@ -1,6 +1,5 @@
 //! Lossless edits to one file. Each is read back, and refused unless it did just what it meant to.
 
-use super::decode::can_read;
 use super::emit::{Data, fence, laid_out_body};
 use super::encoding::{self, Encoding};
 use super::properties::{self, PropertySplicer};
@@ -78,7 +77,7 @@ impl<'c> Editor<'c> {
         let is_foreign = |field: &&Pair<'_>| {
             !field.value.is_blank()
                 && !is_only_borrowed(field, key, self.config)
-                && !can_read(key, &field.value, document.split.form, self.config)
+                && !document.can_read(key, &field.value, self.config)
         };
         if let Some(field) = document.fields_for(key, self.config).find(is_foreign) {
             let why =

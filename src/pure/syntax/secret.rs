@@ -165,6 +165,16 @@ fn tokens_in(text: &str, word: Range<usize>) -> Vec<Secret> {
         let is_real = whole.rsplit('/').next().is_some_and(looks_random);
         return if is_real { vec![webhook] } else { Vec::new() };
     }
+    if before.ends_with('\\') && whole.starts_with('_') {
+        // A Markdown formatter writes `ghp\_…`.
+        let near =
+            &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_SAMPLE))..];
+        let is_part = |c: char| c.is_ascii_alphanumeric() || "\\_".contains(c);
+        let start = word.start - (near.len() - near.trim_end_matches(is_part).len());
+        if let Some(kind) = issuer(&text[start..word.end].replace('\\', "")) {
+            return vec![Secret { kind, span: start..word.end }];
+        }
+    }
     let mut found = Vec::new();
     let mut part_start = word.start;
     for part in whole.split(['/', '+']) {
@@ -227,14 +237,17 @@ fn issuer(word: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether `before` ends as `API_KEY="` or `Authorization: Bearer ` does.
+/// Whether `before` ends as `API_KEY="` or `Authorization: Bearer ` does. The value may be on the
+/// next line, or in a pair such as `name: API_KEY` and `value:`.
 fn names_a_secret(before: &str) -> bool {
-    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(40))..];
-    let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', '\\', ':', '=']);
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(120))..];
+    let is_between = |c: char| c.is_ascii_whitespace() || "\"'`\\:=,".contains(c);
+    let name = before.trim_end_matches(is_between);
     let is_scheme = name.ends_with("Bearer") || name.ends_with(": Basic");
     if !before[name.len()..].contains([':', '=']) && !is_scheme {
         return false;
     }
+    let name = name.strip_suffix("value").map_or(name, |name| name.trim_end_matches(is_between));
     let backwards = name.bytes().rev().filter(|byte| !b"_- ".contains(byte));
     let backwards = backwards.map(|byte| byte.to_ascii_lowercase());
     SETTINGS.iter().any(|setting| backwards.clone().take(setting.len()).eq(setting.bytes().rev()))
@@ -369,6 +382,18 @@ mod tests {
         }
         let nested = serde_json::json!(format!(r#"{{"api_key": "{}"}}"#, random(40))).to_string();
         assert_eq!(mask(&nested), r#""{\"api_key\": \"[redacted credential]\"}""#);
+    }
+
+    #[test]
+    fn a_secret_is_found_as_formatters_lay_it_out() {
+        for before in [
+            "const API_KEY =\n  \"",
+            "- name: API_KEY\n  value: ",
+            r#"{"name":"api_key","value":""#,
+            r"Use ghp\_",
+        ] {
+            assert_eq!(find(&format!("{before}{}", random(36))).len(), 1, "{before}");
+        }
     }
 
     #[test]

@@ -160,8 +160,12 @@ impl Walker<'_> {
         if is_link && let Some(watches) = self.watches {
             watches.add_blind_spot();
         }
-        let target =
-            is_link.then(|| canonical(&child.path()).ok().filter(|real| self.project.holds(real)));
+        // A link comes with a pull, and must not turn a private file into an entry.
+        let may_follow = |real: &PathBuf| {
+            self.project.holds(real)
+                && (real.starts_with(self.real_store) || !self.project.ignore_test()(real))
+        };
+        let target = is_link.then(|| canonical(&child.path()).ok().filter(may_follow));
         let is_listed_anyway = |real: &PathBuf| {
             real.starts_with(self.real_store)
                 || entered.iter().any(|folder| folder.starts_with(real))

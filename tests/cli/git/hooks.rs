@@ -88,6 +88,20 @@ fn a_hook_that_goes_by_its_own_name_is_left_in_place_with_advice() {
 }
 
 #[test]
+fn so_is_one_that_loads_other_code_or_is_in_two_languages() {
+    for theirs in [
+        "#!/usr/bin/env python3\nfrom checks import main\nmain()\n",
+        "#!/usr/bin/env node\nconst checks = require('./checks');\n",
+        "#!/bin/sh\n\"exec\" \"python3\" \"$0\" \"$@\"\nprint('theirs')\n",
+    ] {
+        let store = Sandbox::new(CHAIN);
+        store.script(".git/hooks/pre-commit", theirs);
+        assert_has(&store.ok("hooks install"), "strata lint --staged");
+        assert_eq!(store.read(".git/hooks/pre-commit"), theirs);
+    }
+}
+
+#[test]
 fn the_block_is_taken_out_wherever_it_was_moved() {
     let store = hooked(CHAIN);
     let ours = store.read(".git/hooks/pre-commit");

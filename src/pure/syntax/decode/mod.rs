@@ -227,9 +227,11 @@ fn mask_secrets(entry: &mut Entry) {
     }
 }
 
-/// Whether a value can be read as this key's.
-pub(super) fn can_read(key: Key, value: &Node<'_>, form: Form, config: &Config) -> bool {
-    let mut reader = Reader { config, form, entry: Entry::default(), seen: 0 };
-    reader.value(key, value);
-    reader.entry.faults.is_empty()
+impl Document<'_> {
+    /// Whether one of its values can be read as this key's.
+    pub fn can_read(&self, key: Key, value: &Node<'_>, config: &Config) -> bool {
+        let mut reader = Reader { config, form: self.split.form, entry: Entry::default(), seen: 0 };
+        reader.value(key, value);
+        reader.entry.faults.is_empty()
+    }
 }

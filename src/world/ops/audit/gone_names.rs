@@ -21,6 +21,8 @@ struct Ending {
     commit: usize,
     now: Option<String>,
     is_sure: bool,
+    /// Whether the code reads that name from the environment.
+    is_setting: bool,
 }
 
 pub struct Names<'a> {
@@ -149,10 +151,12 @@ impl<'a> Names<'a> {
     pub fn fate(&mut self, suspect: Suspect<'a>, writing: &Edit) -> Result<Option<Fate>> {
         let name = &suspect.mention.name;
         let homes: Vec<_> = self.homes.get(name).into_iter().flatten().cloned().collect();
-        let mut declarations = 0;
+        let (mut declarations, mut was_setting) = (0, false);
         for path in &homes {
-            if self.is_declared(name, path, self.past.file(writing.commit, path)?)? {
+            let blob = self.past.file(writing.commit, path)?;
+            if self.is_declared(name, path, blob)? {
                 declarations += 1;
+                was_setting |= declarations::is_setting(word(name), &self.past.text(blob)?);
             }
         }
         if declarations == 0 {
@@ -162,11 +166,12 @@ impl<'a> Names<'a> {
             let ending = self.ending(name, homes)?;
             self.endings.insert(name, ending);
         }
-        let Some(Ending { commit, now, is_sure }) = self.endings[name].clone() else {
+        let Some(Ending { commit, now, is_sure, is_setting }) = self.endings[name].clone() else {
             return Ok(None);
         };
         // Where several files declared it, the document may have meant another one.
-        let (text, old, is_sure) = (suspect.text(), word(name), is_sure && declarations == 1);
+        let is_sure = is_sure && declarations == 1 && is_setting == was_setting;
+        let (text, old) = (suspect.text(), word(name));
         let (kind, now) = match name {
             Name::Command(runner, _) => {
                 (Kind::GoneCommand, now.and_then(|new| spelling::command(*runner, text, old, &new)))
@@ -197,16 +202,19 @@ impl<'a> Names<'a> {
         for _ in 0..MOST_STEPS {
             let Some((new_name, home, is_sure_step)) = self.renamed(&name, removal)? else { break };
             is_sure &= is_sure_step;
+            let newest = self.past.log.edits_to(&home).next().and_then(|edit| edit.new);
             match self.follow(&new_name, vec![home])? {
                 Trail::Present => {
                     let now = Some(word(&new_name).to_owned());
-                    return Ok(Some(Ending { commit: first.commit, now, is_sure }));
+                    let is_setting =
+                        declarations::is_setting(word(&new_name), &self.past.text(newest)?);
+                    return Ok(Some(Ending { commit: first.commit, now, is_sure, is_setting }));
                 }
                 Trail::Removed(next) => (name, removal) = (new_name, next),
                 Trail::Lost => break,
             }
         }
-        Ok(Some(Ending { commit: first.commit, now: None, is_sure: false }))
+        Ok(Some(Ending { commit: first.commit, now: None, is_sure: false, is_setting: false }))
     }
 
     /// Follows a name from file to file, to the last edit that removed it.

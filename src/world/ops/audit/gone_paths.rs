@@ -9,8 +9,9 @@ use crate::pure::audit::documents::{is_document, is_foreign};
 use crate::pure::audit::paths::{Listing, file_name, meanings};
 use crate::pure::audit::spelling::{self, Move};
 use crate::pure::error::Result;
-use crate::pure::mentions::{Name, is_source_file};
+use crate::pure::mentions::{Name, Usage, is_source_file};
 use crate::world::store::git::Edit;
+use crate::world::store::hooks::is_executable;
 
 /// A file may be moved back and forth, so a chain of renames needs an end.
 const MOST_RENAMES: usize = 20;
@@ -32,10 +33,12 @@ pub fn fate(
 
     // The document may have moved along with the file. Then the move that broke it is a later one.
     let mut broken_by = None;
+    let is_run = matches!(suspect.mention.usage, Usage::Run | Usage::Passed);
     let (mut now, mut is_sure, mut since) = (Some(meant), true, writing.commit);
     for _ in 0..MOST_RENAMES {
         let Some(path) = now.take_if(|path| !today.contains(path)) else { break };
-        let Some(Removal { commit, next, is_sure: is_sure_step }) = removal(past, &path, since)?
+        let Some(Removal { commit, next, is_sure: is_sure_step }) =
+            removal(past, &path, since, is_run)?
         else {
             break;
         };
@@ -50,6 +53,8 @@ pub fn fate(
     let now = now.filter(|path| today.contains(path));
     // Another file may have taken that name since.
     is_sure &= now.iter().all(|path| deletions_since(past, path, since).next().is_none());
+    let can_be_run = |path: &String| is_executable(&past.repo.top().join(path));
+    is_sure &= suspect.mention.usage != Usage::Run || now.iter().all(can_be_run);
     let respell = |new: &String| {
         let moved = Move { old: &target, new };
         spelling::path(suspect.mention, suspect.text(), &suspect.document.path, moved, today)
@@ -111,13 +116,13 @@ fn deletions_since<'p>(
 }
 
 /// `since` is a commit in which the path was the thing that is being followed.
-fn removal(past: &Past, path: &str, since: usize) -> Result<Option<Removal>> {
+fn removal(past: &Past, path: &str, since: usize, is_run: bool) -> Result<Option<Removal>> {
     let last_deletion = |file: &str| past.log.edits_to(file).find(|edit| edit.new.is_none());
     if let Some(deletion) = last_deletion(path) {
         let addition = past.counterpart(deletion)?;
         let is_sure = match addition {
             Some(addition) if deletions_since(past, path, since).count() == 1 => {
-                past.is_sure_move(deletion, addition)?
+                past.is_sure_move(deletion, addition, is_run)?
             }
             _ => false,
         };
@@ -139,7 +144,10 @@ fn removal(past: &Past, path: &str, since: usize) -> Result<Option<Removal>> {
         if let Some(addition) = past.counterpart(deletion)?
             && let Some(folder) = addition.path.strip_suffix(inside)
         {
-            destinations.entry(folder).or_default().push(past.is_sure_move(deletion, addition)?);
+            destinations
+                .entry(folder)
+                .or_default()
+                .push(past.is_sure_move(deletion, addition, is_run)?);
         }
     }
     let most = destinations.into_iter().find(|(_, moves)| 2 * moves.len() > sample.len());

@@ -160,7 +160,7 @@ impl Past {
     }
 
     /// Whether a deletion and the addition that is its counterpart are surely one file.
-    pub fn is_sure_move(&self, deletion: &Edit, addition: &Edit) -> Result<bool> {
+    pub fn is_sure_move(&self, deletion: &Edit, addition: &Edit, is_run: bool) -> Result<bool> {
         let shared_ending = |one: &Edit, other: &Edit| {
             one.path.rsplit('/').zip(other.path.rsplit('/')).take_while(|(a, b)| a == b).count()
         };
@@ -190,7 +190,12 @@ impl Past {
                 || old_name != new_name
                     && self.were_uses_renamed(deletion.commit, old_name, new_name)
         };
-        Ok(renames::is_same_file((&deletion.path, &old), (&addition.path, &new), uses_were_renamed))
+        Ok(renames::is_same_file(
+            (&deletion.path, &old),
+            (&addition.path, &new),
+            is_run,
+            uses_were_renamed,
+        ))
     }
 
     /// Whether a commit put one name in the place of another, in code that it otherwise left alone.

@@ -145,36 +145,64 @@ impl FromStr for Seen {
     }
 }
 
+/// How much of an entry a judge was given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shown {
+    Whole,
+    /// Its premises and all about its flag, but not its body.
+    Flag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Reading {
+    own_words: u32,
+    premises_and_flag: u32,
+}
+
 /// How each of some entries was when a judge last read it.
 #[derive(Clone, Debug, Default)]
-pub struct Readings(HashMap<Id, Seen>);
+pub struct Readings(HashMap<Id, Reading>);
 
 impl Readings {
     pub fn of(view: &View, entries: &[Ix]) -> Self {
         let mut readings = Self::default();
-        readings.note(view, entries);
+        readings.note(view, entries, Shown::Whole);
         readings
     }
 
-    pub fn note(&mut self, view: &View, entries: &[Ix]) {
-        for (&ix, mut grounds) in entries.iter().zip(view.causes_to_judge(entries)) {
-            grounds.extend(claims(&view.corpus, ix));
-            grounds.extend(values(&view.corpus, ix, Key::ALL));
-            let hash = xxh3_64(serde_json::json!(grounds).to_string().as_bytes());
-            self.0.insert(unique_name(&view.corpus, ix), Seen(hash as u32));
+    /// For the lines of a briefing or a search, which never count as reading an entry again.
+    pub fn note_lines<'i>(&mut self, view: &View, ids: impl IntoIterator<Item = &'i Id>) {
+        let unread = ids.into_iter().filter(|id| !self.0.contains_key(*id));
+        let entries: Vec<Ix> = unread.flat_map(|id| view.corpus.find(id)).collect();
+        self.note(view, &entries, Shown::Flag);
+    }
+
+    pub fn note(&mut self, view: &View, entries: &[Ix], shown: Shown) {
+        let corpus = &view.corpus;
+        let hash = |grounds| xxh3_64(serde_json::json!(grounds).to_string().as_bytes()) as u32;
+        for (&ix, mut around) in entries.iter().zip(view.causes_to_judge(entries)) {
+            around.extend(claims(corpus, ix));
+            let mut own = values(corpus, ix, Key::ALL);
+            own.extend(around.remove_entry(corpus.name(ix).as_str()));
+            let now = Reading { own_words: hash(own), premises_and_flag: hash(around) };
+            let known = self.0.entry(unique_name(corpus, ix)).or_insert(now);
+            known.premises_and_flag = now.premises_and_flag;
+            if shown == Shown::Whole {
+                known.own_words = now.own_words;
+            }
         }
     }
 
     /// What was seen of some entries together, in any order.
     pub fn seen(&self, view: &View, entries: &[Ix]) -> Seen {
         let each = entries.iter().filter_map(|ix| self.0.get(&unique_name(&view.corpus, *ix)));
-        Seen(each.fold(0, |sum, seen| sum.wrapping_add(seen.0)))
+        Seen(each.fold(0, |sum, it| sum.wrapping_add(it.own_words ^ it.premises_and_flag)))
     }
 
     /// Those of `entries` that were read, and are now otherwise.
     pub fn outdated(&self, view: &View, entries: &[Ix]) -> Vec<Id> {
         let now = Self::of(view, entries).0.into_iter();
-        let differs = |(id, now): &(Id, Seen)| self.0.get(id).is_some_and(|then| then != now);
+        let differs = |(id, now): &(Id, Reading)| self.0.get(id).is_some_and(|then| then != now);
         now.filter(differs).map(|(id, _)| id).collect()
     }
 

@@ -41,6 +41,7 @@ pub fn trust(context: &Context) -> Result<Trusted> {
     allowed.extend(config.judge.permissions("judge"));
     allowed.extend(config.backup.archive_permissions());
     allowed.extend(config.backup.push_permission());
+    allowed.extend(publishing_permission(project));
     if !context.dry_run {
         project.set_trusted(&allowed.iter().map(Permission::hash).collect())?;
     }
@@ -102,6 +103,12 @@ impl Context {
             command.option("-C", root.display())
         }
     }
+}
+
+/// A store that Git ignores did not come with the clone, so it takes trust to publish it.
+pub fn publishing_permission(project: &Project) -> Option<Permission> {
+    let store = project.locate(&project.config.store).ok()?;
+    project.ignore_test()(&store).then(|| Permission::new("store", store.display()))
 }
 
 /// A channel needs trust to run a command, or to read what did not come with the clone.

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use self::basis::{Basis, Rehearsal, Step, draft_all, rehearse, stale};
 pub use self::requests::Write;
 use self::write::{can_see, destination, stamping};
-use super::common::grounds::Readings;
+use super::common::grounds::{Readings, Shown};
 use super::editing::advice::Advice;
 use super::querying::search::Searcher;
 use super::{Context, Written};
@@ -184,7 +184,8 @@ impl Proposal {
             let (steps, basis) = draft_all(&chosen, draft, agent)?;
             basis.must_be(&expected)?;
             let view = draft.refresh();
-            updated.note(view, &Vec::from_iter(current.iter().flat_map(|id| view.corpus.find(id))));
+            let entries = Vec::from_iter(current.iter().flat_map(|id| view.corpus.find(id)));
+            updated.note(view, &entries, Shown::Whole);
             Ok(joint_result(steps, &scope, is_mounted))
         })?;
         if !written.dry_run {

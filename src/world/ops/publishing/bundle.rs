@@ -11,6 +11,7 @@ use crate::pure::error::{Error, Result};
 use crate::pure::model::{Fault, Rule};
 use crate::pure::okf::Bundle;
 use crate::pure::syntax::{MAX_ENTRY_BYTES, text_of};
+use crate::world::ops::common::trust::publishing_permission;
 use crate::world::ops::{Context, View};
 use crate::world::store::export_folder;
 
@@ -41,6 +42,7 @@ pub fn export_bundle(context: &Context, dir: &Path, typed: &Path) -> Result<Expo
         return Err(Error::new(refusal).help("choose another --out, or name it under `exclude`"));
     }
 
+    context.require_trust(publishing_permission(project).as_slice())?;
     // Held until the bodies are read too.
     let _lock = project.lock_for_reading()?;
     let view = context.view_under_lock()?;

@@ -97,7 +97,38 @@ pub fn is_shell(script: &str) -> bool {
     let Some(shebang) = script.lines().next().and_then(|line| line.strip_prefix("#!")) else {
         return true;
     };
-    shebang.split(['/', ' ']).any(|word| matches!(word, "sh" | "bash" | "dash" | "zsh" | "ksh"))
+    // A script in two languages hands itself to the other in a line that the other takes for a string.
+    let mut lines = script.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_also_another =
+        lines.next().is_some_and(|first| first.starts_with(['"', '\''])) && script.contains("exec");
+    let is_a_shell = |word| matches!(word, "sh" | "bash" | "dash" | "zsh" | "ksh");
+    shebang.split(['/', ' ']).any(is_a_shell) && !is_also_another
+}
+
+/// Whether a line brings in code that is not the language's own, and so cannot be looked into.
+fn loads_other_code(line: &str) -> bool {
+    const STANDARD: [&str; 12] = [
+        "child_process",
+        "fs",
+        "json",
+        "os",
+        "path",
+        "pathlib",
+        "re",
+        "shutil",
+        "strict",
+        "subprocess",
+        "sys",
+        "warnings",
+    ];
+    let line = line.trim_start();
+    let openings = [". ", "source ", "from ", "import ", "use ", "load ", "require"];
+    let loaded = openings.iter().find_map(|opening| line.strip_prefix(opening));
+    loaded.or(line.split_once("require(").map(|(_, rest)| rest)).is_some_and(|loaded| {
+        let names = loaded.split(" import ").next().unwrap_or_default();
+        let mut words = names.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| !word.is_empty() && !STANDARD.contains(&word))
+    })
 }
 
 /// Whether a script, in any usual language, may go by the name that it is called by.
@@ -116,5 +147,5 @@ pub fn reads_its_own_name(script: &str) -> bool {
         "status filename",
     ];
     let script = script.to_lowercase();
-    SIGNS.iter().any(|sign| script.contains(sign))
+    SIGNS.iter().any(|sign| script.contains(sign)) || script.lines().any(loads_other_code)
 }

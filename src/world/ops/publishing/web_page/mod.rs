@@ -11,6 +11,7 @@ use crate::pure::error::{Error, Result};
 use crate::pure::ledger::tallies;
 use crate::pure::web_page::{Source, render};
 use crate::world::ops::Context;
+use crate::world::ops::common::trust::publishing_permission;
 use crate::world::ops::reviewing::queue::queue;
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +38,7 @@ pub fn publish(context: &Context, out: &Path, with_mounts: bool) -> Result<Publi
         return Err(error.help("end it in .html, as in `--out site/index.html`"));
     }
     context.project.check_export(out, is_our_page)?;
+    context.require_trust(publishing_permission(&context.project).as_slice())?;
     // Held until the bodies are read too.
     let _lock = context.project.lock_for_reading()?;
     let view = context.view_under_lock()?;
