@@ -3,11 +3,11 @@
 use std::fs;
 use std::io::BufRead;
 
-use strata::internals::error::Result;
-use strata::internals::model::{Config, Key, Rule};
-use strata::internals::readers::folder::Folder;
-use strata::internals::readers::{Found, Item, Sink, filter, stream};
-use strata::internals::syntax;
+use strata_core::error::Result;
+use strata_core::model::{Config, Key, Rule};
+use strata_core::syntax;
+use strata_ops::readers::folder::Folder;
+use strata_ops::readers::{Found, Item, Sink, filter, stream};
 
 /// Reads the input as a folder of documents. The first line of each file is its name.
 pub fn pages(read: fn(&Folder, Sink<'_>) -> Result<()>, input: &[u8]) {

@@ -2,8 +2,8 @@
 
 pub mod filing;
 
-use strata::internals::corpus::{Corpus, Scope};
-use strata::internals::model::{Date, Entry};
+use strata_core::corpus::{Corpus, Scope};
+use strata_core::model::{Date, Entry};
 
 /// Splits one input into several files, at each form feed.
 pub fn files(input: &[u8]) -> impl Iterator<Item = &[u8]> {

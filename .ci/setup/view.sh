@@ -6,5 +6,5 @@ command -v npm >/dev/null || apt_install nodejs npm
   npm ci --silent
   npm run --silent check
   # The vendored library is the pinned release, byte for byte.
-  cmp node_modules/@dagrejs/dagre/dist/dagre.min.js ../../src/pure/web_page/vendor/dagre/dagre.min.js
+  cmp node_modules/@dagrejs/dagre/dist/dagre.min.js ../../crates/core/src/web_page/vendor/dagre/dagre.min.js
 )

@@ -1,8 +1,8 @@
 //! Any anchor can be pinned in any file, is found there again, and can be looked for in another.
 #![no_main]
 
-use strata::internals::anchor::{Area, Pinned, Search, fates_in_own_file, prints_in};
-use strata::internals::model::{Anchor, CodePrint, Part};
+use strata_code::anchor::{Area, Pinned, Search, fates_in_own_file, prints_in};
+use strata_core::model::{Anchor, CodePrint, Part};
 use strata_fuzz::files;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

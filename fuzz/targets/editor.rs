@@ -4,9 +4,9 @@
 
 use std::sync::LazyLock;
 
-use strata::internals::error::Result;
-use strata::internals::model::{Config, Entry, Id, Key, Status};
-use strata::internals::syntax::{self, Data, Document, Editor};
+use strata_core::error::Result;
+use strata_core::model::{Config, Entry, Id, Key, Status};
+use strata_core::syntax::{self, Data, Document, Editor};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut parts = input.splitn(2, |byte| *byte == b'\n');

@@ -1,10 +1,10 @@
 //! Any bytes can be read as entries, flagged and linted, and the fast reader agrees with the full parser.
 #![no_main]
 
-use strata::internals::lint;
-use strata::internals::model::{Config, Form};
-use strata::internals::sweep::{Drift, Flags};
-use strata::internals::syntax::{self, Document, yaml};
+use strata_core::lint;
+use strata_core::model::{Config, Form};
+use strata_core::sweep::{Drift, Flags};
+use strata_core::syntax::{self, Document, yaml};
 use strata_fuzz::{corpus_of, files};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

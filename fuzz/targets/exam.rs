@@ -1,7 +1,7 @@
 //! Any questions and answers are read or refused, and questions that are written read back.
 #![no_main]
 
-use strata::internals::selftest::{read_answers, read_questions, write_questions};
+use strata_core::selftest::{read_answers, read_questions, write_questions};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(input);

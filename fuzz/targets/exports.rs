@@ -1,8 +1,8 @@
 //! Any JSON export can be ingested, or is refused.
 #![no_main]
 
-use strata::internals::readers::{github, jsonl};
 use strata_fuzz::filing;
+use strata_ops::readers::{github, jsonl};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     filing::stream(jsonl::read, input);

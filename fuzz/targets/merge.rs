@@ -1,9 +1,9 @@
 //! Any three versions of an entry can be merged, and a change on one side alone is kept as it is.
 #![no_main]
 
-use strata::internals::model::Config;
-use strata::internals::syntax;
-use strata::internals::syntax::merge::{Markers, merge};
+use strata_core::model::Config;
+use strata_core::syntax;
+use strata_core::syntax::merge::{Markers, merge};
 use strata_fuzz::files;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

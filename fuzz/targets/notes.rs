@@ -1,9 +1,9 @@
 //! Any folder of notes can be ingested, secrets and all, and audited for the names that it mentions.
 #![no_main]
 
-use strata::internals::mentions;
-use strata::internals::readers::markdown;
+use strata_code::mentions;
 use strata_fuzz::filing;
+use strata_ops::readers::markdown;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     filing::pages(markdown::read, input);

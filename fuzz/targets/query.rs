@@ -2,10 +2,10 @@
 //! The input is the query, then the files.
 #![no_main]
 
-use strata::internals::corpus::Ix;
-use strata::internals::model::Config;
-use strata::internals::search::{self, Index, Query};
-use strata::internals::syntax;
+use strata_core::corpus::Ix;
+use strata_core::model::Config;
+use strata_core::search::{self, Index, Query};
+use strata_core::syntax;
 use strata_fuzz::{corpus_of, files, today};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -1,8 +1,8 @@
 //! Any `strata.toml`, list of scopes or ledger file is read or refused, and rows that are written read back.
 #![no_main]
 
-use strata::internals::ledger::event;
-use strata::internals::model::{Config, Mounts};
+use strata_core::ledger::event;
+use strata_core::model::{Config, Mounts};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(input);

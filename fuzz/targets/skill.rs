@@ -1,9 +1,9 @@
 //! Any file can be read as a skill, and any procedure makes one that reads back sealed.
 #![no_main]
 
-use strata::internals::model::Config;
-use strata::internals::skill::{Built, name_for, render};
-use strata::internals::syntax;
+use strata_core::model::Config;
+use strata_core::skill::{Built, name_for, render};
+use strata_core::syntax;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     Built::read(&String::from_utf8_lossy(input));

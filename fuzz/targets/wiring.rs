@@ -1,7 +1,7 @@
 //! Adding an agent's set-up to any file is refused, or loses none of its text, and undoing it leaves no trace.
 #![no_main]
 
-use strata::internals::agent_files::Agent;
+use strata_core::agent_files::Agent;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(text) = str::from_utf8(input) else { return };

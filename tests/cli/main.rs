@@ -1,7 +1,7 @@
 //! The real binary, run as a user would, in a sealed folder with real Git.
 
 mod sandbox;
-#[path = "../../src/fixture/story.rs"]
+#[path = "../../crates/core/src/fixture/story.rs"]
 mod story;
 mod suggest;
 
@@ -23,7 +23,6 @@ mod channels;
 mod consolidating;
 mod disclosure;
 mod eips;
-#[cfg(feature = "embeddings")]
 mod embedding;
 mod endpoint;
 mod extraction;
@@ -42,7 +41,6 @@ mod ingest_limits;
 mod installing;
 mod judging;
 mod kit;
-mod layers;
 mod ledger;
 mod llama;
 mod locomo;

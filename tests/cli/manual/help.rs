@@ -68,7 +68,6 @@ fn each_example_succeeds() {
 }
 
 #[test]
-#[cfg(feature = "embeddings")]
 #[ignore = "needs age, Graphviz and the embedding model"]
 fn each_example_that_needs_a_tool_succeeds() {
     run_examples(needs_tools);

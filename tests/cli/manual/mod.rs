@@ -20,11 +20,9 @@ fn needs_tools(script: &str) -> bool {
 fn repository_for(script: &str) -> Sandbox {
     let project = Sandbox::repository();
     if script.contains("strata model fetch") {
-        #[cfg(feature = "embeddings")]
         crate::embedding::install_model(&project);
     }
     if script.contains("strata model fetch --reranker") {
-        #[cfg(feature = "embeddings")]
         crate::embedding::install_reranker(&project);
     }
     project

@@ -21,7 +21,6 @@ fn each_page_can_be_followed_until_it_needs_a_tool() {
 }
 
 #[test]
-#[cfg(feature = "embeddings")]
 #[ignore = "needs age, Graphviz and the embedding model"]
 fn each_page_can_be_followed_to_its_end() {
     follow_pages(|steps| steps);

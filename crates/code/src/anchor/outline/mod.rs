@@ -1,0 +1,197 @@
+//! The named parts of a file: the definitions in code, the keys of a data file and the headings of
+//! a document. An anchor such as `src/pay.rs#Gateway.charge` names one of them.
+
+mod code;
+mod code_tokens;
+mod data;
+mod markdown;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use strata_core::model::{CodePrint, Lines, Run};
+use strata_core::syntax::text_of;
+
+use self::code::Language;
+
+/// Parts that are nested more deeply have no name of their own, which bounds the work for a file.
+const MAX_DEPTH: usize = 12;
+
+/// The kinds of file whose parts have names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Code(Language),
+    Toml,
+    Yaml,
+    Json,
+    Markdown,
+}
+
+impl Format {
+    pub const SUPPORTED: &str =
+        "Rust, Python, JavaScript, TypeScript, Go, Java, TOML, YAML, JSON and Markdown";
+
+    pub fn of(path: &str) -> Option<Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        Some(match extension.to_ascii_lowercase().as_str() {
+            "rs" => Self::Code(Language::Rust),
+            "py" | "pyi" => Self::Code(Language::Python),
+            "js" | "jsx" | "mjs" | "cjs" => Self::Code(Language::JavaScript),
+            "ts" | "mts" | "cts" => Self::Code(Language::TypeScript),
+            "tsx" => Self::Code(Language::Tsx),
+            "go" => Self::Code(Language::Go),
+            "java" => Self::Code(Language::Java),
+            "toml" => Self::Toml,
+            "yaml" | "yml" => Self::Yaml,
+            "json" | "jsonc" => Self::Json,
+            "md" | "markdown" | "mdx" => Self::Markdown,
+            _ => return None,
+        })
+    }
+
+    /// Formats of one family share their code, so a symbol may move from one to another.
+    pub fn family(self) -> Self {
+        match self {
+            Self::Code(Language::TypeScript | Language::Tsx) => Self::Code(Language::JavaScript),
+            other => other,
+        }
+    }
+
+    /// A name as the user typed it, spelled the way that an outline spells it.
+    pub fn spelling(self, typed: &str) -> String {
+        match self {
+            Self::Code(_) => typed.trim_end_matches("()").replace("::", "."),
+            Self::Markdown => markdown::slug(typed),
+            Self::Toml | Self::Yaml | Self::Json => {
+                typed.replace('[', ".").replace([']', '"'], "").trim_start_matches('.').to_owned()
+            }
+        }
+    }
+}
+
+/// One place where a name is defined.
+struct Definition {
+    /// With the names of all that it is inside, as in `Gateway.charge`.
+    name: String,
+    /// Whether it answers only to its whole name, as a key or a local variable does.
+    needs_whole_name: bool,
+    span: Range<usize>,
+    code: Run,
+}
+
+/// All that a file defines under one name. Overloads are taken together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    pub name: String,
+    pub lines: Lines,
+    pub code: Run,
+}
+
+pub struct Outline {
+    format: Format,
+    definitions: Vec<Definition>,
+    /// The places in `definitions`, by the last part of each name.
+    by_last_name: HashMap<String, Vec<usize>>,
+    line_starts: Vec<usize>,
+    /// A hash of the first value in a data file, which is usually the name of the package or the
+    /// workflow. It tells one `package.json` from another that has the same key and value.
+    opening: Option<u32>,
+}
+
+impl Outline {
+    /// A data file that cannot be parsed has no names. Code keeps those that the parser recovers.
+    pub fn new(format: Format, bytes: &[u8]) -> Self {
+        let text = text_of(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let definitions = match format {
+            Format::Code(language) => code::definitions(language, &text),
+            Format::Toml => data::toml_keys(&text),
+            Format::Yaml => data::yaml_keys(&text),
+            Format::Json => data::json_keys(&text),
+            Format::Markdown => markdown::sections(&text),
+        };
+        let mut by_last_name: HashMap<String, Vec<usize>> = HashMap::default();
+        for (at, definition) in definitions.iter().enumerate() {
+            by_last_name.entry(last_name(&definition.name).into()).or_default().push(at);
+        }
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
+        let is_data = matches!(format, Format::Toml | Format::Yaml | Format::Json);
+        let first = definitions.iter().min_by_key(|definition| definition.span.end);
+        let opening = first
+            .filter(|_| is_data)
+            .map(|first| (first.code.hash >> CodePrint::LANDMARK_BITS) as u32);
+        Self { format, definitions, by_last_name, line_starts, opening }
+    }
+
+    /// The symbol with exactly this name, or else each one whose name ends in it.
+    pub fn find(&self, typed: &str) -> Vec<Symbol> {
+        let name = self.format.spelling(typed);
+        let places = self.by_last_name.get(last_name(&name)).into_iter().flatten();
+        let namesakes: Vec<&Definition> = places.map(|at| &self.definitions[*at]).collect();
+        let ending = format!(".{name}");
+
+        let best_first: [&dyn Fn(&Definition) -> bool; 3] = [
+            &|definition| definition.name == name && !definition.needs_whole_name,
+            &|definition| definition.name == name,
+            &|definition| definition.name.ends_with(&ending) && !definition.needs_whole_name,
+        ];
+        for is_match in best_first {
+            let matches = namesakes.iter().copied().filter(|definition| is_match(definition));
+            let symbols = self.symbols(matches);
+            if !symbols.is_empty() {
+                return symbols;
+            }
+        }
+        Vec::new()
+    }
+
+    fn symbols<'a>(&self, definitions: impl Iterator<Item = &'a Definition>) -> Vec<Symbol> {
+        let mut by_name: BTreeMap<&str, Symbol> = BTreeMap::new();
+        for definition in definitions {
+            let lines = self.lines(&definition.span);
+            let symbol = by_name.entry(&definition.name).or_insert_with(|| Symbol {
+                name: definition.name.clone(),
+                lines,
+                code: Run::default(),
+            });
+            symbol.lines.first = symbol.lines.first.min(lines.first);
+            symbol.lines.last = symbol.lines.last.max(lines.last);
+            symbol.code = symbol.code.plus(definition.code);
+        }
+        by_name.into_values().collect()
+    }
+
+    fn lines(&self, span: &Range<usize>) -> Lines {
+        let line_of = |at: usize| self.line_starts.partition_point(|start| *start <= at) as u32;
+        Lines { first: line_of(span.start), last: line_of(span.end.max(span.start + 1) - 1) }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().map(|definition| definition.name.as_str())
+    }
+
+    pub fn last_names(&self) -> impl Iterator<Item = &str> {
+        self.by_last_name.keys().map(String::as_str)
+    }
+
+    /// What is pinned of one of this file's symbols.
+    pub fn print(&self, symbol: &Symbol) -> CodePrint {
+        CodePrint { opening: self.opening, ..CodePrint::of(symbol.code) }
+    }
+
+    pub fn opening(&self) -> Option<u32> {
+        self.opening
+    }
+}
+
+/// `charge`, of `Gateway.charge`.
+pub fn last_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+fn qualified(scope: &str, name: &str) -> String {
+    if scope.is_empty() { name.to_owned() } else { format!("{scope}.{name}") }
+}

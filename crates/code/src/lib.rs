@@ -1,0 +1,5 @@
+//! What became of the code that documents and entries speak of.
+
+pub mod anchor;
+pub mod audit;
+pub mod mentions;

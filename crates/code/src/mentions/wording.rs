@@ -1,0 +1,108 @@
+//! Words by which a text says that something is past, planned or made at run time.
+//!
+//! The lists are English, with the commonest Chinese and Japanese words for removal. Each function
+//! takes prose in which names have been replaced by "…".
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// No sentence is followed further than this from the name, so a huge paragraph costs no more.
+const LONGEST_SENTENCE: usize = 600;
+
+pub use strata_core::text::pattern;
+
+static PAST_OR_PLANNED: LazyLock<Regex> = LazyLock::new(|| {
+    let phrases = [
+        r"\b(removed|removal|deleted|renamed|dropped|retired|deprecated|obsolete|gone|defunct)\b",
+        r"\b(super[sc]ed[a-z]+|replaced|replaces|predecessor|moved|migrated|merged +into)\b",
+        r"\b(no +longer|any ?more|former(ly)?|previously|originally|historical(ly)?|was|were)\b",
+        r"\b(extracted|split|ported|adapted|copied|forked|vendored) +(out +of|from)\b",
+        r"\b(does +not|doesn.t|do +not|don.t|never) +(exist|recreate|restore|reintroduce|bring)\b",
+        r"\b(there +is +no|in +favou?r +of|used +to +(be|live|have|hold|exist))\b",
+        r"\b(before|until|prior +to) +(version +|v)?[0-9]",
+        r"\b(will|should) +(remove|delete|rename|retire)\b",
+        r"^[^a-z…]*(remove|delete|rename|drop|replace|move|retire)\b",
+        r"\b(old|legacy) +…|… +used +to\b",
+        "删除|移除|废弃|弃用|重命名|取代|不再|削除|廃止",
+    ];
+    pattern(&phrases.join("|"))
+});
+
+static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
+    let phrases = [
+        r"\b(change ?log|release +notes|what.s +new|breaking +changes?|recent +changes)\b",
+        r"\b(removed|removals?|deleted|renamed|retired|deprecated|superseded|obsolete|historical)\b",
+        r"\b(alternatives|(considered|rejected) +options|options +considered|post-?mortem)\b",
+        r"\b(migrat|upgrad)[a-z]+ +(from|guide|notes)\b|\bfiles +(changed|modified|created)\b",
+        r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed|done)[ :]*$",
+        r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",
+        r"\b20[0-9]{2}-[01][0-9]-[0-3][0-9]\b",
+    ];
+    pattern(&phrases.join("|"))
+});
+
+pub fn is_past_or_planned(prose: &str) -> bool {
+    PAST_OR_PLANNED.is_match(prose)
+}
+
+/// Whether a heading opens a section that tells of how things were.
+pub fn is_heading_of_the_past(heading: &str) -> bool {
+    HEADING_OF_THE_PAST.is_match(heading)
+}
+
+/// Whether a table's first row has a column for how things were.
+pub fn compares_old_with_new(header: &str) -> bool {
+    static OLD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\b(old|before|was|previous(ly)?|legacy|removed|deprecated)\b"));
+    OLD.is_match(header)
+}
+
+/// Whether the words around a path say that a program or the reader makes the file.
+pub fn is_made_later(before: &str, after: &str) -> bool {
+    static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
+        let verbs = "generates?|creates?|writes|outputs|produces|emits|saves|your";
+        let passive = "(generated|created|written|saved) +(to|at|as)";
+        pattern(&format!(r"\b({verbs}|{passive})\b( +[^ ]+){{0,3}} *$|(创建|新建|生成) *$"))
+    });
+    static AFTER: LazyLock<Regex> = LazyLock::new(|| {
+        let made =
+            r"^[^a-z]*((which|is|are|gets|will|be) +)*(auto-?)?(generated|created)\b|^… *\(new\b";
+        pattern(&format!(r"{made}|\b(git-?ignored|untracked|if +(it +exists|present))\b"))
+    });
+    BEFORE.is_match(before) || AFTER.is_match(after)
+}
+
+/// Whether the words before a name offer it as an example, as in "PascalCase, e.g. `Field.tsx`".
+pub fn is_example(before: &str) -> bool {
+    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"\b(e\.g|such +as|like|examples?( +[a-z]+)?|named|called)([ .,:…]|or|and)*$")
+    });
+    LEAD.is_match(before)
+}
+
+/// The sentence of `prose` around byte `at`. It takes in the next one too where that starts with
+/// "It" or the like, as in "See `old.py`. It was removed in May."
+pub fn sentence_around(prose: &str, at: usize) -> Range<usize> {
+    const ABBREVIATIONS: [&str; 4] = ["e.g.", "i.e.", "etc.", " vs."];
+    const PRONOUNS: [&str; 6] = ["It ", "This ", "That ", "They ", "These ", "Both "];
+    let first = prose.floor_char_boundary(at.saturating_sub(LONGEST_SENTENCE));
+    let last = prose.floor_char_boundary(at + LONGEST_SENTENCE);
+    let mut sentence = first..last;
+    for (offset, mark) in prose[first..last].match_indices(['.', '!', '?', '。']) {
+        let end = first + offset + mark.len();
+        let (before, after) = prose.split_at(end);
+        let is_abbreviation = ABBREVIATIONS.iter().any(|word| before.ends_with(word));
+        if is_abbreviation || !(after.starts_with(' ') || mark == "。") {
+            continue;
+        }
+        if end <= at {
+            sentence.start = end;
+        } else if !PRONOUNS.iter().any(|word| after.trim_start().starts_with(word)) {
+            sentence.end = end;
+            break;
+        }
+    }
+    sentence
+}

@@ -1,0 +1,158 @@
+//! Strata's part in one of an agent's files: adding it, bringing it up to date, and taking it out.
+
+use serde_json::{Value, json};
+
+use super::json::Slot::{self, Item, Key};
+use super::{block, codex, json, split_bom};
+use crate::error::Result;
+
+const SERVER: &[Slot<'_>] = &[Key("mcpServers"), Key("strata")];
+/// What tells Strata's hooks from the user's.
+const HOOK: Slot<'_> = Item("strata hooks agent");
+/// The only hook of the first release, which printed the briefing.
+const BRIEFING_HOOK: Slot<'_> = Item("strata brief");
+
+pub struct Part {
+    pub path: &'static str,
+    /// The file with nothing in it. A new file starts as this, and undoing deletes one that is back to it.
+    pub(super) blank: &'static str,
+    pub(super) content: Content,
+    pub(super) owner: &'static str,
+}
+
+/// Each holds the text of a file of the kit.
+pub(super) enum Content {
+    Instructions(&'static str),
+    Server(&'static str),
+    CodexServer(&'static str),
+    Hooks(&'static str),
+}
+
+impl Part {
+    /// What it is, for a message.
+    pub fn name(&self) -> &'static str {
+        match self.content {
+            Content::Instructions(_) => "the block of instructions",
+            Content::Server(_) | Content::CodexServer(_) => "the MCP server",
+            Content::Hooks(_) => "the set of hooks",
+        }
+    }
+
+    /// The other files that people move such a part to, and that an agent still reads.
+    pub fn other_places(&self) -> &'static [&'static str] {
+        match self.content {
+            Content::Instructions(_) => &[
+                "AGENTS.md",
+                "AGENTS.override.md",
+                "CLAUDE.md",
+                "CLAUDE.local.md",
+                ".claude/CLAUDE.md",
+                "GEMINI.md",
+                ".github/copilot-instructions.md",
+            ],
+            Content::Hooks(_) if self.owner == "claude" => &[".claude/settings.local.json"],
+            Content::Hooks(_) | Content::Server(_) | Content::CodexServer(_) => &[],
+        }
+    }
+
+    /// The file with Strata's part in it. `text` is empty for a file that does not exist.
+    /// What the first release put there is replaced, unless the user has changed it.
+    pub fn add_to(&self, text: &str) -> Result<String> {
+        let (bom, text) = split_bom(text);
+        let text = if text.trim().is_empty() && !self.blank.is_empty() { self.blank } else { text };
+        let mut text = self.without_first_release(text)?;
+        match self.content {
+            Content::Instructions(instructions) => {
+                text = block::MARKDOWN.insert(&text, self.owner, instructions)?;
+            }
+            Content::Server(server) => text = json::insert(&text, SERVER, &kit_json(server))?,
+            Content::CodexServer(table) => text = codex::insert(&text, self.owner, table)?,
+            Content::Hooks(hooks) => {
+                for (event, hook) in each_hook(hooks) {
+                    // A briefing hook that the user has tuned stays, and no second one joins it.
+                    if json::get(&text, &[Key("hooks"), Key(&event), BRIEFING_HOOK])?.is_none() {
+                        text = json::insert(&text, &[Key("hooks"), Key(&event), HOOK], &hook)?;
+                    }
+                }
+            }
+        }
+        Ok(format!("{bom}{text}"))
+    }
+
+    /// The file without Strata's part, or `None` if nothing else was in it. A setting that the user changed stays.
+    pub fn remove_from(&self, whole: &str) -> Result<Option<String>> {
+        let (bom, before) = split_bom(whole);
+        if before.trim().is_empty() {
+            return Ok(Some(whole.to_owned()));
+        }
+        let mut text = self.without_first_release(before)?;
+        match self.content {
+            Content::Instructions(instructions) => {
+                text = block::MARKDOWN.remove(&text, self.owner, instructions)?;
+            }
+            Content::Server(server) => text = json::remove(&text, SERVER, &kit_json(server))?,
+            Content::CodexServer(table) => text = codex::remove(&text, self.owner, table)?,
+            Content::Hooks(hooks) => {
+                for (event, hook) in each_hook(hooks).into_iter().rev() {
+                    text = json::remove(&text, &[Key("hooks"), Key(&event), HOOK], &hook)?;
+                }
+            }
+        }
+        let is_emptied = text != before && text.lines().eq(self.blank.lines());
+        Ok((!is_emptied).then(|| format!("{bom}{text}")))
+    }
+
+    /// Whether any of it is in the file, in whatever version, and changed by the user or not.
+    pub fn is_in(&self, text: &str) -> Result<bool> {
+        let (_, text) = split_bom(text);
+        match self.content {
+            _ if text.trim().is_empty() => Ok(false),
+            Content::Instructions(_) => block::MARKDOWN.is_used_by(text, self.owner),
+            Content::Server(_) => Ok(json::get(text, SERVER)?.is_some()),
+            Content::CodexServer(_) => codex::has_server(text),
+            Content::Hooks(hooks) => {
+                for (event, _) in each_hook(hooks) {
+                    for ours in [HOOK, BRIEFING_HOOK] {
+                        if json::get(text, &[Key("hooks"), Key(&event), ours])?.is_some() {
+                            return Ok(true);
+                        }
+                    }
+                }
+                Ok(false)
+            }
+        }
+    }
+
+    fn without_first_release(&self, text: &str) -> Result<String> {
+        let (path, value): (&[Slot<'_>], _) = match (self.owner, &self.content) {
+            ("claude", Content::Server(_)) => {
+                (SERVER, json!({"command": "strata", "args": ["mcp"]}))
+            }
+            ("claude" | "codex", Content::Hooks(_)) => (
+                &[Key("hooks"), Key("SessionStart"), BRIEFING_HOOK],
+                json!({"hooks": [{"type": "command", "command": "strata brief --stdout"}]}),
+            ),
+            ("cursor", Content::Hooks(_)) => (
+                &[Key("hooks"), Key("sessionStart"), BRIEFING_HOOK],
+                json!({"command": "strata brief --stdout --cursor-hook"}),
+            ),
+            (_, Content::CodexServer(_)) => {
+                let table = "[mcp_servers.strata]\ncommand = 'strata'\nargs = ['mcp']\n";
+                return codex::remove(text, self.owner, table);
+            }
+            _ => return Ok(text.to_owned()),
+        };
+        json::remove(text, path, &value)
+    }
+}
+
+/// Each event of one of the kit's files of hooks, with its hook.
+fn each_hook(file: &str) -> Vec<(String, Value)> {
+    let file = kit_json(file);
+    let events = file["hooks"].as_object().into_iter().flatten();
+    events.map(|(event, hooks)| (event.clone(), hooks[0].clone())).collect()
+}
+
+fn kit_json(text: &str) -> Value {
+    serde_json::from_str(text).expect("the kit's files are JSON")
+}

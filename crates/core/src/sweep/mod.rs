@@ -1,0 +1,22 @@
+//! What needs review and why: the flags, the order to judge them in, and what a judgment does.
+
+mod cause;
+pub mod caution;
+mod flags;
+pub mod judgment;
+mod moves;
+pub mod own_log;
+mod queue;
+pub mod roots;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod unjudged;
+
+pub use cause::Cause;
+pub use flags::{Drift, Flags};
+pub use queue::queue;
+pub use trace::{Reach, Reached, breadth_first, chain, impact, leads_to};
+pub use unjudged::Unjudged;
+
+pub use crate::model::CauseKind;

@@ -1,0 +1,52 @@
+//! Paths as Git writes them: from the top of the repository, with forward slashes. The top itself is "".
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// A file's name up to its first dot, not counting one that it starts with.
+pub fn stem(path: &str) -> &str {
+    file_name(path).split('.').find(|part| !part.is_empty()).unwrap_or_default()
+}
+
+/// The folders that hold a path, from the nearest to the top.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
+}
+
+/// Whether `path` is `ending`, or ends with a slash and then `ending`.
+pub fn has_ending(path: &str, ending: &str) -> bool {
+    path.strip_suffix(ending).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+/// Where `relative` leads from `folder`, unless that is the top or outside the repository.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join("/"))
+}
+
+/// The way from `folder` to `path`.
+pub fn relative(folder: &str, path: &str) -> String {
+    let from: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    let to: Vec<_> = path.split('/').collect();
+    let shared = from.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
+    "../".repeat(from.len() - shared) + &to[shared..].join("/")
+}
+
+/// What follows the last dot of a file's name. A name such as `.gitignore` has none.
+pub fn extension(path: &str) -> Option<&str> {
+    let file_name = path.rsplit('/').next()?;
+    let (stem, extension) = file_name.rsplit_once('.')?;
+    (!stem.is_empty()).then_some(extension)
+}

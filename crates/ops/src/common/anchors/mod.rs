@@ -1,0 +1,158 @@
+//! What has become of the code that entries are anchored to.
+
+mod pinning;
+mod today;
+
+use std::path::Path;
+
+use foldhash::HashMap;
+use serde::Serialize;
+use strata_code::anchor::{Area, Fate, Pinned};
+use strata_core::corpus::{Corpus, Ix};
+use strata_core::model::{Anchor, CodePin, Entry};
+use strata_core::sweep::Drift;
+
+pub use self::pinning::with_anchors;
+pub use self::today::{CodeState, CodeToday};
+use crate::View;
+use crate::store::Files;
+use crate::store::code::Codebase;
+
+/// What has become of each pin in one scope. No write changes code, so a draft asks only once.
+pub type Fates = HashMap<CodePin, Fate>;
+
+/// What was done to code that is no longer as it was pinned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CodeChange {
+    Edited,
+    /// To another file, and edited too. Code that has only moved raises no flag.
+    Moved,
+    Deleted,
+}
+
+impl CodeChange {
+    /// `now` is where the code lies, if anywhere.
+    pub fn of(pin: &CodePin, now: Option<&Anchor>) -> Self {
+        match now {
+            None => Self::Deleted,
+            Some(now) if Pinned::of(pin).is_some_and(|was| was.anchor.path != now.path) => {
+                Self::Moved
+            }
+            Some(_) => Self::Edited,
+        }
+    }
+
+    /// The words that follow the anchor in a sentence.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Edited => "was edited",
+            Self::Moved => "was moved and edited",
+            Self::Deleted => "was deleted",
+        }
+    }
+}
+
+/// The pins that count: one whose anchor was deleted by hand does not.
+pub fn pins(entry: &Entry) -> impl Iterator<Item = &CodePin> {
+    entry.code_pins.iter().filter(|pin| entry.anchors.contains(&pin.anchor))
+}
+
+/// The entries whose code is not as it was pinned. It adds to `fates` the pins that it has not
+/// seen before. Both slices have an item for each scope.
+pub fn drift(corpus: &Corpus, files: &[impl AsRef<dyn Files>], fates: &mut [Fates]) -> Drift {
+    let is_watched = |ix: &Ix| !corpus[*ix].code_pins.is_empty() && !corpus.has_ended(*ix);
+    let anchored: Vec<Ix> = corpus.all().filter(is_watched).collect();
+    let mut drift = Drift::default();
+    for entries in anchored.chunk_by(|a, b| corpus.scope_of(*a) == corpus.scope_of(*b)) {
+        let scope = corpus.scope_of(entries[0]);
+        let fates = &mut fates[scope];
+
+        let mut unseen: Vec<&CodePin> = entries.iter().flat_map(|ix| pins(&corpus[*ix])).collect();
+        unseen.retain(|pin| !fates.contains_key(pin));
+        if !unseen.is_empty() {
+            let found = Codebase::of(files[scope].as_ref().project()).fates(&unseen);
+            fates.extend(unseen.into_iter().cloned().zip(found));
+        }
+        for &ix in entries {
+            if pins(&corpus[ix]).any(|pin| !fates[pin].is_same()) {
+                drift.insert(ix);
+            }
+        }
+    }
+    drift
+}
+
+impl View {
+    /// The project's own code, in the same version as its entries.
+    pub fn codebase(&self) -> Codebase<'_> {
+        Codebase::of(self.own_files().project())
+    }
+
+    /// The code of the project that an entry belongs to, which may be a mounted one.
+    pub(super) fn codebase_of(&self, ix: Ix) -> Codebase<'_> {
+        Codebase::of(self.files_of(ix).project())
+    }
+
+    /// Each pin of an entry that has not ended, and what has become of its code.
+    pub fn code_of(&self, ix: Ix) -> impl Iterator<Item = (&CodePin, &Fate)> {
+        let fates = &self.fates[self.corpus.scope_of(ix)];
+        pins(&self.corpus[ix]).filter_map(|pin| Some((pin, fates.get(pin)?)))
+    }
+
+    /// An entry's anchors whose code is nowhere to be found.
+    pub fn lost_anchors(&self, ix: Ix) -> impl Iterator<Item = &str> {
+        let lost = self.code_of(ix).filter(|(_, fate)| **fate == Fate::Lost);
+        lost.map(|(pin, _)| pin.anchor.as_str())
+    }
+
+    /// The paths that the project's pinned anchors name, or that their code has moved to.
+    pub fn anchored_paths(&self) -> impl Iterator<Item = String> {
+        let mut paths = std::collections::BTreeSet::new();
+        for (pin, fate) in self.corpus.own().flat_map(|ix| self.code_of(ix)) {
+            paths.extend(Pinned::of(pin).map(|pinned| pinned.anchor.path));
+            paths.extend(fate.place().map(|now| now.path.clone()));
+        }
+        paths.into_iter()
+    }
+
+    /// The files that the project's folders, globs and patterns hold at present.
+    pub fn area_files(&self) -> Vec<String> {
+        let pins = self.corpus.own().flat_map(|ix| self.code_of(ix)).map(|(pin, _)| pin);
+        let areas: foldhash::HashSet<&CodePin> = pins.filter(|pin| pin.print.is_area).collect();
+        let mut paths = Vec::new();
+        for area in areas.into_iter().filter_map(|pin| Area::new(&Pinned::of(pin)?.anchor).ok()) {
+            let files = self.codebase().files_under(area.anchor.base());
+            paths.extend(files.into_iter().map(|file| file.path).filter(|path| area.holds(path)));
+        }
+        paths
+    }
+
+    /// The project's entries that are anchored at, in or above one of some project paths, wherever
+    /// their code has moved. Those that name a file come before those that name a whole area.
+    pub fn anchored_at(&self, paths: &[String]) -> Vec<Ix> {
+        let (mut in_a_file, mut in_an_area) = (Vec::new(), Vec::new());
+        for ix in self.corpus.own().filter(|ix| !self.corpus[*ix].anchors.is_empty()) {
+            let written =
+                self.corpus[ix].anchors.iter().filter_map(|text| Anchor::parse(text).ok());
+            let moved = self.code_of(ix).filter_map(|(_, fate)| fate.place().cloned());
+            let anchors: Vec<Anchor> = written.chain(moved).collect();
+
+            let is_inside = |anchor: &Anchor| {
+                paths.iter().any(|path| Path::new(&anchor.path).starts_with(path))
+            };
+            if anchors.iter().any(is_inside) {
+                in_a_file.push(ix);
+            } else if anchors.iter().any(|anchor| covers_any(anchor, paths)) {
+                in_an_area.push(ix);
+            }
+        }
+        [self.by_id(in_a_file), self.by_id(in_an_area)].concat()
+    }
+}
+
+fn covers_any(anchor: &Anchor, paths: &[String]) -> bool {
+    // Compiling a glob is slow, so first see whether its folder is even on the way.
+    paths.iter().any(|path| Path::new(path).starts_with(anchor.base()))
+        && Area::new(anchor).is_ok_and(|area| paths.iter().any(|path| area.holds(path)))
+}

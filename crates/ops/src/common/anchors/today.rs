@@ -1,0 +1,129 @@
+//! An entry's anchored code as it is today, for `show`.
+
+use serde::Serialize;
+use strata_code::anchor::{Area, Excerpt, Fate};
+use strata_core::corpus::Ix;
+use strata_core::model::prose::excerpt;
+use strata_core::model::{Anchor, CodePin, Lines, Part, Text};
+
+use super::{CodeChange, pins};
+use crate::View;
+use crate::store::code::{Audience, Codebase, Disclosure};
+
+/// Enough to check a claim against, and little enough for an agent's context.
+const MOST_LINES: usize = 40;
+const LONGEST_LINE: usize = 200;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CodeToday {
+    /// As it is written.
+    pub anchor: Text,
+    pub state: CodeState,
+    /// Where the code lies today, with its lines if it is part of a file.
+    pub now_at: Option<String>,
+    /// The first of those lines, or for a pattern the first that match.
+    pub text: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CodeState {
+    Unchanged,
+    /// Nothing watches it until `sweep --pin`.
+    Unpinned,
+    #[serde(untagged)]
+    Changed(CodeChange),
+}
+
+impl View {
+    /// Empty for an entry that has ended, whose code is no longer followed.
+    pub fn code_today(&self, ix: Ix) -> Vec<CodeToday> {
+        let (entry, scope) = (&self.corpus[ix], self.corpus.scope_of(ix));
+        if entry.anchors.is_empty() || self.corpus.has_ended(ix) {
+            return Vec::new();
+        }
+        let codebase = self.codebase_of(ix);
+        let disclosure = Disclosure::new(self.files_of(ix).project(), Audience::Local);
+        let mut all = Vec::new();
+        for anchor in &entry.anchors {
+            let pin = pins(entry).find(|pin| pin.anchor == *anchor);
+            let (state, place) = match pin.and_then(|pin| Some((pin, self.fates[scope].get(pin)?)))
+            {
+                None => (CodeState::Unpinned, None),
+                Some((_, Fate::Same(now))) => (CodeState::Unchanged, Some(now)),
+                Some((pin, fate)) => {
+                    (CodeState::Changed(CodeChange::of(pin, fate.place())), fate.place())
+                }
+            };
+            let (now_at, text) = pin
+                .zip(place)
+                .map(|(pin, place)| quote(&codebase, &disclosure, pin, place))
+                .unzip();
+            all.push(CodeToday { anchor: anchor.clone(), state, now_at, text: text.flatten() });
+        }
+        all
+    }
+}
+
+/// Where some code lies, and its text. A whole file or folder is not quoted.
+fn quote(
+    codebase: &Codebase<'_>,
+    disclosure: &Disclosure<'_>,
+    pin: &CodePin,
+    place: &Anchor,
+) -> (String, Option<String>) {
+    if place.part == Part::Whole {
+        return (place.to_string(), None);
+    }
+    if pin.print.is_area {
+        return (place.to_string(), matching_lines(codebase, disclosure, place));
+    }
+    let bytes = codebase.read_path(&place.path).unwrap_or_default();
+    let Some(excerpt @ Excerpt { lines: Some(lines) }) =
+        Excerpt::each(&[place], &place.path, &bytes).pop().flatten()
+    else {
+        return (place.to_string(), None);
+    };
+    let text = match disclosure.text(&place.path, &bytes) {
+        Ok(file) => excerpt.quote(&file.lines().collect::<Vec<_>>()),
+        Err(why_not) => why_not,
+    };
+    let shown = text.lines().map(|line| line[..line.floor_char_boundary(LONGEST_LINE)].to_owned());
+    (at_lines(&place.path, lines), Some(first_lines(shown)))
+}
+
+fn matching_lines(
+    codebase: &Codebase<'_>,
+    disclosure: &Disclosure<'_>,
+    place: &Anchor,
+) -> Option<String> {
+    let area = Area::new(place).ok()?;
+    let mut lines = Vec::new();
+    for (file, _) in codebase.shares(&area).iter().filter(|(_, share)| share.tokens > 0) {
+        let bytes = codebase.read(file)?;
+        match disclosure.text(&file.path, &bytes) {
+            Ok(text) => {
+                for (number, line) in area.quote_matches(&bytes, &text) {
+                    lines.push(format!("{}:{number}: {}", file.path, excerpt(line, LONGEST_LINE)));
+                }
+            }
+            Err(why_not) => lines.push(why_not.trim_end().into()),
+        }
+        if lines.len() > MOST_LINES {
+            break;
+        }
+    }
+    Some(first_lines(lines.into_iter()))
+}
+
+fn at_lines(path: &str, lines: Lines) -> String {
+    Anchor { path: path.into(), part: Part::Lines(lines) }.to_string()
+}
+
+fn first_lines(mut lines: impl Iterator<Item = String>) -> String {
+    let mut text: String = lines.by_ref().take(MOST_LINES).map(|line| line + "\n").collect();
+    if lines.next().is_some() {
+        text.push_str("…\n");
+    }
+    text
+}

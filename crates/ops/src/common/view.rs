@@ -1,0 +1,128 @@
+//! A corpus with its flags, and the way back to its files.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use strata_core::corpus::{Corpus, Ix, Scope};
+use strata_core::error::Result;
+use strata_core::model::{Config, Date, Entry};
+use strata_core::sweep::Flags;
+use strata_core::sweep::caution::FlaggedPremises;
+
+use super::anchors::{self, Fates};
+use crate::store::code::GoneNames;
+use crate::store::{Files, Snapshot};
+
+pub struct View {
+    pub corpus: Corpus,
+    pub flags: Flags,
+    pub(super) flagged_premises: FlaggedPremises,
+    pub(super) gone_names: GoneNames,
+    /// The bodies of the project's entries that a draft has edited, by their paths.
+    pub(super) drafted_bodies: HashMap<String, String>,
+    /// The settings of the project itself, and not of a mounted store.
+    pub config: Config,
+    /// Paths in the project's store that could not be followed.
+    pub unreachable: Vec<String>,
+    /// The files of each scope, in the order of the scopes.
+    files: Vec<Arc<dyn Files>>,
+    pub fates: Vec<Fates>,
+}
+
+impl View {
+    /// Takes a snapshot for each scope, with its name. The project's own comes first.
+    pub fn new(snapshots: Vec<(String, Snapshot)>, config: Config, today: Date) -> Self {
+        let unreachable =
+            snapshots.first().map(|(_, own)| own.unreachable.clone()).unwrap_or_default();
+        let (scopes, files) = snapshots
+            .into_iter()
+            .map(|(name, Snapshot { entries, files, .. })| (Scope { name, entries }, files))
+            .unzip();
+        let mut view = Self {
+            corpus: Corpus::default(),
+            flags: Flags::default(),
+            flagged_premises: FlaggedPremises::default(),
+            gone_names: GoneNames::default(),
+            drafted_bodies: HashMap::default(),
+            config,
+            unreachable,
+            files,
+            fates: Vec::new(),
+        };
+        view.derive(scopes, today);
+        view
+    }
+
+    /// A view of other entries, in the same scopes and with the same files and code.
+    pub fn with_entries(&self, scopes: Vec<Scope>) -> Self {
+        let today = self.corpus.today();
+        let mut view = Self::new(Vec::new(), self.config.clone(), today);
+        view.files = self.files.clone();
+        for (scope, known) in scopes.iter().zip(&self.fates) {
+            let pins = scope.entries.iter().flat_map(|entry| &entry.code_pins);
+            let fates = pins.filter_map(|pin| Some((pin.clone(), known.get(pin)?.clone())));
+            view.fates.push(fates.collect());
+        }
+        view.derive(scopes, today);
+        view
+    }
+
+    fn derive(&mut self, scopes: Vec<Scope>, today: Date) {
+        self.corpus = Corpus::new(scopes, today);
+        self.derive_flags();
+    }
+
+    /// Looks for the code of each pin that `fates` lacks, and works out every flag.
+    pub fn derive_flags(&mut self) {
+        self.fates.resize_with(self.files.len(), Fates::default);
+        let drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
+        self.flags = Flags::derive(&self.corpus, &drift);
+        self.flagged_premises = FlaggedPremises::derive(&self.corpus, drift);
+    }
+
+    /// Changes the project's entries, and derives everything again.
+    pub fn revise(&mut self, change: impl FnOnce(&mut Vec<Entry>)) {
+        let today = self.corpus.today();
+        let mut scopes = std::mem::take(&mut self.corpus).into_scopes();
+        change(&mut scopes[0].entries);
+        self.derive(scopes, today);
+    }
+
+    /// For a view that is kept while the code and its history move on.
+    pub fn forget_gone_names(&mut self) {
+        self.gone_names = GoneNames::default();
+    }
+
+    pub fn own_files(&self) -> &dyn Files {
+        &*self.files[0]
+    }
+
+    pub fn files_of(&self, ix: Ix) -> &dyn Files {
+        &*self.files[self.corpus.scope_of(ix)]
+    }
+
+    /// An entry's file as the snapshot has it, without a draft's edits.
+    pub fn bytes(&self, ix: Ix) -> Result<Vec<u8>> {
+        self.files_of(ix).bytes(&self.corpus[ix].path)
+    }
+
+    /// With a draft's edits. Empty where the file cannot be read, which `lint` reports.
+    pub fn body(&self, ix: Ix) -> String {
+        if self.corpus.is_own(ix)
+            && let Some(drafted) = self.drafted_bodies.get(self.corpus[ix].path.as_str())
+        {
+            return drafted.clone();
+        }
+        let bytes =
+            self.bytes(ix).ok().filter(|bytes| bytes.len() <= strata_core::syntax::MAX_ENTRY_BYTES);
+        bytes.map(|bytes| strata_core::syntax::body_of(&bytes)).unwrap_or_default()
+    }
+}
+
+impl Drop for View {
+    /// Nobody need wait while the entries of a large corpus are freed.
+    fn drop(&mut self) {
+        let corpus = std::mem::take(&mut self.corpus);
+        rayon::spawn(|| drop(corpus));
+    }
+}

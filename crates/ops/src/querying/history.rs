@@ -1,0 +1,181 @@
+//! `history`: an entry's life, from Git and from its own log.
+
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+use strata_core::error::Result;
+use strata_core::model::{Config, Date, Entry, LogLine, Text};
+use strata_core::syntax::{self, MAX_ENTRY_BYTES};
+
+use crate::Claim;
+use crate::store::GitSource;
+use crate::store::git::{Commit, Content, Repo, Trail};
+use crate::{Context, View};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct History {
+    #[serde(flatten)]
+    pub claim: Claim,
+    /// Oldest first.
+    pub events: Vec<Event>,
+    /// Why Git could not tell all of it.
+    pub incomplete: Option<String>,
+}
+
+/// What one commit did to the entry, or what has been done since the last.
+#[derive(Clone, Debug, Serialize)]
+pub struct Event {
+    pub date: Option<Date>,
+    /// `None` for what is not committed.
+    pub commit: Option<Commit>,
+    pub path: Text,
+    pub changes: Vec<String>,
+    /// The lines that it added to the log.
+    pub judgments: Vec<LogLine>,
+}
+
+pub fn history(context: &Context, id: &str) -> Result<History> {
+    let view = context.view()?;
+    let ix = view.corpus.lookup(id)?;
+    let now = &view.corpus[ix];
+    let repo = if view.corpus.is_own(ix) { Repo::find(&context.project.root)? } else { None };
+    let versions =
+        repo.as_ref().map_or(Ok(Vec::new()), |repo| committed(context, repo, &view, now))?;
+
+    let told = |version: &Committed| {
+        Event::between(&version.parents, &version.entry, Some(version.commit.clone()))
+    };
+    let mut events: Vec<_> = versions.iter().map(told).collect();
+    let last = versions.last().map(|version| &version.entry);
+    if last.is_none_or(|last| Entry { faults: now.faults.clone(), ..last.clone() } != *now) {
+        events.push(Event::between(last.map_or(&[], std::slice::from_ref), now, None));
+    }
+    let incomplete = match repo {
+        None if !view.corpus.is_own(ix) => {
+            Some("it is mounted: ask in its own store, with `strata -C PATH`".into())
+        }
+        None => Some("there is no Git repository, so only the entry's log is told".into()),
+        Some(repo) => repo
+            .is_shallow()
+            .then(|| "this clone is shallow: `git fetch --unshallow` brings the rest".into()),
+    };
+    Ok(History { claim: view.claim(ix), events, incomplete })
+}
+
+struct Committed {
+    commit: Commit,
+    entry: Entry,
+    /// The entry as each parent of the commit had it.
+    parents: Vec<Entry>,
+}
+
+/// Oldest first.
+fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result<Vec<Committed>> {
+    let Some(tip) = context.tip(repo)? else { return Ok(Vec::new()) };
+    let mut path = now.path.clone();
+    if repo.file(&repo.at(tip)?, &path)?.is_none() {
+        // It may have been renamed since the last commit.
+        let project = GitSource::find(&context.project.root)?.baseline(tip, &context.project)?;
+        let mut entries = project.snapshot()?.entries.into_iter();
+        let Some(old) = entries.find(|old| is_same_entry(old, now)) else { return Ok(Vec::new()) };
+        path = old.path;
+    }
+    let read = |path: &str, blob| {
+        let bytes = repo.blob(blob, MAX_ENTRY_BYTES)?;
+        Ok(bytes.map_or_else(
+            || syntax::oversized(path),
+            |bytes| syntax::read(path, &bytes, &view.config),
+        ))
+    };
+    let mut versions = Vec::new();
+    let trail = Trail { path: &path, known_from: None };
+    repo.follow(tip, &[trail], is_renamed(&view.config), |_, revision| {
+        let Some(blob) = revision.blob else { return Ok(ControlFlow::Break(())) };
+        let parents =
+            revision.sources.iter().map(|(path, blob)| read(path, *blob)).collect::<Result<_>>()?;
+        versions.push(Committed {
+            commit: repo.describe(revision.commit)?,
+            entry: read(revision.path, blob)?,
+            parents,
+        });
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(in_order(versions))
+}
+
+/// Commit times may tie or lie, so a version waits for those that it was made from.
+fn in_order(newest_first: Vec<Committed>) -> Vec<Committed> {
+    let (mut waiting, mut placed) = (newest_first, Vec::<Committed>::new());
+    while let Some(last) = waiting.len().checked_sub(1) {
+        let is_placed =
+            |parent: &Entry| placed.iter().rev().any(|version| version.entry == *parent);
+        let next = waiting.iter().rposition(|version| version.parents.iter().all(is_placed));
+        placed.push(waiting.remove(next.unwrap_or(last)));
+    }
+    placed
+}
+
+fn is_same_entry(old: &Entry, new: &Entry) -> bool {
+    old.id == new.id
+        || new.former_ids.contains(&old.id)
+        || old.fingerprint == new.fingerprint && new.fingerprint.has_words()
+}
+
+/// Entries look much alike, so Git's measure of similar lines would not do.
+pub fn is_renamed(config: &Config) -> impl Fn(Content<'_>, Content<'_>) -> bool {
+    |old, new| {
+        is_same_entry(&syntax::read(old.0, old.1, config), &syntax::read(new.0, new.1, config))
+    }
+}
+
+impl Event {
+    /// A merge has several versions before it, and is credited only with what none of them had.
+    fn between(before: &[Entry], after: &Entry, commit: Option<Commit>) -> Self {
+        let mut changes = match before {
+            [] => vec![format!(
+                "filed as {}",
+                after.status.map_or("unreadable", |status| status.name())
+            )],
+            [only] => differences(only, after),
+            _ => vec!["merged".into()],
+        };
+        let judgments: Vec<_> = after
+            .log
+            .iter()
+            .filter(|line| before.iter().all(|old| !old.log.contains(line)))
+            .cloned()
+            .collect();
+        if changes.is_empty() && judgments.is_empty() {
+            changes.push("other keys or layout edited".into());
+        }
+        let date = commit
+            .as_ref()
+            .map_or(after.recorded.filter(|_| before.is_empty()), |commit| commit.date);
+        Self { date, commit, path: after.path.clone(), changes, judgments }
+    }
+}
+
+fn differences(old: &Entry, new: &Entry) -> Vec<String> {
+    let status = |entry: &Entry| entry.status.map_or("unreadable", |status| status.name());
+    let only_in = |one: &Entry, other: &Entry| {
+        let ids: Vec<_> =
+            one.depends_on.iter().filter(|id| !other.depends_on.contains(id)).collect();
+        strata_core::model::prose::some_of(ids, 10)
+    };
+    let (gained, lost) = (only_in(new, old), only_in(old, new));
+    let is_retitled = old.title != new.title && new.title != new.id.as_str();
+    let told = [
+        (old.id != new.id, format!("renamed from {}", old.id)),
+        (old.id == new.id && old.path != new.path, format!("moved from {}", old.path)),
+        (old.status != new.status, format!("{} became {}", status(old), status(new))),
+        (is_retitled, format!("retitled from \"{}\"", old.title)),
+        (!is_retitled && old.fingerprint != new.fingerprint, "claim edited".into()),
+        (!gained.is_empty(), format!("now rests on {gained}")),
+        (!lost.is_empty(), format!("no longer rests on {lost}")),
+        ((old.valid_from, old.valid_to) != (new.valid_from, new.valid_to), "period changed".into()),
+        (old.anchors != new.anchors, "anchors changed".into()),
+        (!old.stamped && new.stamped, "stamped for review".into()),
+        (old.stamped && !new.stamped, "stamp removed".into()),
+    ];
+    told.into_iter().filter(|(happened, _)| *happened).map(|(_, words)| words).collect()
+}

@@ -1,0 +1,234 @@
+//! The pages of a folder, as Markdown, under names that are the same on every machine.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use foldhash::HashMap;
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use strata_core::error::{Error, Result};
+use strata_core::model::Date;
+use strata_core::model::prose::count;
+
+use super::filter::MAX_BODY_BYTES;
+use super::markdown_file::MarkdownFile;
+use super::{Found, Noise, Remark, Sink, rst, stream};
+use crate::store::canonical::canonical;
+use crate::store::git_program::{git, output};
+
+/// Documents that a user would expect to be read, and so has to be told about if they are not.
+const DOCUMENT_EXTENSIONS: [&str; 7] = ["rst", "adoc", "asciidoc", "org", "textile", "docx", "odt"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Formats {
+    Markdown,
+    MarkdownAndRst,
+}
+
+impl Formats {
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Markdown => &["md", "markdown", "mdx"],
+            Self::MarkdownAndRst => &["md", "markdown", "mdx", "rst"],
+        }
+    }
+}
+
+pub struct Folder {
+    /// A folder, or one file.
+    start: PathBuf,
+    /// The folder, or the one that holds the file.
+    top: PathBuf,
+    /// What sources are named relative to.
+    base: PathBuf,
+    store: PathBuf,
+    excluded: GlobSet,
+}
+
+impl Folder {
+    pub fn open(path: &Path, root: &Path, store: &Path, exclude: &[String]) -> Result<Self> {
+        let start = canonical(path).map_err(|error| Error::io("read", path, error))?;
+        let [root, store] =
+            [root, store].map(|path| canonical(path).unwrap_or_else(|_| path.into()));
+        if start.starts_with(&store) {
+            return Err(Error::new(format!(
+                "{} is in the store, which is read as it is",
+                path.display()
+            ))
+            .help("ingest a folder outside it"));
+        }
+        let top = match start.parent() {
+            Some(parent) if start.is_file() => parent.to_owned(),
+            _ => start.clone(),
+        };
+        // A source outside the project is named from its repository's folder on, or else from its own.
+        let repository =
+            top.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&top);
+        let base = if start.starts_with(&root) {
+            &root
+        } else {
+            repository.parent().unwrap_or(repository)
+        };
+        let invalid = |error| {
+            Error::new(format!("`exclude`: {error}")).help("write a glob such as `drafts/**`")
+        };
+        let mut excluded = GlobSetBuilder::new();
+        for pattern in exclude {
+            excluded.add(Glob::new(pattern).map_err(invalid)?);
+        }
+        Ok(Self {
+            base: base.to_owned(),
+            excluded: excluded.build().map_err(invalid)?,
+            start,
+            top,
+            store,
+        })
+    }
+
+    /// Visits the pages in the order of their paths. Hidden and ignored files, and links, are passed over.
+    pub fn each_page(
+        &self,
+        formats: Formats,
+        sink: Sink<'_>,
+        mut visit: impl FnMut(MarkdownFile, Sink<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let days_added = self.days_added(formats);
+        for path in self.paths_of_pages(formats, sink)? {
+            let source = relative(&path, &self.base);
+            let (mut text, is_legacy) = match read_text(&path) {
+                Ok(read) => read,
+                Err(problem) => {
+                    sink(Found::Problem(Remark::new(&source, problem)))?;
+                    continue;
+                }
+            };
+            if is_legacy {
+                sink(Found::Notice(Remark::new(&source, stream::LEGACY_NOTICE)))?;
+            }
+            if formats == Formats::MarkdownAndRst && extension(&path) == "rst" {
+                text = rst::to_markdown(&text);
+            }
+            let path_in_folder = relative(&path, &self.top);
+            let name = relative(&path.with_extension(""), &self.top);
+            let added = days_added.get(&path_in_folder).copied();
+            visit(MarkdownFile { source, path_in_folder, name, text, added }, sink)?;
+        }
+        Ok(())
+    }
+
+    /// Lists the files to read, and tells `sink` of those that are left out.
+    fn paths_of_pages(&self, formats: Formats, sink: Sink<'_>) -> Result<Vec<PathBuf>> {
+        let place = relative(&self.top, &self.base);
+        let store = self.store.clone();
+        let mut walk = ignore::WalkBuilder::new(&self.start);
+        walk.sort_by_file_name(Ord::cmp);
+        walk.filter_entry(move |file| file.path() != store && file.file_name() != "node_modules");
+        let mut pages = Vec::new();
+        let mut others = BTreeMap::<String, usize>::new();
+        for file in walk.build() {
+            let file = match file {
+                Ok(file) if file.file_type().is_some_and(|kind| kind.is_file()) => file,
+                Ok(_) => continue,
+                Err(error) => {
+                    sink(Found::Problem(Remark::new(&place, error.to_string())))?;
+                    continue;
+                }
+            };
+            let extension = extension(file.path());
+            // A file that the user named is read whatever it is called.
+            let is_page = formats.extensions().contains(&&*extension) || file.depth() == 0;
+            match (is_page, self.excluded.is_match(relative(file.path(), &self.top))) {
+                (true, false) => pages.push(file.into_path()),
+                (true, true) => sink(Found::Dropped(Noise::Excluded))?,
+                (false, false) => *others.entry(extension).or_default() += 1,
+                (false, true) => {}
+            }
+        }
+        others
+            .retain(|extension, _| pages.is_empty() || DOCUMENT_EXTENSIONS.contains(&&**extension));
+        for (extension, number) in others {
+            let files = count(number, &format!("`.{extension}` file"));
+            let message = format!(
+                "{files} passed over, since only .{} files are read; convert them, or name them under the channel's `exclude`",
+                formats.extensions().join(", .")
+            );
+            sink(Found::Notice(Remark::new(&place, message)))?;
+        }
+        Ok(pages)
+    }
+
+    /// The day of each page's first commit, by its path in the folder. It is empty outside a repository.
+    fn days_added(&self, formats: Formats) -> HashMap<String, Date> {
+        let mut log = self.git_log();
+        // The slash tells a day from a path, which never starts with one.
+        log.args([
+            "-z",
+            "--relative",
+            "--diff-filter=A",
+            "--name-only",
+            "--no-renames",
+            "--format=/%as",
+            "--",
+        ]);
+        log.args(formats.extensions().iter().map(|extension| format!(":(icase)*.{extension}")));
+        let mut added = HashMap::default();
+        let mut day = None;
+        for field in output(log, &[], b"").unwrap_or_default().split('\0').map(str::trim_start) {
+            if let Some(date) = field.strip_prefix('/') {
+                day = Date::parse(date).ok();
+            } else if let Some(day) = day {
+                added.insert(field.to_owned(), day);
+            }
+        }
+        added
+    }
+
+    /// The day of the last commit that changed how often a page has `word`.
+    pub fn day_word_was_added(&self, path_in_folder: &str, word: &str) -> Option<Date> {
+        let mut log = self.git_log();
+        log.args([
+            "-1",
+            "--follow",
+            "--no-textconv",
+            "--format=%as",
+            "--regexp-ignore-case",
+            "-S",
+            word,
+        ]);
+        Date::parse(&output(log, &["--", &format!(":(literal){path_in_folder}")], b"").ok()?).ok()
+    }
+
+    /// `git log`, with options that override each of the user's settings that would change its output.
+    fn git_log(&self) -> Command {
+        let mut log = git(&self.top);
+        log.args(["log", "--root", "--no-show-signature", "--encoding=UTF-8"]);
+        log
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn relative(path: &Path, base: &Path) -> String {
+    let parts = path.strip_prefix(base).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// A file's text, and whether its encoding had to be guessed.
+fn read_text(path: &Path) -> Result<(String, bool), String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot be read: {error}"))?;
+    if bytes.len() > MAX_BODY_BYTES {
+        return Err(
+            "is larger than 1 MiB; split it, or name it under the channel's `exclude`".into()
+        );
+    }
+    let decoded = stream::decode(&bytes)
+        .ok_or("is binary, not text; name it under the channel's `exclude`")?;
+    Ok((decoded.text.replace("\r\n", "\n"), decoded.is_legacy))
+}

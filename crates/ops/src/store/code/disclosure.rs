@@ -1,0 +1,70 @@
+//! The one gate that code passes before it is quoted, in a terminal, a page, a tool's result or a trace.
+
+use std::path::Path;
+
+use strata_core::syntax::{secret, text_of};
+
+use crate::store::Project;
+use crate::store::canonical::canonical;
+use crate::store::git::{Repo, Version};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// A person or an agent at work in this checkout.
+    Local,
+    /// Whoever reads a published page. They may see only what Git tracks.
+    Public,
+}
+
+pub struct Disclosure<'p> {
+    project: &'p Project,
+    is_ignored: Box<dyn Fn(&Path) -> bool + 'p>,
+    audience: Audience,
+    /// Read only for the public.
+    index: Option<(Repo, Version)>,
+}
+
+impl<'p> Disclosure<'p> {
+    pub fn new(project: &'p Project, audience: Audience) -> Self {
+        let read_index = || {
+            let repo = Repo::find(&project.root).ok()??;
+            let index = repo.index().ok()?;
+            Some((repo, index))
+        };
+        let index = if audience == Audience::Public { read_index() } else { None };
+        Self { project, is_ignored: Box::new(project.ignore_test()), audience, index }
+    }
+
+    /// A file's text with its secrets masked and every line in its place, or else a line that says
+    /// why none of it is shown. The whole file is masked, since a part of a key would not be known.
+    pub fn text(&self, path: &str, bytes: &[u8]) -> Result<String, String> {
+        if self.is_ignored(&self.project.root.join(path)) {
+            return Err(format!("(not shown, because Git ignores {path})\n"));
+        }
+        if self.audience == Audience::Public && self.is_untracked(path) {
+            return Err(format!("(not shown, because Git does not track {path})\n"));
+        }
+        Ok(secret::mask_in_place(&text_of(bytes)).into_owned())
+    }
+
+    /// Whether a rule matches a full path, or the file that it is a link to. It makes no difference
+    /// that Git tracks the file, since a `.env` is often ignored only after it was first committed.
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        let is_in_git_folder = |real: &Path| real.iter().any(|part| part == ".git");
+        (self.is_ignored)(path)
+            || canonical(path).is_ok_and(|real| {
+                is_in_git_folder(&real) || real != path && (self.is_ignored)(&real)
+            })
+    }
+
+    /// A file that is not on disk can only have been read from a commit.
+    fn is_untracked(&self, path: &str) -> bool {
+        if self.project.git_version.is_some() || !self.project.root.join(path).exists() {
+            return false;
+        }
+        let (Some((repo, index)), Ok(real)) = (&self.index, self.project.real_path(path)) else {
+            return true;
+        };
+        !repo.file(index, &real).is_ok_and(|blob| blob.is_some())
+    }
+}

@@ -1,0 +1,160 @@
+//! The Git repository around a project, read through gix. Nothing here takes one of Git's locks.
+//!
+//! Paths are relative to the project, which may be a folder inside the working tree.
+
+mod amending;
+mod checkout;
+mod commit;
+mod history;
+mod log;
+mod renames;
+mod tree_diff;
+mod version;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+pub use checkout::Checkout;
+pub use commit::Commit;
+pub use gix::ObjectId;
+pub use history::{Revision, Trail};
+pub use log::{Edit, Log};
+pub use renames::{Candidates, Content};
+use strata_core::error::{Error, Result};
+pub use tree_diff::leads_to_any;
+pub use version::{Change, Version};
+
+use super::canonical::canonical;
+use super::git_program;
+use super::paths::real_folder;
+
+#[derive(Clone)]
+pub struct Repo {
+    git: gix::Repository,
+    /// The top of the working tree, or the repository itself if it is bare.
+    top: PathBuf,
+    /// From there to the project: empty, or ending in `/`.
+    prefix: String,
+    /// Whether the user's own `GIT_DIR` named the repository.
+    is_named: bool,
+}
+
+impl Repo {
+    pub fn open(project: &Path) -> Result<Self> {
+        Self::find(project)?.ok_or_else(|| {
+            Error::new(format!("{} is not in a Git repository", project.display()))
+                .help("run `git init`, or use a command that reads only the files")
+        })
+    }
+
+    /// `None` where there is no repository. One that is there and cannot be read is an error.
+    pub fn find(project: &Path) -> Result<Option<Self>> {
+        let project = real_folder(project)?;
+        // Inside a hook GIT_DIR names the hook's repository, which need not be this project's.
+        let named = std::env::var_os("GIT_DIR").and_then(|_| {
+            gix::ThreadSafeRepository::discover_with_environment_overrides(&project).ok()
+        });
+        if let Some(repo) = named.and_then(|git| Self::around(&project, git.into())) {
+            return Ok(Some(Self { is_named: true, ..repo }));
+        }
+        let options = gix::discover::upwards::Options {
+            match_ceiling_dir_or_error: false,
+            ..Default::default()
+        };
+        match gix::discover_opts(
+            &project,
+            options.apply_environment(),
+            gix::open::Options::default(),
+        ) {
+            Ok(git) => Ok(Self::around(&project, git)),
+            Err(error) if error.downcast_any_ref::<gix::discover::upwards::Error>().is_some() => {
+                Ok(None)
+            }
+            Err(error) => Err(unreadable("the repository", error)),
+        }
+    }
+
+    fn around(project: &Path, mut git: gix::Repository) -> Option<Self> {
+        git.object_cache_size_if_unset(16 << 20);
+        let top = canonical(git.workdir().unwrap_or(git.git_dir())).ok()?;
+        Some(Self { git, prefix: prefix(&top, project)?, top, is_named: false })
+    }
+
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    /// This worktree's own, which for a linked one is not `.git`.
+    fn git_dir(&self) -> PathBuf {
+        std::path::absolute(self.git.git_dir()).unwrap_or_else(|_| self.git.git_dir().into())
+    }
+
+    /// The Git folder that all worktrees of the repository share.
+    pub fn common_dir(&self) -> PathBuf {
+        canonical(self.git.common_dir()).unwrap_or_else(|_| self.git_dir())
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.git.workdir().is_none()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.git.is_shallow().unwrap_or(false)
+    }
+
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.git.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    /// Runs `git` itself, for what gix cannot read and what only Git should write.
+    pub fn run(&self, args: &[&str]) -> Result<String> {
+        let mut git = git_program::git(&self.top);
+        // Git checks `safe.directory` only for a repository that it has found by itself.
+        if self.is_named {
+            git.env("GIT_DIR", self.git_dir());
+        }
+        git_program::output(git, args, b"")
+    }
+
+    /// A blob's bytes, or `None` if there are more than `limit`.
+    pub fn blob(&self, id: ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
+        read_blob(&self.git, id, limit)
+    }
+
+    /// Reads many blobs on all cores. `each` is given an item and what `blob` would give.
+    pub fn map_blobs<I: Sync, T: Send>(
+        &self,
+        items: &[(I, ObjectId)],
+        limit: usize,
+        each: impl Fn(&I, Option<Vec<u8>>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        use rayon::prelude::*;
+        let shared = self.git.clone().into_sync();
+        let read = |git: &mut gix::Repository, (item, id): &(I, ObjectId)| {
+            Ok(each(item, read_blob(git, *id, limit)?))
+        };
+        items.par_iter().with_min_len(64).map_init(|| shared.to_thread_local(), read).collect()
+    }
+}
+
+pub(super) fn prefix(top: &Path, project: &Path) -> Option<String> {
+    let folders = project.strip_prefix(top).ok()?.iter();
+    Some(folders.map(|name| format!("{}/", name.to_string_lossy())).collect())
+}
+
+fn read_blob(git: &gix::Repository, id: ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
+    let failed = |error| unreadable(format_args!("the file {id}"), error);
+    if git.find_header(id).map_err(failed)?.size() > limit as u64 {
+        return Ok(None);
+    }
+    Ok(Some(git.find_blob(id).map_err(failed)?.take_data()))
+}
+
+fn unreadable(what: impl Display, cause: gix::Error) -> Error {
+    Error::new(format!("cannot read {what} from Git: {}", cause.probable_cause()))
+        .help("run `git fsck`; in a partial clone, fetch what is missing with `git fetch --refetch --no-filter`")
+}

@@ -1,0 +1,116 @@
+//! The entries of a store at one moment, and the working tree as such a snapshot.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use strata_core::error::{Error, Result};
+use strata_core::model::Entry;
+use strata_core::syntax::{self, MAX_ENTRY_BYTES};
+
+use super::Project;
+use super::cache::{Cache, Stat};
+use super::entry_cache::{self, Encoded};
+use super::following::Watches;
+use super::project::read_with_stat;
+use super::walk::{self, Found, Listed};
+
+/// Where the bytes behind a snapshot's entries can be read again.
+pub trait Files: Send + Sync {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>>;
+
+    /// The version of the project that they belong to.
+    fn project(&self) -> &Project;
+}
+
+pub struct Snapshot {
+    /// Sorted by path.
+    pub entries: Vec<Entry>,
+    /// Links that were not followed, or the store's folder if it is not there.
+    pub unreachable: Vec<String>,
+    pub files: Arc<dyn Files>,
+}
+
+impl Files for Project {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        self.read(path, MAX_ENTRY_BYTES)?
+            .or_else(|| self.read_not_checked_out(path))
+            .ok_or_else(|| Error::new(format!("{path} is no longer there")))
+    }
+
+    fn project(&self) -> &Project {
+        self
+    }
+}
+
+impl Project {
+    /// Reads the entries of the working tree. The caller must hold a lock, so as not to see half of
+    /// a change.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        let _span = tracing::debug_span!("read entries", root = ?self.root).entered();
+        if let Some(git_version) = &self.git_version {
+            return git_version.snapshot(self);
+        }
+        Ok(self.read_working_tree(None)?.0)
+    }
+
+    /// The working tree's snapshot, and the `stat` of each entry's file if that could be read.
+    pub(super) fn read_working_tree(
+        &self,
+        watches: Option<&Watches>,
+    ) -> Result<(Snapshot, Vec<Option<Stat>>)> {
+        let cache = self.cache(entry_cache::NAME);
+        let (listed, cached) = rayon::join(
+            || walk::list(self, watches),
+            || cache.as_ref().and_then(Cache::read).unwrap_or_default(),
+        );
+        let mut listed = listed?;
+        let unreachable = listed.extract_if(.., |file| matches!(file.found, Found::Unreachable));
+        let unreachable = unreachable.map(|file| file.path.into()).collect();
+
+        let recalled = entry_cache::recall(&cached, &listed);
+        tracing::debug!(files = listed.len(), rewrites_cache = recalled.is_worth_rewriting);
+        let writer = cache.filter(|_| recalled.is_worth_rewriting).and_then(Cache::start_writing);
+        let entry_of = |(Listed { path, found }, encoded): (Listed, Option<Encoded<'_>>)| match (
+            encoded.and_then(Encoded::decode),
+            found,
+        ) {
+            (Some(entry), Found::File(stat)) => (Some(stat), Entry { path, ..entry }),
+            (_, found) => self.read_entry(&path, found),
+        };
+        let (stats, entries): (Vec<_>, Vec<_>) =
+            listed.into_par_iter().zip(recalled.entries).map(entry_of).unzip();
+        if let Some(writer) = writer {
+            entry_cache::write(writer, &stats, &entries);
+        }
+        Ok((Snapshot { entries, unreachable, files: Arc::new(self.clone()) }, stats))
+    }
+
+    /// Whether a file written at this path would be read back as an entry.
+    pub fn would_read(&self, path: &str) -> Result<bool> {
+        walk::would_list(self, path)
+    }
+
+    /// A file that cannot be read still becomes an entry, with a fault. It gets no `stat`, so it is
+    /// not cached, because the cause may pass. Nor does one that was saved since it was listed.
+    pub(super) fn read_entry(&self, path: &str, found: Found) -> (Option<Stat>, Entry) {
+        let cause = match found {
+            Found::File(stat) => {
+                match read_with_stat(&self.root.join(path), MAX_ENTRY_BYTES, stat.size as usize) {
+                    Ok((bytes, after)) => {
+                        let entry = syntax::read(path, &bytes, &self.config);
+                        return ((after == stat).then_some(stat), entry);
+                    }
+                    Err(cause) => cause.to_string(),
+                }
+            }
+            Found::NotCheckedOut(Some(bytes)) => {
+                return (None, syntax::read(path, &bytes, &self.config));
+            }
+            Found::NotCheckedOut(None) => "it is neither checked out nor fetched".into(),
+            Found::Unreadable(cause) => cause,
+            Found::Unreachable => "it is out of reach".into(),
+        };
+        let problem = format!("it cannot be read: {cause}");
+        (None, syntax::unreadable(path, &problem, "check its name and permissions"))
+    }
+}

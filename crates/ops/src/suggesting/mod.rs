@@ -1,0 +1,148 @@
+//! `suggest`: the premises and the replacements that nobody declared. Nothing here writes.
+
+mod affected;
+mod judge;
+mod sources;
+mod suggestion;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use strata_core::corpus::Ix;
+use strata_core::error::{Error, Result};
+use strata_core::suggest::{Candidate, Offers, Ranker, Relation, Wanted};
+
+pub use self::affected::{PossiblyAffected, possibly_affected};
+pub use self::suggestion::{Pair, Suggestion};
+use crate::querying::search::Searcher;
+use crate::{Context, View};
+
+const LIMIT_FOR_AN_ENTRY: usize = 5;
+const LIMIT_FOR_THE_STORE: usize = 20;
+const LIMIT_UNASKED: usize = 3;
+/// A command with another job must not take as long as ranking the whole store.
+const MAX_STUDIED_UNASKED: usize = 200;
+/// Below this score, a suggestion is shown only to somebody who asks for a number of them.
+pub const WORTH_A_LOOK: f32 = 0.05;
+/// Comparing every vector with every other takes time that grows as the square of the store.
+const MAX_VECTOR_COMPARISONS: usize = 25_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// With none, the whole store is ranked.
+    pub ids: Vec<String>,
+    pub limit: Option<usize>,
+    pub min_score: Option<f32>,
+    pub only: Option<Relation>,
+    /// Let the store's judge sort the lists.
+    pub judge: bool,
+    /// Give the signals behind each score.
+    pub explain: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Suggestions {
+    pub premises: Vec<Suggestion>,
+    pub replacements: Vec<Suggestion>,
+    /// Why the judge gave no opinion on some.
+    pub warnings: Vec<Error>,
+}
+
+pub fn suggest(context: &Context, request: &Request) -> Result<Suggestions> {
+    let judge = request.judge.then(|| judge::configured(context)).transpose()?;
+    let view = context.view()?;
+    let mut entries = Vec::new();
+    for typed in &request.ids {
+        let ix = view.corpus.lookup(typed)?;
+        if !view.corpus.is_own(ix) {
+            let scope = view.corpus.scope_name(ix);
+            return Err(Error::new(format!("`{typed}` belongs to the scope {scope}"))
+                .help(format!("ask in that store, with `--scope {scope}`")));
+        }
+        entries.push(ix);
+    }
+    let mut suggestions = Searcher::new(context, &view).suggest(&entries, request);
+    if let Some(judge) = judge {
+        judge::sort(&judge, &view, &mut suggestions);
+    }
+    Ok(suggestions)
+}
+
+impl Searcher<'_> {
+    /// The suggestions for some entries, or for the whole store if none is given. The ids in
+    /// `request` are not looked at, and no judge is asked.
+    pub fn suggest(&self, entries: &[Ix], request: &Request) -> Suggestions {
+        let corpus = &self.view.corpus;
+        let (usual_limit, studied) = match entries.len() {
+            0 => (LIMIT_FOR_THE_STORE, corpus.len()),
+            some => (LIMIT_FOR_AN_ENTRY, some),
+        };
+        let usual_min_score = if request.limit.is_some() { 0.0 } else { WORTH_A_LOOK };
+        let wanted = Wanted {
+            limit: request.limit.unwrap_or(usual_limit),
+            min_score: request.min_score.unwrap_or(usual_min_score),
+        };
+        let ranker = match studied.saturating_mul(corpus.len()) <= MAX_VECTOR_COMPARISONS {
+            true => self.ranker_with_vectors(),
+            false => self.ranker(),
+        };
+        let mut offers = match entries.is_empty() {
+            true => ranker.for_store(wanted),
+            false => ranker.for_entries(entries, wanted),
+        };
+        match request.only {
+            Some(Relation::Premise) => offers.replacements.clear(),
+            Some(Relation::Replacement) => offers.premises.clear(),
+            None => {}
+        }
+        in_words(self.view, &ranker, &offers, request.explain)
+    }
+
+    /// The best suggestions for those of `entries` that were recorded last, for somebody who did
+    /// not ask: a premise where the ranker is confident, and likewise a replacement.
+    pub fn suggest_for_latest(&self, entries: &[Ix]) -> Suggestions {
+        let corpus = &self.view.corpus;
+        let mut latest = entries.to_vec();
+        latest.sort_by_key(|ix| std::cmp::Reverse(corpus[*ix].recorded));
+        latest.truncate(MAX_STUDIED_UNASKED);
+        let ranker = self.ranker();
+        let wanted = Wanted { limit: LIMIT_UNASKED, min_score: WORTH_A_LOOK };
+        let mut offers = ranker.for_entries(&latest, wanted);
+        offers.premises.retain(|(_, candidate)| ranker.is_confident(candidate));
+        offers.replacements.retain(|(_, candidate)| ranker.is_confident(candidate));
+        in_words(self.view, &ranker, &offers, false)
+    }
+}
+
+/// `suggest_for_latest`, for the claims in files that have just been written. The paths are sorted.
+pub fn for_files(context: &Context, paths: &[String]) -> Result<Suggestions> {
+    if paths.is_empty() {
+        return Ok(Suggestions::default());
+    }
+    let view = context.view()?;
+    let mut claims = Vec::new();
+    for ix in view.corpus.own() {
+        let entry = &view.corpus[ix];
+        let was_written = paths.binary_search_by(|path| path.as_str().cmp(&entry.path)).is_ok();
+        if was_written && !entry.is("episode") {
+            claims.push(ix);
+        }
+    }
+    if claims.is_empty() {
+        return Ok(Suggestions::default());
+    }
+    Ok(Searcher::new(context, &view).suggest_for_latest(&claims))
+}
+
+fn in_words(view: &View, ranker: &Ranker<'_>, offers: &Offers, explain: bool) -> Suggestions {
+    let list = |relation, offered: &[(Ix, Candidate)]| {
+        let suggestion = |(entry, candidate): &(Ix, Candidate)| {
+            Suggestion::new(view, ranker, relation, *entry, candidate, explain)
+        };
+        offered.par_iter().map(suggestion).collect()
+    };
+    Suggestions {
+        premises: list(Relation::Premise, &offers.premises),
+        replacements: list(Relation::Replacement, &offers.replacements),
+        warnings: Vec::new(),
+    }
+}

@@ -1,0 +1,168 @@
+//! `strata audit`
+
+use std::path::PathBuf;
+
+use strata_code::audit::Kind;
+use strata_core::error::Result;
+use strata_core::model::prose::{count, excerpt};
+use strata_ops::audit::{Audit, Audited, Finding, audit};
+
+use crate::cli::render::annotations::{self, Annotation, RuleDoc};
+use crate::cli::render::terminal::{self, BAD, BOLD, COMMAND, DIM, GOOD, PLAIN, Printout};
+use crate::cli::session::Format;
+use crate::cli::{Outcome, Session};
+
+/// More than this scrolls the most important ones off the screen.
+const MOST_SHOWN: usize = 40;
+
+/// Find what the Markdown still says and the code has outlived; needs no set-up
+///
+/// It reports a path, symbol, script or make target that existed when the line was written and is now
+/// gone, and a live document that relies on a superseded one. To waive a finding, put
+/// `<!-- strata-ignore -->` on its line. For CI there are `--format github` and `--format sarif`.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  strata audit\n  strata audit --fix")]
+pub struct Args {
+    /// Check only the documents in these files and folders
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Report only what the changes since this branch or commit brought
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Write the new name wherever a rename is certain; a guess is never written
+    #[arg(long)]
+    fix: bool,
+    /// Show every finding, where otherwise the first 40 are shown
+    #[arg(long)]
+    all: bool,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        session.allow(&[Format::Github, Format::Sarif])?;
+        session.refuse_rev()?;
+        let request = Audit {
+            paths: self.paths,
+            since: self.since,
+            fix: self.fix,
+            dry_run: session.dry_run,
+            today: session.today,
+        };
+        let audited = audit(&session.dir, &request)?;
+        let annotated = || audited.findings.iter().map(annotation).collect::<Vec<_>>();
+        match session.format {
+            Format::Github => session.print(&annotations::github(&annotated())),
+            Format::Sarif => session.print(&annotations::sarif(&rules(), &annotated())),
+            _ => session.report(&audited, |page, audited| {
+                let most = if self.all { usize::MAX } else { MOST_SHOWN };
+                render_findings(page, &audited.findings, most);
+                render_summary(page, audited);
+                page.dry_run(request.fix && request.dry_run);
+            }),
+        }?;
+        terminal::warn_of("warning", &audited.warnings);
+        Ok(Outcome::found_if(!audited.findings.is_empty()))
+    }
+}
+
+/// What happened to the thing, as in "was removed" or "is now".
+fn verb(finding: &Finding) -> &'static str {
+    match (finding.kind, &finding.now) {
+        (Kind::CitesDead, Some(_)) => "was superseded by",
+        (Kind::CitesDead, None) => "was superseded",
+        (_, Some(_)) => "is now",
+        (_, None) if finding.guess.is_some() => "is gone; at a guess it is now",
+        (_, None) => "was removed",
+    }
+}
+
+/// The commit that did it, in one line.
+fn cause(finding: &Finding) -> String {
+    let Some(hash) = &finding.commit else { return "not committed yet".to_owned() };
+    let date = finding.date.map(|date| format!(" {date}")).unwrap_or_default();
+    format!("{}{date} {}", &hash[..8], excerpt(finding.subject.as_deref().unwrap_or_default(), 70))
+}
+
+fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
+    let shown = &findings[..findings.len().min(most)];
+    for in_document in shown.chunk_by(|one, other| one.path == other.path) {
+        let audience = if in_document[0].for_agents { "  (agents read this)" } else { "" };
+        page.put(BOLD, &in_document[0].path).put(DIM, audience).end();
+        for (position, finding) in in_document.iter().enumerate() {
+            page.put(DIM, format!("{:>6}  ", finding.line)).put(BAD, &finding.text);
+            page.put(PLAIN, format!(" {}", verb(finding)));
+            if let Some(now) = finding.new_text() {
+                page.put(PLAIN, " ").put(GOOD, now);
+            }
+            page.end();
+            // A run of findings from one commit names it once.
+            if in_document.get(position + 1).is_none_or(|next| next.commit != finding.commit) {
+                page.put(DIM, format!("          {}", cause(finding))).end();
+            }
+        }
+        page.end();
+    }
+    if shown.len() < findings.len() {
+        let more = count(findings.len() - shown.len(), "more finding");
+        page.put(PLAIN, format!("{more}: ")).put(COMMAND, "strata audit --all").end().end();
+    }
+}
+
+fn render_summary(page: &mut Printout, audited: &Audited) {
+    for finding in &audited.fixed {
+        let now = finding.new_text().unwrap_or_default();
+        page.line(format!(
+            "Fixed {}:{}: {} is now {now}",
+            finding.path, finding.line, finding.text
+        ));
+    }
+    page.notes(&audited.notes);
+    let checked = count(audited.documents, "document");
+    let affected = audited.findings.chunk_by(|one, other| one.path == other.path).count();
+    match audited.findings.len() {
+        0 => page.put(GOOD, format!("No findings in {checked}.")),
+        found => page.put(BOLD, format!("{} in {affected} of {checked}.", count(found, "finding"))),
+    };
+    if audited.older > 0 {
+        page.put(PLAIN, format!(" Left out {}.", count(audited.older, "older finding")));
+    }
+    if audited.records > 0 {
+        let records = count(audited.records, "record");
+        page.put(DIM, format!(" Passed over {records} of the past, such as changelogs and plans."));
+    }
+    page.end();
+    let fixable = audited.findings.iter().filter(|finding| finding.fixable).count();
+    if fixable > 0 {
+        page.put(COMMAND, "strata audit --fix")
+            .line(format!(" applies {}.", count(fixable, "rename")));
+    }
+}
+
+fn rules() -> Vec<RuleDoc> {
+    Kind::ALL
+        .iter()
+        .map(|kind| RuleDoc { name: kind.name(), doc: kind.doc(), level: "error" })
+        .collect()
+}
+
+fn annotation(finding: &Finding) -> Annotation {
+    let now = finding.new_text().map(|now| format!(" `{now}`")).unwrap_or_default();
+    let help = match finding.fixable {
+        true => "run `strata audit --fix`",
+        false => "update the text, or waive it with `<!-- strata-ignore -->` on this line",
+    };
+    Annotation {
+        rule: finding.kind.name(),
+        level: "error",
+        path: finding.path.clone(),
+        line: finding.line,
+        column: finding.column,
+        width: finding.text.chars().count(),
+        message: format!(
+            "`{}` {}{now} ({})\nhelp: {help}",
+            finding.text,
+            verb(finding),
+            cause(finding)
+        ),
+    }
+}

@@ -1,0 +1,54 @@
+//! `strata sweep`
+
+use strata_core::error::Result;
+use strata_core::model::Id;
+use strata_core::model::prose::{count, some_of};
+use strata_ops::reviewing::sweep::{check, sweep};
+
+use crate::cli::render::terminal::{DOUBT, Printout};
+use crate::cli::{Outcome, Session};
+
+/// Stamp `needs_review: true` on every entry in doubt; it never clears one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  strata sweep --check")]
+pub struct Args {
+    /// Write nothing, and exit 1 if a stamp is missing
+    #[arg(long)]
+    check: bool,
+    /// Also pin edges typed by hand, so that an edit to their premise is noticed
+    #[arg(long, conflicts_with = "check")]
+    pin: bool,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        if self.check {
+            let checked = check(&session.view()?);
+            session.report(&checked, |page, checked| {
+                tell(page, "No stamp on", &checked.unswept);
+                page.line(if checked.unswept.is_empty() {
+                    "Every entry in doubt is stamped."
+                } else {
+                    "Run `strata sweep`."
+                });
+            })?;
+            return Ok(Outcome::found_if(!checked.unswept.is_empty()));
+        }
+        let written = sweep(&session.context()?, self.pin)?;
+        session.report_write(&written, |page, swept| {
+            tell(page, "Stamped", &written.stamped);
+            tell(page, "Pinned the edges of", &swept.pinned);
+            page.line(match swept.flagged.len() {
+                0 => "Nothing needs review.".into(),
+                flagged => format!("{} to review: `strata review`", count(flagged, "entry")),
+            });
+        })
+    }
+}
+
+fn tell(page: &mut Printout, what: &str, ids: &[Id]) {
+    if !ids.is_empty() {
+        page.put(DOUBT, format!("{what} {}:", count(ids.len(), "entry")))
+            .line(format!(" {}", some_of(ids, 25)));
+    }
+}

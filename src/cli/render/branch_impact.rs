@@ -1,0 +1,134 @@
+//! `strata impact --since`, for a terminal and for a pull request
+
+use strata_core::error::Result;
+use strata_core::model::prose::{count, excerpt, some_of};
+use strata_core::sweep::{Cause, CauseKind};
+use strata_ops::common::anchors::CodeChange;
+use strata_ops::reviewing::branch_impact::{Change, Since, since};
+
+use super::terminal::{BOLD, DIM, GOOD, PLAIN, Printout};
+use crate::cli::session::Format;
+use crate::cli::{Outcome, Session};
+
+/// With `LONGEST_CELL`, this keeps a comment within GitHub's 65,536 characters.
+const MOST_SHOWN: usize = 40;
+const LONGEST_CELL: usize = 100;
+
+pub fn run(session: &Session, rev: &str, check: bool) -> Result<Outcome> {
+    let found = since(&session.context_with(&[Format::Markdown])?, rev)?;
+    if session.format == Format::Markdown {
+        session.print(&markdown(&found))?;
+    } else {
+        session.report(&found, render)?;
+    }
+    // An entry whose edge or anchor has no pin is listed, but has no flag that a judgment could clear.
+    let stands = found.affected.iter().any(|entry| entry.claim.needs_review);
+    Ok(Outcome::found_if(check && stands))
+}
+
+fn headline(found: &Since) -> String {
+    match found.affected.len() {
+        0 => format!("The changes since {} put nothing up for review", found.since),
+        entries => format!(
+            "The changes since {} put {} up for review",
+            found.since,
+            count(entries, "entry")
+        ),
+    }
+}
+
+fn sentence(change: &Change) -> String {
+    let what = match change.change {
+        CauseKind::Code => match change.code {
+            Some(code @ (CodeChange::Moved | CodeChange::Deleted)) => code.phrase().into(),
+            Some(CodeChange::Edited) | None => "changed".into(),
+        },
+        CauseKind::Missing => "was deleted".into(),
+        CauseKind::Expired => "has ended".into(),
+        _ if !change.replaced_by.is_empty() => {
+            format!("was superseded by {}", some_of(&change.replaced_by, 3))
+        }
+        kind => format!("was {}", kind.name()),
+    };
+    change.why.as_ref().map_or(what.clone(), |why| format!("{what}: {why}"))
+}
+
+/// What follows the first `MOST_SHOWN` of each list.
+fn remarks(found: &Since) -> Vec<String> {
+    let more = |total: usize, what| {
+        (total > MOST_SHOWN).then(|| format!("And {}.", count(total - MOST_SHOWN, what)))
+    };
+    let judged = (!found.judged.is_empty())
+        .then(|| format!("Already judged to hold: {}.", some_of(&found.judged, 10)));
+    [more(found.changes.len(), "more change"), more(found.affected.len(), "more entry"), judged]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn render(page: &mut Printout, found: &Since) {
+    page.put(if found.affected.is_empty() { GOOD } else { BOLD }, headline(found)).line(".");
+    for change in found.changes.iter().take(MOST_SHOWN) {
+        page.put(PLAIN, "  ").put(BOLD, &change.of).line(format!(" {}", sentence(change)));
+    }
+    for entry in found.affected.iter().take(MOST_SHOWN) {
+        page.end().claim(&entry.claim).end().causes("  ", &entry.because, &[]);
+    }
+    for remark in remarks(found) {
+        page.end().put(DIM, remark).end();
+    }
+}
+
+fn markdown(found: &Since) -> String {
+    let cell = |text: &str| escaped(&excerpt(text, LONGEST_CELL));
+    let mut blocks = vec![format!("### {}", escaped(&excerpt(&headline(found), 300)))];
+    let changes = found.changes.iter().take(MOST_SHOWN);
+    blocks.push(
+        changes
+            .map(|change| format!("- **{}** {}\n", cell(&change.of), cell(&sentence(change))))
+            .collect(),
+    );
+    if !found.affected.is_empty() {
+        let rows = found.affected.iter().take(MOST_SHOWN).map(|entry| {
+            let cells = [
+                entry.claim.id.as_str(),
+                &entry.claim.title,
+                &Cause::summary(&entry.because),
+                entry.owner.as_deref().unwrap_or_default(),
+            ];
+            format!("| {} |\n", cells.map(cell).join(" | "))
+        });
+        blocks.push(format!(
+            "| Entry | Claim | Because | Owner |\n| --- | --- | --- | --- |\n{}",
+            rows.collect::<String>()
+        ));
+    }
+    blocks.extend(remarks(found).iter().map(|remark| escaped(remark)));
+    if !found.affected.is_empty() {
+        blocks.extend(
+            found
+                .graph
+                .fits_mermaid()
+                .then(|| format!("```mermaid\n{}```", found.graph.to_mermaid())),
+        );
+        blocks.push("Judge each with `strata review ID --holds --why '…'`, or amend, supersede or disprove it.".into());
+    }
+    let blocks: Vec<_> =
+        blocks.iter().map(|block| block.trim_end()).filter(|block| !block.is_empty()).collect();
+    blocks.join("\n\n") + "\n"
+}
+
+/// Text that can make no link, image, tag, cell or mention.
+fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for c in text.chars() {
+        if "\\`*_[]<>|~&#$".contains(c) {
+            safe.push('\\');
+        }
+        safe.push(c);
+        if c == '@' {
+            safe.push('\u{2060}');
+        }
+    }
+    safe
+}

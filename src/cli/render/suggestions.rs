@@ -1,0 +1,99 @@
+//! Suggestions as text, for `suggest` and for the commands that volunteer them.
+
+use strata_core::model::prose::count;
+use strata_ops::editing::answer::Answered;
+use strata_ops::suggesting::{Pair, PossiblyAffected, Suggestion, Suggestions};
+
+use super::terminal::{BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout};
+
+/// Of a list that nobody asked for. JSON always has everything.
+const MOST_VOLUNTEERED: usize = 5;
+const MOST_ANSWERS_SHOWN: usize = 20;
+
+pub fn render(page: &mut Printout, suggestions: &Suggestions) {
+    let Suggestions { premises, replacements, .. } = suggestions;
+    let lists = [("Likely premises", premises), ("Likely replacements", replacements)];
+    for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+        page.put(BOLD, heading).end();
+        for suggestion in list {
+            page.suggestion(suggestion).end();
+        }
+    }
+    if premises.is_empty() && replacements.is_empty() {
+        page.put(GOOD, "Nothing to suggest.").end();
+    } else {
+        page.put(DIM, "To turn one down, write `--dismiss` in place of `--accept`.").end();
+    }
+}
+
+pub fn render_answered(page: &mut Printout, answered: &Answered) {
+    for (verb, pairs) in [("Accepted", &answered.accepted), ("Dismissed", &answered.dismissed)] {
+        for pair in pairs.iter().take(MOST_ANSWERS_SHOWN) {
+            let (Pair::Premise { id, premise: other } | Pair::Replacement { new: id, old: other }) =
+                pair;
+            page.put(PLAIN, format!("{verb}: ")).put(BOLD, id);
+            page.put(PLAIN, format!(" {} ", pair.relation().verb())).put(BOLD, other).end();
+        }
+        if pairs.len() > MOST_ANSWERS_SHOWN {
+            page.line(format!("{verb} {} more.", pairs.len() - MOST_ANSWERS_SHOWN));
+        }
+    }
+    if answered.accepted.is_empty() && answered.dismissed.is_empty() {
+        page.line("There was no such suggestion to answer.");
+    }
+    page.possibly_affected(&answered.possibly_affected);
+}
+
+impl Printout {
+    pub fn suggestion(&mut self, suggestion: &Suggestion) -> &mut Self {
+        let verb = suggestion.pair.relation().verb();
+        self.put(DIM, format!("  {:<9.2}", suggestion.score)).flagged_claim(&suggestion.entry);
+        self.put(DIM, format!("  {verb} ")).flagged_claim(&suggestion.other);
+        self.put(DIM, "  evidence ").line(&suggestion.evidence);
+        if let Some(opinion) = &suggestion.judge {
+            let (style, verdict) =
+                if opinion.agrees { (GOOD, "agrees") } else { (DOUBT, "disagrees") };
+            self.put(DIM, "  judge    ").put(style, verdict);
+            self.line(opinion.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default());
+        }
+        for (signal, weighed) in suggestion.signals.iter().flatten() {
+            self.put(DIM, format!("    {:+.2} {signal:?}", weighed.value * weighed.weight)).end();
+        }
+        self.put(DIM, "  accept   ").put(COMMAND, &suggestion.accept).end()
+    }
+
+    /// The first few suggestions that a command makes unasked.
+    pub fn volunteered(&mut self, suggestions: &Suggestions) {
+        let all: Vec<_> = suggestions.premises.iter().chain(&suggestions.replacements).collect();
+        if !all.is_empty() {
+            self.put(BOLD, format!("{} on what was filed:", count(all.len(), "suggestion"))).end();
+        }
+        for suggestion in all.iter().take(MOST_VOLUNTEERED) {
+            self.suggestion(suggestion);
+        }
+        if all.len() > MOST_VOLUNTEERED {
+            self.put(DIM, "`strata suggest` shows more.").end();
+        }
+    }
+
+    pub fn possibly_affected(&mut self, affected: &[PossiblyAffected]) {
+        if affected.is_empty() {
+            return;
+        }
+        let entries = count(affected.len(), "entry");
+        self.put(DOUBT, format!("{entries} may rest on it without saying so:")).end();
+        for entry in affected.iter().take(MOST_VOLUNTEERED) {
+            self.put(PLAIN, "  ").flagged_claim(&entry.claim);
+            self.line(format!("    {}", entry.evidence));
+            self.put(COMMAND, format!("    {}", entry.accept)).put(DIM, "  # or --dismiss").end();
+        }
+        if affected.len() > MOST_VOLUNTEERED {
+            let more = affected.len() - MOST_VOLUNTEERED;
+            self.put(
+                DIM,
+                format!("  and {more} more: `strata impact ID --format json` gives them all"),
+            );
+            self.end();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a tool is. Its type is its arguments, and the type's doc comments are what the agent reads.
+
+use std::time::Instant;
+
+use rmcp::model::{JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use strata_core::error::Result;
+use strata_core::model::prose::one_line;
+use strata_core::model::{Date, Id};
+use strata_ops::Context;
+use strata_ops::common::grounds::Readings;
+use strata_ops::proposals::Proposal;
+use strata_ops::proposals::arguments::{parse, schema_of};
+use strata_ops::querying::running::RunningStore;
+
+use super::tokens::Tokens;
+
+const READS_REMEMBERED: usize = 32;
+const TOP_OF_A_LIST: usize = 3;
+
+pub trait Tool: DeserializeOwned + JsonSchema {
+    const NAME: &str;
+    const EFFECT: Effect = Effect::Reads;
+
+    fn call(self, call: &mut Call<'_>) -> Result<Reply>;
+}
+
+/// The most that a tool does to the store. Clients decide by it whether to ask before a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    Adds,
+    Changes,
+}
+
+pub struct Call<'a> {
+    /// Opened for this call, so that it has the present config and date.
+    pub context: &'a Context,
+    /// The client's name for itself.
+    pub agent: &'a str,
+    pub client: &'a mut Client,
+    /// For tools that only read. A write reads every file under its own lock.
+    pub store: &'a mut RunningStore,
+}
+
+/// What the server keeps of its one client between calls.
+#[derive(Default)]
+pub struct Client {
+    /// Latest first.
+    pub just_read: Vec<Id>,
+    /// How each entry was when `show` or `review_queue` last gave it.
+    pub readings: Readings,
+    /// The last that it started. Its searches add rows to it until it is finished.
+    pub attempt: Option<String>,
+    /// Proposals that wait for `confirm`.
+    pub proposed: Tokens<Proposal>,
+    /// Proposals that wait for a person. They are kept apart so that `confirm` cannot answer for one.
+    pub asked: Tokens<Asked>,
+}
+
+/// A proposal that was put to a person in a form.
+pub struct Asked {
+    pub proposal: Proposal,
+    /// The hash of the tool call that made it. Only a retry of that call may bring the answer.
+    pub call: blake3::Hash,
+    pub at: Instant,
+}
+
+pub enum Reply {
+    /// A JSON object.
+    Result(Value),
+    /// A write that nobody has confirmed yet.
+    Proposal(Box<Proposal>),
+}
+
+pub struct Listed {
+    pub definition: rmcp::model::Tool,
+    pub effect: Effect,
+    pub run: fn(&JsonObject, &mut Call<'_>) -> Result<Reply>,
+}
+
+impl Reply {
+    pub fn of(result: impl Serialize) -> Self {
+        // By way of text, or a score of 0.1 would be widened to 0.10000000149011612.
+        let value = serde_json::to_vec(&result).and_then(|text| serde_json::from_slice(&text));
+        Self::Result(value.unwrap_or_else(|_| serde_json::json!(result)))
+    }
+}
+
+impl Client {
+    /// Of a ranked list, only the top counts as read.
+    pub fn has_read<'i>(&mut self, best_first: impl IntoIterator<Item = &'i Id>) {
+        let read: Vec<_> = best_first.into_iter().take(TOP_OF_A_LIST).cloned().collect();
+        self.just_read.retain(|earlier| !read.contains(earlier));
+        self.just_read.splice(..0, read);
+        self.just_read.truncate(READS_REMEMBERED);
+    }
+}
+
+impl Listed {
+    pub fn of<T: Tool>() -> Self {
+        let mut schema = schema_of::<T>();
+        let description = schema.shift_remove("description").unwrap_or_default();
+        schema.retain(|key, _| !matches!(key.as_str(), "title" | "$schema"));
+        schema.insert("additionalProperties".into(), false.into());
+        simplify(&mut schema);
+        let hints = ToolAnnotations::new()
+            .read_only(T::EFFECT == Effect::Reads)
+            .destructive(T::EFFECT == Effect::Changes)
+            .open_world(false);
+        let description = one_line(description.as_str().unwrap_or_default());
+        Self {
+            definition: rmcp::model::Tool::new(T::NAME, description, schema)
+                .with_annotations(hints),
+            effect: T::EFFECT,
+            run: |arguments, call| parse::<T>(T::NAME, arguments)?.call(call),
+        }
+    }
+}
+
+/// Leaves each argument one plain type, and no format of Rust's such as `uint`, because clients read
+/// only part of JSON Schema.
+fn simplify(schema: &mut JsonObject) {
+    if let Some(first_type) = schema.get("type").and_then(|types| types.get(0)).cloned() {
+        schema.insert("type".into(), first_type);
+    }
+    schema.retain(|key, _| !matches!(key.as_str(), "format" | "default"));
+    if let Some(Value::Object(item)) = schema.get_mut("items") {
+        item.shift_remove("description");
+        simplify(item);
+    }
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.values_mut().filter_map(Value::as_object_mut).for_each(simplify);
+    }
+}
+
+pub fn date(text: Option<String>) -> Result<Option<Date>> {
+    text.as_deref().map(Date::parse).transpose()
+}
