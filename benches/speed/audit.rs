@@ -10,7 +10,7 @@ use crate::timing::{compare, medians, megabytes};
 const FILES: usize = 2_000;
 const DOCUMENTS: usize = 300;
 const FUNCTIONS: usize = 20;
-const MOST_MEGABYTES: f64 = 500.0;
+const MAX_MEGABYTES: f64 = 500.0;
 
 pub fn run() {
     let store = Store::empty();
@@ -31,8 +31,8 @@ pub fn run() {
     let what = format!("audit, {} commits, {findings} findings", size());
     compare(&what, audit, "git log --name-only", log, 5.0);
     let used = megabytes(&store.strata(&["audit"]));
-    let verdict = if used < MOST_MEGABYTES { "met" } else { "MISSED" };
-    println!("audit: {used:.0} MB   target {MOST_MEGABYTES} MB {verdict}");
+    let verdict = if used < MAX_MEGABYTES { "met" } else { "MISSED" };
+    println!("audit: {used:.0} MB   target {MAX_MEGABYTES} MB {verdict}");
 }
 
 /// A source file, with how often it has been moved, edited and had a function renamed.

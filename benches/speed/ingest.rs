@@ -4,7 +4,7 @@ use crate::generate::{Store, size, words};
 use crate::timing::{compare, megabytes, time};
 
 const RUNS: usize = 3;
-const MOST_MEGABYTES: f64 = 300.0;
+const MAX_MEGABYTES: f64 = 300.0;
 
 pub fn run() {
     let counts = [size() / 2, 5 * size()];
@@ -30,9 +30,9 @@ pub fn run() {
     let [first, again] = [(); 2].map(|()| megabytes(&ingest(&store)));
     let filed = std::fs::read_dir(store.root().join("knowledge/episodes/list")).unwrap();
     assert_eq!(filed.count(), counts[1]);
-    let verdict = if first.max(again) < MOST_MEGABYTES { "met" } else { "MISSED" };
+    let verdict = if first.max(again) < MAX_MEGABYTES { "met" } else { "MISSED" };
     println!(
-        "{what}: {first:.0} MB, and {again:.0} MB run again   target {MOST_MEGABYTES} MB {verdict}"
+        "{what}: {first:.0} MB, and {again:.0} MB run again   target {MAX_MEGABYTES} MB {verdict}"
     );
 }
 

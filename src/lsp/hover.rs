@@ -8,8 +8,8 @@ use strata_ops::authoring::{AnchoredCode, Described, Explanation};
 
 use super::text::uri_of;
 
-const LONGEST_LINE: usize = 300;
-const LONGEST_BODY: usize = 500;
+const MAX_LINE: usize = 300;
+const MAX_BODY: usize = 500;
 
 pub fn markdown(explanation: &Explanation) -> String {
     match explanation {
@@ -35,7 +35,7 @@ fn entry(Described { summary, body, file }: &Described) -> String {
     facts.extend(summary.valid_from.map(|day| format!("from {day}")));
     facts.extend(summary.valid_to.map(|day| format!("until {day}")));
 
-    let title = format!("**{}**", markdown_text(&summary.title, LONGEST_LINE));
+    let title = format!("**{}**", markdown_text(&summary.title, MAX_LINE));
     let mut paragraphs = vec![title, facts.join(" · ")];
     for (label, text) in [
         ("Needs review", Cause::summary(&summary.because)),
@@ -45,17 +45,17 @@ fn entry(Described { summary, body, file }: &Described) -> String {
         ("Why it ended", summary.why_buried.clone().unwrap_or_default()),
     ] {
         if !text.is_empty() {
-            paragraphs.push(format!("**{label}:** {}", markdown_text(&text, LONGEST_LINE)));
+            paragraphs.push(format!("**{label}:** {}", markdown_text(&text, MAX_LINE)));
         }
     }
     if let Some(opening) =
         body.split("\n\n").find(|part| !part.is_empty() && !part.starts_with('#'))
     {
-        paragraphs.push(markdown_text(opening, LONGEST_BODY));
+        paragraphs.push(markdown_text(opening, MAX_BODY));
     }
     if !summary.source.is_empty() {
         let sources = some_of(&summary.source, 3);
-        paragraphs.push(format!("Source: {}", markdown_text(&sources, LONGEST_LINE)));
+        paragraphs.push(format!("Source: {}", markdown_text(&sources, MAX_LINE)));
     }
     paragraphs.join("\n\n")
 }
@@ -72,8 +72,7 @@ fn anchored_code(code: &AnchoredCode, described: &Described, resting: &[Claim]) 
         let mut state = vec![claim.standing.name()];
         state.extend(claim.validity.caveat());
         state.extend(claim.needs_review.then_some("needs review"));
-        let (id, title) =
-            (markdown_code(claim.id.as_str()), markdown_text(&claim.title, LONGEST_LINE));
+        let (id, title) = (markdown_code(claim.id.as_str()), markdown_text(&claim.title, MAX_LINE));
         text += &format!("\n- {id} ({}) {title}", state.join(", "));
     }
     if code.resting.len() > resting.len() {

@@ -17,9 +17,9 @@ use lsp_types::{
     PublishDiagnosticsParams, ShowMessageParams, Uri,
 };
 use serde_json::{Value, from_value};
+use strata_code::workdir::canonical;
 use strata_core::model::{CONFIG_FILE, Date};
 use strata_ops::authoring::{Problem, Severity, Workspace};
-use strata_ops::store::canonical::canonical;
 
 use super::following::{Loaded, follow};
 use super::text::{Text, file_of, uri_of};

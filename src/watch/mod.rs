@@ -16,7 +16,7 @@ pub const DATE_CHECK: Duration = Duration::from_secs(60);
 /// A burst is over once nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(50);
 /// A burst that never pauses is still reported this often.
-const LONGEST_BURST: Duration = Duration::from_millis(400);
+const MAX_BURST: Duration = Duration::from_millis(400);
 
 enum Signal {
     Files(notify::Result<notify::Event>),
@@ -90,7 +90,7 @@ impl Watcher {
                 // An error may mean that events were lost, so it counts as a change.
                 Ok(Signal::Files(_)) => {
                     let now = Instant::now();
-                    deadline = (now + QUIET).min(*began.get_or_insert(now) + LONGEST_BURST);
+                    deadline = (now + QUIET).min(*began.get_or_insert(now) + MAX_BURST);
                 }
                 Err(RecvTimeoutError::Timeout) => {
                     return began.map_or(Wake::TimedOut, |_| Wake::Changed);

@@ -2,4 +2,6 @@
 
 pub mod anchor;
 pub mod audit;
+pub mod git;
 pub mod mentions;
+pub mod workdir;

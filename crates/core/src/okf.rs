@@ -17,7 +17,7 @@ use crate::syntax::yaml::{Node, Value};
 use crate::syntax::{self, Data, Document, secret};
 use crate::text::paths::{folder_of, join};
 
-const LONGEST_TITLE: usize = 400;
+const MAX_TITLE: usize = 400;
 /// The keys of an entry that its concept gives in the format's own terms.
 const TRANSLATED: [Key; 9] = [
     Key::Id,
@@ -79,7 +79,7 @@ impl<'a> Bundle<'a> {
         }
         let mut text = String::from("---\nokf_version: \"0.2\"\n---\n");
         for (kind, entries) in by_type {
-            text += &format!("\n# {}\n\n", markdown_text(kind, LONGEST_TITLE));
+            text += &format!("\n# {}\n\n", markdown_text(kind, MAX_TITLE));
             for ix in entries {
                 text += &format!("* {} - {}\n", self.link(ix), self.status(ix));
             }
@@ -209,9 +209,9 @@ impl<'a> Bundle<'a> {
     fn link(&self, ix: Ix) -> String {
         match self.paths.get(&ix) {
             Some(path) => {
-                format!("[{}](/{path})", markdown_text(&self.corpus[ix].title, LONGEST_TITLE))
+                format!("[{}](/{path})", markdown_text(&self.corpus[ix].title, MAX_TITLE))
             }
-            None => markdown_text(self.corpus.name(ix).as_str(), LONGEST_TITLE),
+            None => markdown_text(self.corpus.name(ix).as_str(), MAX_TITLE),
         }
     }
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use serde::Serialize;
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 use strata_core::model::{Backup, CONFIG_FILE, Retention};
 use strata_models::command::shell;
 
 use super::Context;
 use crate::store::backup::{self, ArchiveFolder, Bundle, Identities, Recipients};
-use crate::store::canonical::canonical;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct BackedUp {

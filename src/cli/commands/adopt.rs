@@ -23,6 +23,7 @@ pub struct Args {
     folder: PathBuf,
     /// Also set up this coding agent, as `init --agent` does; repeat for several
     #[arg(long = "agent", value_name = "CLIENT", ignore_case = true, value_delimiter = ',')]
+    #[arg(value_parser = super::init_agents::agent_parser())]
     agents: Vec<Agent>,
     /// Leave Git's hooks alone
     #[arg(long)]

@@ -13,7 +13,7 @@ use crate::cli::session::Format;
 use crate::cli::{Outcome, Session};
 
 /// More than this scrolls the most important ones off the screen.
-const MOST_SHOWN: usize = 40;
+const MAX_SHOWN: usize = 40;
 
 /// Find what the Markdown still says and the code has outlived; needs no set-up
 ///
@@ -54,7 +54,7 @@ impl Args {
             Format::Github => session.print(&annotations::github(&annotated())),
             Format::Sarif => session.print(&annotations::sarif(&rules(), &annotated())),
             _ => session.report(&audited, |page, audited| {
-                let most = if self.all { usize::MAX } else { MOST_SHOWN };
+                let most = if self.all { usize::MAX } else { MAX_SHOWN };
                 render_findings(page, &audited.findings, most);
                 render_summary(page, audited);
                 page.dry_run(request.fix && request.dry_run);

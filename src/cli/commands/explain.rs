@@ -9,7 +9,7 @@ use crate::cli::render::terminal::{BOLD, DIM, DOUBT, GOOD, PLAIN, Printout};
 use crate::cli::{Outcome, Session};
 
 /// JSON always has everything.
-const MOST_SHOWN: usize = 200;
+const MAX_SHOWN: usize = 200;
 
 /// Trace an entry's flag up to its root causes
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ fn render_why(page: &mut Printout, why: &explain::Why) {
         page.claim(&why.claim).end().put(GOOD, "  It is not flagged.").end();
     }
     // Of a long chain, the two ends say the most.
-    let skipped = MOST_SHOWN / 2..why.chain.len().saturating_sub(MOST_SHOWN / 2);
+    let skipped = MAX_SHOWN / 2..why.chain.len().saturating_sub(MAX_SHOWN / 2);
     for (at, link) in why.chain.iter().enumerate() {
         let indent = "  ".repeat(link.depth.min(12));
         if !skipped.contains(&at) {
@@ -79,7 +79,7 @@ fn render_impact(page: &mut Printout, reached: &Followers) {
         true => format!("Its end reached {affected}."),
         false => format!("If it died, {affected} would be flagged."),
     });
-    let (shown, rest) = impact.affected.split_at(impact.affected.len().min(MOST_SHOWN));
+    let (shown, rest) = impact.affected.split_at(impact.affected.len().min(MAX_SHOWN));
     for level in shown.chunk_by(|a, b| a.depth == b.depth) {
         page.end().put(BOLD, format!("Depth {}", level[0].depth)).end();
         for entry in level {

@@ -35,6 +35,7 @@ enum Action {
     Agent {
         /// The agent that is calling
         #[arg(ignore_case = true)]
+        #[arg(value_parser = super::init_agents::agent_parser())]
         client: Agent,
     },
     /// Do what follows a commit, merge, checkout or rebase; it never fails

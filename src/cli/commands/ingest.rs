@@ -14,7 +14,7 @@ use strata_ops::ingest::{Extracted, Noise, Request, Step, Tally, ingest};
 use crate::cli::render::terminal::{BAD, BOLD, DIM, DOUBT, PLAIN, Printout};
 use crate::cli::{Outcome, Session};
 
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 
 /// Bring in decision records, docs, commits, mail, tickets or chat
 ///
@@ -69,15 +69,15 @@ impl Args {
             for (style, label, remarks) in
                 [(DOUBT, "notice", &tally.notices), (BAD, "problem", &tally.problems)]
             {
-                for remark in remarks.iter().take(MOST_LINES) {
+                for remark in remarks.iter().take(MAX_LINES) {
                     aside
                         .put(style, format!("{label}: "))
                         .line(format!("{}: {}", remark.place, remark.message));
                 }
-                if remarks.len() > MOST_LINES {
+                if remarks.len() > MAX_LINES {
                     aside.line(format!(
                         "and {}; `--format json` lists all",
-                        count(remarks.len() - MOST_LINES, &format!("more {label}"))
+                        count(remarks.len() - MAX_LINES, &format!("more {label}"))
                     ));
                 }
             }

@@ -1,6 +1,6 @@
 //! The options of `strata init` that concern coding agents.
 
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strata_core::agent_files::Agent;
 use strata_core::error::Result;
 use strata_core::model::prose::some_of;
@@ -12,6 +12,7 @@ use crate::cli::{Outcome, Session};
 pub struct AgentOptions {
     /// Put the instructions, the MCP server and the hooks in this agent's files; repeat for several
     #[arg(long = "agent", value_name = "AGENT", ignore_case = true, value_delimiter = ',')]
+    #[arg(value_parser = agent_parser())]
     pub agents: Vec<Agent>,
     /// Take out what `--agent` put in, and leave the store as it is
     #[arg(long, requires = "agents", conflicts_with_all = ["store", "example", "commit_briefing"])]
@@ -30,12 +31,10 @@ impl AgentOptions {
     }
 }
 
-impl clap::ValueEnum for Agent {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
+/// Reads an agent's name, and lists the names in the help.
+pub fn agent_parser() -> impl TypedValueParser<Value = Agent> {
+    PossibleValuesParser::new(Agent::ALL.map(Agent::name)).map(|typed| {
+        let is_named = |agent: &Agent| agent.name().eq_ignore_ascii_case(&typed);
+        Agent::ALL.into_iter().find(is_named).expect("clap has checked the name")
+    })
 }

@@ -8,7 +8,7 @@ use crate::cli::render::terminal::{BAD, BOLD, COMMAND, DIM, DOUBT, PLAIN, Printo
 use crate::cli::{Outcome, Session};
 
 /// JSON always has everything.
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 
 /// Show how often entries were retrieved and followed, and what came of it
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ fn records(page: &mut Printout, report: &Report) {
     let percent = |share: Option<f64>| or_dash(share.map(|share| format!("{:.0}%", 100.0 * share)));
     page.put(DIM, "retrieved  followed  helpful  lucky  credit  entry").end();
     // The best and the worst are the two ends.
-    let skipped = MOST_SHOWN / 2..report.entries.len().saturating_sub(MOST_SHOWN / 2);
+    let skipped = MAX_SHOWN / 2..report.entries.len().saturating_sub(MAX_SHOWN / 2);
     for (at, record) in report.entries.iter().enumerate() {
         if !skipped.contains(&at) {
             let (followed, helpful) =
@@ -57,7 +57,7 @@ fn records(page: &mut Printout, report: &Report) {
 }
 
 fn rows(page: &mut Printout, rows: &[Row]) {
-    let earlier = rows.len().saturating_sub(MOST_SHOWN);
+    let earlier = rows.len().saturating_sub(MAX_SHOWN);
     page.put(DIM, "attempt                   rank  outcome  judge  cosine  followed  entry").end();
     if earlier > 0 {
         page.put(DIM, format!("… {}", count(earlier, "earlier row"))).end();
@@ -82,13 +82,13 @@ fn decisions(page: &mut Printout, report: &Report) {
         page.end().put(BOLD, "Lucky neighbours,").put(PLAIN, " ignored on the way to successes: ");
         page.line(some_of(&report.lucky_neighbours, 10));
     }
-    for proposal in report.evictions.iter().take(MOST_SHOWN) {
+    for proposal in report.evictions.iter().take(MAX_SHOWN) {
         page.end().put(BAD, "Evict? ").put(BOLD, &proposal.claim.id);
         page.line(format!(" was {}", proposal.evidence));
         page.put(COMMAND, format!("  {}", proposal.command)).end();
     }
     let disputes = report.rows.iter().rev().filter_map(|row| Some((row, row.dispute()?)));
-    for (row, dispute) in disputes.take(MOST_SHOWN / 5) {
+    for (row, dispute) in disputes.take(MAX_SHOWN / 5) {
         page.end().put(DOUBT, "Followed? ").put(BOLD, &row.entry).line(format!(": {dispute}"));
         page.put(COMMAND, format!("  {}", row.verdict_command())).end();
     }

@@ -1,8 +1,8 @@
 //! `strata mcp`
 
+use strata_code::workdir::canonical;
 use strata_core::error::Result;
 use strata_core::model::CONFIG_FILE;
-use strata_ops::store::canonical::canonical;
 
 use crate::cli::{Outcome, Session};
 use crate::mcp::{Options, Root, serve};
@@ -36,7 +36,7 @@ impl Args {
     fn root(&self, session: &Session) -> Result<Root> {
         session.allow(&[])?;
         let refusal = match session.context() {
-            Ok(context) => return Ok(Root::Found(context.project.root)),
+            Ok(context) => return Ok(Root::Found(context.project.workdir.root)),
             Err(refusal) => refusal,
         };
         let Ok(here) = canonical(&session.dir) else { return Err(refusal) };

@@ -8,7 +8,7 @@ use strata_ops::querying::show::{Shown, show};
 use crate::cli::render::terminal::{BOLD, DIM, DOUBT, PLAIN, Printout};
 use crate::cli::{Outcome, Session};
 
-const MOST_NEIGHBOURS: usize = 30;
+const MAX_NEIGHBOURS: usize = 30;
 
 /// Show entries in full, each with its premises, its dependents and its log
 #[derive(clap::Args)]
@@ -85,18 +85,18 @@ fn render(page: &mut Printout, shown: &Shown) {
     if !shown.body.is_empty() {
         page.end().block("    ", &shown.body);
     }
-    for code in shown.code.iter().take(MOST_NEIGHBOURS) {
+    for code in shown.code.iter().take(MAX_NEIGHBOURS) {
         render_code(page.end(), code);
     }
     for (heading, claims) in [("Rests on", &shown.premises), ("Built on it", &shown.dependents)] {
         if !claims.is_empty() {
             page.end().put(BOLD, heading).end();
         }
-        for claim in claims.iter().take(MOST_NEIGHBOURS) {
+        for claim in claims.iter().take(MAX_NEIGHBOURS) {
             page.put(PLAIN, "  ").flagged_claim(claim);
         }
-        if claims.len() > MOST_NEIGHBOURS {
-            page.line(format!("  and {} more", claims.len() - MOST_NEIGHBOURS));
+        if claims.len() > MAX_NEIGHBOURS {
+            page.line(format!("  and {} more", claims.len() - MAX_NEIGHBOURS));
         }
     }
     if !shown.log.is_empty() {

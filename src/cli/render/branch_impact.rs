@@ -10,9 +10,9 @@ use super::terminal::{BOLD, DIM, GOOD, PLAIN, Printout};
 use crate::cli::session::Format;
 use crate::cli::{Outcome, Session};
 
-/// With `LONGEST_CELL`, this keeps a comment within GitHub's 65,536 characters.
-const MOST_SHOWN: usize = 40;
-const LONGEST_CELL: usize = 100;
+/// With `MAX_CELL`, this keeps a comment within GitHub's 65,536 characters.
+const MAX_SHOWN: usize = 40;
+const MAX_CELL: usize = 100;
 
 pub fn run(session: &Session, rev: &str, check: bool) -> Result<Outcome> {
     let found = since(&session.context_with(&[Format::Markdown])?, rev)?;
@@ -53,10 +53,10 @@ fn sentence(change: &Change) -> String {
     change.why.as_ref().map_or(what.clone(), |why| format!("{what}: {why}"))
 }
 
-/// What follows the first `MOST_SHOWN` of each list.
+/// What follows the first `MAX_SHOWN` of each list.
 fn remarks(found: &Since) -> Vec<String> {
     let more = |total: usize, what| {
-        (total > MOST_SHOWN).then(|| format!("And {}.", count(total - MOST_SHOWN, what)))
+        (total > MAX_SHOWN).then(|| format!("And {}.", count(total - MAX_SHOWN, what)))
     };
     let judged = (!found.judged.is_empty())
         .then(|| format!("Already judged to hold: {}.", some_of(&found.judged, 10)));
@@ -68,10 +68,10 @@ fn remarks(found: &Since) -> Vec<String> {
 
 fn render(page: &mut Printout, found: &Since) {
     page.put(if found.affected.is_empty() { GOOD } else { BOLD }, headline(found)).line(".");
-    for change in found.changes.iter().take(MOST_SHOWN) {
+    for change in found.changes.iter().take(MAX_SHOWN) {
         page.put(PLAIN, "  ").put(BOLD, &change.of).line(format!(" {}", sentence(change)));
     }
-    for entry in found.affected.iter().take(MOST_SHOWN) {
+    for entry in found.affected.iter().take(MAX_SHOWN) {
         page.end().claim(&entry.claim).end().causes("  ", &entry.because, &[]);
     }
     for remark in remarks(found) {
@@ -80,16 +80,16 @@ fn render(page: &mut Printout, found: &Since) {
 }
 
 fn markdown(found: &Since) -> String {
-    let cell = |text: &str| escaped(&excerpt(text, LONGEST_CELL));
+    let cell = |text: &str| escaped(&excerpt(text, MAX_CELL));
     let mut blocks = vec![format!("### {}", escaped(&excerpt(&headline(found), 300)))];
-    let changes = found.changes.iter().take(MOST_SHOWN);
+    let changes = found.changes.iter().take(MAX_SHOWN);
     blocks.push(
         changes
             .map(|change| format!("- **{}** {}\n", cell(&change.of), cell(&sentence(change))))
             .collect(),
     );
     if !found.affected.is_empty() {
-        let rows = found.affected.iter().take(MOST_SHOWN).map(|entry| {
+        let rows = found.affected.iter().take(MAX_SHOWN).map(|entry| {
             let cells = [
                 entry.claim.id.as_str(),
                 &entry.claim.title,

@@ -7,8 +7,8 @@ use strata_ops::suggesting::{Pair, PossiblyAffected, Suggestion, Suggestions};
 use super::terminal::{BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout};
 
 /// Of a list that nobody asked for. JSON always has everything.
-const MOST_VOLUNTEERED: usize = 5;
-const MOST_ANSWERS_SHOWN: usize = 20;
+const MAX_VOLUNTEERED: usize = 5;
+const MAX_ANSWERS_SHOWN: usize = 20;
 
 pub fn render(page: &mut Printout, suggestions: &Suggestions) {
     let Suggestions { premises, replacements, .. } = suggestions;
@@ -28,14 +28,14 @@ pub fn render(page: &mut Printout, suggestions: &Suggestions) {
 
 pub fn render_answered(page: &mut Printout, answered: &Answered) {
     for (verb, pairs) in [("Accepted", &answered.accepted), ("Dismissed", &answered.dismissed)] {
-        for pair in pairs.iter().take(MOST_ANSWERS_SHOWN) {
+        for pair in pairs.iter().take(MAX_ANSWERS_SHOWN) {
             let (Pair::Premise { id, premise: other } | Pair::Replacement { new: id, old: other }) =
                 pair;
             page.put(PLAIN, format!("{verb}: ")).put(BOLD, id);
             page.put(PLAIN, format!(" {} ", pair.relation().verb())).put(BOLD, other).end();
         }
-        if pairs.len() > MOST_ANSWERS_SHOWN {
-            page.line(format!("{verb} {} more.", pairs.len() - MOST_ANSWERS_SHOWN));
+        if pairs.len() > MAX_ANSWERS_SHOWN {
+            page.line(format!("{verb} {} more.", pairs.len() - MAX_ANSWERS_SHOWN));
         }
     }
     if answered.accepted.is_empty() && answered.dismissed.is_empty() {
@@ -68,10 +68,10 @@ impl Printout {
         if !all.is_empty() {
             self.put(BOLD, format!("{} on what was filed:", count(all.len(), "suggestion"))).end();
         }
-        for suggestion in all.iter().take(MOST_VOLUNTEERED) {
+        for suggestion in all.iter().take(MAX_VOLUNTEERED) {
             self.suggestion(suggestion);
         }
-        if all.len() > MOST_VOLUNTEERED {
+        if all.len() > MAX_VOLUNTEERED {
             self.put(DIM, "`strata suggest` shows more.").end();
         }
     }
@@ -82,13 +82,13 @@ impl Printout {
         }
         let entries = count(affected.len(), "entry");
         self.put(DOUBT, format!("{entries} may rest on it without saying so:")).end();
-        for entry in affected.iter().take(MOST_VOLUNTEERED) {
+        for entry in affected.iter().take(MAX_VOLUNTEERED) {
             self.put(PLAIN, "  ").flagged_claim(&entry.claim);
             self.line(format!("    {}", entry.evidence));
             self.put(COMMAND, format!("    {}", entry.accept)).put(DIM, "  # or --dismiss").end();
         }
-        if affected.len() > MOST_VOLUNTEERED {
-            let more = affected.len() - MOST_VOLUNTEERED;
+        if affected.len() > MAX_VOLUNTEERED {
+            let more = affected.len() - MAX_VOLUNTEERED;
             self.put(
                 DIM,
                 format!("  and {more} more: `strata impact ID --format json` gives them all"),

@@ -1,20 +1,20 @@
 //! The parts of `strata review` that are for a team: ages, owners, commits and diffs
 
+use strata_code::git::Commit;
 use strata_core::error::{Error, Result};
 use strata_core::model::CommandLine;
 use strata_core::model::prose::{count, excerpt};
 use strata_ops::reviewing::queue::{Item, Queue};
 use strata_ops::reviewing::triage::{Diff, Triage, triage};
 use strata_ops::store::code::Audience;
-use strata_ops::store::git::Commit;
 use strata_ops::{Context, View};
 
 use super::terminal::{self, BAD, DIM, GOOD, PLAIN, Printout};
 
 /// How much is shown for each entry of a longer queue.
-const MOST_DIFFS: usize = 3;
-const MOST_LINES: usize = 20;
-const LONGEST_LINE: usize = 200;
+const MAX_DIFFS: usize = 3;
+const MAX_LINES: usize = 20;
+const MAX_LINE: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Filter {
@@ -78,7 +78,7 @@ fn in_commit(commit: &Commit) -> String {
 /// With `is_whole`, nothing is left out.
 pub fn render_diffs(page: &mut Printout, item: &Item, is_whole: bool) {
     let Some(triage) = &item.triage else { return };
-    let most = if is_whole { usize::MAX } else { MOST_DIFFS };
+    let most = if is_whole { usize::MAX } else { MAX_DIFFS };
     let mut is_cut = triage.diffs.len() > most;
     for diff in triage.diffs.iter().take(most) {
         page.put(DIM, format!("    {}", heading(diff, triage))).end();
@@ -108,8 +108,7 @@ fn heading(diff: &Diff, triage: &Triage) -> String {
 
 /// Returns whether something was left out.
 fn render_lines(page: &mut Printout, diff: &str, is_whole: bool) -> bool {
-    let (most, longest) =
-        if is_whole { (usize::MAX, usize::MAX) } else { (MOST_LINES, LONGEST_LINE) };
+    let (most, longest) = if is_whole { (usize::MAX, usize::MAX) } else { (MAX_LINES, MAX_LINE) };
     let mut lines = diff.lines().peekable();
     // The first hunk's line numbers would only repeat the heading.
     lines.next_if(|line| line.starts_with("@@"));

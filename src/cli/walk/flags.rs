@@ -20,9 +20,9 @@ use crate::cli::commands::{bury, review};
 use crate::cli::render::terminal::{DIM, Printout};
 use crate::cli::render::triage::ask_git;
 
-const MOST_BODY_LINES: usize = 20;
+const MAX_BODY_LINES: usize = 20;
 /// Git gives a whole diff only when asked about one entry. A larger cycle is asked about at once.
-const MOST_WHOLE_DIFFS: usize = 12;
+const MAX_WHOLE_DIFFS: usize = 12;
 
 pub struct Flags<'s> {
     pub session: &'s Session,
@@ -77,7 +77,7 @@ impl Pile for Flags<'_> {
         let Some(mut step) = waiting.next().map(<[Item]>::to_vec) else { return Ok(None) };
 
         let readings = Readings::of(&view, &Vec::from_iter(step.iter().map(|item| item.entry)));
-        let at_once = if step.len() <= MOST_WHOLE_DIFFS { 1 } else { step.len() };
+        let at_once = if step.len() <= MAX_WHOLE_DIFFS { 1 } else { step.len() };
         for items in step.chunks_mut(at_once) {
             ask_git(self.context, &view, items, false)?;
         }
@@ -168,7 +168,7 @@ impl Flags<'_> {
 
 fn render_body(page: &mut Printout, item: &Item, body: &str) {
     let lines: Vec<&str> = body.lines().collect();
-    let (shown, rest) = lines.split_at(lines.len().min(MOST_BODY_LINES));
+    let (shown, rest) = lines.split_at(lines.len().min(MAX_BODY_LINES));
     if !shown.is_empty() {
         page.end().block("  | ", &shown.join("\n"));
     }

@@ -13,9 +13,9 @@ use super::paths::{file_name, folder_of};
 use crate::mentions::is_source_file;
 
 /// A longer line is minified or generated.
-const LONGEST_LINE: usize = 400;
+const MAX_LINE: usize = 400;
 /// The fastest matcher needs several kilobytes for each name.
-const MOST_NAMES_FOR_SPEED: usize = 5_000;
+const MAX_NAMES_FOR_SPEED: usize = 5_000;
 /// How many lines of a declaration are compared to tell that it was renamed.
 const LINES_COMPARED: usize = 6;
 
@@ -61,7 +61,7 @@ pub struct Finder(AhoCorasick);
 
 impl Finder {
     pub fn new(names: &[&str]) -> Self {
-        let kind = (names.len() <= MOST_NAMES_FOR_SPEED).then_some(AhoCorasickKind::DFA);
+        let kind = (names.len() <= MAX_NAMES_FOR_SPEED).then_some(AhoCorasickKind::DFA);
         Self(AhoCorasick::builder().kind(kind).build(names).expect("names are short enough"))
     }
 
@@ -95,11 +95,11 @@ fn is_whole_word(text: &str, span: Range<usize>) -> bool {
 
 /// What stands before and after `span` on its line, unless the line is very long.
 fn line_around(text: &str, span: Range<usize>) -> Option<(&str, &str)> {
-    let first = text.floor_char_boundary(span.start.saturating_sub(LONGEST_LINE));
-    let last = text.floor_char_boundary(span.end + LONGEST_LINE);
+    let first = text.floor_char_boundary(span.start.saturating_sub(MAX_LINE));
+    let last = text.floor_char_boundary(span.end + MAX_LINE);
     let before = text[first..span.start].rsplit('\n').next()?;
     let after = text[span.end..last].split('\n').next()?;
-    (before.len() + after.len() < LONGEST_LINE - 4).then_some((before, after.trim_end()))
+    (before.len() + after.len() < MAX_LINE - 4).then_some((before, after.trim_end()))
 }
 
 /// Whether `span` is on a line that holds only a comment.

@@ -270,8 +270,8 @@ impl Reader<'_> {
     }
 
     fn is_line_waived(&self, mention: &Mention) -> bool {
-        const LONGEST_LINE: usize = 2_000;
-        let end = self.source.floor_char_boundary(mention.span.end + LONGEST_LINE);
+        const MAX_LINE: usize = 2_000;
+        let end = self.source.floor_char_boundary(mention.span.end + MAX_LINE);
         self.source[mention.span.end..end].lines().next().is_some_and(|rest| rest.contains(WAIVER))
     }
 }

@@ -20,9 +20,9 @@ const OTHER_EXTENSIONS: &[&str] = &[
     "pdf", "png", "rst", "scss", "sql", "svg", "tf", "toml", "txt", "xml", "yaml", "yml",
 ];
 
-const LONGEST_NAME: usize = 300;
+const MAX_NAME: usize = 300;
 /// Shorter identifiers, such as `id` or `run`, mean too many things.
-const SHORTEST_SYMBOL: usize = 4;
+const MIN_SYMBOL_LENGTH: usize = 4;
 
 pub use strata_core::text::paths::extension;
 
@@ -40,7 +40,7 @@ pub fn path(word: &str, at: usize) -> Option<Mention> {
     let written = word.split([':', '#']).next()?;
     let is_address = word[written.len()..].starts_with("://");
     let is_path_character = |c: char| c.is_alphanumeric() || "/._-+@".contains(c);
-    if is_address || written.len() > LONGEST_NAME || !written.chars().all(is_path_character) {
+    if is_address || written.len() > MAX_NAME || !written.chars().all(is_path_character) {
         return None;
     }
     if written.starts_with('-') || !(written.contains('/') || has_file_extension(written)) {
@@ -64,7 +64,7 @@ pub fn symbols(code: &str, at: usize) -> Vec<Mention> {
         unmarked.split_at(unmarked.find(|c| !is_in_name(c)).unwrap_or(unmarked.len()));
     let rest = rest.trim_start_matches('!').trim_end_matches(';');
     let is_call = rest.starts_with('(') && rest.ends_with(')');
-    if code.len() > LONGEST_NAME || !(is_call || rest.is_empty()) {
+    if code.len() > MAX_NAME || !(is_call || rest.is_empty()) {
         return Vec::new();
     }
     let parts: Vec<_> = whole.split(['.', ':', '#']).filter(|part| !part.is_empty()).collect();
@@ -75,7 +75,7 @@ pub fn symbols(code: &str, at: usize) -> Vec<Mention> {
     for (position, part) in parts.iter().enumerate() {
         let is_last = position + 1 == parts.len();
         let is_code = is_distinctive(part) || (is_last && (is_call || is_member));
-        if is_code && part.len() >= SHORTEST_SYMBOL && !part.starts_with(char::is_numeric) {
+        if is_code && part.len() >= MIN_SYMBOL_LENGTH && !part.starts_with(char::is_numeric) {
             let span = start..start + whole.len();
             mentions.push(Mention::new(Name::Symbol((*part).to_owned()), span));
         }

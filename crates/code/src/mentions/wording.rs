@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// No sentence is followed further than this from the name, so a huge paragraph costs no more.
-const LONGEST_SENTENCE: usize = 600;
+const MAX_SENTENCE: usize = 600;
 
 pub use strata_core::text::pattern;
 
@@ -87,8 +87,8 @@ pub fn is_example(before: &str) -> bool {
 pub fn sentence_around(prose: &str, at: usize) -> Range<usize> {
     const ABBREVIATIONS: [&str; 4] = ["e.g.", "i.e.", "etc.", " vs."];
     const PRONOUNS: [&str; 6] = ["It ", "This ", "That ", "They ", "These ", "Both "];
-    let first = prose.floor_char_boundary(at.saturating_sub(LONGEST_SENTENCE));
-    let last = prose.floor_char_boundary(at + LONGEST_SENTENCE);
+    let first = prose.floor_char_boundary(at.saturating_sub(MAX_SENTENCE));
+    let last = prose.floor_char_boundary(at + MAX_SENTENCE);
     let mut sentence = first..last;
     for (offset, mark) in prose[first..last].match_indices(['.', '!', '?', '。']) {
         let end = first + offset + mark.len();

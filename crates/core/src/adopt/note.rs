@@ -8,7 +8,7 @@ use crate::syntax::yaml::{Node, Value};
 use crate::syntax::{Document, lists, text_of, top_heading};
 
 /// A longer value is prose, and only its start is kept.
-const LONGEST_VALUE: usize = 240;
+const MAX_VALUE: usize = 240;
 
 pub struct Note {
     /// From the store's folder.
@@ -119,5 +119,5 @@ impl Field {
 }
 
 fn shortened(text: &str) -> Text {
-    text[..text.floor_char_boundary(LONGEST_VALUE)].into()
+    text[..text.floor_char_boundary(MAX_VALUE)].into()
 }

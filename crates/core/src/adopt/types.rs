@@ -9,7 +9,7 @@ use crate::model::{Config, Date, Key, Numbering, TYPES, Text};
 use crate::syntax::lists;
 
 /// Past this many, types are free text, and none is a slip.
-const MOST_TYPES: usize = 40;
+const MAX_TYPES: usize = 40;
 
 pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
     let mut columns = vault.columns.among("type, metadata.type, note type");
@@ -28,7 +28,7 @@ pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
     };
     for (word, _) in tally(given.map(Text::as_str).chain(of_the_tool.iter().copied())) {
         let kind = Config::fold_type(lists::first_page(word));
-        if types.len() <= MOST_TYPES
+        if types.len() <= MAX_TYPES
             && vault.config.known_type(&kind).is_err()
             && !types.contains(&kind)
         {
@@ -37,7 +37,7 @@ pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
     }
     let mut evidence = format!("{} that the notes give", count(types.len(), "type"));
     if !types.is_empty() {
-        let level = if types.len() > MOST_TYPES { "off" } else { "warn" };
+        let level = if types.len() > MAX_TYPES { "off" } else { "warn" };
         inference.set(
             &["lint", "unknown-type"],
             level,

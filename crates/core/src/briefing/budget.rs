@@ -12,7 +12,7 @@ use crate::model::{Fault, Id, Rule, Standing};
 pub const MIN_BUDGET: usize = 400;
 /// Below this the opening shrinks to its one essential sentence.
 const FULL_OPENING_BUDGET: usize = 3_000;
-const SHORTEST_LINE: usize = 16;
+const MIN_LINE: usize = 16;
 
 const FULL_OPENING: &str = "\
 Search before you plan, and before you say that something is not known: `strata search \"words\"`. \
@@ -42,7 +42,7 @@ pub(super) struct Section {
 
 impl Brief<'_> {
     pub(super) fn most_lines(&self) -> usize {
-        self.budget / SHORTEST_LINE + 1
+        self.budget / MIN_LINE + 1
     }
 
     pub(super) fn page(

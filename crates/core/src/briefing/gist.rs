@@ -9,11 +9,11 @@ use crate::syntax::Document;
 use crate::text::pattern;
 
 /// A title of fewer words names a topic, and makes no claim.
-const FEWEST_WORDS_IN_A_CLAIM: usize = 4;
+const MIN_WORDS_IN_A_CLAIM: usize = 4;
 /// A shorter sentence is given together with the next one.
-const SHORTEST_GIST: usize = 50;
+const MIN_GIST: usize = 50;
 /// Only the start of a long note is read.
-const MOST_BYTES: usize = 32 << 10;
+const MAX_BYTES: usize = 32 << 10;
 
 const DECISION_HEADINGS: [&str; 5] =
     ["decision", "decisions", "decision outcome", "the decision", "resolution"];
@@ -32,7 +32,7 @@ pub fn is_topic(title: &str) -> bool {
     let words: Vec<_> =
         title.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).collect();
     let is_name = words.iter().all(|word| word.starts_with(char::is_uppercase));
-    title.chars().count() < 40 && (words.len() < FEWEST_WORDS_IN_A_CLAIM || is_name)
+    title.chars().count() < 40 && (words.len() < MIN_WORDS_IN_A_CLAIM || is_name)
 }
 
 /// What a note's own `description` or `summary` key says of it.
@@ -80,7 +80,7 @@ pub fn summary(body: &str) -> Option<String> {
 
 /// Tells a sentence from a line such as `Status: accepted` or `tags:: a, b`.
 fn is_prose(text: &str) -> bool {
-    text.split_whitespace().count() > FEWEST_WORDS_IN_A_CLAIM + 1 && !text.contains("::")
+    text.split_whitespace().count() > MIN_WORDS_IN_A_CLAIM + 1 && !text.contains("::")
 }
 
 /// The blocks of the first section that has one of these headings.
@@ -101,13 +101,13 @@ fn opening(blocks: &[Block]) -> Option<String> {
         for sentence in block.text.split_inclusive(". ") {
             gist.push_str(sentence);
             let is_abbreviation = sentence.ends_with("e.g. ") || sentence.ends_with("i.e. ");
-            if gist.len() >= SHORTEST_GIST && !is_abbreviation {
+            if gist.len() >= MIN_GIST && !is_abbreviation {
                 break;
             }
         }
         gist.truncate(gist.trim_end().len());
         is_in_list |= gist.ends_with(':');
-        if !is_in_list && (gist.ends_with('.') || gist.len() >= 2 * SHORTEST_GIST) {
+        if !is_in_list && (gist.ends_with('.') || gist.len() >= 2 * MIN_GIST) {
             break;
         }
     }
@@ -125,7 +125,7 @@ fn without_labels(text: &str) -> String {
 
 /// The prose of a body, without its code blocks, tables and pictures.
 fn blocks(body: &str) -> Vec<Block> {
-    let start = &body[..body.floor_char_boundary(MOST_BYTES)];
+    let start = &body[..body.floor_char_boundary(MAX_BYTES)];
     let mut blocks = Vec::new();
     let mut headings: Vec<(usize, String)> = Vec::new();
     let mut text = String::new();

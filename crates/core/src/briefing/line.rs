@@ -12,7 +12,7 @@ const REASON_CHARS: usize = 120;
 /// A smaller budget is better spent on more entries than on their bodies.
 pub(super) const BUDGET_FOR_BODIES: usize = 2_000;
 /// How many entries of a chain of replacements are named on each side of a line's own.
-pub(super) const LONGEST_CHAIN: usize = 8;
+pub(super) const MAX_CHAIN: usize = 8;
 
 /// How much of an entry's body its line gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -150,11 +150,11 @@ impl Brief<'_> {
         let mut between = chain(ix, |ix| corpus.successors(ix));
         between.retain(|later| !ends.contains(later));
         if !between.is_empty() {
-            marks[0] += &format!(", by way of {}", named(&between, LONGEST_CHAIN));
+            marks[0] += &format!(", by way of {}", named(&between, MAX_CHAIN));
         }
         let earlier = chain(ix, |ix| corpus.predecessors(ix));
         if !earlier.is_empty() {
-            marks.push(format!("came after {}", named(&earlier, LONGEST_CHAIN)));
+            marks.push(format!("came after {}", named(&earlier, MAX_CHAIN)));
         }
         marks
     }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::budget::Section;
-use super::line::{BUDGET_FOR_BODIES, Gist, LONGEST_CHAIN, chain};
+use super::line::{BUDGET_FOR_BODIES, Gist, MAX_CHAIN, chain};
 use super::{Brief, Briefing};
 use crate::corpus::Ix;
 use crate::model::prose::markdown_text;
@@ -48,7 +48,7 @@ pub fn for_task(
     // Words that match a replaced entry may not match what replaced it, which is what the reader needs.
     for &ix in matches.iter().filter(|ix| !corpus.successors(**ix).is_empty()) {
         related.extend(corpus.live_ends(ix));
-        related.extend(chain(ix, |ix| corpus.successors(ix)).into_iter().take(LONGEST_CHAIN));
+        related.extend(chain(ix, |ix| corpus.successors(ix)).into_iter().take(MAX_CHAIN));
     }
     related.retain(|ix| seen.insert(*ix));
 

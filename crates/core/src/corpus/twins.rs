@@ -4,7 +4,7 @@ use super::{Corpus, Ix};
 use crate::model::{Act, Id};
 
 /// Comparing each entry with only a few others keeps the work linear.
-const MOST_COMPARED: usize = 8;
+const MAX_COMPARED: usize = 8;
 
 impl Corpus {
     /// How to refer to a rival of an entry: by its path where the two have one id.
@@ -39,7 +39,7 @@ impl Corpus {
             if namesakes.is_empty() && self[ix].former_ids.is_empty() {
                 continue;
             }
-            let mut others: Vec<Ix> = namesakes.iter().copied().take(MOST_COMPARED).collect();
+            let mut others: Vec<Ix> = namesakes.iter().copied().take(MAX_COMPARED).collect();
             // Where there is a buried one, this is it.
             others.extend(self.resolve(ix, &self[ix].id));
             others.extend(self.former_selves(ix));

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{Edge, EdgeKind, Graph};
 
 /// Mermaid's default `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
-const MOST_EDGES: usize = 500;
-const MOST_CHARS: usize = 50_000;
+const MAX_EDGES: usize = 500;
+const MAX_CHARS: usize = 50_000;
 
 impl Graph {
     /// The result holds no backtick, so it is safe inside a fenced block.
@@ -30,7 +30,7 @@ impl Graph {
 
     /// Whether Mermaid, with its default settings, would agree to draw this much.
     pub fn fits_mermaid(&self) -> bool {
-        self.edges.len() <= MOST_EDGES && self.to_mermaid().encode_utf16().count() <= MOST_CHARS
+        self.edges.len() <= MAX_EDGES && self.to_mermaid().encode_utf16().count() <= MAX_CHARS
     }
 }
 

@@ -31,7 +31,7 @@ const SHORT_BODY_WORDS: f32 = 40.0;
 /// A prompt with more telling words than this has more chances to share some by accident.
 const SHORT_PROMPT_WORDS: f32 = 8.0;
 /// One word in common is chance, unless it is in the title and is this much of the prompt.
-const MOST_OF_THE_PROMPT: f32 = 0.75;
+const MIN_SHARE_OF_PROMPT: f32 = 0.75;
 /// What it adds when the prompt has the whole of the title.
 const WHOLE_TITLE: f32 = 0.5;
 
@@ -99,7 +99,7 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
     let mut bearing = Vec::new();
     for (entry, shared) in shared {
         let share_of_prompt = (shared.weight / prompt_weight.max(1.0)).min(1.0);
-        let is_all_about_it = shared.in_title >= MOST_OF_THE_PROMPT * prompt_weight.max(1.0);
+        let is_all_about_it = shared.in_title >= MIN_SHARE_OF_PROMPT * prompt_weight.max(1.0);
         // An episode is the raw record, and what was concluded from it is an entry of its own.
         if (shared.words > 1 || is_all_about_it) && !corpus[entry].is("episode") {
             bearing.push((entry, shared.evidence / for_length + share_of_prompt));

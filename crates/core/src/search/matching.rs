@@ -14,8 +14,8 @@ use crate::model::prose::excerpt;
 /// search `found`.
 const GUESS: f32 = 0.45;
 const OTHER_NAME: f32 = 0.8;
-const SHORTEST_PREFIX: usize = 4;
-const SHORTEST_MISSPELLING: usize = 5;
+const MIN_PREFIX: usize = 4;
+const MIN_MISSPELLING: usize = 5;
 const MAX_FORMS: usize = 8;
 
 /// Entries that match in one way, and how far that way is trusted.
@@ -71,8 +71,7 @@ pub fn find(corpus: &Corpus, index: &Index, query: &Query) -> Matching {
 /// Finds longer and shorter forms of a word, such as `postgresql` for `postgres`, or `config` for
 /// `configuration`.
 fn longer_and_shorter<'i>(index: &'i Index, stem: &str) -> Vec<&'i str> {
-    let start =
-        stem.get(..SHORTEST_PREFIX).filter(|_| stem.bytes().all(|b| b.is_ascii_lowercase()));
+    let start = stem.get(..MIN_PREFIX).filter(|_| stem.bytes().all(|b| b.is_ascii_lowercase()));
     // A much shorter word is another word: `black` is not `blackout`.
     let is_form = |term: &str| {
         term != stem
@@ -86,7 +85,7 @@ fn longer_and_shorter<'i>(index: &'i Index, stem: &str) -> Vec<&'i str> {
 
 fn near_spellings<'i>(index: &'i Index, term: &Term) -> Vec<&'i str> {
     let letters = term.word.chars().count();
-    if letters < SHORTEST_MISSPELLING || !term.word.chars().all(char::is_alphabetic) {
+    if letters < MIN_MISSPELLING || !term.word.chars().all(char::is_alphabetic) {
         return Vec::new();
     }
     // The index has only stems, and a slip may keep the stemmer from finding the word's own.
@@ -113,8 +112,8 @@ fn near_spellings<'i>(index: &'i Index, term: &Term) -> Vec<&'i str> {
 /// `provid` into `promis`, and one turns most short words into others.
 fn most_slips(stem: &str) -> usize {
     match stem.chars().count() {
-        ..SHORTEST_MISSPELLING => 0,
-        SHORTEST_MISSPELLING..9 => 1,
+        ..MIN_MISSPELLING => 0,
+        MIN_MISSPELLING..9 => 1,
         _ => 2,
     }
 }

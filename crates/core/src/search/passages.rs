@@ -12,7 +12,7 @@ use super::words;
 use crate::model::Entry;
 
 /// In bytes. A heading is repeated for each passage, so a huge one would take quadratic time.
-const LONGEST_HEADING: usize = 200;
+const MAX_HEADING: usize = 200;
 
 /// Whether a hit still has most of the query when only its title, its labels and its best passage count.
 pub fn answers_in_one_place(hit: &Scored, entry: &Entry, body: &str, scoring: &Scoring) -> bool {
@@ -43,7 +43,7 @@ fn passages(body: &str) -> Vec<String> {
             Event::SoftBreak | Event::HardBreak => text.push(' '),
             Event::End(TagEnd::Heading(_)) => {
                 heading = std::mem::take(&mut text);
-                heading.truncate(heading.floor_char_boundary(LONGEST_HEADING));
+                heading.truncate(heading.floor_char_boundary(MAX_HEADING));
             }
             Event::End(
                 TagEnd::Paragraph | TagEnd::Item | TagEnd::CodeBlock | TagEnd::HtmlBlock,

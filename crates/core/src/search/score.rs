@@ -24,7 +24,7 @@ const DATE: f32 = 2.0;
 const TOLD_WITHIN_DAYS: i64 = 7;
 /// The query has the entry's whole title, such as an entity's name or an episode's speaker.
 const NAMED: f32 = 1.6;
-const LONGEST_NAME: usize = 40;
+const MAX_NAME: usize = 40;
 /// An entity that the query names along with something else is what is asked about, not the answer.
 const MERELY_THE_SUBJECT: f32 = 0.4;
 const HELD_THEN: f32 = 1.5;
@@ -231,7 +231,7 @@ impl Scales<'_> {
         let (entry, has_ended) = (&self.corpus[ix], self.corpus.has_ended(ix));
         let is_named = || {
             tally.in_name
-                && entry.title.len() <= LONGEST_NAME
+                && entry.title.len() <= MAX_NAME
                 && words::terms(&entry.title).iter().all(|term| self.stems.contains(term))
         };
         let factor = |applies: bool, factor: f32| if applies { factor } else { 1.0 };

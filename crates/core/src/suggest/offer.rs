@@ -195,7 +195,7 @@ pub(super) fn doubt_about_names(names: usize, declared: usize) -> f32 {
     const USUAL_SHARE: f32 = 0.3;
     // A new store is taken to have had this many names, of which the usual share were declared.
     const IMAGINED_NAMES: f32 = 30.0;
-    const MOST_DOUBT: f32 = 2.5;
+    const MAX_DOUBT: f32 = 2.5;
     let share = (declared as f32 + USUAL_SHARE * IMAGINED_NAMES) / (names as f32 + IMAGINED_NAMES);
-    (USUAL_SHARE / share).ln().clamp(0.0, MOST_DOUBT)
+    (USUAL_SHARE / share).ln().clamp(0.0, MAX_DOUBT)
 }

@@ -14,7 +14,7 @@ use crate::model::prose::{excerpt, some_of};
 
 /// How many flagged premises one entry names. With no limit, a long chain of flagged entries would
 /// take quadratic time and memory.
-const MOST_PREMISES: usize = 5;
+const MAX_PREMISES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -87,7 +87,7 @@ impl FlaggedPremises {
                     continue;
                 }
                 let known = above.entry(dependent).or_default();
-                if known.len() < MOST_PREMISES && !known.contains(&flagged) {
+                if known.len() < MAX_PREMISES && !known.contains(&flagged) {
                     known.push(flagged);
                     pending.push_back((dependent, flagged));
                 }

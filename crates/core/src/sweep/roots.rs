@@ -10,7 +10,7 @@ use crate::model::RootCause;
 
 /// The most root causes that a line of the log lists. Without a limit, a long chain in which each
 /// entry has a dead premise of its own would take time and space as the square of its length.
-pub const MOST_ROOT_CAUSES: usize = 32;
+pub const MAX_ROOT_CAUSES: usize = 32;
 
 /// The root causes of the doubt in every entry.
 pub struct Roots {
@@ -36,7 +36,7 @@ impl Roots {
             let mut pending: Vec<Ix> = of_one_cause.iter().map(|(_, ix)| *ix).collect();
             while let Some(ix) = pending.pop() {
                 let known = reaching.entry(ix).or_default();
-                if known.last() == Some(&place) || known.len() > MOST_ROOT_CAUSES {
+                if known.last() == Some(&place) || known.len() > MAX_ROOT_CAUSES {
                     continue;
                 }
                 known.push(place);

@@ -61,9 +61,9 @@ const SETTINGS: &[&str] = &[
     "basic",
 ];
 
-const SHORTEST_TOKEN: usize = 20;
+const MIN_TOKEN: usize = 20;
 /// Enough of a token to tell that it is random, however long the word that it is in.
-const LONGEST_SAMPLE: usize = 200;
+const MAX_SAMPLE: usize = 200;
 
 /// How each mask starts.
 pub const MASK_OPENING: &str = "[redacted ";
@@ -131,15 +131,15 @@ fn long_words(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
     std::iter::from_fn(move || {
         loop {
-            let window = bytes.get(start..start + SHORTEST_TOKEN)?;
+            let window = bytes.get(start..start + MIN_TOKEN)?;
             if let Some(kept) = bytes_after_last_space(window.last_chunk()?) {
-                start += SHORTEST_TOKEN - kept;
+                start += MIN_TOKEN - kept;
                 continue;
             }
             match window.iter().rposition(|&byte| !is_base64_byte(byte)) {
                 Some(gap) => start += gap + 1,
                 None => {
-                    let word = start..run_end(bytes, start + SHORTEST_TOKEN, is_base64_byte);
+                    let word = start..run_end(bytes, start + MIN_TOKEN, is_base64_byte);
                     start = word.end;
                     return Some(word);
                 }
@@ -167,8 +167,7 @@ fn tokens_in(text: &str, word: Range<usize>) -> Vec<Secret> {
     }
     if before.ends_with('\\') && whole.starts_with('_') {
         // A Markdown formatter writes `ghp\_…`.
-        let near =
-            &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_SAMPLE))..];
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_SAMPLE))..];
         let is_part = |c: char| c.is_ascii_alphanumeric() || "\\_".contains(c);
         let start = word.start - (near.len() - near.trim_end_matches(is_part).len());
         if let Some(kind) = issuer(&text[start..word.end].replace('\\', "")) {
@@ -215,14 +214,14 @@ fn token_at(text: &str, span: Range<usize>) -> Option<Secret> {
             text[dot..].starts_with(start).then(|| run_end(text.as_bytes(), dot + 1, is_word_byte))
         };
         let dot = part_after(span.end, ".eyJ")?;
-        let end = part_after(dot, ".").filter(|end| end - dot > SHORTEST_TOKEN)?;
+        let end = part_after(dot, ".").filter(|end| end - dot > MIN_TOKEN)?;
         return Some(Secret { kind: "JSON web token", span: span.start..end });
     }
-    issuer(&word[..word.len().min(LONGEST_SAMPLE)]).map(|kind| Secret { kind, span })
+    issuer(&word[..word.len().min(MAX_SAMPLE)]).map(|kind| Secret { kind, span })
 }
 
 fn issuer(word: &str) -> Option<&'static str> {
-    if word.len() < SHORTEST_TOKEN {
+    if word.len() < MIN_TOKEN {
         return None;
     }
     if let Some(rest) = word.strip_prefix("AKIA").or_else(|| word.strip_prefix("ASIA")) {

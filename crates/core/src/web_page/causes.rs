@@ -13,9 +13,9 @@ use crate::corpus::Ix;
 use crate::sweep::{Cause, CauseKind};
 
 /// How many root causes an entry takes from its premises. Its own causes are always all listed.
-const MOST_INHERITED: usize = 16;
+const MAX_INHERITED: usize = 16;
 /// A chain longer than this is shown by its two ends.
-const LONGEST_WHOLE_CHAIN: usize = 5;
+const MAX_WHOLE_CHAIN: usize = 5;
 const KEPT_AT_EACH_END: usize = 2;
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl Chain {
     fn continued_through(&self, place: usize) -> Self {
         let mut longer = self.clone();
         longer.through.push(place);
-        if longer.through.len() + longer.skipped > LONGEST_WHOLE_CHAIN {
+        if longer.through.len() + longer.skipped > MAX_WHOLE_CHAIN {
             while longer.through.len() > 2 * KEPT_AT_EACH_END {
                 longer.through.remove(KEPT_AT_EACH_END);
                 longer.skipped += 1;
@@ -140,7 +140,7 @@ impl<'s> Causes<'s> {
                 let longer = chain.continued_through(places[&premise]);
                 because.chains.push(longer.clone());
                 because.inherited += 1;
-                because.is_cut = because.inherited == MOST_INHERITED;
+                because.is_cut = because.inherited == MAX_INHERITED;
                 pending.push_back((dependent, longer));
             }
         }

@@ -35,7 +35,7 @@ const LIBRARY: &[&str] = &[
 
 /// Details larger than this are compressed, because a browser then unzips them faster than it would
 /// parse them as HTML.
-const MOST_UNZIPPED: usize = 2 << 20;
+const MAX_UNZIPPED: usize = 2 << 20;
 
 /// `index` and each block of `details` are JSON.
 pub fn assemble(index: &str, details: &[String]) -> io::Result<String> {
@@ -49,7 +49,7 @@ pub fn assemble(index: &str, details: &[String]) -> io::Result<String> {
         hash(&script),
         hash(&style),
     );
-    let is_large = details.iter().map(String::len).sum::<usize>() > MOST_UNZIPPED;
+    let is_large = details.iter().map(String::len).sum::<usize>() > MAX_UNZIPPED;
     let block = |(number, json): (usize, &String)| {
         let id = format!("details-{number}");
         if is_large { zipped_block(&id, json) } else { Ok(json_block(&id, json)) }

@@ -17,7 +17,7 @@ use crate::tls;
 const KEY_VARIABLE: &str = "STRATA_API_KEY";
 const RETRIES: u32 = 2;
 /// Long enough to sit out a limit on requests per minute. After a longer `Retry-After`, nothing more is sent.
-const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+const MAX_PAUSE: Duration = Duration::from_secs(120);
 
 pub struct Endpoint {
     agent: ureq::Agent,
@@ -103,7 +103,7 @@ impl Endpoint {
     fn sit_out_pause(&self) -> Result<(), Failure> {
         let Some((start, length)) = self.pause.get() else { return Ok(()) };
         let left = length.saturating_sub(start.elapsed());
-        if left > LONGEST_PAUSE {
+        if left > MAX_PAUSE {
             return Err(Failure::Unavailable(format!(
                 "the model is rate-limited or overloaded, and asks for a pause of {} minutes",
                 length.as_secs().div_ceil(60)

@@ -14,7 +14,7 @@ pub const END: u32 = 102;
 const MARKS: [(&str, u32); 5] =
     [("[PAD]", 0), ("[UNK]", UNKNOWN), ("[CLS]", START), ("[SEP]", END), ("[MASK]", 103)];
 /// A word of more characters than this is unknown, whatever pieces it has.
-const LONGEST_WORD: usize = 100;
+const MAX_WORD: usize = 100;
 
 pub struct Tokenizer {
     /// The token of each piece that can start a word.
@@ -74,7 +74,7 @@ impl Tokenizer {
 
     /// Cuts the longest known piece from the front of the word until nothing is left, if that can be done.
     fn pieces_of(&self, word: &str) -> Option<Vec<u32>> {
-        if word.chars().count() > LONGEST_WORD {
+        if word.chars().count() > MAX_WORD {
             return None;
         }
         let mut pieces = Vec::new();

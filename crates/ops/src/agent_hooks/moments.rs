@@ -13,8 +13,8 @@ use crate::View;
 use crate::proposals::inbox;
 use crate::querying::search::{Searcher, cached_index};
 
-const MOST_FOR_A_PROMPT: usize = 3;
-const MOST_FOR_A_FILE: usize = 8;
+const MAX_FOR_A_PROMPT: usize = 3;
+const MAX_FOR_A_FILE: usize = 8;
 const VERDICTS: &str =
     "`still_holds`, `amend`, `supersede` or `disprove` (`strata review` gives each as a command)";
 
@@ -77,13 +77,13 @@ impl Hook<'_> {
                     chosen.push((*entry, evidence));
                 }
             }
-            if chosen.len() >= 2 * MOST_FOR_A_PROMPT {
+            if chosen.len() >= 2 * MAX_FOR_A_PROMPT {
                 break;
             }
         }
         chosen.sort_by_key(|(entry, _)| !is_dead_end(view, *entry));
         // Lesser matches do not take the place of those that were sent before.
-        chosen.truncate(MOST_FOR_A_PROMPT);
+        chosen.truncate(MAX_FOR_A_PROMPT);
         chosen.retain(|(entry, _)| {
             !self.memory.was_ever_sent(&self.listener(), &corpus.name(*entry))
         });
@@ -198,7 +198,7 @@ impl Hook<'_> {
     /// Sends the first few of a list, and says how many more there are.
     fn send_some(&mut self, view: &View, heading: &str, entries: Vec<Ix>) {
         let first: Vec<_> =
-            entries.iter().take(MOST_FOR_A_FILE).map(|entry| (*entry, 1.0)).collect();
+            entries.iter().take(MAX_FOR_A_FILE).map(|entry| (*entry, 1.0)).collect();
         let sent = self.send(view, heading, &first);
         if sent > 0 && sent < entries.len() {
             self.text += &format!(

@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 
+use strata_code::workdir::canonical;
 use strata_core::agent_hooks::{Moment, transcript};
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
@@ -11,7 +12,6 @@ use super::Hook;
 use crate::View;
 use crate::ledger::attempt::{new_id, retrievals};
 use crate::ledger::session::{record_end, record_rows};
-use crate::store::canonical::canonical;
 use crate::store::code::{Audience, Disclosure};
 use crate::store::sessions::read_transcript;
 

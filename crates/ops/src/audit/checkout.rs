@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use strata_code::audit::documents::{self, Role};
+use strata_code::git::Repo;
 use strata_code::mentions::{Mention, asserted};
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 
 use super::Audited;
-use crate::store::canonical::canonical;
-use crate::store::git::Repo;
 
 /// The first is ours. GitHub reads the others, so many projects have set them already.
 const ATTRIBUTES: [&str; 3] = ["strata-audit", "linguist-vendored", "linguist-generated"];

@@ -12,7 +12,7 @@ use super::past::Past;
 use super::{Fate, Suspect};
 
 /// A document that names this many of a folder's documents, and most of them, is its table of contents.
-const FEWEST_IN_CONTENTS: usize = 3;
+const MIN_IN_CONTENTS: usize = 3;
 
 /// Documents are given by their positions in `documents`.
 pub struct Dead<'a> {
@@ -137,7 +137,7 @@ impl<'a> Dead<'a> {
             return true;
         }
         let listed = cited.iter().filter(|at| is_inside(&self.documents[**at])).count();
-        listed >= FEWEST_IN_CONTENTS
+        listed >= MIN_IN_CONTENTS
             && 2 * listed > self.documents.iter().filter(|d| is_inside(d)).count()
     }
 

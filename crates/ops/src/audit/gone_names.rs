@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use strata_code::audit::declarations::{self, Finder};
 use strata_code::audit::{Kind, renames, scripts, spelling};
+use strata_code::git::{Edit, ObjectId, Version};
 use strata_code::mentions::Name;
 use strata_core::error::Result;
 
 use super::past::Past;
 use super::{Fate, Suspect};
-use crate::store::git::{Edit, ObjectId, Version};
 
 /// A declaration may be moved or renamed back and forth, so following it needs an end.
-const MOST_STEPS: usize = 20;
+const MAX_STEPS: usize = 20;
 
 /// The last removal of a name, and what it is called today.
 #[derive(Clone)]
@@ -199,7 +199,7 @@ impl<'a> Names<'a> {
     fn ending(&mut self, name: &Name, homes: Vec<String>) -> Result<Option<Ending>> {
         let Trail::Removed(first) = self.follow(name, homes)? else { return Ok(None) };
         let (mut name, mut removal, mut is_sure) = (name.clone(), first, true);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let Some((new_name, home, is_sure_step)) = self.renamed(&name, removal)? else { break };
             is_sure &= is_sure_step;
             let newest = self.past.log.edits_to(&home).next().and_then(|edit| edit.new);
@@ -222,7 +222,7 @@ impl<'a> Names<'a> {
         let log = &self.past.log;
         let mut last: Option<&Edit> = None;
         let mut next = 0;
-        while let Some(path) = homes.get(next).cloned().filter(|_| next < MOST_STEPS) {
+        while let Some(path) = homes.get(next).cloned().filter(|_| next < MAX_STEPS) {
             next += 1;
             let newest = log.edits_to(&path).next().and_then(|edit| edit.new);
             if self.is_declared(name, &path, newest)? {

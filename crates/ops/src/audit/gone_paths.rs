@@ -6,21 +6,21 @@ use strata_code::audit::Kind;
 use strata_code::audit::documents::{is_document, is_foreign};
 use strata_code::audit::paths::{Listing, file_name, meanings};
 use strata_code::audit::spelling::{self, Move};
+use strata_code::git::Edit;
 use strata_code::mentions::Usage;
 use strata_code::mentions::{Name, is_source_file};
 use strata_core::error::Result;
 
 use super::past::Past;
 use super::{Fate, Suspect};
-use crate::store::git::Edit;
 use crate::store::hooks::is_executable;
 
 /// A file may be moved back and forth, so a chain of renames needs an end.
-const MOST_RENAMES: usize = 20;
+const MAX_RENAMES: usize = 20;
 /// How many of a folder's files are followed to learn where it went.
 const FILES_SAMPLED: usize = 20;
 /// A name that more files than this have had, such as `index.ts`, means no one of them.
-const MOST_NAMESAKES: usize = 12;
+const MAX_NAMESAKES: usize = 12;
 
 /// `None` unless the suspect is a path that existed when it was written.
 pub fn fate(
@@ -37,7 +37,7 @@ pub fn fate(
     let mut broken_by = None;
     let is_run = matches!(suspect.mention.usage, Usage::Run | Usage::Passed);
     let (mut now, mut is_sure, mut since) = (Some(meant), true, writing.commit);
-    for _ in 0..MOST_RENAMES {
+    for _ in 0..MAX_RENAMES {
         let Some(path) = now.take_if(|path| !today.contains(path)) else { break };
         let Some(Removal { commit, next, is_sure: is_sure_step }) =
             removal(past, &path, since, is_run)?
@@ -91,7 +91,7 @@ fn meaning_when_written(
     }
     let is_telling = is_source_file(written) || (is_document(written) && written.contains('/'));
     let namesakes = past.files_ending_in(written);
-    if !is_telling || has_namesake(written) || namesakes.len() > MOST_NAMESAKES {
+    if !is_telling || has_namesake(written) || namesakes.len() > MAX_NAMESAKES {
         return Ok(None);
     }
     for path in namesakes.into_iter().filter(|path| !is_foreign(path)) {

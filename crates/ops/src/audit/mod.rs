@@ -23,6 +23,7 @@ use serde::Serialize;
 use strata_code::audit::Kind;
 use strata_code::audit::documents::{Role, is_for_agents, reading_order};
 use strata_code::audit::paths::Listing;
+use strata_code::git::{ObjectId, Repo};
 use strata_code::mentions::Mention;
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
@@ -30,7 +31,6 @@ use strata_core::model::Date;
 use self::checkout::{Checkout, Document};
 use self::past::Past;
 pub use self::survey::{Survey, survey};
-use crate::store::git::{ObjectId, Repo};
 
 #[derive(Default)]
 pub struct Audit {

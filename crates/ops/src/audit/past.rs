@@ -8,18 +8,17 @@ use strata_code::audit::documents::is_document;
 use strata_code::audit::likeness::{Lines, RENAMED};
 use strata_code::audit::paths::{file_name, has_ending, stem};
 use strata_code::audit::renames;
+use strata_code::git::{Edit, Log, ObjectId, Repo};
 use strata_code::mentions::extension;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::count;
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 
-use crate::store::git::{Edit, Log, ObjectId, Repo};
-
-pub const LARGEST_FILE: usize = MAX_ENTRY_BYTES;
+pub const MAX_FILE: usize = MAX_ENTRY_BYTES;
 /// Comparing contents is quadratic in a commit that moves many files.
-const MOST_COMPARED: usize = 40;
+const MAX_COMPARED: usize = 40;
 /// How many files' lines are kept for the next comparison.
-const MOST_REMEMBERED: usize = 2_000;
+const MAX_REMEMBERED: usize = 2_000;
 
 pub struct Past {
     pub repo: Repo,
@@ -96,7 +95,7 @@ impl Past {
         let Some(blob) = blob.filter(|blob| self.is_fetched(*blob)) else {
             return Ok(String::new());
         };
-        Ok(text_of(&self.repo.blob(blob, LARGEST_FILE)?.unwrap_or_default()).into_owned())
+        Ok(text_of(&self.repo.blob(blob, MAX_FILE)?.unwrap_or_default()).into_owned())
     }
 
     /// Reads many versions on all cores. Those that this clone lacks are left out.
@@ -108,7 +107,7 @@ impl Past {
         items.retain(|(_, blob)| self.is_fetched(*blob));
         let read =
             |item: &I, bytes: Option<Vec<u8>>| each(item, &text_of(&bytes.unwrap_or_default()));
-        self.repo.map_blobs(&items, LARGEST_FILE, read)
+        self.repo.map_blobs(&items, MAX_FILE, read)
     }
 
     /// The other half of a rename: for a deletion the addition in the same commit, and the reverse.
@@ -142,7 +141,7 @@ impl Past {
 
         let mut best: Option<(f64, usize)> = None;
         for (is_identical, shared_ending, position, other) in
-            candidates.into_iter().take(MOST_COMPARED)
+            candidates.into_iter().take(MAX_COMPARED)
         {
             // All empty files are identical, so that shows nothing unless the name is kept too.
             if is_identical && (shared_ending > 0 || !blob.is_empty_blob()) {
@@ -201,7 +200,7 @@ impl Past {
     /// Whether a commit put one name in the place of another, in code that it otherwise left alone.
     pub fn were_uses_renamed(&self, commit: usize, old: &str, new: &str) -> bool {
         let edits = self.log.edits_in(commit).iter().filter(|edit| !is_document(&edit.path));
-        edits.filter(|edit| edit.old.and(edit.new).is_some()).take(MOST_COMPARED).any(|edit| {
+        edits.filter(|edit| edit.old.and(edit.new).is_some()).take(MAX_COMPARED).any(|edit| {
             let [before, after] =
                 [edit.old, edit.new].map(|blob| self.text(blob).unwrap_or_default());
             renames::is_use_renamed(old, new, &before, &after)
@@ -213,7 +212,7 @@ impl Past {
         if let Some(lines) = remembered.get(&blob) {
             return Ok(Rc::clone(lines));
         }
-        if remembered.len() >= MOST_REMEMBERED {
+        if remembered.len() >= MAX_REMEMBERED {
             remembered.clear();
         }
         let lines = Rc::new(Lines::of(&self.text(Some(blob))?));

@@ -6,14 +6,14 @@ use std::path::Path;
 use serde::Serialize;
 use strata_code::audit::documents::{Role, is_for_agents, reading_order};
 use strata_code::audit::paths::{file_name, folder_of};
+use strata_code::git::Repo;
 use strata_core::error::Result;
 
 use super::checkout::{self, Checkout};
 use super::{Audit, audit};
-use crate::store::git::Repo;
 
 /// Past this many commits an audit takes longer than anybody expects of `init`.
-const MOST_COMMITS: usize = 50_000;
+const MAX_COMMITS: usize = 50_000;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Survey {
@@ -32,7 +32,7 @@ pub struct Survey {
 pub fn survey(project: &Path, store: &str) -> Result<Option<Survey>> {
     let Some(repo) = Repo::find(project)? else { return Ok(None) };
     let paths = vec![".".into()];
-    let skip = format!("--skip={MOST_COMMITS}");
+    let skip = format!("--skip={MAX_COMMITS}");
     let is_long =
         repo.run(&["rev-list", "-1", &skip, "HEAD", "--"]).is_ok_and(|hash| !hash.is_empty());
     let audited = if is_long {

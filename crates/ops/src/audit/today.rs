@@ -15,7 +15,7 @@ use strata_core::syntax::text_of;
 
 use super::Suspect;
 use super::checkout::{Checkout, size_of};
-use super::past::{LARGEST_FILE, Past};
+use super::past::{MAX_FILE, Past};
 
 /// Logs, recordings and translations of the docs keep a name long after the code has dropped it.
 const NOT_CODE: &[&str] = &[
@@ -87,7 +87,7 @@ fn runnable(checkout: &Checkout) -> HashMap<Runner, HashSet<String>> {
 
 fn read_code(checkout: &Checkout, path: &str) -> Option<Vec<u8>> {
     let file = checkout.top.join(path);
-    size_of(&file).filter(|size| *size <= LARGEST_FILE as u64)?;
+    size_of(&file).filter(|size| *size <= MAX_FILE as u64)?;
     fs::read(file).ok()
 }
 

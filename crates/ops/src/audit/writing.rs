@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use strata_code::audit::passage::Passage;
+use strata_code::git::Edit;
 use strata_core::error::Result;
 
 use super::Suspect;
 use super::past::Past;
-use crate::store::git::Edit;
 
 /// The edit that wrote each suspect, or `None` where no commit has it.
 pub fn trace<'p>(past: &'p Past, suspects: &[Suspect<'_>]) -> Result<Vec<Option<&'p Edit>>> {

@@ -14,7 +14,7 @@ use strata_core::syntax::Document;
 use super::{Found, Workspace};
 
 /// The editor asks again as more is typed.
-const MOST_CANDIDATES: usize = 100;
+const MAX_CANDIDATES: usize = 100;
 
 pub struct Candidate {
     pub kind: CandidateKind,
@@ -143,7 +143,7 @@ impl Workspace {
         ranked.par_sort_unstable();
 
         let mut matching = Vec::new();
-        for (.., name, ix) in ranked.into_iter().take(MOST_CANDIDATES) {
+        for (.., name, ix) in ranked.into_iter().take(MAX_CANDIDATES) {
             let standing = corpus.standing(ix);
             let kind =
                 if standing.is_dead() { CandidateKind::DeadEntry } else { CandidateKind::Entry };

@@ -16,7 +16,7 @@ use super::{AnchoredCode, Found, Workspace};
 use crate::{Claim, Summary};
 
 /// How many of the entries that rest on some code are told in full.
-const MOST_CLAIMS: usize = 8;
+const MAX_CLAIMS: usize = 8;
 
 /// Some places in one file, with the text that they are places in.
 pub struct Places {
@@ -63,7 +63,7 @@ impl Workspace {
             }
             let described = self.describe(Found { view: &self.saved, ix: code.entry });
             let mut claims = Vec::new();
-            for id in code.resting.iter().take(MOST_CLAIMS) {
+            for id in code.resting.iter().take(MAX_CLAIMS) {
                 claims.extend(self.saved.corpus.find(id).map(|ix| self.saved.claim(ix)));
             }
             all.push((code, described, claims));

@@ -12,7 +12,7 @@ use strata_core::model::{Entry, Id, Key, Text};
 
 /// Finding the id that a typo was meant to be compares it with every id. In a larger store that is
 /// too slow for a keystroke, and waits until a fix is asked for.
-const MOST_IDS_COMPARED: usize = 20_000;
+const MAX_IDS_COMPARED: usize = 20_000;
 
 /// The ways to an entry that a corpus has no quick answer for.
 #[derive(Default)]
@@ -75,7 +75,7 @@ impl Backlinks {
     /// The `open` entries in place of their saved versions, with all that bears on them.
     pub(super) fn around(&self, corpus: &Corpus, open: &[&Entry]) -> Vec<Scope> {
         let mut pending = Vec::new();
-        let mut comparisons_left = MOST_IDS_COMPARED;
+        let mut comparisons_left = MAX_IDS_COMPARED;
         for entry in open {
             self.start_from(corpus, entry, &mut pending, &mut comparisons_left);
         }

@@ -2,13 +2,13 @@
 
 use foldhash::HashSet;
 use strata_code::audit::paths::{folder_of, folders_above};
+use strata_code::git::Repo;
 use strata_core::briefing::{Activity, Nearness};
 use strata_core::corpus::Corpus;
 use strata_core::error::Result;
 use strata_core::model::Anchor;
 
 use crate::store::Project;
-use crate::store::git::Repo;
 
 const RECENT_COMMITS: usize = 10;
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use foldhash::HashSet;
+use strata_code::git::Repo;
 use strata_core::briefing::typed::{lines_of, looks_generated};
 use strata_core::briefing::{self, Activity, Bodies, Brief, Briefing, MIN_BUDGET};
 use strata_core::corpus::Ix;
@@ -10,7 +11,6 @@ use strata_core::error::{Error, Result};
 use strata_core::model::CONFIG_FILE;
 use strata_core::syntax::{is_text, secret, text_of};
 
-use crate::store::git::Repo;
 use crate::store::{Change, Lock, Project};
 use crate::{Context, View};
 

@@ -1,5 +1,6 @@
 //! Keeps built skills true to their procedures: every write marks or withdraws them, and `lint` reports the rest.
 
+use strata_code::git::Repo;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::lint::Diagnostic;
@@ -9,7 +10,6 @@ use strata_core::syntax::{MAX_ENTRY_BYTES, body_of, text_of};
 
 use crate::common::focus::Focus;
 use crate::store::Project;
-use crate::store::git::Repo;
 use crate::{Draft, View};
 
 pub const CLAUDE_SKILLS: &str = ".claude/skills";

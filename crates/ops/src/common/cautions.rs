@@ -7,7 +7,7 @@ use strata_core::sweep::caution::{Caution, CautionKind, CautionSource};
 
 use crate::View;
 
-const MOST_GONE_NAMES: usize = 10;
+const MAX_GONE_NAMES: usize = 10;
 
 impl View {
     /// Worked out on demand, so that a read pays only for the entries that it shows.
@@ -44,7 +44,7 @@ impl View {
         let mut names = Vec::new();
         for mention in asserted_among(&text, &is_gone) {
             let name = text[mention.span].to_owned();
-            if names.len() < MOST_GONE_NAMES && !names.contains(&name) {
+            if names.len() < MAX_GONE_NAMES && !names.contains(&name) {
                 names.push(name);
             }
         }

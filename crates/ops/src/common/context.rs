@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use strata_code::git::{ObjectId, Repo};
 use strata_core::error::Result;
 use strata_core::model::{Date, Permission};
 
 use crate::View;
-use crate::store::git::{ObjectId, Repo};
 use crate::store::{GitSource, Lock, Project};
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use strata_core::corpus::Ix;
 use strata_core::model::{Act, CauseKind, Entry, RootCause};
 use strata_core::sweep::own_log::burial_days;
-use strata_core::sweep::roots::{self, MOST_ROOT_CAUSES, Roots};
+use strata_core::sweep::roots::{self, MAX_ROOT_CAUSES, Roots};
 use strata_core::syntax::Data;
 
 use crate::common::judgment::Signed;
@@ -17,14 +17,14 @@ pub type Details = Vec<(&'static str, Option<Data>)>;
 
 pub fn causes_details(causes: &[RootCause]) -> Details {
     let mut listed = Vec::new();
-    for cause in causes.iter().take(MOST_ROOT_CAUSES) {
+    for cause in causes.iter().take(MAX_ROOT_CAUSES) {
         listed.push(Data::map([
             ("cause", Some(cause.kind.name().into())),
             ("premise", cause.premise.as_ref().map(Data::from)),
             ("since", cause.since.map(Data::from)),
         ]));
     }
-    let more = (causes.len() > MOST_ROOT_CAUSES).then_some(Data::True);
+    let more = (causes.len() > MAX_ROOT_CAUSES).then_some(Data::True);
     vec![("causes", Some(Data::List(listed))), ("more", more)]
 }
 

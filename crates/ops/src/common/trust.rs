@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use serde::Serialize;
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::count;
 use strata_core::model::{CONFIG_FILE, Channel, CommandLine, Config, Id, Permission, Reader};
 
 use crate::Context;
 use crate::store::Project;
-use crate::store::canonical::canonical;
 
 /// Set to 1, this trusts every setting for one process.
 const TRUST_VARIABLE: &str = "STRATA_TRUST";
@@ -120,7 +120,7 @@ pub fn channel_permissions(project: &Project, name: &Id, channel: &Channel) -> V
     let Some(source) = channel.source.as_deref().filter(|source| *source != Path::new("-")) else {
         return permissions;
     };
-    let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
+    let top = project.top();
     let path = project.outside(source);
     let real = canonical(&path).unwrap_or(path);
     let is_own = match channel.kind {

@@ -162,14 +162,14 @@ pub fn references(view: &View, typed: &[String]) -> Result<Vec<(Id, Option<Ix>)>
 
 /// A command line parts its lists at commas, and so cuts an id such as `Fees, 2026` in pieces.
 fn rejoined(corpus: &Corpus, mut pieces: &[String]) -> Vec<String> {
-    const MOST_PIECES: usize = 8;
+    const MAX_PIECES: usize = 8;
     let mut items = Vec::new();
     while !pieces.is_empty() {
         let names_an_entry = |count: &usize| {
             let id = Id::from_reference(&pieces[..*count].join(","));
             corpus.find(&id).is_ok() && id.as_str().matches(',').count() + 1 >= *count
         };
-        let count = (1..=pieces.len().min(MOST_PIECES)).find(names_an_entry).unwrap_or(1);
+        let count = (1..=pieces.len().min(MAX_PIECES)).find(names_an_entry).unwrap_or(1);
         items.push(pieces[..count].join(","));
         pieces = &pieces[count..];
     }

@@ -9,8 +9,8 @@ use crate::common::judgment::was;
 use crate::store::Change;
 use crate::{Context, Draft, Judgment, Stamping, Written};
 
-const MOST_FILES: usize = 5_000;
-const MOST_BYTES: usize = 16 << 20;
+const MAX_FILES: usize = 5_000;
+const MAX_BYTES: usize = 16 << 20;
 
 pub struct Batch<'c> {
     pub context: &'c Context,
@@ -72,7 +72,7 @@ impl<'c> Batch<'c> {
 
     pub fn flush_if_full(&mut self) -> Result<()> {
         let is_full =
-            self.creations.len() + self.edits.len() >= MOST_FILES || self.bytes >= MOST_BYTES;
+            self.creations.len() + self.edits.len() >= MAX_FILES || self.bytes >= MAX_BYTES;
         if is_full { self.flush() } else { Ok(()) }
     }
 

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
 use strata_core::model::{CONFIG_FILE, Channel, Config, Id, Reader};
 use strata_core::syntax::text_of;
 use toml_edit::{DocumentMut, Item, Table, value};
 
-use crate::store::canonical::canonical;
 use crate::{Context, Stamping, Written};
 
 const NO_CHANNELS_HELP: &str = "name a source, as in `strata ingest adr docs/adr --save`";

@@ -143,7 +143,7 @@ pub fn fit_to_hand_on(context: &Context, trace: &str) -> String {
     let project = &context.project;
     let disclosure = Disclosure::new(project, Audience::Local);
     // Git writes a diff's paths from the top, and an agent from where it works.
-    let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
+    let top = project.top();
     let is_ignored = |path: &str| {
         [top, &project.root].iter().any(|from| disclosure.is_ignored(&from.join(path)))
     };

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use serde::Serialize;
+use strata_code::git::{Commit, Content, Repo, Trail};
 use strata_core::error::Result;
 use strata_core::model::{Config, Date, Entry, LogLine, Text};
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
 use crate::Claim;
 use crate::store::GitSource;
-use crate::store::git::{Commit, Content, Repo, Trail};
 use crate::{Context, View};
 
 #[derive(Clone, Debug, Serialize)]

@@ -12,7 +12,7 @@ use super::names::words;
 
 /// A longer episode is put to the model in parts.
 const PART_BYTES: usize = 6_000;
-const MOST_PROPOSALS: usize = 5;
+const MAX_PROPOSALS: usize = 5;
 const CLAIMS_SHOWN: usize = 8;
 
 const INSTRUCTIONS: &str = "\
@@ -108,9 +108,9 @@ pub fn propose(
         let prompt = format!("{INSTRUCTIONS}\n\n{EXAMPLE}\n\n{listed}Message{day}:\n{part}");
         let mut answer: Proposals = chat.ask_by_example(&prompt, &schema(known.len()))?;
         answer.drop_what_is_not_in(part);
-        all.entities.extend(answer.entities.into_iter().take(MOST_PROPOSALS));
-        all.relations.extend(answer.relations.into_iter().take(MOST_PROPOSALS));
-        all.facts.extend(answer.facts.into_iter().take(MOST_PROPOSALS));
+        all.entities.extend(answer.entities.into_iter().take(MAX_PROPOSALS));
+        all.relations.extend(answer.relations.into_iter().take(MAX_PROPOSALS));
+        all.facts.extend(answer.facts.into_iter().take(MAX_PROPOSALS));
     }
     Ok(all)
 }
@@ -147,7 +147,7 @@ fn parts(mut text: &str) -> impl Iterator<Item = &str> {
 /// Every length is bounded, since a small model that is not stopped repeats itself.
 fn schema(known_claims: usize) -> Value {
     let text = |most: usize| json!({"type": "string", "maxLength": most});
-    let list = |items: Value| json!({"type": "array", "items": items, "maxItems": MOST_PROPOSALS});
+    let list = |items: Value| json!({"type": "array", "items": items, "maxItems": MAX_PROPOSALS});
     let object = |properties: Value| {
         let required: Vec<_> =
             properties.as_object().into_iter().flat_map(|all| all.keys()).collect();

@@ -8,6 +8,8 @@ use std::process::Command;
 
 use foldhash::HashMap;
 use globset::{Glob, GlobSet, GlobSetBuilder};
+use strata_code::git::program::{git, output};
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
 use strata_core::model::prose::count;
@@ -15,8 +17,6 @@ use strata_core::model::prose::count;
 use super::filter::MAX_BODY_BYTES;
 use super::markdown_file::MarkdownFile;
 use super::{Found, Noise, Remark, Sink, rst, stream};
-use crate::store::canonical::canonical;
-use crate::store::git_program::{git, output};
 
 /// Documents that a user would expect to be read, and so has to be told about if they are not.
 const DOCUMENT_EXTENSIONS: [&str; 7] = ["rst", "adoc", "asciidoc", "org", "textile", "docx", "odt"];

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::Regex;
+use strata_code::git::program::{git, output};
 use strata_core::error::{Error, Result};
 use strata_core::model::{Date, Status};
 
@@ -13,7 +14,6 @@ use super::item::day_digits;
 use super::pipe::{self, Waiting};
 use super::stream::next_record;
 use super::{Found, Item, Noise, Sink, pattern};
-use crate::store::git_program::{git, output};
 
 static REASON: LazyLock<Regex> = LazyLock::new(|| {
     let words = "because|since|so that|otherwise|due to|in order to|to avoid|to prevent|instead of|caused|so (we|it|the)";

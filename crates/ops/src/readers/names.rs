@@ -7,7 +7,7 @@ use strata_core::model::prose::is_unspaced_script;
 use strata_core::model::{Entry, Id};
 use unicode_normalization::UnicodeNormalization;
 
-const MOST_LINKS: usize = 50;
+const MAX_LINKS: usize = 50;
 
 #[derive(Default)]
 pub struct Names {
@@ -53,7 +53,7 @@ impl Names {
         let words = [words(title), words(body)].concat();
         let mut found = BTreeSet::new();
         let mut at = 0;
-        while at < words.len() && found.len() < MOST_LINKS {
+        while at < words.len() && found.len() < MAX_LINKS {
             match self.longest_name(&words[at..]) {
                 Some((length, id)) => {
                     found.insert(id);

@@ -17,7 +17,7 @@ use crate::store::GitSource;
 use crate::{Context, View};
 
 /// More would not be read in a pull request.
-const MOST_DRAWN: usize = 40;
+const MAX_DRAWN: usize = 40;
 
 #[derive(Serialize)]
 pub struct Since {
@@ -112,7 +112,7 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
         .flat_map(|ix| [ix].into_iter().chain(corpus.successors(ix).iter().copied()));
     // The report is published, so it gives a mounted entry's id and nothing that the entry says.
     let is_drawn = |ix: &Ix| corpus.is_own(*ix) && seen.insert(*ix);
-    let drawn: Vec<_> = with_successors.filter(is_drawn).take(MOST_DRAWN).collect();
+    let drawn: Vec<_> = with_successors.filter(is_drawn).take(MAX_DRAWN).collect();
     Ok(Since {
         since: rev.into(),
         base: base.to_string(),

@@ -1,5 +1,6 @@
 //! Whether each coding agent's set-up is whole, up to date, and shared with the team.
 
+use strata_code::git::program::{git, output};
 use strata_core::agent_files::{self, AGENTS_MD, Agent, CLAUDE_MD, Part};
 use strata_core::error::{Error, Result};
 use strata_core::model::CommandLine;
@@ -9,7 +10,6 @@ use strata_core::syntax::text_of;
 use super::agents::MAX_FILE_BYTES;
 use crate::Context;
 use crate::store::Project;
-use crate::store::git_program::{git, output};
 
 /// One of an agent's files as it is on disk.
 pub struct Found {

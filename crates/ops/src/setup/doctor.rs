@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
+use strata_code::git::Repo;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::{count, some_of};
@@ -14,7 +15,6 @@ use super::hooks::driver;
 use crate::checking::lint::findings;
 use crate::common::briefing_file::{BriefingFile, TYPED_TEXT};
 use crate::common::focus::Focus;
-use crate::store::git::Repo;
 use crate::store::hooks;
 use crate::store::{Project, Snapshot};
 use crate::{Context, View};

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use strata_code::git::Repo;
+use strata_code::workdir::Workdir;
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Config, Date, Id};
 
 use crate::common::briefing_file::BriefingFile;
 use crate::store::Project;
-use crate::store::git::Repo;
 use crate::{Context, Draft, Stamping, Written};
 
 /// Where `init` puts the skill, within the store.
@@ -53,7 +54,7 @@ pub fn context(dir: &Path, request: &Init, today: Option<Date>) -> Result<Contex
 }
 
 pub fn init(context: &Context, request: &Init) -> Result<Written<Initialised>> {
-    let Project { root, config, config_text, .. } = &context.project;
+    let Project { workdir: Workdir { root, .. }, config, config_text, .. } = &context.project;
     context.write(Stamping::Own, |draft| {
         draft.put_if_missing(CONFIG_FILE, config_text)?;
         draft.set_up_repository(&request.agents)?;
@@ -97,7 +98,7 @@ impl Draft<'_> {
         &mut self,
         agents: &[strata_core::agent_files::Agent],
     ) -> Result<()> {
-        let project @ Project { root, config, .. } = &self.context.project;
+        let project @ Project { workdir: Workdir { root, .. }, config, .. } = &self.context.project;
         agents.iter().try_for_each(|agent| self.wire(*agent))?;
         self.upgrade_agents();
         match BriefingFile::read(project) {

@@ -38,18 +38,18 @@ pub fn add(dir: &Path, name: &str, path: &Path, readers: Readers, dry_run: bool)
             "name the top folder of a store: clone one, or start one there with `strata init`",
         ));
     }
-    let path = Project::open(&typed)?.root;
+    let path = Project::open(&typed)?.workdir.root;
     let is_common = name.is(ScopeName::HOST) || name.is(ScopeName::FLEET);
-    let projects = match Project::find(dir).ok().map(|here| here.root).filter(|here| *here != path)
-    {
-        _ if readers == Readers::EveryProject || readers == Readers::Usual && is_common => None,
-        Some(here) => Some(vec![here]),
-        None if readers == Readers::Usual => Some(Vec::new()),
-        None => {
-            return Err(Error::new("there is no project here to mount it for")
-                .help("run this in the project that should read it"));
-        }
-    };
+    let projects =
+        match Project::find(dir).ok().map(|here| here.workdir.root).filter(|here| *here != path) {
+            _ if readers == Readers::EveryProject || readers == Readers::Usual && is_common => None,
+            Some(here) => Some(vec![here]),
+            None if readers == Readers::Usual => Some(Vec::new()),
+            None => {
+                return Err(Error::new("there is no project here to mount it for")
+                    .help("run this in the project that should read it"));
+            }
+        };
     edit_mounts(dry_run, |mounts| mounts.add(Mount { name, path, projects }).map(listed))
 }
 

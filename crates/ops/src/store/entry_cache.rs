@@ -1,9 +1,9 @@
 //! The cache of parsed entries: a record for each file, in the order of their paths.
 
 use rayon::prelude::*;
+use strata_code::workdir::{CacheWriter, Stat};
 use strata_core::model::Entry;
 
-use super::cache::{CacheWriter, Stat};
 use super::walk::{Found, Listed};
 
 pub const NAME: &str = "entries";

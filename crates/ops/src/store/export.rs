@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::{Component, Path};
 
 use rayon::prelude::*;
+use strata_code::workdir::canonical;
+use strata_code::workdir::read_at_most;
 use strata_core::error::{Error, Result};
 
 use super::Project;
-use super::canonical::canonical;
-use super::project::read_at_most;
 
 /// How much of a file is read to tell who wrote it.
 const SIGNATURE_BYTES: usize = 4096;

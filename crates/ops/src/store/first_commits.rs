@@ -5,11 +5,11 @@
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use strata_code::git::Repo;
+use strata_code::git::program::{git, output};
 use strata_core::model::{Date, DateSource, Entry, Text};
 
 use super::Project;
-use super::git::Repo;
-use super::git_program::{git, output};
 
 const CACHE: &str = "first-commits";
 

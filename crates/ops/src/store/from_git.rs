@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use strata_code::git::{Change, ObjectId, Repo, Version};
+use strata_code::workdir::Stat;
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Entry};
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
-use super::cache::Stat;
-use super::git::{Change, ObjectId, Repo, Version};
 use super::selection::Selection;
 use super::{Files, Project, Snapshot};
 
@@ -183,14 +183,6 @@ impl GitVersion {
 }
 
 impl Project {
-    /// From the top of the working tree to the project: empty, or ending in `/`.
-    pub fn prefix(&self) -> String {
-        self.repository
-            .as_ref()
-            .and_then(|(top, _)| super::git::prefix(top, &self.root))
-            .unwrap_or_default()
-    }
-
     /// Whether changing these files can change what the entries say.
     pub fn is_touched_by(&self, changes: &[Change]) -> Result<bool> {
         let selection = Selection::new(&self.config)?;

@@ -7,14 +7,14 @@ use std::path::Path;
 use foldhash::HashMap;
 use rayon::iter::Either;
 use rayon::prelude::*;
+use strata_code::workdir::Stat;
+use strata_code::workdir::read_at_most;
 use strata_core::error::{Error, Result};
 use strata_core::ledger::event::{self, Event};
 use strata_core::ledger::{Attempt, Digest};
 use strata_core::model::Text;
 use strata_core::model::prose::excerpt;
 
-use super::cache::Stat;
-use super::project::read_at_most;
 use super::{Change, Project};
 
 pub const MAX_TRACE_BYTES: usize = 1 << 20;

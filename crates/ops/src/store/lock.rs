@@ -8,10 +8,10 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
+use strata_code::workdir::{create_private_dir, is_read_only};
 use strata_core::error::{Error, Result};
 
 use super::Project;
-use super::state_dir::{create_private_dir, is_read_only};
 
 const LOCK_FILE: &str = "lock";
 

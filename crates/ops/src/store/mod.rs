@@ -1,27 +1,20 @@
 //! The one place that touches the disk and Git: snapshots, the cache, the lock and the transaction.
 
 pub mod backup;
-mod cache;
-pub mod canonical;
 pub mod code;
 mod entry_cache;
 mod export;
 mod first_commits;
 mod following;
 mod from_git;
-pub mod git;
-pub mod git_program;
 pub mod hooks;
-mod ignore_rules;
 mod ledger;
 mod lock;
 mod mounts;
-mod paths;
 mod project;
 mod selection;
 pub mod sessions;
 mod snapshot;
-mod state_dir;
 mod survey;
 mod tracked_entries;
 mod transaction;

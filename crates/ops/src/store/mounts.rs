@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use strata_code::workdir::canonical;
+use strata_code::workdir::from_settings;
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Mount, Mounts};
 
 use super::Project;
-use super::canonical::canonical;
-use super::paths::from_settings;
 use super::project::read_settings;
 
 /// `strata/config.toml` under `XDG_CONFIG_HOME`, which is `~/.config` unless set.

@@ -1,31 +1,34 @@
 //! A folder with a `strata.toml`, and safe access to the files below it.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use strata_code::workdir::{Cache, Workdir, read_at_most, real_folder};
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::excerpt;
 use strata_core::model::{CONFIG_FILE, Config};
 
-use super::cache::Stat;
 use super::from_git::GitVersion;
-use super::git_program::{git, output};
-use super::paths::real_folder;
 
 const MAX_SETTINGS_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Project {
-    /// Absolute, with no symbolic link in it.
-    pub root: PathBuf,
+    pub workdir: Workdir,
     pub config: Config,
     /// The text of `strata.toml`.
     pub config_text: String,
-    /// The top of the Git working tree that holds the project, and that tree's own Git folder.
-    pub repository: Option<(PathBuf, PathBuf)>,
     /// Where its entries are read from, if not the working tree.
     pub git_version: Option<GitVersion>,
+}
+
+/// A project is a folder with settings, and is used wherever that folder is wanted.
+impl std::ops::Deref for Project {
+    type Target = Workdir;
+
+    fn deref(&self) -> &Workdir {
+        &self.workdir
+    }
 }
 
 impl Project {
@@ -52,13 +55,11 @@ impl Project {
 
     /// A project whose `strata.toml` need not be on disk yet.
     pub fn with_config(root: &Path, config_text: String) -> Result<Self> {
-        let root = real_folder(root)?;
         Ok(Self {
-            repository: repository_of(&root),
+            workdir: Workdir::at(root)?,
             config: Config::parse(&config_text)?,
             config_text,
             git_version: None,
-            root,
         })
     }
 
@@ -89,21 +90,6 @@ impl Project {
             .collect()
     }
 
-    /// Reads a file, or returns `None` if it does not exist. At most `limit` + 1 bytes are read, so
-    /// that the caller can tell that a file is too large.
-    pub fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
-        let real = self.locate(path)?;
-        // Opening a named pipe would wait for ever.
-        if real.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::io("read", Path::new(path), "it is not a regular file"));
-        }
-        match read_at_most(&real, limit, 0) {
-            Ok(bytes) => Ok(Some(bytes)),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(cause) => Err(Error::io("read", Path::new(path), cause)),
-        }
-    }
-
     /// Reads a file from where the entries come from: a commit, the index or the working tree.
     pub fn read_in_version(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         self.git_version
@@ -111,37 +97,20 @@ impl Project {
             .map_or_else(|| self.read(path, limit), |git_version| git_version.read(path, limit))
     }
 
-    /// Who Git would say is making a change.
-    pub fn user(&self) -> String {
-        let from_env = |name| std::env::var(name).ok();
-        // One process reads both keys. Where a key is set twice, Git uses the last value.
-        let from_git = || {
-            let asked = ["config", "--get-regexp", r"^(author|user)\.name$"];
-            let lines = output(git(&self.root), &asked, b"").ok()?;
-            let last = |key| lines.lines().rev().find_map(|line| line.strip_prefix(key));
-            named(last("author.name ")).or_else(|| named(last("user.name ")))
+    /// Spells a path as entries do. When the store's folder is a link, a user may have typed either
+    /// of its two names.
+    pub fn as_listed(&self, path: String) -> String {
+        let in_store = || {
+            let (real, store) = (self.locate(&path).ok()?, self.locate(&self.config.store).ok()?);
+            Config::inner_path(&self.config.in_store(real.strip_prefix(store).ok()?.to_str()?)).ok()
         };
-        named(from_env("GIT_AUTHOR_NAME").as_deref())
-            .or_else(from_git)
-            .or_else(|| named(from_env("USER").or_else(|| from_env("USERNAME")).as_deref()))
-            .unwrap_or_else(|| "unknown".into())
+        in_store().unwrap_or(path)
     }
-}
 
-fn named(name: Option<&str>) -> Option<String> {
-    name.map(str::trim).filter(|name| !name.is_empty()).map(Into::into)
-}
-
-/// Looks for the repository with two `stat` calls in each folder, because opening it properly would
-/// cost more than most commands do.
-fn repository_of(root: &Path) -> Option<(PathBuf, PathBuf)> {
-    root.ancestors().find_map(|top| {
-        let mut git_dir = top.join(".git");
-        if git_dir.is_file() {
-            git_dir = top.join(fs::read_to_string(&git_dir).ok()?.strip_prefix("gitdir:")?.trim());
-        }
-        git_dir.join("HEAD").exists().then(|| (top.to_owned(), git_dir))
-    })
+    /// A cache of what depends on the settings. `None` where `STRATA_NO_CACHE` is set.
+    pub fn cache<'p>(&'p self, name: &'p str) -> Option<Cache<'p>> {
+        Cache::open(self, name, &self.config_text)
+    }
 }
 
 pub(super) fn read_settings(path: &Path) -> io::Result<String> {
@@ -150,25 +119,4 @@ pub(super) fn read_settings(path: &Path) -> io::Result<String> {
         return Err(io::Error::other("it is larger than 1 MiB"));
     }
     Ok(strata_core::syntax::text_of(&bytes).into_owned())
-}
-
-pub(super) fn read_at_most(path: &Path, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
-    read_start(&File::open(path)?, limit, expected)
-}
-
-/// `read_at_most`, with the `stat` that the file had once it was read. An earlier one could be that
-/// of other bytes.
-pub(super) fn read_with_stat(
-    path: &Path,
-    limit: usize,
-    expected: usize,
-) -> io::Result<(Vec<u8>, Stat)> {
-    let file = File::open(path)?;
-    Ok((read_start(&file, limit, expected)?, Stat::of(&file.metadata()?)))
-}
-
-fn read_start(file: &File, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(limit).max(2048) + 1);
-    file.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

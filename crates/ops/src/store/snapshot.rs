@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use strata_code::workdir::read_with_stat;
+use strata_code::workdir::{Cache, Stat};
 use strata_core::error::{Error, Result};
 use strata_core::model::Entry;
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
 use super::Project;
-use super::cache::{Cache, Stat};
 use super::entry_cache::{self, Encoded};
 use super::following::Watches;
-use super::project::read_with_stat;
 use super::walk::{self, Found, Listed};
 
 /// Where the bytes behind a snapshot's entries can be read again.

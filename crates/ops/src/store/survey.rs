@@ -1,11 +1,11 @@
 //! Looking at a store's files as they are, before there are settings that say how to read them.
 
 use rayon::prelude::*;
+use strata_code::workdir::read_at_most;
 use strata_core::error::Result;
 use strata_core::syntax::MAX_ENTRY_BYTES;
 
 use super::Project;
-use super::project::read_at_most;
 use super::walk::{self, Found, Listed};
 
 impl Project {

@@ -2,13 +2,13 @@
 //! that a sparse checkout leaves out. Without them, a premise would seem missing, or a claim that one
 //! of them buries would seem live.
 
+use strata_code::git::Repo;
+use strata_code::workdir::Stat;
 use strata_core::error::Result;
 use strata_core::model::Text;
 use strata_core::syntax::MAX_ENTRY_BYTES;
 
 use super::Project;
-use super::cache::Stat;
-use super::git::Repo;
 use super::selection::Selection;
 use super::walk::{Found, Listed};
 

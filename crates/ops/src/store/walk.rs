@@ -8,14 +8,14 @@ use std::sync::{Mutex, PoisonError};
 
 use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
+use strata_code::workdir::Stat;
+use strata_code::workdir::canonical;
+use strata_code::workdir::ignore_rules::{is_ignored, rules_above, rules_in};
 use strata_core::error::Result;
 use strata_core::model::{CONFIG_FILE, Text};
 
 use super::Project;
-use super::cache::Stat;
-use super::canonical::canonical;
 use super::following::Watches;
-use super::ignore_rules::{is_ignored, rules_above, rules_in};
 use super::selection::Selection;
 
 pub struct Listed {

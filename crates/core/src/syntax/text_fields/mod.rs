@@ -12,8 +12,8 @@ use super::fences::lines;
 use crate::model::{Config, Date, Key};
 
 /// Lines of prose that may come before the fields. Further down, `Status:` is about something else.
-const MOST_PROSE_LINES: usize = 2;
-const LONGEST_LABEL: usize = 24;
+const MAX_PROSE_LINES: usize = 2;
+const MAX_LABEL: usize = 24;
 /// Openings of a line that name other notes with no colon.
 const OPENINGS: [(&str, Key); 6] = [
     ("superseded by", Key::SupersededBy),
@@ -57,7 +57,7 @@ pub fn find<'a>(body: &'a str, config: &Config) -> Vec<TextField<'a>> {
         if is_heading || is_underlined && labelled(line).is_none() {
             finder.heading(line, has_title);
             has_title = true;
-        } else if finder.prose_lines <= MOST_PROSE_LINES {
+        } else if finder.prose_lines <= MAX_PROSE_LINES {
             finder.line(line);
         }
     }
@@ -91,14 +91,14 @@ impl<'a> Finder<'a, '_> {
     fn heading(&mut self, line: &'a str, has_title: bool) {
         self.section = None;
         let (label, value) = labelled(line).unwrap_or((unmarked(line), ""));
-        let is_near_the_top = self.prose_lines <= MOST_PROSE_LINES;
-        let is_field = label.len() <= LONGEST_LABEL && self.config.keys_named(label).any(is_read);
+        let is_near_the_top = self.prose_lines <= MAX_PROSE_LINES;
+        let is_field = label.len() <= MAX_LABEL && self.config.keys_named(label).any(is_read);
         // A record may have its status section last.
         if is_field && (is_near_the_top || self.is_status(label)) {
             self.prose_lines = 0;
             self.field(label, value, line);
         } else if has_title && !label.eq_ignore_ascii_case("metadata") {
-            self.prose_lines = MOST_PROSE_LINES + 1;
+            self.prose_lines = MAX_PROSE_LINES + 1;
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Finder<'a, '_> {
                 self.field(label, text, line)
             }
             _ if self.opening(text, line) => {}
-            (None, _) if text.len() <= LONGEST_LABEL && self.is_status(text) => {
+            (None, _) if text.len() <= MAX_LABEL && self.is_status(text) => {
                 self.section = Some((text, false))
             }
             (None, Some((label, true))) if !self.is_status(label) => {
@@ -203,7 +203,7 @@ fn labelled(line: &str) -> Option<(&str, &str)> {
     let separator = if line.starts_with('|') { '|' } else { ':' };
     let (label, value) = text.split_once(separator)?;
     let label = label.trim_end_matches([' ', '*', '_', ':']);
-    let is_label = (1..=LONGEST_LABEL).contains(&label.len())
+    let is_label = (1..=MAX_LABEL).contains(&label.len())
         && label.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '-' | '_'));
     is_label.then(|| (label, value.trim_start_matches([':', '*', '_', ' ', '\t'])))
 }

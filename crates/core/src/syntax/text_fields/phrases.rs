@@ -2,7 +2,7 @@
 
 use crate::model::Numbering;
 
-const MOST_STATUS_WORDS: usize = 4;
+const MAX_STATUS_WORDS: usize = 4;
 /// What follows one of these is a remark on the status, as in "Rejected because it is slow".
 const REMARKS: [&str; 11] = [
     " by ",
@@ -100,7 +100,7 @@ fn status_words(clause: &str) -> Option<&str> {
     let lower = words.to_ascii_lowercase() + " ";
     let end = REMARKS.iter().filter_map(|remark| lower.find(remark)).min().unwrap_or(words.len());
     let words = words[..end].trim_end_matches([' ', '-', '_']);
-    (1..=MOST_STATUS_WORDS).contains(&words.split_whitespace().count()).then_some(words)
+    (1..=MAX_STATUS_WORDS).contains(&words.split_whitespace().count()).then_some(words)
 }
 
 /// What follows some words at the start of a text, whatever their case and emphasis.

@@ -1,13 +1,13 @@
 //! Lets a hook see that a commit has nothing to do with the store, and stop there.
 
 use foldhash::HashSet;
+use strata_code::git::{Change, ObjectId};
 use strata_core::error::Result;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::View;
 use crate::common::focus::Focus;
 use crate::store::Project;
-use crate::store::git::{Change, ObjectId};
 
 const ANCHORED_CACHE: &str = "anchored";
 

@@ -4,13 +4,13 @@
 //! still holds some of its files, and they would be committed without the rest.
 
 use foldhash::HashSet;
+use strata_code::git::Change;
 use strata_core::error::{Error, Result};
 use strata_core::model::CommandLine;
 use strata_core::model::prose::{count, some_of};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 
 use crate::store::Project;
-use crate::store::git::Change;
 
 /// `staged` reads the index, and `changes` are what it would commit.
 pub fn refuse_half_a_write(staged: &Project, changes: &[Change]) -> Result<()> {
@@ -43,8 +43,8 @@ pub fn refuse_half_a_write(staged: &Project, changes: &[Change]) -> Result<()> {
         some_of(&leftovers, 3)
     );
     let from_top = leftovers.iter().map(|path| format!(":/{}{path}", staged.prefix()));
-    let unstage = CommandLine::git("reset -q --").operands(from_top.take(MOST_PATHS));
-    let remedy = if leftovers.len() > MOST_PATHS {
+    let unstage = CommandLine::git("reset -q --").operands(from_top.take(MAX_PATHS));
+    let remedy = if leftovers.len() > MAX_PATHS {
         "unstage everything with `git reset -q`, and stage your work again".to_owned()
     } else {
         format!("unstage that part with `{unstage}`")
@@ -53,7 +53,7 @@ pub fn refuse_half_a_write(staged: &Project, changes: &[Change]) -> Result<()> {
 }
 
 /// More paths than this make a command too long to read before running it.
-const MOST_PATHS: usize = 5;
+const MAX_PATHS: usize = 5;
 
 /// A file's text without the line endings, which Git may have converted.
 fn lines_of(project: &Project, path: &str) -> Option<String> {

@@ -6,6 +6,7 @@ mod half_written;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
+use strata_code::git::{ObjectId, Version};
 use strata_core::error::Result;
 use strata_core::lint::commit::{self, Before, State};
 use strata_core::lint::{Diagnostic, Finding, hand_edits};
@@ -15,7 +16,6 @@ use self::footprint::Footprint;
 use super::lint::Linted;
 use crate::common::built_skills;
 use crate::common::focus::Focus;
-use crate::store::git::{ObjectId, Version};
 use crate::store::{GitSource, Project};
 use crate::{Context, View};
 

@@ -11,8 +11,8 @@ use crate::View;
 use crate::store::code::{Audience, Codebase, Disclosure};
 
 /// Enough to check a claim against, and little enough for an agent's context.
-const MOST_LINES: usize = 40;
-const LONGEST_LINE: usize = 200;
+const MAX_LINES: usize = 40;
+const MAX_LINE: usize = 200;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct CodeToday {
@@ -88,7 +88,7 @@ fn quote(
         Ok(file) => excerpt.quote(&file.lines().collect::<Vec<_>>()),
         Err(why_not) => why_not,
     };
-    let shown = text.lines().map(|line| line[..line.floor_char_boundary(LONGEST_LINE)].to_owned());
+    let shown = text.lines().map(|line| line[..line.floor_char_boundary(MAX_LINE)].to_owned());
     (at_lines(&place.path, lines), Some(first_lines(shown)))
 }
 
@@ -104,12 +104,12 @@ fn matching_lines(
         match disclosure.text(&file.path, &bytes) {
             Ok(text) => {
                 for (number, line) in area.quote_matches(&bytes, &text) {
-                    lines.push(format!("{}:{number}: {}", file.path, excerpt(line, LONGEST_LINE)));
+                    lines.push(format!("{}:{number}: {}", file.path, excerpt(line, MAX_LINE)));
                 }
             }
             Err(why_not) => lines.push(why_not.trim_end().into()),
         }
-        if lines.len() > MOST_LINES {
+        if lines.len() > MAX_LINES {
             break;
         }
     }
@@ -121,7 +121,7 @@ fn at_lines(path: &str, lines: Lines) -> String {
 }
 
 fn first_lines(mut lines: impl Iterator<Item = String>) -> String {
-    let mut text: String = lines.by_ref().take(MOST_LINES).map(|line| line + "\n").collect();
+    let mut text: String = lines.by_ref().take(MAX_LINES).map(|line| line + "\n").collect();
     if lines.next().is_some() {
         text.push_str("…\n");
     }

@@ -3,6 +3,7 @@
 //! Unless mounted scopes were asked for, none of their text may reach the page by this way either.
 
 use foldhash::HashMap;
+use strata_code::git::Commit;
 use strata_core::corpus::Ix;
 use strata_core::error::Error;
 use strata_core::model::Id;
@@ -14,22 +15,21 @@ use crate::querying::search::Searcher;
 use crate::reviewing::queue::{Item, Premise};
 use crate::reviewing::triage::{Triage, triage};
 use crate::store::code::Audience;
-use crate::store::git::Commit;
 use crate::suggesting::Request;
 use crate::{Context, View};
 
 /// Git is asked about this many entries from the head of the queue, which bounds the time that it
 /// takes and the room that the diffs take.
-const MOST_TRIAGED: usize = 500;
+const MAX_TRIAGED: usize = 500;
 /// Ranking a larger store would take far longer than making the rest of its page.
-const MOST_RANKED: usize = 1_000;
+const MAX_RANKED: usize = 1_000;
 /// Of each kind of suggestion, as in `strata suggest`.
-const MOST_SUGGESTED: usize = 20;
+const MAX_SUGGESTED: usize = 20;
 
 /// Adds ages, owners and diffs to the head of the queue, and returns a warning if Git could not
 /// tell everything. The queue comes from the files alone, so it is right even then.
 pub fn ask_git(context: &Context, view: &View, queue: &mut [Item]) -> Option<Error> {
-    let asked = queue.len().min(MOST_TRIAGED);
+    let asked = queue.len().min(MAX_TRIAGED);
     match triage(context, view, &mut queue[..asked], Audience::Public) {
         Ok(warning) => warning.map(Error::new),
         Err(error) => Some(error),
@@ -108,7 +108,7 @@ pub fn burials(view: &View, queue: &[Item], members: &[Ix]) -> HashMap<Id, Buria
 pub fn suggested(context: &Context, view: &View, with_mounts: bool) -> Suggested {
     let corpus = &view.corpus;
     let searcher = Searcher::new(context, view);
-    let is_partial = corpus.len() > MOST_RANKED;
+    let is_partial = corpus.len() > MAX_RANKED;
     let found = if is_partial {
         let is_claim = |ix: &Ix| corpus.standing(*ix).is_live() && !corpus[*ix].is("episode");
         searcher.suggest_for_latest(&corpus.own().filter(is_claim).collect::<Vec<_>>())
@@ -121,7 +121,7 @@ pub fn suggested(context: &Context, view: &View, with_mounts: bool) -> Suggested
         suggestions.retain(|it| {
             with_mounts || !(is_mounted(view, &it.entry.id) || is_mounted(view, &it.other.id))
         });
-        for suggestion in suggestions.into_iter().take(MOST_SUGGESTED) {
+        for suggestion in suggestions.into_iter().take(MAX_SUGGESTED) {
             let relation = suggestion.pair.relation();
             pairs.push(SuggestedPair {
                 entry: suggestion.entry.id,

@@ -28,7 +28,7 @@ const LABELS: &[(&str, &[&str])] = &[
 ];
 /// An English export of one label may have nothing from the inbox, but will have one of these.
 const OTHER_ENGLISH_LABELS: &[&str] = &["archived", "sent", "opened", "unread"];
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 /// The message's labels, in lower case.
 pub fn labels(message: &Message<'_>) -> Vec<String> {
@@ -57,7 +57,7 @@ impl LabelsSeen {
         for label in labels {
             self.is_language_known |= LABELS.iter().any(|(inbox, _)| inbox == label)
                 || OTHER_ENGLISH_LABELS.contains(&label.as_str());
-            if self.unknown.len() < MOST_NAMED && !means_discarded(label) {
+            if self.unknown.len() < MAX_NAMED && !means_discarded(label) {
                 self.unknown.insert(label.clone());
             }
         }
@@ -70,7 +70,7 @@ impl LabelsSeen {
         Some(format!(
             "the language of its Gmail labels is not known, so trash, spam and drafts may have been filed; \
              export it with Gmail set to English (its labels include {})",
-            some_of(&self.unknown, MOST_NAMED)
+            some_of(&self.unknown, MAX_NAMED)
         ))
     }
 }

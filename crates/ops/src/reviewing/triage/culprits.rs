@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
+use strata_code::git::Commit;
 use strata_core::corpus::Ix;
 use strata_core::sweep::{Cause, CauseKind};
 
 use super::past::Past;
 use super::question::{Question, questions};
 use crate::View;
-use crate::store::git::Commit;
 
 /// The questions whose answer is the commit that brought a cause about.
 pub fn who_caused<'v>(view: &'v View, ix: Ix, cause: &Cause) -> Vec<Question<'v>> {

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 use similar::TextDiff;
 use strata_code::anchor::{Area, Excerpt, Pinned};
+use strata_code::git::{Candidates, Checkout, Commit, ObjectId, Repo};
 use strata_core::corpus::Ix;
 use strata_core::model::{Anchor, CodePin, Part, Run};
 use strata_core::syntax::{self, MAX_ENTRY_BYTES, body_of, secret};
@@ -16,7 +17,6 @@ use super::question::Question;
 use crate::common::anchors::CodeChange;
 use crate::store::GitSource;
 use crate::store::code::{Audience, Codebase, Disclosure};
-use crate::store::git::{Candidates, Checkout, Commit, ObjectId, Repo};
 use crate::{Context, View};
 
 #[derive(Clone, Debug, Serialize)]

@@ -10,6 +10,7 @@ mod question;
 
 use foldhash::HashSet;
 use serde::Serialize;
+use strata_code::git::{Commit, Repo};
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
 use strata_core::model::Date;
@@ -25,11 +26,10 @@ use self::question::{Question, questions};
 use super::queue::Item;
 use crate::common::grounds::Readings;
 use crate::store::code::Audience;
-use crate::store::git::{Commit, Repo};
 use crate::{Context, View};
 
 /// How much of each diff is kept when several entries are reviewed at once.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Triage {
@@ -74,7 +74,7 @@ pub fn triage(
     let began = beginnings(view, &past, &traced);
     let culprits = culprits(view, &past, &traced);
     let shown: HashSet<_> = items.iter().flat_map(|item| questions_of(view, item)).collect();
-    let most_lines = if items.len() == 1 { usize::MAX } else { MOST_LINES };
+    let most_lines = if items.len() == 1 { usize::MAX } else { MAX_LINES };
     let all_diffs = Differ::new(context, view, &past, repo.as_ref(), audience)
         .diffs(&Vec::from_iter(shown), most_lines);
     let me = Me {

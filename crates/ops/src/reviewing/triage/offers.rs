@@ -1,6 +1,7 @@
 //! Every verdict on a flagged entry, as a command that lacks only the reader's own words.
 
 use serde::Serialize;
+use strata_code::git::Commit;
 use strata_core::corpus::Ix;
 use strata_core::model::{CommandLine, PLACEHOLDER, Standing};
 
@@ -9,7 +10,6 @@ use crate::View;
 use crate::common::anchors::with_anchors;
 use crate::common::grounds::Readings;
 use crate::reviewing::queue::{Item, holds_command};
-use crate::store::git::Commit;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Offer {

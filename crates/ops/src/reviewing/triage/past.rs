@@ -8,6 +8,8 @@ use std::ops::ControlFlow;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use strata_code::anchor::{Pinned, Search};
+use strata_code::git::{Checkout, Commit, Content, ObjectId, Repo, Revision, Trail};
+use strata_code::workdir::Memo;
 use strata_core::error::Result;
 use strata_core::model::Anchor;
 use strata_core::syntax::MAX_ENTRY_BYTES;
@@ -15,8 +17,6 @@ use strata_core::syntax::MAX_ENTRY_BYTES;
 use super::past_area;
 use super::question::Question;
 use crate::querying::history::is_renamed;
-use crate::store::code::Memo;
-use crate::store::git::{Checkout, Commit, Content, ObjectId, Repo, Revision, Trail};
 use crate::{Context, View};
 
 /// What a walk through history found for one question. Commits and blobs are named by their hashes.

@@ -1,16 +1,16 @@
 //! Finds the commit that changed a folder, a glob or the lines that match a pattern.
 
 use strata_code::anchor::{Area, Pinned};
+use strata_code::git::ObjectId;
 use strata_core::error::Result;
 use strata_core::model::{CodePin, Run};
 
 use super::past::{Answer, Before, History, Remembered};
 use crate::store::GitSource;
 use crate::store::code::Codebase;
-use crate::store::git::ObjectId;
 
 /// An area that was pinned with uncommitted changes is in no commit, so the search has to give up.
-const MOST_COMMITS_READ: usize = 1_000;
+const MAX_COMMITS_READ: usize = 1_000;
 
 /// Undoes one commit after another in the area's print, until that is what was pinned. It follows
 /// first parents, so a change that came through a merge is put down to the merge.
@@ -29,7 +29,7 @@ pub fn answer(
         if known_from == Some(commit) { Run::default() } else { sum_at_tip(history, &area)? };
 
     let mut commits_read = 0;
-    while commits_read < MOST_COMMITS_READ {
+    while commits_read < MAX_COMMITS_READ {
         if let Some(remembered) = remembered.as_ref().filter(|_| known_from == Some(commit)) {
             remembered.complete(&mut answer);
             break;

@@ -1,13 +1,13 @@
 //! What Git can tell about a flag that the files cannot.
 
 use strata_code::anchor::Pinned;
+use strata_code::workdir::key_of;
 use strata_core::corpus::Ix;
 use strata_core::model::{Anchor, CodePin, Fingerprint};
 use strata_core::sweep::{Cause, CauseKind};
 use strata_core::syntax;
 
 use crate::View;
-use crate::store::code::key_of;
 
 /// Each asks which commit did a thing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

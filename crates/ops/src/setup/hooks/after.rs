@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use strata_code::git::Repo;
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Date, Id};
 
@@ -10,7 +11,6 @@ use crate::common::built_skills;
 use crate::common::focus::Focus;
 use crate::reviewing::sweep;
 use crate::store::Project;
-use crate::store::git::Repo;
 use crate::store::hooks::POST_INDEX_CHANGE;
 use crate::{Context, Stamping, View};
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use strata_code::git::Repo;
 use strata_core::error::{Error, Result};
 use strata_core::skill::Built;
 use strata_core::syntax::merge::{Markers, merge};
@@ -9,7 +10,6 @@ use strata_core::syntax::text_of;
 
 use crate::Draft;
 use crate::store::Project;
-use crate::store::git::Repo;
 
 const DRIVER_SETTING: &str = "merge.strata.driver";
 /// With no `strata` on the PATH, Git's own merge is used.

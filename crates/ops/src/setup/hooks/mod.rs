@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use strata_code::git::Repo;
 use strata_core::error::{Error, Result};
 
 pub use self::after::after;
-use crate::store::git::Repo;
 use crate::store::hooks::{self, Hook, HooksFolder, Manager};
 use crate::{Context, Stamping};
 

@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use strata_code::git::program::{git, output};
 use strata_core::error::{Error, Result};
 
 use super::contents::Contents;
 use super::{Manifest, PrivateFolder, STASH_REFS, Scratch};
 use crate::store::Project;
-use crate::store::git_program::{git, output};
 
 const FILE: &str = "bundle";
 

@@ -5,13 +5,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use strata_code::git::program::{git, output};
+use strata_code::workdir::ignore_rules::walk_unignored;
 use strata_core::error::{Error, Result};
 use strata_core::model::CONFIG_FILE;
 
 use super::Scratch;
 use crate::store::Project;
-use crate::store::git_program::{git, output};
-use crate::store::ignore_rules::walk_unignored;
 
 const SUBMODULE_MODE: &str = "160000";
 

@@ -1,10 +1,10 @@
 //! The work that a repository holds and an archive does not, so that a backup can say so.
 
+use strata_code::git::Repo;
 use strata_core::error::Result;
 use strata_core::model::prose::some_of;
 
 use crate::store::Project;
-use crate::store::git::Repo;
 
 /// Each is a phrase that can follow "It leaves out".
 pub fn left_out(project: &Project) -> Result<Vec<String>> {

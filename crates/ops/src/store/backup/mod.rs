@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
+use strata_code::git::program::{git, output};
 use strata_core::error::{Error, Result};
 
 pub use self::archive_folder::ArchiveFolder;
@@ -25,7 +26,6 @@ pub use self::left_out::left_out;
 use self::private_folder::PrivateFolder;
 pub use self::restore::restore;
 pub use self::unpack::verify;
-use super::git_program::{git, output};
 
 /// Where a bundle keeps the stashes, which it would otherwise drop for want of a ref.
 const STASH_REFS: &str = "refs/strata-stashes/";

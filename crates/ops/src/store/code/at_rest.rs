@@ -8,14 +8,14 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use strata_code::anchor::{Fate, Pinned};
+use strata_code::workdir::Stat;
 use strata_core::model::CodePin;
 
 use crate::store::Project;
-use crate::store::cache::Stat;
 
 /// A file that was written within one tick of the file system's clock could be written again and keep
 /// its `stat`. No clock's tick is longer than this.
-const LONGEST_TICK: Duration = Duration::from_secs(2);
+const MAX_TICK: Duration = Duration::from_secs(2);
 
 /// The files whose pins were all found in place, each with its `stat` at the time.
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl CodeAtRest {
         for (path, count) in in_place {
             if let Some(count) = count
                 && let Some(stat) = stat_of(project, &path)
-                && stat.last_changed() + LONGEST_TICK < started
+                && stat.last_changed() + MAX_TICK < started
             {
                 self.files.insert(path, stat);
                 self.pins += count;

@@ -6,13 +6,13 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use strata_code::git::{Checkout, ObjectId, Version, leads_to_any};
+use strata_code::workdir::Stat;
+use strata_code::workdir::ignore_rules::walk_unignored;
+use strata_code::workdir::{Memo, key_of};
 use strata_core::syntax::MAX_ENTRY_BYTES;
 
-use super::memo::{Memo, key_of};
 use crate::store::Project;
-use crate::store::cache::Stat;
-use crate::store::git::{Checkout, ObjectId, Version, leads_to_any};
-use crate::store::ignore_rules::walk_unignored;
 use crate::store::selection::Selection;
 
 pub struct Codebase<'p> {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use strata_code::git::{Repo, Version};
+use strata_code::workdir::canonical;
 use strata_core::syntax::{secret, text_of};
 
 use crate::store::Project;
-use crate::store::canonical::canonical;
-use crate::store::git::{Repo, Version};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {

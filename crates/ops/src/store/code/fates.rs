@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use strata_code::anchor::{Fate, Pinned, fates_in_own_file};
+use strata_code::workdir::{Memo, key_of};
 use strata_core::model::{CodePin, Part};
 
 use super::Codebase;
-use super::memo::{Memo, key_of};
 
 impl Codebase<'_> {
     /// The fate of each pin, in their order.

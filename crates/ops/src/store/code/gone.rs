@@ -7,15 +7,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use strata_code::audit::paths::has_ending;
 use strata_code::audit::scripts;
+use strata_code::git::{ObjectId, Repo};
 use strata_code::mentions::{Name, Runner};
+use strata_code::workdir::ignore_rules::{is_ignored, rules_above};
 use strata_core::model::Config;
 use strata_core::syntax::text_of;
 
 use super::removals::{Kind, Names, Removals};
 use super::{Codebase, key_of};
 use crate::store::Project;
-use crate::store::git::{ObjectId, Repo};
-use crate::store::ignore_rules::{is_ignored, rules_above};
 
 /// What has been looked up so far. It holds for one version of one project.
 #[derive(Default)]

@@ -6,13 +6,13 @@ use std::path::Path;
 use foldhash::HashSet;
 use rayon::prelude::*;
 use strata_code::anchor::{Fate, Format, Pinned, Search};
+use strata_code::workdir::{Memo, key_of};
 use strata_core::model::Part;
 
-use super::memo::{Memo, key_of};
 use super::{CodeFile, Codebase};
 
 /// In a larger project a twin is looked for only nearby, so that filing an entry stays quick.
-const MOST_FILES_FOR_TWINS: usize = 1_000;
+const MAX_FILES_FOR_TWINS: usize = 1_000;
 
 /// What a file shares with the one that is gone, likeliest first. Most moves are found before many files have been read.
 #[derive(Clone, Copy)]
@@ -99,7 +99,7 @@ impl Codebase<'_> {
         // The memo is not saved, or these answers would push out those that every read needs.
         let (files, memo) = (self.files_under(""), self.memo());
         let rounds: &[Round] = match files.len() {
-            ..=MOST_FILES_FOR_TWINS => &[Round::Type],
+            ..=MAX_FILES_FOR_TWINS => &[Round::Type],
             _ => &[Round::Name, Round::Folder],
         };
         for round in rounds {

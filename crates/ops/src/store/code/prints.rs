@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use strata_code::anchor::{Area, Pinned, prints_in};
+use strata_code::workdir::{Memo, key_of};
 use strata_core::error::{Error, Result};
 use strata_core::model::{Anchor, CodePrint, Part, Run};
 
-use super::memo::{Memo, key_of};
 use super::{Audience, CodeFile, Codebase, Disclosure};
 
 const NO_FILE: &str = "there is no such file in the project";

@@ -5,16 +5,16 @@
 
 use foldhash::HashSet;
 use strata_code::audit::{declarations, scripts};
+use strata_code::git::{Change, ObjectId, Repo};
 use strata_code::mentions::is_source_file;
 use strata_core::error::Result;
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 
 use super::{Memo, key_of};
 use crate::store::Project;
-use crate::store::git::{Change, ObjectId, Repo};
 
 /// A commit that edits more source files is a reformat or an import, and is not searched for symbols.
-const MOST_FILES_READ: usize = 300;
+const MAX_FILES_READ: usize = 300;
 
 /// Names are kept as hashes: `key_of` a path or a symbol, or of a runner and its command.
 pub type Names = HashSet<u64>;
@@ -134,7 +134,7 @@ impl Removals<'_> {
     fn removed_symbols(&self, changes: &[Change]) -> Vec<u64> {
         let edited: Vec<&Change> =
             changes.iter().filter(|change| declarations::is_own_code(&change.path)).collect();
-        if edited.len() > MOST_FILES_READ {
+        if edited.len() > MAX_FILES_READ {
             return Vec::new();
         }
         let mut removed = Names::default();

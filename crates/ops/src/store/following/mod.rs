@@ -9,18 +9,18 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
+use strata_code::git::{ObjectId, Repo};
+use strata_code::workdir::ignore_rules::rule_files_above;
 use strata_core::error::Result;
 use strata_core::model::{CONFIG_FILE, DateSource, Entry, Text};
 
 pub(super) use self::watches::Watches;
-use super::git::{ObjectId, Repo};
-use super::ignore_rules::rule_files_above;
 use super::selection::Selection;
 use super::walk::{self, Listed};
 use super::{Project, Snapshot};
 
 /// With more changed files than this, it is quicker to list the whole store again.
-const MOST_FILES: usize = 64;
+const MAX_FILES: usize = 64;
 
 pub struct Follower {
     watches: Watches,
@@ -111,7 +111,7 @@ impl Follower {
                 paths.push(Text::from(path));
             }
         }
-        if paths.len() > MOST_FILES {
+        if paths.len() > MAX_FILES {
             return None;
         }
 

@@ -2,10 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use strata_code::git::Repo;
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
-
-use crate::store::canonical::canonical;
-use crate::store::git::Repo;
 
 pub struct HooksFolder {
     pub path: PathBuf,

@@ -9,13 +9,13 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use strata_code::git::Repo;
 use strata_core::error::{Error, Result};
 
 pub use self::folder::HooksFolder;
 pub use self::manager::Manager;
 pub use self::removal::remove_everywhere;
 use self::script::{Block, KEPT, OLD_CALLER, SHEBANG, caller_of_kept};
-use super::git::Repo;
 
 /// These two can refuse a commit. A clean merge runs the second and not the first.
 const CHECKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];

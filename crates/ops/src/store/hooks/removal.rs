@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use strata_code::git::Repo;
+use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 
 use super::script::{Block, KEPT, OLD_CALLER, SHEBANG, caller_of_kept};
 use super::{CHECKS, HooksFolder, REFRESHES, is_executable, read_script, write_script};
-use crate::store::canonical::canonical;
-use crate::store::git::Repo;
 
 /// Returns the scripts that had it.
 pub fn remove_everywhere(repo: &Repo, dry_run: bool) -> Result<Vec<PathBuf>> {

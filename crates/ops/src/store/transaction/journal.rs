@@ -6,11 +6,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use strata_code::workdir::is_read_only;
 use strata_core::error::{Error, Result};
 
 use super::{Change, flush, flush_folder, read_if_there, stage, staged};
 use crate::store::Project;
-use crate::store::state_dir::is_read_only;
 
 const JOURNAL: &str = "journal";
 /// Left by a process that has undone a journal and may not remove it. It holds that journal's hash.

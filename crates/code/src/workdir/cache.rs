@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Project;
+use super::Workdir;
 
 const CHECKSUM_BYTES: usize = 16;
 
@@ -77,8 +77,10 @@ impl Stat {
 }
 
 pub struct Cache<'p> {
-    project: &'p Project,
+    project: &'p Workdir,
     name: &'p str,
+    /// All else that decides what goes into it, such as the text of the settings.
+    settings: &'p str,
 }
 
 /// A cache file being written. Start it before reading what goes into it.
@@ -88,16 +90,13 @@ pub struct CacheWriter<'p> {
     started: Stat,
 }
 
-impl Project {
-    /// `None` where `STRATA_NO_CACHE` is set.
-    pub fn cache<'p>(&'p self, name: &'p str) -> Option<Cache<'p>> {
-        std::env::var_os("STRATA_NO_CACHE")
-            .is_none_or(|value| value.is_empty())
-            .then_some(Cache { project: self, name })
-    }
-}
-
 impl<'p> Cache<'p> {
+    /// `None` where `STRATA_NO_CACHE` is set.
+    pub fn open(project: &'p Workdir, name: &'p str, settings: &'p str) -> Option<Self> {
+        let is_on = std::env::var_os("STRATA_NO_CACHE").is_none_or(|value| value.is_empty());
+        is_on.then_some(Self { project, name, settings })
+    }
+
     pub fn read(&self) -> Option<Vec<u8>> {
         let path = self.project.state_dir().join(self.name);
         let mut bytes = path
@@ -120,15 +119,8 @@ impl<'p> Cache<'p> {
         let program =
             std::env::current_exe().and_then(fs::metadata).map(|metadata| Stat::of(&metadata)).ok();
         let mut hasher = Xxh3::new();
-        hasher.update(
-            format!(
-                "{} {program:?} {} {}",
-                env!("CARGO_PKG_VERSION"),
-                self.name,
-                self.project.config_text
-            )
-            .as_bytes(),
-        );
+        let version = env!("CARGO_PKG_VERSION");
+        hasher.update(format!("{version} {program:?} {} {}", self.name, self.settings).as_bytes());
         parts.iter().for_each(|part| hasher.update(part));
         hasher.digest128().to_le_bytes()
     }

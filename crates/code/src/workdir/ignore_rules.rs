@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
-use super::Project;
-use super::git::Repo;
+use super::Workdir;
 use super::paths::from_settings;
+use crate::git::Repo;
 
 /// A file of rules, which need not exist, and the folder from which its patterns are read.
 pub struct RuleFile {
@@ -17,16 +17,16 @@ pub struct RuleFile {
 }
 
 /// The rules that apply to `path`, weakest first.
-pub fn rules_above(project: &Project, path: &Path) -> Vec<Gitignore> {
+pub fn rules_above(project: &Workdir, path: &Path) -> Vec<Gitignore> {
     let files = rule_files_above(project, path);
     let rules = files.iter().map(|RuleFile { file, folder }| read_rules(folder, file));
     rules.filter(|rules| !rules.is_empty()).collect()
 }
 
 /// The files that `rules_above` reads.
-pub fn rule_files_above(project: &Project, path: &Path) -> Vec<RuleFile> {
+pub fn rule_files_above(project: &Workdir, path: &Path) -> Vec<RuleFile> {
     let mut files = Vec::new();
-    let top = project.repository.as_ref().map_or(&project.root, |(top, _)| top);
+    let top = project.top();
     if let Some((_, git_dir)) = &project.repository {
         let common_dir = match fs::read_to_string(git_dir.join("commondir")) {
             Ok(relative) => git_dir.join(relative.trim()),
@@ -34,7 +34,7 @@ pub fn rule_files_above(project: &Project, path: &Path) -> Vec<RuleFile> {
         };
         let global = gitconfig_excludes_path().filter(|file| file.is_file());
         for file in global.into_iter().chain([common_dir.join("info/exclude")]) {
-            files.push(RuleFile { file, folder: top.clone() });
+            files.push(RuleFile { file, folder: top.into() });
         }
     }
     let folders: Vec<_> =
@@ -68,18 +68,18 @@ pub fn is_ignored(rules: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
     verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
 }
 
-impl Project {
+impl Workdir {
     /// Gives a test of whether Git's rules match a full path, or a folder that it is in. It opens the
     /// repository, to learn of rules that only Git's config names.
     pub fn ignore_test(&self) -> impl Fn(&Path) -> bool {
-        let top = self.repository.as_ref().map_or(&self.root, |(top, _)| top);
+        let top = self.top();
         let repo = Repo::find(&self.root).ok().flatten();
         let named = repo.and_then(|repo| repo.setting("core.excludesFile"));
         let configured = named.map(|file| read_rules(top, &from_settings(top, Path::new(&file))));
         move |path| {
             let rules = rules_above(self, path);
             let mut parts =
-                path.ancestors().take_while(|part| part.starts_with(top) && part != top);
+                path.ancestors().take_while(|part| part.starts_with(top) && *part != top);
             parts.any(|part| {
                 let is_above =
                     |rules: &&Gitignore| part != rules.path() && part.starts_with(rules.path());
@@ -93,7 +93,7 @@ impl Project {
 /// Calls `visit` for each file, link and folder of the project that Git does not ignore, and enters
 /// a folder if that returns true. It goes on past a folder that cannot be read, and returns the error.
 pub fn walk_unignored(
-    project: &Project,
+    project: &Workdir,
     visit: &mut dyn FnMut(&DirEntry) -> bool,
 ) -> io::Result<()> {
     let inherited = rules_above(project, &project.root);

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use strata_core::error::{Error, Result};
 
+use super::program;
 use super::{ObjectId, Repo};
-use crate::store::git_program;
 
 /// These also undo what a user's settings could change in the output.
 const RAW: [&str; 5] = ["--raw", "-z", "--no-abbrev", "--no-renames", "--no-color"];
@@ -68,7 +68,7 @@ impl Log {
 impl Repo {
     /// `git`, at the top of this repository.
     fn program(&self) -> Command {
-        let mut git = git_program::git(&self.top);
+        let mut git = program::git(&self.top);
         // Into a pipe, Git would otherwise write once for each commit.
         git.env("GIT_DIR", self.git_dir()).env("GIT_FLUSH", "0");
         git
@@ -92,7 +92,7 @@ impl Repo {
     pub fn attributes(&self, names: &[&str], paths: &[&str]) -> Result<Vec<Vec<String>>> {
         let arguments = [&["check-attr", "--stdin", "-z"], names].concat();
         let input: String = paths.iter().map(|path| format!("{path}\0")).collect();
-        let output = git_program::output(self.program(), &arguments, input.as_bytes())?;
+        let output = program::output(self.program(), &arguments, input.as_bytes())?;
         // Each answer is a path, a name and a value.
         let values: Vec<_> = output.split('\0').skip(2).step_by(3).map(String::from).collect();
         Ok(values.chunks(names.len()).map(<[String]>::to_vec).collect())

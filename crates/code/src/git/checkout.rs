@@ -12,10 +12,11 @@ use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use strata_core::syntax::MAX_ENTRY_BYTES;
 
+use super::program;
 use super::{ObjectId, Repo, Version};
-use crate::store::canonical::canonical;
-use crate::store::project::{read_at_most, read_with_stat};
-use crate::store::{Project, git_program};
+use crate::workdir::Workdir;
+use crate::workdir::canonical;
+use crate::workdir::{read_at_most, read_with_stat};
 
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1";
 
@@ -23,14 +24,14 @@ pub struct Checkout(Mutex<State>);
 
 struct State {
     repo: Repo,
-    project: Project,
+    project: Workdir,
     /// For each folder, the files to which its `.gitattributes` may give another form.
     converted: HashMap<PathBuf, Gitignore>,
     index: Option<Version>,
 }
 
 impl Checkout {
-    pub fn new(repo: Repo, project: &Project) -> Self {
+    pub fn new(repo: Repo, project: &Workdir) -> Self {
         let (project, converted) = (project.clone(), HashMap::default());
         Self(Mutex::new(State { repo, project, converted, index: None }))
     }
@@ -98,7 +99,7 @@ impl State {
 
     fn converted_by_git(&self, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
         let path = format!("--path={}{path}", self.repo.prefix());
-        let mut git = git_program::git(self.repo.top());
+        let mut git = program::git(self.repo.top());
         git.args(["cat-file", "--filters", &path, &blob.to_string()]);
         let output = git.env("GIT_LFS_SKIP_SMUDGE", "1").stdin(Stdio::null()).output().ok()?;
         output.status.success().then_some(output.stdout)

@@ -5,20 +5,20 @@ use std::path::{Component, Path, PathBuf};
 use strata_core::error::{Error, Result};
 use strata_core::model::Config;
 
-use super::Project;
+use super::Workdir;
 use super::canonical::canonical;
 
-pub(super) fn real_folder(folder: &Path) -> Result<PathBuf> {
+pub fn real_folder(folder: &Path) -> Result<PathBuf> {
     canonical(folder).map_err(|cause| Error::io("open", folder, cause))
 }
 
 /// A path as a file of settings in `folder` means it. `~` is the home folder.
-pub(super) fn from_settings(folder: &Path, path: &Path) -> PathBuf {
+pub fn from_settings(folder: &Path, path: &Path) -> PathBuf {
     let home = std::env::home_dir().zip(path.strip_prefix("~").ok());
     home.map_or_else(|| folder.join(path), |(home, rest)| home.join(rest))
 }
 
-impl Project {
+impl Workdir {
     /// Follows any links in a project path, and refuses one that ends outside the project. The file
     /// need not exist.
     pub fn locate(&self, path: &str) -> Result<PathBuf> {
@@ -60,18 +60,8 @@ impl Project {
         Config::inner_path(&real.strip_prefix(&self.root).unwrap_or(&real).to_string_lossy())
     }
 
-    /// Spells a path as entries do. When the store's folder is a link, a user may have typed either
-    /// of its two names.
-    pub fn as_listed(&self, path: String) -> String {
-        let in_store = || {
-            let (real, store) = (self.locate(&path).ok()?, self.locate(&self.config.store).ok()?);
-            Config::inner_path(&self.config.in_store(real.strip_prefix(store).ok()?.to_str()?)).ok()
-        };
-        in_store().unwrap_or(path)
-    }
-
     /// Whether a real path is in the project, and not in a Git folder.
-    pub(super) fn holds(&self, real: &Path) -> bool {
+    pub fn holds(&self, real: &Path) -> bool {
         real.strip_prefix(&self.root).is_ok_and(|inner| inner.iter().all(|part| part != ".git"))
     }
 

@@ -10,8 +10,8 @@ use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::store::Project;
-use crate::store::cache::{CacheWriter, Stat};
+use super::Workdir;
+use crate::workdir::{Cache, CacheWriter, Stat};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -22,7 +22,7 @@ struct Record {
 }
 
 pub struct Memo<'p> {
-    project: &'p Project,
+    project: &'p Workdir,
     name: &'static str,
     known: HashMap<u64, Record>,
     writer: OnceLock<Option<CacheWriter<'p>>>,
@@ -35,8 +35,9 @@ pub fn key_of(value: impl Hash) -> u64 {
 }
 
 impl<'p> Memo<'p> {
-    pub fn open(project: &'p Project, name: &'static str) -> Self {
-        let bytes = project.cache(name).and_then(|cache| cache.read()).unwrap_or_default();
+    pub fn open(project: &'p Workdir, name: &'static str) -> Self {
+        let bytes =
+            Cache::open(project, name, "").and_then(|cache| cache.read()).unwrap_or_default();
         let records: Vec<Record> = postcard::from_bytes(&bytes).unwrap_or_default();
         let known = records.into_iter().map(|record| (record.slot, record)).collect();
         Self { project, name, known, writer: OnceLock::new(), learned: Mutex::default() }
@@ -48,7 +49,7 @@ impl<'p> Memo<'p> {
     }
 
     /// Whether an answer read from a file with this `stat` may be kept. Ask before reading the file.
-    pub(super) fn can_trust(&self, stat: Stat) -> bool {
+    pub fn can_trust(&self, stat: Stat) -> bool {
         self.writer().is_some_and(|writer| writer.can_trust(stat))
     }
 
@@ -76,6 +77,8 @@ impl<'p> Memo<'p> {
     }
 
     fn writer(&self) -> Option<&CacheWriter<'p>> {
-        self.writer.get_or_init(|| self.project.cache(self.name)?.start_writing()).as_ref()
+        self.writer
+            .get_or_init(|| Cache::open(self.project, self.name, "")?.start_writing())
+            .as_ref()
     }
 }

@@ -7,6 +7,7 @@ mod checkout;
 mod commit;
 mod history;
 mod log;
+pub mod program;
 mod renames;
 mod tree_diff;
 mod version;
@@ -24,9 +25,8 @@ use strata_core::error::{Error, Result};
 pub use tree_diff::leads_to_any;
 pub use version::{Change, Version};
 
-use super::canonical::canonical;
-use super::git_program;
-use super::paths::real_folder;
+use crate::workdir::canonical;
+use crate::workdir::real_folder;
 
 #[derive(Clone)]
 pub struct Repo {
@@ -112,12 +112,12 @@ impl Repo {
 
     /// Runs `git` itself, for what gix cannot read and what only Git should write.
     pub fn run(&self, args: &[&str]) -> Result<String> {
-        let mut git = git_program::git(&self.top);
+        let mut git = program::git(&self.top);
         // Git checks `safe.directory` only for a repository that it has found by itself.
         if self.is_named {
             git.env("GIT_DIR", self.git_dir());
         }
-        git_program::output(git, args, b"")
+        program::output(git, args, b"")
     }
 
     /// A blob's bytes, or `None` if there are more than `limit`.

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use gix::bstr::ByteSlice;
 use gix::index::entry::{Flags, Mode, stat};
 use gix::index::extension::Tree as CachedTree;
-use strata_code::audit::paths::{folder_of, join};
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
 
 use super::tree_diff::differing_entries;
 use super::{ObjectId, Repo, unreadable};
-use crate::store::cache::Stat;
+use crate::audit::paths::{folder_of, join};
+use crate::workdir::Stat;
 
 #[derive(Clone)]
 pub enum Version {

@@ -4,12 +4,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Project;
+use super::Workdir;
 
 /// Used where there is no Git folder, or where that cannot be written.
 const IN_WORKING_TREE: &str = ".strata";
 
-impl Project {
+impl Workdir {
     /// Inside the Git folder if there is one, so that it stays out of the working tree.
     pub fn state_dir(&self) -> PathBuf {
         let Some((top, git_dir)) = &self.repository else {
@@ -73,7 +73,7 @@ impl Project {
 }
 
 /// Makes a folder that Git ignores with all that is in it.
-pub(super) fn create_private_dir(dir: &Path) -> io::Result<()> {
+pub fn create_private_dir(dir: &Path) -> io::Result<()> {
     if dir.is_symlink() {
         return Err(io::Error::other("it is a symbolic link"));
     }
@@ -84,6 +84,6 @@ pub(super) fn create_private_dir(dir: &Path) -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn is_read_only(cause: &io::Error) -> bool {
+pub fn is_read_only(cause: &io::Error) -> bool {
     matches!(cause.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem)
 }

@@ -7,8 +7,8 @@ use super::{ObjectId, Repo};
 
 /// How many files' contents one file is compared with. With no limit, the work would be quadratic
 /// in a commit that moves many files.
-const MOST_COMPARED: usize = 200;
-const LARGEST_COMPARED: usize = 4 << 20;
+const MAX_COMPARED: usize = 200;
+const MAX_COMPARED_BYTES: usize = 4 << 20;
 
 /// A path, and the bytes there.
 pub type Content<'a> = (&'a str, &'a [u8]);
@@ -43,7 +43,7 @@ impl Candidates {
         is_alike: impl Fn(Content<'_>, Content<'_>) -> bool,
     ) -> Result<Option<File>> {
         let listed = |numbers: Option<&Vec<usize>>| -> Vec<&File> {
-            let numbers = numbers.into_iter().flatten().take(MOST_COMPARED);
+            let numbers = numbers.into_iter().flatten().take(MAX_COMPARED);
             numbers.map(|nth| &self.files[*nth]).collect()
         };
         let copies = listed(self.by_blob.get(&blob));
@@ -55,10 +55,10 @@ impl Candidates {
             return Ok(None);
         }
 
-        let Some(bytes) = repo.blob(blob, LARGEST_COMPARED)? else { return Ok(None) };
+        let Some(bytes) = repo.blob(blob, MAX_COMPARED_BYTES)? else { return Ok(None) };
         let namesakes = listed(self.by_name.get(file_name(path)));
-        for candidate in namesakes.into_iter().chain(&self.files).take(MOST_COMPARED) {
-            if let Some(other) = repo.blob(candidate.1, LARGEST_COMPARED)?
+        for candidate in namesakes.into_iter().chain(&self.files).take(MAX_COMPARED) {
+            if let Some(other) = repo.blob(candidate.1, MAX_COMPARED_BYTES)?
                 && is_alike((&candidate.0, &other), (path, &bytes))
             {
                 return Ok(Some(candidate.clone()));
