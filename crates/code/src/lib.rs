@@ -3,5 +3,6 @@
 pub mod anchor;
 pub mod audit;
 pub mod git;
+pub mod languages;
 pub mod mentions;
 pub mod workdir;

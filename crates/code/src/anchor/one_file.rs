@@ -18,7 +18,7 @@ pub fn prints_in(anchors: &[&Anchor], path: &str, bytes: &[u8]) -> Vec<Result<Co
     let print = |anchor: &&Anchor| match (&anchor.part, anchor.lines()) {
         (Part::Symbol(name), _) => {
             let outline = outline.as_ref().ok_or_else(|| {
-                Error::new(format!("symbols are read only in {}", Format::SUPPORTED))
+                Error::new(format!("symbols are read only in {}", Format::supported()))
                     .help(format!("name its lines, or a pattern as in {path}#/REGEX/"))
             })?;
             Ok(outline.print(&only_symbol(outline, name)?))

@@ -5,6 +5,8 @@ use std::ops::Range;
 use strata_core::model::{Lines, Run};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::languages::Language;
+
 // Hashes made from these are stored in users' files: they must never change.
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 const WORD: u8 = b'w';
@@ -149,8 +151,9 @@ struct Blocks {
 impl Blocks {
     fn of(path: &str) -> Option<Self> {
         let (_, extension) = path.rsplit_once('.')?;
-        matches!(extension, "py" | "pyi" | "yaml" | "yml")
-            .then(|| Self { widths: Vec::new(), open_brackets: 0 })
+        let is_indented = matches!(extension, "yaml" | "yml")
+            || Language::with_extension(extension).is_some_and(|it| it.has_indented_blocks);
+        is_indented.then(|| Self { widths: Vec::new(), open_brackets: 0 })
     }
 
     fn enter(&mut self, line: &[u8], mut emit: impl FnMut(u8)) {

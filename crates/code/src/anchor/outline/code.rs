@@ -6,60 +6,7 @@ use tree_sitter::{Node, Parser};
 
 use super::code_tokens::CodeTokens;
 use super::{Definition, MAX_DEPTH, qualified};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Language {
-    Rust,
-    Python,
-    JavaScript,
-    TypeScript,
-    Tsx,
-    Go,
-    Java,
-}
-
-impl Language {
-    fn grammar(self) -> tree_sitter::Language {
-        match self {
-            Self::Rust => tree_sitter_rust::LANGUAGE.into(),
-            Self::Python => tree_sitter_python::LANGUAGE.into(),
-            // TSX takes in JavaScript and JSX, which saves compiling one more grammar.
-            Self::JavaScript | Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
-            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-            Self::Go => tree_sitter_go::LANGUAGE.into(),
-            Self::Java => tree_sitter_java::LANGUAGE.into(),
-        }
-    }
-
-    /// For a kind of node that defines something, the field that holds the name.
-    #[rustfmt::skip]
-    fn name_field(self, kind: &str) -> Option<&'static str> {
-        use Language::{Go, Java, JavaScript, Python, Rust, Tsx, TypeScript};
-        match (self, kind) {
-            (Rust, "function_item" | "function_signature_item" | "struct_item" | "enum_item"
-                | "union_item" | "trait_item" | "type_item" | "associated_type" | "const_item"
-                | "static_item" | "mod_item" | "macro_definition" | "field_declaration"
-                | "enum_variant")
-            | (Python, "function_definition" | "class_definition")
-            | (JavaScript | TypeScript | Tsx, "function_declaration" | "function_signature"
-                | "generator_function_declaration" | "class_declaration"
-                | "abstract_class_declaration" | "method_definition" | "method_signature"
-                | "abstract_method_signature" | "public_field_definition" | "property_signature"
-                | "interface_declaration" | "type_alias_declaration" | "enum_declaration"
-                | "enum_assignment" | "internal_module" | "variable_declarator")
-            | (Go, "function_declaration" | "method_declaration" | "type_spec" | "type_alias"
-                | "const_spec" | "var_spec" | "field_declaration" | "method_elem")
-            | (Java, "class_declaration" | "interface_declaration" | "enum_declaration"
-                | "record_declaration" | "annotation_type_declaration" | "method_declaration"
-                | "constructor_declaration" | "enum_constant" | "variable_declarator")
-                => Some("name"),
-            (Python, "assignment" | "type_alias_statement")
-            | (JavaScript | TypeScript | Tsx, "assignment_expression") => Some("left"),
-            (JavaScript | TypeScript | Tsx, "pair") => Some("key"),
-            _ => None,
-        }
-    }
-}
+use crate::languages::Language;
 
 /// A node whose children are being visited.
 struct Parent<'t> {
@@ -74,16 +21,16 @@ struct Parent<'t> {
 }
 
 struct Walk<'t> {
-    language: Language,
+    language: &'static Language,
     text: &'t str,
     tokens: CodeTokens<'t>,
     definitions: Vec<Definition>,
 }
 
-pub fn definitions(language: Language, text: &str) -> Vec<Definition> {
+pub fn definitions(language: &'static Language, text: &str) -> Vec<Definition> {
+    let Some(grammar) = language.grammar else { return Vec::new() };
     let mut parser = Parser::new();
-    let tree =
-        parser.set_language(&language.grammar()).ok().and_then(|()| parser.parse(text, None));
+    let tree = parser.set_language(&grammar()).ok().and_then(|()| parser.parse(text, None));
     let Some(tree) = tree else { return Vec::new() };
 
     let tokens = CodeTokens::new(language, text);
@@ -162,8 +109,10 @@ impl<'t> Walk<'t> {
 
     /// The names that a node defines. Go may define several at once, as in `var a, b int`.
     fn names(&self, node: Node<'t>, is_local: bool) -> Vec<String> {
-        let Some(field) = self.language.name_field(node.kind()) else { return Vec::new() };
-        let is_assignment = node.kind() == "assignment_expression";
+        let kind = node.kind();
+        let definition = self.language.definitions.iter().find(|(_, kinds)| kinds.contains(&kind));
+        let Some((field, _)) = definition else { return Vec::new() };
+        let is_assignment = kind == "assignment_expression";
         let mut names = Vec::new();
         for name in node.children_by_field_name(field, &mut node.walk()) {
             let written = self.text_of(name);
@@ -171,7 +120,9 @@ impl<'t> Walk<'t> {
                 if !is_local && name.kind() == "member_expression" {
                     names.push(exported_name(written));
                 }
-            } else if name.kind().ends_with("identifier") || name.kind() == "type" {
+            } else if name.kind().ends_with("identifier")
+                || self.language.other_names.contains(&name.kind())
+            {
                 names.push(written.to_owned());
             } else if name.kind() == "string" {
                 names.push(written.trim_matches(['"', '\'']).to_owned());
@@ -182,11 +133,8 @@ impl<'t> Walk<'t> {
 
     /// The type that a Rust `impl` block or a Go method belongs to, without its generics.
     fn owner(&self, node: Node<'t>) -> Option<&'t str> {
-        let mut owner = match (self.language, node.kind()) {
-            (Language::Rust, "impl_item") => node.child_by_field_name("type")?,
-            (Language::Go, "method_declaration") => node.child_by_field_name("receiver")?,
-            _ => return None,
-        };
+        let (_, field) = self.language.owners.iter().find(|(kind, _)| *kind == node.kind())?;
+        let mut owner = node.child_by_field_name(field)?;
         while owner.named_child_count() > 0 {
             let inner = owner.child_by_field_name("type").or(owner.child_by_field_name("name"));
             owner = inner.or(owner.named_child(0))?;

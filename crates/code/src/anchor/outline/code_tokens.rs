@@ -10,8 +10,8 @@ use strata_core::model::Run;
 use tree_sitter::Node;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::code::Language;
 use crate::anchor::tokens::words_and_marks;
+use crate::languages::Language;
 
 /// Parentheses right inside one of these only wrap a long line, and never change the meaning.
 const WRAPPING_PARENTS: [&str; 14] = [
@@ -37,7 +37,7 @@ struct Token {
 }
 
 pub struct CodeTokens<'t> {
-    language: Language,
+    language: &'static Language,
     text: &'t [u8],
     tokens: Vec<Token>,
     /// How much of the text has been read.
@@ -49,7 +49,7 @@ pub struct CodeTokens<'t> {
 }
 
 impl<'t> CodeTokens<'t> {
-    pub fn new(language: Language, text: &'t str) -> Self {
+    pub fn new(language: &'static Language, text: &'t str) -> Self {
         Self {
             language,
             text: text.as_bytes(),
@@ -84,9 +84,9 @@ impl<'t> CodeTokens<'t> {
         false
     }
 
-    /// Python has no mark for the end of a block, so one is added.
+    /// An indented block has no mark for its end, so one is added.
     pub fn leave(&mut self, node: Node<'_>) {
-        if self.language == Language::Python && node.kind() == "block" {
+        if self.language.has_indented_blocks && node.kind() == "block" {
             self.read_up_to(node.end_byte());
             let last = self.tokens.last().map_or(0, |token| token.start);
             self.tokens.push(Token { start: last, hash: xxh3_64(b"\n") });
@@ -94,20 +94,12 @@ impl<'t> CodeTokens<'t> {
     }
 
     fn is_left_out(&self, node: Node<'_>, parent: Node<'_>) -> bool {
-        match node.kind() {
-            "comment" | "line_comment" | "block_comment" | "line_continuation" => true,
-            // Code that moves to another file usually has to be made visible from there.
-            "visibility_modifier" => true,
-            "export" | "default" => parent.kind() == "export_statement",
-            ";" => !matches!(self.language, Language::Rust | Language::Java),
-            "," => matches!(parent.kind(), "match_arm" | "where_clause"),
-            "|" => parent.kind() == "union_type" && parent.start_byte() == node.start_byte(),
-            // A string that stands alone is a docstring.
-            "string" => {
-                self.language == Language::Python && parent.kind() == "expression_statement"
-            }
-            _ => false,
-        }
+        let (kind, parent_kind) = (node.kind(), parent.kind());
+        let opens_a_union =
+            kind == "|" && parent_kind == "union_type" && parent.start_byte() == node.start_byte();
+        opens_a_union
+            || self.language.left_out.contains(&kind)
+            || self.language.left_out_inside.contains(&(kind, parent_kind))
     }
 
     fn has_optional_brackets(&self, node: Node<'_>, parent: Node<'_>) -> bool {

@@ -15,7 +15,7 @@ use foldhash::HashMap;
 use strata_core::model::{CodePrint, Lines, Run};
 use strata_core::syntax::text_of;
 
-use self::code::Language;
+use crate::languages::{LANGUAGES, Language};
 
 /// Parts that are nested more deeply have no name of their own, which bounds the work for a file.
 const MAX_DEPTH: usize = 12;
@@ -23,7 +23,7 @@ const MAX_DEPTH: usize = 12;
 /// The kinds of file whose parts have names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
-    Code(Language),
+    Code(&'static Language),
     Toml,
     Yaml,
     Json,
@@ -31,31 +31,29 @@ pub enum Format {
 }
 
 impl Format {
-    pub const SUPPORTED: &str =
-        "Rust, Python, JavaScript, TypeScript, Go, Java, TOML, YAML, JSON and Markdown";
+    /// The names of all the formats, for a message.
+    pub fn supported() -> String {
+        let with_symbols = LANGUAGES.iter().filter(|language| language.grammar.is_some());
+        let mut names: Vec<_> = with_symbols.map(|language| language.name).collect();
+        names.dedup();
+        format!("{}, TOML, YAML, JSON and Markdown", names.join(", "))
+    }
 
     pub fn of(path: &str) -> Option<Self> {
         let (_, extension) = path.rsplit_once('.')?;
         Some(match extension.to_ascii_lowercase().as_str() {
-            "rs" => Self::Code(Language::Rust),
-            "py" | "pyi" => Self::Code(Language::Python),
-            "js" | "jsx" | "mjs" | "cjs" => Self::Code(Language::JavaScript),
-            "ts" | "mts" | "cts" => Self::Code(Language::TypeScript),
-            "tsx" => Self::Code(Language::Tsx),
-            "go" => Self::Code(Language::Go),
-            "java" => Self::Code(Language::Java),
             "toml" => Self::Toml,
             "yaml" | "yml" => Self::Yaml,
             "json" | "jsonc" => Self::Json,
             "md" | "markdown" | "mdx" => Self::Markdown,
-            _ => return None,
+            other => Self::Code(Language::with_extension(other).filter(|it| it.grammar.is_some())?),
         })
     }
 
     /// Formats of one family share their code, so a symbol may move from one to another.
     pub fn family(self) -> Self {
         match self {
-            Self::Code(Language::TypeScript | Language::Tsx) => Self::Code(Language::JavaScript),
+            Self::Code(language) => Self::Code(language.family.unwrap_or(language)),
             other => other,
         }
     }
