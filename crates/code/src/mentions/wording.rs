@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strata_core::text::sentences::sentence_ends;
 
 /// No sentence is followed further than this from the name, so a huge paragraph costs no more.
 const MAX_SENTENCE: usize = 600;
@@ -85,24 +86,12 @@ pub fn is_example(before: &str) -> bool {
 /// The sentence of `prose` around byte `at`. It takes in the next one too where that starts with
 /// "It" or the like, as in "See `old.py`. It was removed in May."
 pub fn sentence_around(prose: &str, at: usize) -> Range<usize> {
-    const ABBREVIATIONS: [&str; 4] = ["e.g.", "i.e.", "etc.", " vs."];
     const PRONOUNS: [&str; 6] = ["It ", "This ", "That ", "They ", "These ", "Both "];
     let first = prose.floor_char_boundary(at.saturating_sub(MAX_SENTENCE));
     let last = prose.floor_char_boundary(at + MAX_SENTENCE);
-    let mut sentence = first..last;
-    for (offset, mark) in prose[first..last].match_indices(['.', '!', '?', '。']) {
-        let end = first + offset + mark.len();
-        let (before, after) = prose.split_at(end);
-        let is_abbreviation = ABBREVIATIONS.iter().any(|word| before.ends_with(word));
-        if is_abbreviation || !(after.starts_with(' ') || mark == "。") {
-            continue;
-        }
-        if end <= at {
-            sentence.start = end;
-        } else if !PRONOUNS.iter().any(|word| after.trim_start().starts_with(word)) {
-            sentence.end = end;
-            break;
-        }
-    }
-    sentence
+    let goes_on =
+        |end: usize| PRONOUNS.iter().any(|word| prose[end..].trim_start().starts_with(word));
+    let start = sentence_ends(prose, first..at).next_back();
+    let end = sentence_ends(prose, at..last).find(|end| !goes_on(*end));
+    start.unwrap_or(first)..end.unwrap_or(last)
 }

@@ -2,16 +2,19 @@
 
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 use crate::syntax::Document;
+use crate::text::blocks::{Block, blocks};
 use crate::text::pattern;
+use crate::text::sentences::sentences;
 
 /// A title of fewer words names a topic, and makes no claim.
 const MIN_WORDS_IN_A_CLAIM: usize = 4;
 /// A shorter sentence is given together with the next one.
-const MIN_GIST: usize = 50;
+const MIN_GIST: usize = 49;
+/// A shorter block with no full stop is given together with the next one.
+const MIN_UNFINISHED_GIST: usize = 100;
 /// Only the start of a long note is read.
 const MAX_BYTES: usize = 32 << 10;
 
@@ -19,13 +22,6 @@ const DECISION_HEADINGS: [&str; 5] =
     ["decision", "decisions", "decision outcome", "the decision", "resolution"];
 const SUMMARY_HEADINGS: [&str; 6] =
     ["abstract", "simple summary", "summary", "overview", "description", "tl;dr"];
-
-/// A paragraph or list item, as plain text.
-struct Block {
-    /// The headings above it, the outermost first, in lower case.
-    headings: Vec<String>,
-    text: String,
-}
 
 /// Whether a title is too short to make a claim, or is a name such as "Session Memory Operating Model".
 pub fn is_topic(title: &str) -> bool {
@@ -41,12 +37,12 @@ pub fn description(file: &str) -> Option<String> {
     let is_description =
         |key: &str| key.eq_ignore_ascii_case("description") || key.eq_ignore_ascii_case("summary");
     let field = document.fields.iter().find(|field| is_description(&field.key))?;
-    opening(&blocks(field.value.text()?))
+    opening(&prose_blocks(field.value.text()?))
 }
 
 /// The opening of a decision record's "Decision" section.
 pub fn decision(body: &str) -> Option<String> {
-    decision_in(&blocks(body))
+    decision_in(&prose_blocks(body))
 }
 
 /// Some records go through the options first. Giving those would pass off a rejected one as the choice.
@@ -59,19 +55,18 @@ fn decision_in(blocks: &[Block]) -> Option<String> {
         )
     });
     let section = section(blocks, &DECISION_HEADINGS);
-    let first_sentence = section.first()?.text.split_inclusive(". ").next()?;
+    let mut sentences =
+        section.iter().flat_map(|block| sentences(&block.text).map(|place| &block.text[place]));
+    let first_sentence = sentences.next()?;
     if !PREAMBLE.is_match(first_sentence) || CHOICE.is_match(first_sentence) {
         return opening(section);
     }
-    let mut sentences = section.iter().flat_map(|block| block.text.split_inclusive(". "));
-    sentences
-        .find(|sentence| CHOICE.is_match(sentence))
-        .map(|sentence| sentence.trim_end().to_owned())
+    sentences.find(|sentence| CHOICE.is_match(sentence)).map(|sentence| sentence.trim().to_owned())
 }
 
 /// A note's decision, or else the opening of its summary, or else its first sentence of prose.
 pub fn summary(body: &str) -> Option<String> {
-    let blocks = blocks(body);
+    let blocks = prose_blocks(body);
     let first_prose = || opening(&blocks[blocks.iter().position(|block| is_prose(&block.text))?..]);
     decision_in(&blocks)
         .or_else(|| opening(section(&blocks, &SUMMARY_HEADINGS)))
@@ -96,18 +91,17 @@ fn opening(blocks: &[Block]) -> Option<String> {
     let mut is_in_list = false;
     for block in blocks.iter().take(4) {
         if !gist.is_empty() {
-            gist.push_str(if gist.ends_with(['.', ':', ';', ',']) { " " } else { "; " });
+            gist.push_str(if gist.ends_with(['.', '。', ':', ';', ',']) { " " } else { "; " });
         }
-        for sentence in block.text.split_inclusive(". ") {
-            gist.push_str(sentence);
-            let is_abbreviation = sentence.ends_with("e.g. ") || sentence.ends_with("i.e. ");
-            if gist.len() >= MIN_GIST && !is_abbreviation {
+        for sentence in sentences(&block.text) {
+            gist.push_str(&block.text[sentence]);
+            // A question is given together with its answer.
+            if gist.len() >= MIN_GIST && gist.ends_with(['.', '。']) {
                 break;
             }
         }
-        gist.truncate(gist.trim_end().len());
         is_in_list |= gist.ends_with(':');
-        if !is_in_list && (gist.ends_with('.') || gist.len() >= 2 * MIN_GIST) {
+        if !is_in_list && (gist.ends_with(['.', '。']) || gist.len() >= MIN_UNFINISHED_GIST) {
             break;
         }
     }
@@ -123,39 +117,16 @@ fn without_labels(text: &str) -> String {
     LABEL.replace(&words.join(" "), "").into_owned()
 }
 
-/// The prose of a body, without its code blocks, tables and pictures.
-fn blocks(body: &str) -> Vec<Block> {
-    let start = &body[..body.floor_char_boundary(MAX_BYTES)];
-    let mut blocks = Vec::new();
-    let mut headings: Vec<(usize, String)> = Vec::new();
-    let mut text = String::new();
-    let mut hidden_depth = 0;
-    for event in Parser::new_ext(start, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS) {
-        match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Table(_) | Tag::Image { .. }) => {
-                hidden_depth += 1
-            }
-            Event::End(TagEnd::CodeBlock | TagEnd::Table | TagEnd::Image) => hidden_depth -= 1,
-            Event::Text(words) | Event::Code(words) if hidden_depth == 0 => text.push_str(&words),
-            Event::SoftBreak | Event::HardBreak => text.push(' '),
-            Event::End(TagEnd::Heading(level)) => {
-                let title = std::mem::take(&mut text).to_lowercase();
-                headings.retain(|(outer, _)| *outer < level as usize);
-                headings.push((
-                    level as usize,
-                    title.trim_matches(|c: char| !c.is_alphabetic()).into(),
-                ));
-            }
-            Event::Start(Tag::List(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
-                let text = without_labels(&std::mem::take(&mut text));
-                if !text.is_empty() {
-                    let headings = headings.iter().map(|(_, title)| title.clone()).collect();
-                    blocks.push(Block { headings, text });
-                }
-            }
-            _ => {}
+/// The paragraphs and items of a body, with their headings in lower case and without numbers.
+fn prose_blocks(body: &str) -> Vec<Block> {
+    let mut blocks = blocks(&body[..body.floor_char_boundary(MAX_BYTES)]);
+    for block in &mut blocks {
+        block.text = without_labels(&block.text);
+        for heading in &mut block.headings {
+            *heading = heading.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
         }
     }
+    blocks.retain(|block| block.is_prose && !block.text.is_empty());
     blocks
 }
 

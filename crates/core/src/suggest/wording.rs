@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use crate::text::sentences::sentence_ends;
+
 /// A sentence is followed this far from the name, in each direction.
 const REACH_BYTES: usize = 200;
 
@@ -63,8 +65,8 @@ impl Sentence {
     pub fn round(text: &str, name: &Range<usize>) -> Self {
         let earliest = text.ceil_char_boundary(name.start.saturating_sub(REACH_BYTES));
         let latest = text.floor_char_boundary(name.end + REACH_BYTES);
-        let start = (earliest..name.start).rev().find_map(|at| end_of_sentence(text, at));
-        let end = (name.end..latest).find_map(|at| end_of_sentence(text, at));
+        let start = sentence_ends(text, earliest..name.start).next_back();
+        let end = sentence_ends(text, name.end..latest).next();
         let span = start.unwrap_or(earliest)..end.unwrap_or(latest);
         let before = words(&text[span.start..name.start]);
         Self { before, after: words(&text[name.end..span.end]), span, name: name.clone() }
@@ -127,22 +129,6 @@ impl Sentence {
     fn is_negated(&self) -> bool {
         has_any(last(&self.before, 4), NEGATIONS)
     }
-}
-
-/// Where the sentence ends, if it ends with the byte at `at`.
-fn end_of_sentence(text: &str, at: usize) -> Option<usize> {
-    let rest = text.get(at..)?;
-    if let Some(after) = rest.strip_prefix(['.', '!', '?']) {
-        let is_abbreviation = ["e.g", "i.e", "cf"].iter().any(|short| text[..at].ends_with(short));
-        return (after.starts_with(char::is_whitespace) && !is_abbreviation).then_some(at + 1);
-    }
-    if rest.starts_with('。') {
-        return Some(at + '。'.len_utf8());
-    }
-    let next_line = rest.strip_prefix('\n')?.trim_start_matches([' ', '\t', '\r']);
-    let starts_a_block =
-        ["\n", "- ", "* ", "|", "#"].iter().any(|mark| next_line.starts_with(mark));
-    starts_a_block.then_some(at + 1)
 }
 
 /// The words in lower case, with one space before and after each, so that a phrase can be sought.

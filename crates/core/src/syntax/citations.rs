@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::fences::lines;
 use crate::model::prose::is_unspaced_script;
 use crate::model::{Id, NameKey};
+use crate::text::blocks::CodeFences;
 
 const MAX_NAME_BYTES: usize = 256;
 
@@ -21,20 +22,11 @@ pub struct Citation {
 /// Every possible name outside fenced code, in the order of the text.
 pub fn citations(text: &str) -> Vec<Citation> {
     let mut found = Vec::new();
-    let mut open_fence: Option<&str> = None;
+    let mut fences = CodeFences::default();
     let mut previous_word = 0..0;
-    let mut follows_text = false;
     for (start, line) in lines(text, 0) {
-        // reStructuredText underlines a heading with tildes, which must not open a block of code.
-        let is_underline = follows_text && line.starts_with("~~~~");
-        follows_text = open_fence.is_none() && !line.trim().is_empty();
-        match (open_fence, fence_of(line).filter(|_| !is_underline)) {
-            (None, None) => {
-                read_line(text, start..start + line.len(), &mut previous_word, &mut found);
-            }
-            (None, Some(opening)) => (open_fence, follows_text) = (Some(opening), false),
-            (Some(opening), Some(closing)) if closing.starts_with(opening) => open_fence = None,
-            (Some(_), _) => {}
+        if !fences.is_code(line) {
+            read_line(text, start..start + line.len(), &mut previous_word, &mut found);
         }
     }
     found
@@ -47,15 +39,6 @@ pub fn cited_names(title: &str, body: &str) -> Vec<NameKey> {
     names.sort_unstable();
     names.dedup();
     names
-}
-
-/// The backticks or tildes with which a line opens or closes a block of code.
-fn fence_of(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
-    let rest = line.trim_start_matches(mark);
-    let fence = &line[..line.len() - rest.len()];
-    (fence.len() >= 3 && !rest.contains('`')).then_some(fence)
 }
 
 fn read_line(

@@ -1,6 +1,8 @@
 //! Reading plain text, whatever it is about.
 
+pub mod blocks;
 pub mod paths;
+pub mod sentences;
 
 use regex::Regex;
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strata_core::text::blocks::CodeFences;
 
 use super::filter::MAX_BODY_BYTES;
 use super::{Noise, pattern};
@@ -51,10 +52,12 @@ pub fn own_words(text: &str, kind: Kind, trimmed: &mut Vec<Noise>) -> String {
     let lines: Vec<_> = text.lines().map(str::trim_end).collect();
     let mut kept: Vec<&str> = Vec::new();
     let (mut had_quotation, mut had_signature) = (false, false);
-    let (mut in_code, mut in_alert, mut in_signature) = (false, false, false);
+    let (mut in_alert, mut in_signature) = (false, false);
+    let mut fences = CodeFences::default();
     let mut keeps_earlier_messages = kind == Kind::Original;
     for (at, &line) in lines.iter().enumerate() {
-        in_code ^= line.trim_start().starts_with("```");
+        // In mail a row of tildes is an ornament, and opens no code.
+        let in_code = fences.is_code(line.trim_start_matches(['~', ' ', '\t']));
         in_alert = ALERTS.contains(&line) || in_alert && is_quotation(line);
         if in_code || in_alert {
             kept.push(line);
@@ -215,6 +218,7 @@ mod tests {
         for text in ["Run:\n```\n> select 1;\n--\n```", "> [!WARNING]\n> It drops the table."] {
             assert_eq!(own(text), (text.into(), vec![]));
         }
+        assert_eq!(own("```ls``` works.\n\n~~~~\n> Does it?").0, "```ls``` works.\n\n~~~~");
     }
 
     #[test]

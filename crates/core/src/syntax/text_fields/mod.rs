@@ -47,6 +47,7 @@ pub fn find<'a>(body: &'a str, config: &Config) -> Vec<TextField<'a>> {
     let mut remaining = lines(body, 0).map(|(_, line)| line).peekable();
     while let Some(line) = remaining.next() {
         let text = line.trim();
+        // Any fence closes any other here, unlike in `CodeFences`. Stored pins depend on that.
         let is_fence = text.starts_with("```") || text.starts_with("~~~");
         is_in_code ^= is_fence;
         if is_in_code || is_fence || text.is_empty() || text.starts_with("<!--") {
