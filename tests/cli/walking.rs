@@ -97,20 +97,6 @@ fn the_whole_diff_is_shown_and_an_unfinished_verdict_changes_nothing() {
 }
 
 #[test]
-fn walk_still_takes_each_verdict_as_a_line() {
-    let project = two_flags();
-    let mut terminal = Terminal::start(&project, "review --walk");
-    terminal.press("holds\n");
-    terminal.answer("Why? ", "It was measured again\n");
-    terminal.press("e\n");
-    terminal.answer("Why? ", "It was worded badly\n");
-    terminal.answer("New title? ", "Better\n");
-    terminal.finish();
-    assert!(project.flagged().is_empty());
-    assert_eq!(project.json("show second")["title"], "Better");
-}
-
-#[test]
 fn the_same_walk_serves_suggestions_and_the_inbox() {
     let project =
         Sandbox::new("gateway-b\n retry  recorded: 2026-02-01; body: Because of [[gateway-b]].");
@@ -159,7 +145,7 @@ fn a_person_is_asked_once_whether_to_trust_a_setting() {
 
 #[test]
 fn without_a_terminal_the_walk_is_refused() {
-    for command in ["review -i", "review --walk", "suggest -i", "inbox -i"] {
+    for command in ["review -i", "suggest -i", "inbox -i"] {
         assert_has(&two_flags().refused(command), "needs a terminal");
     }
 }

@@ -60,20 +60,23 @@ fn what_is_wired_runs() {
 }
 
 #[test]
-fn the_hooks_of_the_first_release_still_work_and_init_upgrades_them() {
+fn doctor_says_to_replace_a_hook_that_prints_the_briefing() {
     let store = project();
-    let briefing = store.ok("brief --stdout");
-    assert_eq!(store.json("brief --stdout --cursor-hook"), json!({"additional_context": briefing}));
-    let old = json!({"command": "strata brief --stdout --cursor-hook"});
-    store.write(
-        ".cursor/hooks.json",
-        json!({"version": 1, "hooks": {"sessionStart": [old]}}).to_string(),
-    );
+    store.ok("init --agent cursor");
+    let hooks = json!({"sessionStart": [{"command": "strata brief --stdout"}]});
+    store.write(".cursor/hooks.json", json!({"version": 1, "hooks": hooks}).to_string());
+    assert_has(&store.run("doctor").stdout, "a hook in .cursor/hooks.json runs `strata brief`");
+}
+
+#[test]
+fn init_completes_a_set_of_hooks_and_adds_no_other_part() {
+    let store = project();
+    let hooks = json!({"sessionStart": [{"command": "strata hooks agent cursor"}]});
+    store.write(".cursor/hooks.json", json!({"version": 1, "hooks": hooks}).to_string());
     assert_has(&store.run("doctor").stdout, ".cursor/hooks.json is out of date");
     store.ok("init");
-    assert!(!store.read(".cursor/hooks.json").contains("strata brief"));
     assert_has(&store.read(".cursor/hooks.json"), "postToolUse");
-    assert!(!store.path(".cursor/mcp.json").exists(), "only what was there is upgraded");
+    assert!(!store.path(".cursor/mcp.json").exists());
 }
 
 #[test]

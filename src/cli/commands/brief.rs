@@ -31,9 +31,6 @@ pub struct Args {
     /// Only what bears on this file or folder; repeat for several
     #[arg(long = "for", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Print it as the JSON that Cursor's `sessionStart` hook must give
-    #[arg(long, requires = "stdout")]
-    cursor_hook: bool,
     /// At most this many characters [default: 9500]
     #[arg(long, value_name = "CHARS")]
     budget: Option<usize>,
@@ -62,12 +59,7 @@ impl Args {
             || !request.paths.is_empty();
         if self.stdout || is_particular {
             let briefing = brief::brief(&context, &context.view()?, &request)?;
-            return if self.cursor_hook {
-                session.print(&format!(
-                    "{}\n",
-                    serde_json::json!({"additional_context": briefing.text})
-                ))
-            } else if session.format == Format::Json {
+            return if session.format == Format::Json {
                 session.report(&briefing, |_, _| {})
             } else {
                 session.print(&briefing.text)

@@ -8,7 +8,7 @@ use strata_ops::proposals::inbox::{self, Accepted, Chosen, IfStale, Inbox, Liste
 
 use crate::cli::options::read_text;
 use crate::cli::render::terminal::{BOLD, COMMAND, DIM, GOOD, PLAIN, Printout, warn_of};
-use crate::cli::walk::{Keyboard, Proposals, walk};
+use crate::cli::walk::{Proposals, walk};
 use crate::cli::{Outcome, Session};
 
 const MAX_BATCH_BYTES: usize = 2 << 20;
@@ -76,9 +76,7 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let context = session.context()?;
         match self.action {
-            None if self.interactive => {
-                walk(session, Keyboard::OneKey, Proposals { session, context: &context })
-            }
+            None if self.interactive => walk(session, Proposals { session, context: &context }),
             Some(_) if self.interactive => {
                 Err(Error::new("`--interactive` takes no other command")
                     .help("run `strata inbox --interactive` by itself"))

@@ -14,7 +14,7 @@ use crate::cli::options::{anchors_from_here, parse_date};
 use crate::cli::render::terminal::{self, BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout};
 use crate::cli::render::triage;
 use crate::cli::session::Format;
-use crate::cli::walk::{Flags, Keyboard, walk};
+use crate::cli::walk::{Flags, walk};
 use crate::cli::{Outcome, Session};
 
 const SHOWN_BY_DEFAULT: usize = 25;
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "PREMISE")]
     because: Option<String>,
     /// Judge them still true: move edges to successors, pin premises and clear the flag
-    #[arg(long, requires_all = ["why", "chosen"], conflicts_with_all = ["check", "walk", "interactive"])]
+    #[arg(long, requires_all = ["why", "chosen"], conflicts_with_all = ["check", "interactive"])]
     holds: bool,
     /// The reason, for the log
     #[arg(long, requires = "holds", allow_hyphen_values = true)]
@@ -61,9 +61,6 @@ pub struct Args {
     /// In a terminal, take a verdict on each entry in turn, with one key
     #[arg(long, short = 'i', conflicts_with_all = ["check", "chosen"])]
     interactive: bool,
-    /// The same, but each verdict is a line that ends with Enter
-    #[arg(long, conflicts_with_all = ["check", "chosen", "interactive"])]
-    walk: bool,
     /// Show the whole queue, however long
     #[arg(long)]
     all: bool,
@@ -72,9 +69,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let context = session.context()?;
-        if self.walk || self.interactive {
-            let keyboard = if self.walk { Keyboard::Lines } else { Keyboard::OneKey };
-            walk(session, keyboard, Flags { session, context: &context, keyboard, by: self.by })
+        if self.interactive {
+            walk(session, Flags { session, context: &context, by: self.by })
         } else if self.holds {
             self.judge(session, &context)
         } else {

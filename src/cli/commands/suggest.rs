@@ -7,7 +7,7 @@ use strata_ops::editing::answer::{Answer, USUAL_REASON, answer};
 use strata_ops::suggesting::{Request, suggest};
 
 use crate::cli::render::{suggestions, terminal};
-use crate::cli::walk::{Keyboard, Suggestions, walk};
+use crate::cli::walk::{Suggestions, walk};
 use crate::cli::{Outcome, Session};
 
 /// Find the premises and the replacements that nobody declared
@@ -96,7 +96,7 @@ impl Args {
                 let waiting = [suggested.premises, suggested.replacements].concat().into();
                 let judgment = Judgment::new(self.why, self.by);
                 let pile = Suggestions { session, context: &context, judgment, waiting };
-                return walk(session, Keyboard::OneKey, pile);
+                return walk(session, pile);
             }
             if !self.accept_all && !self.dismiss_all {
                 return session.report(&suggested, suggestions::render);

@@ -19,10 +19,10 @@ const MAX_LINE: usize = 200;
 #[derive(clap::Args)]
 pub struct Filter {
     /// Only yours: by the `owner` key, else by who last wrote the claim
-    #[arg(long, conflicts_with_all = ["holds", "walk", "interactive"])]
+    #[arg(long, conflicts_with_all = ["holds", "interactive"])]
     mine: bool,
     /// Only flags that have stood for more than this many days
-    #[arg(long, value_name = "DAYS", conflicts_with_all = ["holds", "walk", "interactive"])]
+    #[arg(long, value_name = "DAYS", conflicts_with_all = ["holds", "interactive"])]
     older_than: Option<u32>,
 }
 

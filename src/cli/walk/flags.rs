@@ -14,7 +14,7 @@ use strata_ops::{Context, Filing, Judgment, View};
 
 use super::prompt::ask;
 use super::rewording::{Rewording, editor_command};
-use super::{Decision, Keyboard, Pile, Turn};
+use super::{Decision, Pile, Turn};
 use crate::cli::Session;
 use crate::cli::commands::{bury, review};
 use crate::cli::render::terminal::{DIM, Printout};
@@ -27,7 +27,6 @@ const MAX_WHOLE_DIFFS: usize = 12;
 pub struct Flags<'s> {
     pub session: &'s Session,
     pub context: &'s Context,
-    pub keyboard: Keyboard,
     pub by: Option<String>,
 }
 
@@ -99,7 +98,7 @@ impl Pile for Flags<'_> {
     fn decide(&mut self, step: &Step, verdict: char) -> Result<Decision> {
         let mut why = ask("Why");
         // Somebody who presses Enter after the key, out of habit, has not yet given a reason.
-        if self.keyboard == Keyboard::OneKey && why.as_deref() == Some("") {
+        if why.as_deref() == Some("") {
             why = ask("Why (empty to go back)");
             if why.as_deref() == Some("") {
                 return Ok(Decision::Withdrawn);
@@ -143,7 +142,7 @@ impl Flags<'_> {
                 .report_write(&written, |page, done| review::render_held(page, &done.held))?;
             Ok(())
         };
-        let Some(editor) = editor_command().filter(|_| self.keyboard == Keyboard::OneKey) else {
+        let Some(editor) = editor_command() else {
             return amend_to(Filing { title: Some(answer("New title")?), ..Filing::default() });
         };
         let ix = view.corpus.lookup(id)?;

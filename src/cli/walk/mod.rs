@@ -15,7 +15,6 @@ use strata_core::error::{Error, Result};
 
 pub use self::flags::Flags;
 pub use self::inbox::Proposals;
-pub use self::prompt::Keyboard;
 pub use self::suggestions::Suggestions;
 use crate::cli::render::terminal::{self, DIM, GOOD, Printout};
 use crate::cli::session::Format;
@@ -56,8 +55,8 @@ pub enum Decision {
     Quit,
 }
 
-pub fn walk<P: Pile>(session: &Session, keyboard: Keyboard, mut pile: P) -> Result<Outcome> {
-    if !io::stdin().is_terminal() || !keyboard.is_usable() || session.format == Format::Json {
+pub fn walk<P: Pile>(session: &Session, mut pile: P) -> Result<Outcome> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() || session.format == Format::Json {
         return Err(Error::new("walking the queue needs a terminal").help(P::WITHOUT_A_TERMINAL));
     }
     let mut passed = HashSet::default();
@@ -68,7 +67,7 @@ pub fn walk<P: Pile>(session: &Session, keyboard: Keyboard, mut pile: P) -> Resu
         Printout::default().end().put(DIM, rule).end().print_aside();
         turn.page.print_aside();
         loop {
-            let verdict = match keyboard.choose(P::VERDICTS) {
+            let verdict = match prompt::choose(P::VERDICTS) {
                 None | Some('q') => break 'cards turn.left,
                 Some('n') => {
                     skipped += 1;

@@ -102,28 +102,6 @@ mod tests {
     }
 
     #[test]
-    fn what_the_first_release_installed_is_upgraded_unless_it_was_changed() {
-        let [_, server, hooks] = Agent::Claude.parts();
-        let old_server = r#"{"mcpServers": {"strata": {"command": "strata", "args": ["mcp"]}}}"#;
-        let old_hook = r#"{"hooks": {"SessionStart": [
-            {"hooks": [{"type": "command", "command": "strata brief --stdout"}]}]}}"#;
-        for (part, old) in [(&server, old_server), (&hooks, old_hook)] {
-            assert!(part.is_in(old).unwrap());
-            assert_eq!(part.add_to(old).unwrap(), part.add_to("{}").unwrap());
-            assert_eq!(part.remove_from(old).unwrap(), None);
-        }
-        let [_, codex_server, _] = Agent::Codex.parts();
-        let old_table = "# strata:begin codex\n[mcp_servers.strata]\ncommand = \"strata\"\n\
-                         args = [\"mcp\"]\n# strata:end\n";
-        assert_eq!(codex_server.add_to(old_table), codex_server.add_to(""));
-
-        let upgraded =
-            hooks.add_to(&old_hook.replace("--stdout", "--stdout --budget 900")).unwrap();
-        assert!(upgraded.contains("--budget 900") && upgraded.contains("PostToolUse"));
-        assert_eq!(upgraded.matches("strata hooks agent").count(), 4, "no second briefing");
-    }
-
-    #[test]
     fn codex_keeps_its_other_settings() {
         let [_, config, _] = Agent::Codex.parts();
         let text = "\u{feff}model = 'x' # mine\r\n[mcp_servers.docs]\r\ncommand = 'docs'";

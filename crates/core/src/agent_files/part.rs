@@ -1,6 +1,6 @@
 //! Strata's part in one of an agent's files: adding it, bringing it up to date, and taking it out.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::json::Slot::{self, Item, Key};
 use super::{block, codex, json, split_bom};
@@ -9,8 +9,6 @@ use crate::error::Result;
 const SERVER: &[Slot<'_>] = &[Key("mcpServers"), Key("strata")];
 /// What tells Strata's hooks from the user's.
 const HOOK: Slot<'_> = Item("strata hooks agent");
-/// The only hook of the first release, which printed the briefing.
-const BRIEFING_HOOK: Slot<'_> = Item("strata brief");
 
 pub struct Part {
     pub path: &'static str,
@@ -56,11 +54,10 @@ impl Part {
     }
 
     /// The file with Strata's part in it. `text` is empty for a file that does not exist.
-    /// What the first release put there is replaced, unless the user has changed it.
     pub fn add_to(&self, text: &str) -> Result<String> {
         let (bom, text) = split_bom(text);
         let text = if text.trim().is_empty() && !self.blank.is_empty() { self.blank } else { text };
-        let mut text = self.without_first_release(text)?;
+        let mut text = text.to_owned();
         match self.content {
             Content::Instructions(instructions) => {
                 text = block::MARKDOWN.insert(&text, self.owner, instructions)?;
@@ -69,10 +66,7 @@ impl Part {
             Content::CodexServer(table) => text = codex::insert(&text, self.owner, table)?,
             Content::Hooks(hooks) => {
                 for (event, hook) in each_hook(hooks) {
-                    // A briefing hook that the user has tuned stays, and no second one joins it.
-                    if json::get(&text, &[Key("hooks"), Key(&event), BRIEFING_HOOK])?.is_none() {
-                        text = json::insert(&text, &[Key("hooks"), Key(&event), HOOK], &hook)?;
-                    }
+                    text = json::insert(&text, &[Key("hooks"), Key(&event), HOOK], &hook)?;
                 }
             }
         }
@@ -85,7 +79,7 @@ impl Part {
         if before.trim().is_empty() {
             return Ok(Some(whole.to_owned()));
         }
-        let mut text = self.without_first_release(before)?;
+        let mut text = before.to_owned();
         match self.content {
             Content::Instructions(instructions) => {
                 text = block::MARKDOWN.remove(&text, self.owner, instructions)?;
@@ -112,37 +106,13 @@ impl Part {
             Content::CodexServer(_) => codex::has_server(text),
             Content::Hooks(hooks) => {
                 for (event, _) in each_hook(hooks) {
-                    for ours in [HOOK, BRIEFING_HOOK] {
-                        if json::get(text, &[Key("hooks"), Key(&event), ours])?.is_some() {
-                            return Ok(true);
-                        }
+                    if json::get(text, &[Key("hooks"), Key(&event), HOOK])?.is_some() {
+                        return Ok(true);
                     }
                 }
                 Ok(false)
             }
         }
-    }
-
-    fn without_first_release(&self, text: &str) -> Result<String> {
-        let (path, value): (&[Slot<'_>], _) = match (self.owner, &self.content) {
-            ("claude", Content::Server(_)) => {
-                (SERVER, json!({"command": "strata", "args": ["mcp"]}))
-            }
-            ("claude" | "codex", Content::Hooks(_)) => (
-                &[Key("hooks"), Key("SessionStart"), BRIEFING_HOOK],
-                json!({"hooks": [{"type": "command", "command": "strata brief --stdout"}]}),
-            ),
-            ("cursor", Content::Hooks(_)) => (
-                &[Key("hooks"), Key("sessionStart"), BRIEFING_HOOK],
-                json!({"command": "strata brief --stdout --cursor-hook"}),
-            ),
-            (_, Content::CodexServer(_)) => {
-                let table = "[mcp_servers.strata]\ncommand = 'strata'\nargs = ['mcp']\n";
-                return codex::remove(text, self.owner, table);
-            }
-            _ => return Ok(text.to_owned()),
-        };
-        json::remove(text, path, &value)
     }
 }
 

@@ -53,7 +53,14 @@ pub fn check_agents(project: &Project) -> Vec<Result<String>> {
     findings
 }
 
-fn check(project: &Project, agent: Agent, files: &[Found]) -> Result<String> {
+fn check(project: &Project, agent: Agent, files: &[Found; 3]) -> Result<String> {
+    let name = agent.name();
+    let command = CommandLine::strata("init").option("--agent", name);
+    let [.., hooks] = files;
+    if hooks.text.contains("strata brief") {
+        return Err(Error::new(format!("{name}: a hook in {} runs `strata brief`", hooks.path))
+            .help(format!("delete it, and run `{command}`, whose hooks give the briefing")));
+    }
     let mut problems = Vec::new();
     for Found { part, path, text } in files {
         match part.is_in(text).and_then(|is_there| Ok((is_there, part.add_to(text)?))) {
@@ -65,9 +72,7 @@ fn check(project: &Project, agent: Agent, files: &[Found]) -> Result<String> {
             Ok((true, _)) => {}
         }
     }
-    let name = agent.name();
     if !problems.is_empty() {
-        let command = CommandLine::strata("init").option("--agent", name);
         return Err(
             Error::new(format!("{name}: {}", problems.join("; "))).help(format!("run `{command}`"))
         );

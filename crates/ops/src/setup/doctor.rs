@@ -78,7 +78,7 @@ pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
     match Repo::find(&context.project.root) {
         Ok(Some(repo)) => {
             examined.add("git", Health::Warning, git(&repo));
-            examined.add("hooks", weight_of_missing_hooks(&repo), hooks(&repo));
+            examined.add("hooks", Health::Error, hooks(&repo));
             examined.add("path", Health::Error, path());
             examined.add("merge", Health::Warning, merge_driver(context, &repo));
             examined.add("briefing", Health::Warning, briefing(context, &repo));
@@ -161,17 +161,6 @@ fn git(repo: &Repo) -> Result<String> {
             "run `git fetch --unshallow`",
         ),
         Some(_) => Ok(format!("the repository at {}", repo.top().display())),
-    }
-}
-
-/// Hooks that an earlier release installed still check every commit, though they lack later ones.
-fn weight_of_missing_hooks(repo: &Repo) -> Health {
-    let all = hooks::all(repo).unwrap_or_default();
-    let mut checks = all.iter().filter(|hook| hook.is_check());
-    if !all.is_empty() && checks.all(|hook| hook.runs_strata(repo.top())) {
-        Health::Warning
-    } else {
-        Health::Error
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The lock is taken twice. One is on the project's folder, which every process can open, even where
 //! a sandbox has made `.git` read-only. The other is on a file in the state folder, because Windows
-//! and some network file systems cannot lock a folder, and earlier releases know only that file.
+//! and some network file systems cannot lock a folder.
 
 use std::fs::{File, TryLockError};
 use std::io;

@@ -67,9 +67,6 @@ fn install_hooks(context: &Context, repo: &Repo, hooks: &[Hook]) -> Result<Hooke
                 .push(manager.lines(hook));
         }
         if hook.manager.is_none() && hook.must_stay {
-            if !context.dry_run {
-                hook.put_back()?;
-            }
             if !hook.runs_strata(repo.top()) {
                 let path = hook.path.strip_prefix(repo.top()).unwrap_or(&hook.path);
                 let ending = if hook.is_check() { "exit" } else { "true" };

@@ -15,7 +15,7 @@ use strata_core::error::{Error, Result};
 pub use self::folder::HooksFolder;
 pub use self::manager::Manager;
 pub use self::removal::remove_everywhere;
-use self::script::{Block, KEPT, OLD_CALLER, SHEBANG, caller_of_kept};
+use self::script::{Block, KEPT, SHEBANG, caller_of_kept};
 
 /// These two can refuse a commit. A clean merge runs the second and not the first.
 const CHECKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
@@ -57,8 +57,8 @@ pub fn all(repo: &Repo) -> Result<Vec<Hook>> {
         };
         let block = Block::of(repo.prefix());
         let hook = Hook { name, path, manager, must_stay: false, text, block };
-        let theirs = if hook.calls_kept() { Some(hook.kept()) } else { hook.in_the_way() };
-        Hook { must_stay: theirs.is_some_and(|theirs| !can_be_renamed(&theirs)), ..hook }
+        let must_stay = hook.is_in_the_way() && !can_be_renamed(&hook.path);
+        Hook { must_stay, ..hook }
     };
     let mut hooks: Vec<_> = CHECKS.into_iter().chain(REFRESHES).map(hook).collect();
     // No manager has a way to run this one.
@@ -112,10 +112,7 @@ impl Hook {
         let Some(text) = &self.text else { return false };
         // Only the shell of Git for Windows can run a script with CRLF.
         let text = if cfg!(windows) { &text.replace("\r\n", "\n") } else { text };
-        text.contains(&self.lines())
-            && is_executable(&self.path)
-            && !self.must_stay
-            && self.without_block().as_deref() != Some(OLD_CALLER)
+        text.contains(&self.lines()) && is_executable(&self.path) && !self.must_stay
     }
 
     /// Whether it runs Strata by any way: our block, a line of the user's, or its manager.
@@ -127,7 +124,7 @@ impl Hook {
         match self.manager {
             Some(Manager::PreCommit) if is_run_as_legacy() => true,
             Some(manager) => manager.runs(top, self),
-            None if self.must_stay => !self.calls_kept() && self.text.iter().any(has_command),
+            None if self.must_stay => self.text.iter().any(has_command),
             None => self.is_installed(),
         }
     }
@@ -138,30 +135,22 @@ impl Hook {
 
     /// Whether this is the script that Strata put in the place of another.
     fn calls_kept(&self) -> bool {
-        let is_caller = |rest: String| rest == caller_of_kept(self.name) || rest == OLD_CALLER;
-        self.without_block().is_some_and(is_caller) && self.kept().symlink_metadata().is_ok()
+        self.without_block() == Some(caller_of_kept(self.name))
+            && self.kept().symlink_metadata().is_ok()
     }
 
-    /// The hook's path, if something is there that cannot take our lines.
-    fn in_the_way(&self) -> Option<PathBuf> {
+    /// Whether something is there that cannot take our lines.
+    fn is_in_the_way(&self) -> bool {
         let is_live_shell =
             self.text.as_deref().is_some_and(script::is_shell) && is_executable(&self.path);
         let takes_lines = !self.path.exists() || is_live_shell || self.without_block().is_some();
-        (self.path.is_symlink() || !takes_lines).then(|| self.path.clone())
-    }
-
-    /// Puts back a hook that must stay, if an earlier release moved it aside.
-    pub fn put_back(&self) -> Result<()> {
-        match self.without_block() {
-            Some(rest) if self.calls_kept() => removal::leave(&self.path, &rest),
-            _ => Ok(()),
-        }
+        self.path.is_symlink() || !takes_lines
     }
 
     pub fn install(&self) -> Result<()> {
         let others = if self.calls_kept() {
             caller_of_kept(self.name)
-        } else if self.in_the_way().is_none() {
+        } else if !self.is_in_the_way() {
             self.without_block().or(self.text.clone()).unwrap_or(SHEBANG.into())
         } else if self.kept().symlink_metadata().is_ok() {
             return Err(Error::new(format!("{} is in the way", self.kept().display()))

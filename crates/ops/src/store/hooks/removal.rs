@@ -8,7 +8,7 @@ use strata_code::git::Repo;
 use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 
-use super::script::{Block, KEPT, OLD_CALLER, SHEBANG, caller_of_kept};
+use super::script::{Block, KEPT, SHEBANG, caller_of_kept};
 use super::{CHECKS, HooksFolder, REFRESHES, is_executable, read_script, write_script};
 
 /// Returns the scripts that had it.
@@ -53,13 +53,12 @@ fn scripts(repo: &Repo, block: &Block) -> Result<BTreeSet<PathBuf>> {
 }
 
 /// Leaves a script with just `rest`, or puts back the hook that Strata had moved aside for it.
-pub(super) fn leave(path: &Path, rest: &str) -> Result<()> {
+fn leave(path: &Path, rest: &str) -> Result<()> {
     let failed = |cause| Error::io("remove", path, cause);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     for hook in CHECKS.into_iter().chain(REFRESHES) {
         let kept = path.with_file_name(format!("{hook}{KEPT}"));
-        let calls_it = rest == caller_of_kept(hook) || rest == OLD_CALLER && name.starts_with(hook);
-        if calls_it && kept.symlink_metadata().is_ok() {
+        if rest == caller_of_kept(hook) && kept.symlink_metadata().is_ok() {
             return fs::rename(kept, path).map_err(failed);
         }
         // Under any other name, another script may call it.

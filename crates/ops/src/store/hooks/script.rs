@@ -8,9 +8,6 @@ use super::POST_INDEX_CHANGE;
 pub const SHEBANG: &str = "#!/bin/sh\n";
 /// A hook that cannot take our lines gets this suffix, and ours calls it.
 pub const KEPT: &str = ".before-strata";
-/// How the first releases called such a hook, which fails once another tool has renamed ours.
-pub const OLD_CALLER: &str =
-    "#!/bin/sh\n[ ! -x \"$0.before-strata\" ] || exec \"$0.before-strata\" \"$@\"\n";
 
 /// One project's block. A repository may hold several projects, each with its own.
 #[derive(Clone)]
