@@ -2,16 +2,11 @@
 
 use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Units {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding {
-    units: Units,
+    charset: &'static encoding_rs::Encoding,
     bom: bool,
     /// Lines end in a lone carriage return.
     bare_cr: bool,
@@ -41,44 +36,19 @@ pub fn with_text(original: &[u8], text: &str) -> Option<Vec<u8>> {
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
-    let (units, content) = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => (Units::Utf8, rest),
-        [0xff, 0xfe, rest @ ..] => (Units::Utf16Le, rest),
-        [0xfe, 0xff, rest @ ..] => (Units::Utf16Be, rest),
-        [b'-', 0, b'-', 0, ..] => (Units::Utf16Le, bytes),
-        [0, b'-', 0, b'-', ..] => (Units::Utf16Be, bytes),
-        _ => (Units::Utf8, bytes),
+    let unmarked = match bytes {
+        [b'-', 0, b'-', 0, ..] => UTF_16LE,
+        [0, b'-', 0, b'-', ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    let (mut text, damaged_at) = match units {
-        Units::Utf8 => match str::from_utf8(content) {
-            Ok(text) => (Cow::Borrowed(text), None),
-            Err(error) => (String::from_utf8_lossy(content), Some(error.valid_up_to())),
-        },
-        Units::Utf16Le => from_utf16(content, u16::from_le_bytes),
-        Units::Utf16Be => from_utf16(content, u16::from_be_bytes),
-    };
+    let (mut text, charset, is_damaged) = unmarked.decode(bytes);
+    let damaged_at = if is_damaged { text.find(char::REPLACEMENT_CHARACTER) } else { None };
+    let bom = encoding_rs::Encoding::for_bom(bytes).is_some();
     let bare_cr = !text.contains('\n') && text.contains('\r');
     if bare_cr {
         text = text.replace('\r', "\n").into();
     }
-    Decoded {
-        text,
-        encoding: Encoding { units, bom: content.len() < bytes.len(), bare_cr },
-        damaged_at,
-    }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'static, str>, Option<usize>) {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let (mut text, mut damaged_at) = (String::new(), None);
-    for decoded in char::decode_utf16(pairs.iter().map(|pair| unit(*pair))) {
-        if decoded.is_err() {
-            damaged_at.get_or_insert(text.len());
-        }
-        text.push(decoded.unwrap_or(char::REPLACEMENT_CHARACTER));
-    }
-    let damaged_at = damaged_at.or((!odd_byte.is_empty()).then_some(text.len()));
-    (text.into(), damaged_at)
+    Decoded { text, encoding: Encoding { charset, bom, bare_cr }, damaged_at }
 }
 
 impl Encoding {
@@ -89,10 +59,13 @@ impl Encoding {
         } else {
             format!("{bom}{text}")
         };
-        match self.units {
-            Units::Utf8 => text.into_bytes(),
-            Units::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Units::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        // encoding_rs reads UTF-16, but does not write it.
+        if self.charset == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.charset == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
         }
     }
 }

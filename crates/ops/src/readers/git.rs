@@ -13,7 +13,7 @@ use strata_core::model::{Date, Status};
 use super::item::day_digits;
 use super::pipe::{self, Waiting};
 use super::stream::next_record;
-use super::{Found, Item, Noise, Sink, pattern};
+use super::{Found, Item, Noise, Remark, Sink, pattern};
 
 static REASON: LazyLock<Regex> = LazyLock::new(|| {
     let words = "because|since|so that|otherwise|due to|in order to|to avoid|to prevent|instead of|caused|so (we|it|the)";
@@ -61,7 +61,15 @@ pub fn read_log(log: &mut dyn BufRead, source: &str, sink: Sink<'_>) -> Result<(
     let mut reverted_on = HashMap::default();
     let unreadable = |error| Error::io("read", Path::new(source), error);
     while next_record(log, 0, &mut record).map_err(unreadable)? {
-        sink(commit(String::from_utf8_lossy(&record).trim_end_matches('\0'), &mut reverted_on))?;
+        let found =
+            commit(String::from_utf8_lossy(&record).trim_end_matches('\0'), &mut reverted_on);
+        if let Found::Item(item) = &found
+            && str::from_utf8(&record).is_err()
+        {
+            let notice = "some characters are not UTF-8, and were replaced; mend them in its entry";
+            sink(Found::Notice(Remark::new(&item.source, notice)))?;
+        }
+        sink(found)?;
     }
     Ok(())
 }

@@ -57,10 +57,10 @@ pub fn read(input: &mut dyn BufRead, name: &str, sink: Sink<'_>) -> Result<()> {
 
 fn issue(bytes: &[u8], place: &str, lacks_states: &mut bool, sink: Sink<'_>) -> Result<()> {
     let problem = |message: String| Found::Problem(Remark::new(place, message));
-    let Some(decoded) = stream::decode(bytes) else {
-        return sink(problem(format!("it holds binary data; {REMEDY}")));
+    let Ok(text) = str::from_utf8(bytes) else {
+        return sink(problem(stream::NOT_UTF8_PROBLEM.into()));
     };
-    let issue = match json::object(&decoded.text, REMEDY) {
+    let issue = match json::object(text, REMEDY) {
         Ok(issue) => issue,
         Err(message) => return sink(problem(message)),
     };
@@ -70,9 +70,6 @@ fn issue(bytes: &[u8], place: &str, lacks_states: &mut bool, sink: Sink<'_>) -> 
     // The REST API gives only the number of comments.
     let lacks_comments = issue["comments"].as_u64().is_some_and(|count| count > 0)
         || list(&issue["comments"]).count() == COMMENTS_LISTED;
-    if decoded.is_legacy {
-        sink(Found::Notice(Remark::new(place, stream::LEGACY_NOTICE)))?;
-    }
     if lacks_comments {
         let message =
             format!("not all of its comments are here; `gh issue view {number} --json` gives them");

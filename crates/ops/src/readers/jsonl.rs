@@ -6,6 +6,7 @@ use chrono::{DateTime, Timelike};
 use serde_json::Value;
 use strata_core::error::{Error, Result};
 use strata_core::model::{Date, Key};
+use strata_core::syntax::{is_text, text_of};
 
 use super::item::{day_digits, short_slug};
 use super::stream::{self, BARE_RETURNS_PROBLEM, MAX_RECORD_BYTES, has_bare_returns};
@@ -25,22 +26,19 @@ pub fn read(input: &mut dyn BufRead, name: &str, sink: Sink<'_>) -> Result<()> {
             sink(problem("the line is longer than 32 MiB; split it"))?;
             continue;
         }
-        let Some(decoded) = stream::decode(&line) else {
+        let text = text_of(&line);
+        if stream::is_binary(&text) {
             return sink(Found::Problem(remark(
                 "binary data starts here, and the rest is not read",
             )));
-        };
-        if decoded.text.trim().is_empty() {
+        }
+        if text.trim().is_empty() {
             continue;
         }
         position += 1;
-        match message(&decoded.text, position) {
-            Ok(item) => {
-                if decoded.is_legacy {
-                    sink(Found::Notice(remark(stream::LEGACY_NOTICE)))?;
-                }
-                sink(item.into())?;
-            }
+        match message(&text, position) {
+            _ if !is_text(&line) => sink(problem(stream::NOT_UTF8_PROBLEM))?,
+            Ok(item) => sink(item.into())?,
             Err(message) => sink(problem(&message))?,
         }
     }
@@ -132,11 +130,11 @@ mod tests {
 
     #[test]
     fn a_bad_line_is_named_and_the_rest_is_read() {
-        let haul = haul(b"{\"id\":1,\"text\":\"a\"}\r\n\n{\"id\":\n{\"id\":3}\n{\"text\":\"b\",\"date\":\"03/04/2026\"}\n{\"ID\":5,\"Text\":\"caf\xe9\"}");
+        let haul = haul(b"{\"id\":1,\"text\":\"a\"}\r\n\n{\"id\":\n{\"id\":3}\n{\"text\":\"b\",\"date\":\"03/04/2026\"}\n{\"text\":\"caf\xe9\"}\n{\"ID\":5,\"Text\":\"caf\xc3\xa9\"}");
         assert_eq!(haul.items.iter().map(|item| &*item.body).collect::<Vec<_>>(), ["a", "café"]);
         let places: Vec<_> = haul.problems.iter().map(|problem| &problem[..12]).collect();
-        assert_eq!(places, ["chat.jsonl:3", "chat.jsonl:4", "chat.jsonl:5"]);
-        assert!(haul.problems[2].contains("ambiguous") && haul.notices[0].contains("Windows-1252"));
+        assert_eq!(places, ["chat.jsonl:3", "chat.jsonl:4", "chat.jsonl:5", "chat.jsonl:6"]);
+        assert!(haul.problems[2].contains("ambiguous") && haul.problems[3].contains("not UTF-8"));
     }
 
     #[test]

@@ -163,14 +163,14 @@ mod tests {
     }
 
     #[test]
-    fn charsets_and_html_are_decoded_and_a_guess_is_owned_up_to() {
+    fn charsets_and_html_are_decoded_and_damage_is_reported() {
         let haul = haul(&mailbox(&[
             ("Content-Type: text/plain; charset=koi8-r", b"\xc4\xc1"),
             ("Content-Type: text/plain; charset=Shift_JIS", b"\x82\xcd\x82\xa2"),
             ("Content-Type: text/html", b"<p>A &amp; B</p><blockquote>Earlier</blockquote>"),
             ("Subject: Menu", b"caf\xe9"),
         ]));
-        assert_eq!(bodies(&haul), ["да", "はい", "A & B", "café"]);
+        assert_eq!(bodies(&haul), ["да", "はい", "A & B", "caf\u{fffd}"]);
         assert_eq!(haul.notices.len(), 1);
     }
 

@@ -10,6 +10,8 @@ use strata_core::syntax::text_of;
 pub const MAX_RECORD_BYTES: usize = 32 << 20;
 pub const LEGACY_NOTICE: &str =
     "is not UTF-8, and was read as Windows-1252; convert it if that is wrong";
+pub const NOT_UTF8_PROBLEM: &str =
+    "is not UTF-8, and is left out; convert the file, as with `iconv -f windows-1252 -t utf-8`";
 pub const BARE_RETURNS_PROBLEM: &str =
     r"its lines end in a carriage return alone; convert them, as with `tr '\r' '\n'`";
 
@@ -33,6 +35,11 @@ pub fn has_bare_returns(line: &[u8]) -> bool {
     line.trim_ascii().contains(&b'\r')
 }
 
+pub fn is_binary(text: &str) -> bool {
+    let controls = text.bytes().filter(|byte| *byte < 9).count();
+    text.contains('\0') || controls * 100 > text.len()
+}
+
 pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
     /// The encoding is a guess.
@@ -48,6 +55,5 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
     } else {
         text_of(bytes)
     };
-    let controls = text.bytes().filter(|byte| *byte < 9).count();
-    (!text.contains('\0') && controls * 100 <= text.len()).then_some(Decoded { text, is_legacy })
+    (!is_binary(&text)).then_some(Decoded { text, is_legacy })
 }

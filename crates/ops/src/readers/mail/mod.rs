@@ -16,13 +16,16 @@ pub use self::gmail::LabelsSeen;
 use self::text::{Wrapping, words};
 use super::item::short_slug;
 use super::reply::Kind;
-use super::{Found, Item, Remark, Sink, stream};
+use super::{Found, Item, Remark, Sink};
 
 /// The parser drops messages inside messages by recursion, and enough of them overflow the stack.
 const MAX_ENCLOSURES: usize = 1_000;
 static ENCLOSURE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("(?i-u)message/(rfc822|global)|multipart/digest").expect("a valid pattern")
 });
+
+const WRONG_CHARSET_NOTICE: &str = "some characters are not in its charset, and were replaced; \
+    name the right one in its `Content-Type`, or convert it to UTF-8";
 
 /// What a mailbox knows of a message that the message does not say.
 pub struct Envelope {
@@ -51,11 +54,13 @@ pub fn read(
     if let Some(noise) = noise::noise(&message, &labels) {
         return sink(Found::Dropped(noise));
     }
-    let mut item = Item { first_seen: envelope.delivered, ..episode(&message) };
+    let item = Item { first_seen: envelope.delivered, ..episode(&message) };
     let unfinished = "its last part never ends, so this message may be cut short";
     let cut = envelope.cut.or(is_unfinished(&message).then_some(unfinished));
+    let texts = [&item.title, &item.body, item.author.as_deref().unwrap_or_default()];
+    let is_damaged = texts.iter().any(|text| text.contains(char::REPLACEMENT_CHARACTER));
     drop(message);
-    for notice in cut.into_iter().chain(mend_charset(&mut item, raw)) {
+    for notice in cut.into_iter().chain(is_damaged.then_some(WRONG_CHARSET_NOTICE)) {
         sink(Found::Notice(remark(notice)))?;
     }
     sink(item.into())
@@ -87,25 +92,6 @@ fn is_unfinished(message: &Message<'_>) -> bool {
     boundary.is_some_and(|boundary| {
         memmem::rfind(&message.raw_message, format!("--{boundary}--").as_bytes()).is_none()
     })
-}
-
-/// Reads damaged text again as Windows-1252. Returns what to tell the user, if there was damage.
-fn mend_charset(item: &mut Item, raw: &[u8]) -> Option<&'static str> {
-    let is_damaged = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
-    if !is_damaged(&item.title) && !is_damaged(&item.body) {
-        return None;
-    }
-    let mut notice = "some characters are not in the charset that it declares, and were replaced";
-    let guess = stream::decode(raw).filter(|decoded| decoded.is_legacy);
-    if let Some(again) = guess.as_ref().and_then(|decoded| parse(decoded.text.as_bytes())) {
-        let again = episode(&again);
-        for (text, retried) in [(&mut item.title, again.title), (&mut item.body, again.body)] {
-            if is_damaged(text) && !is_damaged(&retried) {
-                (*text, notice) = (retried, stream::LEGACY_NOTICE);
-            }
-        }
-    }
-    Some(notice)
 }
 
 fn episode(message: &Message<'_>) -> Item {
