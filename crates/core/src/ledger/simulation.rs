@@ -10,10 +10,9 @@ use rayon::prelude::*;
 use super::event::{self, Event, Finish, Retrieval, Share, Signals};
 use super::{Attempt, Digest, credits};
 use crate::corpus::Ix;
-use crate::fixture::{Fixture, TODAY, day, files};
+use crate::fixture::{Fixture, TODAY, day, files, is_full_run};
 use crate::search::{self, Index, Query};
 
-const SEEDS: u64 = 20;
 const ATTEMPTS: usize = 300;
 const DREAM_EVERY: usize = 10;
 const SHOWN: usize = 3;
@@ -144,17 +143,19 @@ fn run(credit: Credit, seed: u64) -> (usize, bool) {
 
 #[test]
 fn followed_credit_succeeds_most_and_tells_cause_from_luck() {
+    let seeds = if is_full_run() { 20 } else { 4 };
     let [none, outcome_only, followed] =
         [Credit::None, Credit::OutcomeOnly, Credit::Followed].map(|credit| {
-            let runs: Vec<_> = (0..SEEDS).into_par_iter().map(|seed| run(credit, seed)).collect();
+            let runs: Vec<_> = (0..seeds).into_par_iter().map(|seed| run(credit, seed)).collect();
             let successes: usize = runs.iter().map(|(successes, _)| successes).sum();
             let success = successes as f64 / (ATTEMPTS * runs.len()) as f64;
-            let ordered = runs.iter().filter(|(_, is_ordered)| *is_ordered).count();
+            let ordered = runs.iter().filter(|(_, is_ordered)| *is_ordered).count() as u64;
             println!(
-                "{credit:?}: success {success:.3}, causal above lucky in {ordered} of {SEEDS}"
+                "{credit:?}: success {success:.3}, causal above lucky in {ordered} of {seeds}"
             );
             (success, ordered)
         });
     assert!(followed.0 > outcome_only.0.max(none.0) + 0.03);
-    assert!(followed.1 >= 19 && outcome_only.1 < 19 && none.1 < 19);
+    let nearly_all = seeds - seeds / 20;
+    assert!(followed.1 >= nearly_all && outcome_only.1 < nearly_all && none.1 < nearly_all);
 }

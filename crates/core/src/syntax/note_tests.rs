@@ -1,10 +1,11 @@
 //! Notes in other forms than Strata's own, read and edited.
 
 use proptest::prelude::*;
+use proptest::string::string_regex;
 
 use super::*;
 use crate::error::Result;
-use crate::fixture::{day, seeded};
+use crate::fixture::{day, sampled};
 use crate::model::{Config, Entry, Id, Key, Rule, Status};
 
 const ADOPTED: &str = "
@@ -255,11 +256,11 @@ fn a_pin_that_the_first_release_made_still_matches() {
 const BITS: &str = "(Status|Superseded by|Requires|Date|status|log|Accepted|a|é|ADR-1|2026-01-02|: |:: | = |\n|\n\n|\r\n|## |- |\\||\\[|\\]|\\(|\\)|\\[\\[a\\]\\]|\\{|\\}|\"|#|\\*|, | |---\n|\\+\\+\\+\n|→)";
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(sampled(1500))]
 
     #[test]
     fn whatever_a_note_holds_an_edit_does_what_it_says_or_is_refused(
-        text in &*format!("(\\+\\+\\+\n|log:: |Status: ){{0,1}}{BITS}{{0,12}}").leak(),
+        text in string_regex(&format!("(\\+\\+\\+\n|log:: |Status: ){{0,1}}{BITS}{{0,12}}")).unwrap(),
         form in prop::sample::select(vec!["yaml", "toml", "properties"]),
     ) {
         let settings = ADOPTED.replace("links =", &format!("metadata = '{form}', links ="));

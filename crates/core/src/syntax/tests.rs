@@ -1,7 +1,8 @@
 use proptest::prelude::*;
+use proptest::string::string_regex;
 
 use super::*;
-use crate::fixture::seeded;
+use crate::fixture::{sampled, seeded};
 use crate::model::{Config, Date, Entry, Id, Key, Rule, Status};
 
 const CLEAN: &str = "---\ntype: fact\ntitle: A claim\nstatus: settled\nsource: Test\nvalid_from: 2026-03-02\n\
@@ -269,7 +270,7 @@ proptest! {
 
     #[test]
     fn what_is_written_reads_the_same_in_other_parsers(
-        text in prop_oneof!["\\PC{1,12}", "[-0-9:.e_x ]{1,8}", "(?s).{1,6}", "(no|On|null|~|1e3|0x1F|2026-01-02)", &*format!("{YAML_BITS}{{1,5}}").leak()],
+        text in prop_oneof!["\\PC{1,12}", "[-0-9:.e_x ]{1,8}", "(?s).{1,6}", "(no|On|null|~|1e3|0x1F|2026-01-02)", string_regex(&format!("{YAML_BITS}{{1,5}}")).unwrap()],
     ) {
         let data = || Data::from(text.as_str());
         let fields = vec![(Key::Title, data()), (Key::Aliases, Data::list([data()])), (Key::Log, Data::list([Data::map([("why", Some(data()))])]))];
@@ -286,11 +287,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(6000))]
+    #![proptest_config(sampled(6000))]
 
     #[test]
     fn the_fast_reader_agrees_with_the_full_parser(
-        front in &*format!("(k:( | \\[a| \\{{a: |\n  - |\n  a: )a?{YAML_BITS}{{0,3}}[\\]}}]?\n){{1,2}}").leak(),
+        front in string_regex(&format!("(k:( | \\[a| \\{{a: |\n  - |\n  a: )a?{YAML_BITS}{{0,3}}[\\]}}]?\n){{1,2}}")).unwrap(),
     ) {
         if let Some(fast) = plain::parse(&front, 0..front.len()) {
             let full = yaml::parse(&front, 0..front.len()).unwrap();
@@ -303,7 +304,7 @@ proptest! {
     }
 
     #[test]
-    fn no_frontmatter_panics_the_reader_or_the_editor(value in &*format!("{YAML_BITS}{{0,9}}").leak()) {
+    fn no_frontmatter_panics_the_reader_or_the_editor(value in string_regex(&format!("{YAML_BITS}{{0,9}}")).unwrap()) {
         let file = format!("---\ndepends_on:{value}\nlog:{value}\nkeep: me\n---\nBody");
         let before = entry(&file);
         if let Ok(after) = edited(&file, |editor| {
