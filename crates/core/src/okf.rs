@@ -157,7 +157,7 @@ impl<'a> Bundle<'a> {
             let is_sure = corpus.standing(ix) == Standing::Settled
                 && !self.flags.needs_review(ix)
                 && corpus.rivals(ix).is_empty();
-            if is_sure && !corpus[ix].is("episode") { "stable" } else { "draft" }
+            if is_sure && !corpus[ix].is_episode() { "stable" } else { "draft" }
         } else if corpus.standing(ix).is_dead() {
             "deprecated"
         } else {

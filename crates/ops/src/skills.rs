@@ -57,7 +57,7 @@ pub fn prove(
 pub fn build(context: &Context, ids: &[String]) -> Result<Written<Skills>> {
     context.write(Stamping::All, |draft| {
         let view = draft.view();
-        let is_procedure = |ix: Ix| view.corpus[ix].is("procedure");
+        let is_procedure = |ix: Ix| view.corpus[ix].is_procedure();
         let followed = view.retrievals(&context.followers(view, is_procedure)?).proofs();
         let check =
             |ix: Ix| skill::check_buildable(&view.corpus, &view.flags, &followed, ix).map(|()| ix);

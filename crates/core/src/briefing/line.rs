@@ -77,7 +77,7 @@ impl Brief<'_> {
     /// An episode tells what somebody once said or did. It is no claim, so it is never "settled".
     fn status_mark(&self, ix: Ix) -> String {
         let (entry, standing) = (&self.corpus[ix], self.corpus.standing(ix));
-        if !entry.is("episode") {
+        if !entry.is_episode() {
             return format!("{standing} {}", markdown_text(&entry.kind, 24)).trim_end().to_owned();
         }
         let mut mark =
@@ -96,7 +96,7 @@ impl Brief<'_> {
     /// What a dead entry once said is not repeated, lest it be taken for true.
     fn gist(&self, ix: Ix, wanted: Gist) -> Option<String> {
         let entry = &self.corpus[ix];
-        if self.budget < BUDGET_FOR_BODIES || !self.is_true(ix) || entry.is("episode") {
+        if self.budget < BUDGET_FOR_BODIES || !self.is_true(ix) || entry.is_episode() {
             return None;
         }
         let is_topic = wanted == Gist::Any && gist::is_topic(self.title(ix));

@@ -26,8 +26,8 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
     for ix in corpus.all().filter(|ix| !brief.is_committed || corpus.is_own(*ix)).filter(is_shown) {
         match ix {
             _ if flags.needs_review(ix) => review.extend((!corpus.is_own(ix)).then_some(ix)),
-            _ if corpus[ix].is("episode") => episodes += 1,
-            _ if brief.is_known_dead(ix) || corpus[ix].is("dead-end") => dead.push(ix),
+            _ if corpus[ix].is_episode() => episodes += 1,
+            _ if brief.is_known_dead(ix) || corpus[ix].is_dead_end() => dead.push(ix),
             _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
             _ if !corpus.rivals(ix).is_empty() => conflicts.push(ix),
             _ if corpus[ix].status == Some(crate::model::Status::Assumed) => assumed.push(ix),

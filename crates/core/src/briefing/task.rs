@@ -33,8 +33,8 @@ pub fn for_task(
         premises.extend(&level);
     }
     let went_wrong = |ix: Ix| {
-        corpus[ix].is("dead-end")
-            || corpus[ix].is("incident")
+        corpus[ix].is_dead_end()
+            || corpus[ix].is_incident()
             || corpus.dating(ix).status == Some(crate::model::Status::Disproven)
     };
     let mut related: Vec<_> = matches.iter().flat_map(|ix| corpus.rivals(*ix)).copied().collect();
@@ -67,7 +67,7 @@ pub fn for_task(
             _ if went_wrong(ix) && brief.is_true(ix) == corpus.is_current(ix) => wrong.push(ix),
             _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
             _ if !brief.is_true(ix) => ended.push(ix),
-            _ if corpus[ix].is("episode") => episodes.push(ix),
+            _ if corpus[ix].is_episode() => episodes.push(ix),
             _ if is_premise => grounds.push(ix),
             _ => known.push(ix),
         }

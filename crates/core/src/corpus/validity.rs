@@ -66,6 +66,16 @@ impl Corpus {
         self.states[ix.index()].1
     }
 
+    /// Whether it is live, and more than a record of what was said.
+    pub fn is_live_claim(&self, ix: Ix) -> bool {
+        self.standing(ix).is_live() && !self[ix].is_episode()
+    }
+
+    /// Whether it warns against something: by its type, or because it was disproven.
+    pub fn is_known_dead_end(&self, ix: Ix) -> bool {
+        self[ix].is_dead_end() || self.standing(ix) == Standing::Disproven
+    }
+
     pub fn is_current(&self, ix: Ix) -> bool {
         self.validity(ix) == Validity::Current
     }

@@ -9,24 +9,6 @@ use super::{Act, CodePin, Date, Fault, Fingerprint, Id, Key, LogLine, Pin, Statu
 /// Text that is usually short enough to need no allocation.
 pub type Text = compact_str::CompactString;
 
-/// Each built-in type, and the folder that `add` files it in.
-pub const TYPES: [(&str, &str); 14] = [
-    ("fact", "facts"),
-    ("definition", "definitions"),
-    ("assumption", "assumptions"),
-    ("constraint", "constraints"),
-    ("decision", "decisions"),
-    ("finding", "findings"),
-    ("procedure", "procedures"),
-    ("lesson", "lessons"),
-    ("dead-end", "dead-ends"),
-    ("incident", "incidents"),
-    ("question", "questions"),
-    ("entity", "entities"),
-    ("reference", "references"),
-    ("episode", "episodes"),
-];
-
 /// The body is not kept, because few commands need it, and those read it from the file. The lists
 /// are `ThinVec`s, which take one pointer each, because most are empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -147,10 +129,6 @@ impl Entry {
 
     pub fn subject(&self) -> Option<&str> {
         self.subject.as_deref().map(Text::as_str)
-    }
-
-    pub fn is(&self, kind: &str) -> bool {
-        self.kind == kind
     }
 
     /// The reason on record for its burial.

@@ -101,7 +101,7 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
         let share_of_prompt = (shared.weight / prompt_weight.max(1.0)).min(1.0);
         let is_all_about_it = shared.in_title >= MIN_SHARE_OF_PROMPT * prompt_weight.max(1.0);
         // An episode is the raw record, and what was concluded from it is an entry of its own.
-        if (shared.words > 1 || is_all_about_it) && !corpus[entry].is("episode") {
+        if (shared.words > 1 || is_all_about_it) && !corpus[entry].is_episode() {
             bearing.push((entry, shared.evidence / for_length + share_of_prompt));
         }
     }

@@ -18,7 +18,7 @@ impl Conversations {
     pub fn of(corpus: &Corpus) -> Self {
         let sitting =
             |ix: &Ix| (corpus.scope_of(*ix), &corpus[*ix].channel, corpus[*ix].valid_from);
-        let mut order: Vec<_> = corpus.all().filter(|ix| corpus[*ix].is("episode")).collect();
+        let mut order: Vec<_> = corpus.all().filter(|ix| corpus[*ix].is_episode()).collect();
         order.sort_by_cached_key(|ix| (sitting(ix), &corpus[*ix].id));
         Self {
             sittings: order.chunk_by(|a, b| sitting(a) == sitting(b)).map(<[Ix]>::to_vec).collect(),

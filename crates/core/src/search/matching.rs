@@ -122,7 +122,7 @@ impl Matching {
     /// Where the query has one name of an entity, entries with another of its names match too, as
     /// do those that say they are `about` it.
     fn add_other_names(&mut self, corpus: &Corpus, index: &Index, query: &Query) {
-        let has_names = |ix: &Ix| corpus[*ix].is("entity") || !corpus[*ix].aliases.is_empty();
+        let has_names = |ix: &Ix| corpus[*ix].is_entity() || !corpus[*ix].aliases.is_empty();
         let by_name = self
             .by_term
             .iter()
@@ -134,9 +134,8 @@ impl Matching {
         let mut taken = 0;
         for entity in candidates {
             let entry = &corpus[entity];
-            let own_names = [entry.title.as_str(), entry.id.as_str()]
-                .into_iter()
-                .filter(|_| entry.is("entity"));
+            let own_names =
+                [entry.title.as_str(), entry.id.as_str()].into_iter().filter(|_| entry.is_entity());
             let names: Vec<_> = own_names
                 .chain(entry.aliases.iter().map(|alias| alias.as_str()))
                 .map(|name| (name, name_terms(name)))

@@ -70,7 +70,7 @@ fn strength(count: f32, relative_length: f32) -> f32 {
 
 impl<'a> Neighbours<'a> {
     pub fn new(corpus: &Corpus, index: &'a Index) -> Self {
-        let is_episode = corpus.all().map(|ix| corpus[ix].is("episode")).collect();
+        let is_episode = corpus.all().map(|ix| corpus[ix].is_episode()).collect();
         Self { index, is_episode, by_word: RwLock::default(), by_stem: RwLock::default() }
     }
 

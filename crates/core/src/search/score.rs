@@ -179,7 +179,7 @@ fn strength(corpus: &Corpus, index: &Index, found: &Occurrence) -> f32 {
     let frequency = f32::from(found.weight);
     let damping =
         SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * index.relative_length(found.entry));
-    let is_titled = found.in_name && !corpus[found.entry].is("episode");
+    let is_titled = found.in_name && !corpus[found.entry].is_episode();
     frequency * (SATURATION + 1.0) / (frequency + damping) + if is_titled { IN_TITLE } else { 0.0 }
 }
 
@@ -214,7 +214,7 @@ impl Scales<'_> {
         // In "payment provider" the rare word may be only the asker's way of putting it. So a claim
         // that has half of the words, and one of them in its title, is still worth a look.
         let has_half = tally.matched > 0 && 2 * usize::from(tally.matched) >= self.needed_words;
-        let is_worth_a_look = has_half && tally.in_name && !corpus[ix].is("episode");
+        let is_worth_a_look = has_half && tally.in_name && !corpus[ix].is_episode();
         let coverage = if is_worth_a_look { coverage.max(THIN) } else { coverage };
         let context = tally.near + tally.sitting;
         Some(Scored {
@@ -235,7 +235,7 @@ impl Scales<'_> {
                 && words::terms(&entry.title).iter().all(|term| self.stems.contains(term))
         };
         let factor = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
-        let of_type = if entry.is("episode") {
+        let of_type = if entry.is_episode() {
             // A longer episode has more to tell than "thanks, Sam", which BM25 would put first.
             EPISODE
                 * self.index.relative_length(ix).clamp(0.1, 4.0).powf(0.15)
@@ -245,7 +245,7 @@ impl Scales<'_> {
             (0.5 + coverage * coverage)
                 * factor(coverage > 0.9 && is_named(), NAMED)
                 * factor(held_then, if has_ended { HELD_ONLY_THEN } else { HELD_THEN })
-                * factor(coverage <= 0.9 && entry.is("entity"), MERELY_THE_SUBJECT)
+                * factor(coverage <= 0.9 && entry.is_entity(), MERELY_THE_SUBJECT)
         };
         of_type * factor(has_ended && !held_then, ENDED)
     }
@@ -264,7 +264,7 @@ fn add_dates(corpus: &Corpus, index: &Index, query: &Query, tallies: &mut [Tally
     // A whole year is too long to single out an incident, unless nothing else was asked.
     let takes_incidents = when.is_within_a_year() || !query.has_topic();
     let is_event =
-        |ix: &Ix| corpus[*ix].is("episode") || takes_incidents && corpus[*ix].is("incident");
+        |ix: &Ix| corpus[*ix].is_episode() || takes_incidents && corpus[*ix].is_incident();
     let events: Vec<_> = corpus
         .all()
         .filter(is_event)

@@ -53,7 +53,7 @@ pub fn labels(entry: &Entry) -> impl Iterator<Item = (&str, u8)> {
     let chosen = [entry.id.as_str(), &entry.kind]
         .into_iter()
         .chain(entry.source.iter().chain(&entry.anchors).map(Text::as_str));
-    names.chain(tags).chain(chosen.filter(|_| !entry.is("episode")).map(|text| (text, 1)))
+    names.chain(tags).chain(chosen.filter(|_| !entry.is_episode()).map(|text| (text, 1)))
 }
 
 pub fn key_of(entry: &Entry) -> u64 {

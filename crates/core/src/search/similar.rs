@@ -86,7 +86,7 @@ pub fn likeness(title: &str, other: &str) -> Likeness {
 /// Pairs of the project's current claims whose titles say the same thing. Each entry is paired with
 /// at most one earlier entry, so the list is never longer than the store.
 pub fn near_duplicates(corpus: &Corpus) -> Vec<(Ix, Ix)> {
-    let is_claim = |ix: &Ix| corpus.standing(*ix).is_live() && !corpus[*ix].is("episode");
+    let is_claim = |ix: &Ix| corpus.is_live_claim(*ix);
     let claims: Vec<_> =
         corpus.own().filter(is_claim).map(|ix| (ix, Claim::of(&corpus[ix].title))).collect();
     let mut counts: HashMap<&str, usize> = HashMap::default();

@@ -31,7 +31,7 @@ pub fn generate(corpus: &Corpus, flags: &Flags, is_known: impl Fn(&str) -> bool)
     let is_fit = |ix: &Ix| {
         corpus.is_own(*ix)
             && corpus[*ix].title != corpus[*ix].id.as_str()
-            && !corpus[*ix].is("episode")
+            && !corpus[*ix].is_episode()
     };
     let mut subjects: Vec<_> =
         by_title.into_values().filter(|same| same.len() == 1).flatten().filter(is_fit).collect();

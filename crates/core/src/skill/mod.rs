@@ -30,7 +30,7 @@ pub fn evidence(told: &str) -> Id {
 
 pub fn check_provable(corpus: &Corpus, ix: Ix) -> Result<()> {
     let id = corpus.name(ix);
-    if !corpus[ix].is("procedure") {
+    if !corpus[ix].is_procedure() {
         return Err(Error::new(format!("`{id}` is not a procedure"))
             .help("only a procedure can be a skill; file the steps with `strata add procedure`"));
     }
@@ -86,7 +86,7 @@ impl Built {
             Err(_) => Due::Withdrawal("gone"),
             Ok(ix) if !corpus.is_current(ix) => Due::Withdrawal(corpus.why_not_current(ix)),
             Ok(ix) if Some(corpus[ix].fingerprint) != self.fingerprint => Due::Withdrawal("edited"),
-            Ok(ix) if !corpus[ix].is("procedure") => Due::Withdrawal("of another type"),
+            Ok(ix) if !corpus[ix].is_procedure() => Due::Withdrawal("of another type"),
             Ok(source) => Due::Skill { source, is_flagged: flags.needs_review(source) },
         })
     }

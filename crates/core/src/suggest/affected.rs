@@ -34,7 +34,7 @@ pub fn unjudged_dead_names(
 
 /// Whether it is a claim of the project's that is served as true. An episode only records what was said.
 pub(super) fn is_open_to_premises(corpus: &Corpus, ix: Ix) -> bool {
-    corpus.is_own(ix) && corpus.standing(ix).is_live() && !corpus[ix].is("episode")
+    corpus.is_own(ix) && corpus.is_live_claim(ix)
 }
 
 /// Whether the store already says how an entry stands to another that it names.
@@ -42,8 +42,7 @@ pub(super) fn is_accounted_for(corpus: &Corpus, ix: Ix, other: Ix) -> bool {
     let entry = &corpus[ix];
     let moved_from = entry.log.iter().flat_map(|line| &line.moved_from);
     let mut judged = entry.contradicts.iter().chain(moved_from);
-    corpus[other].is("entity")
-        || corpus[other].is("question")
+    corpus[other].only_names_or_asks()
         || corpus.premises(ix).any(|premise| premise == other)
         || corpus.replaces(ix, other)
         || corpus.live_ends(other).contains(&ix)

@@ -49,8 +49,8 @@ impl Ranker<'_> {
         }
         others.extend(just_read);
         // An episode is raw record, and a premise only where the entry points to it.
-        others.retain(|other| !self.corpus[*other].is("episode") || just_read.contains(other));
-        if study.entry.is("entity") {
+        others.retain(|other| !self.corpus[*other].is_episode() || just_read.contains(other));
+        if study.entry.is_entity() {
             // It describes a thing, and so is like every claim about that thing.
             others.clear();
         }
@@ -79,7 +79,7 @@ impl Ranker<'_> {
 
     fn can_be_premise(&self, entry: Option<Ix>, other: Ix) -> bool {
         let corpus = self.corpus;
-        let claims_nothing = corpus[other].is("entity") || corpus[other].is("question");
+        let claims_nothing = corpus[other].only_names_or_asks();
         let is_otherwise_related = |ix: Ix| {
             ix == other
                 || corpus.replaces(ix, other)

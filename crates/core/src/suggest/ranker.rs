@@ -87,7 +87,7 @@ impl<'a> Ranker<'a> {
     pub fn new(corpus: &'a Corpus, index: &'a Index, sources: Box<dyn Sources + 'a>) -> Self {
         let named_in = |ix: Ix| {
             let mut named = Vec::new();
-            if corpus.is_own(ix) && !corpus[ix].is("episode") {
+            if corpus.is_own(ix) && !corpus[ix].is_episode() {
                 named = corpus.all_cited(&corpus[ix].cites);
             }
             named.retain(|other| *other != ix);
@@ -140,7 +140,7 @@ impl<'a> Ranker<'a> {
     fn study_text<'e>(&self, entry: &'e Entry, body: &str, ix: Option<Ix>) -> Study<'e> {
         let mut resemblance = self.neighbours.of(&entry.title, body, ix);
         for (other, cosine) in ix.map(|ix| self.sources.cosines(ix)).unwrap_or_default() {
-            if cosine > CHANCE_COSINE && Some(other) != ix && !self.corpus[other].is("episode") {
+            if cosine > CHANCE_COSINE && Some(other) != ix && !self.corpus[other].is_episode() {
                 let by_meaning = MEANING_WEIGHT * (cosine - CHANCE_COSINE) / (1.0 - CHANCE_COSINE);
                 let similarity = resemblance.similarities.entry(other).or_default();
                 *similarity += by_meaning * (1.0 - *similarity);

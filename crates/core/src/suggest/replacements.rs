@@ -44,7 +44,7 @@ impl Ranker<'_> {
         let mut others: BTreeSet<Ix> = study.nearest.iter().map(|(other, _)| *other).collect();
         others.extend(study.named.keys().chain(&read).chain(self.with_subject_of(study.entry)));
         others
-            .retain(|ix| Some(*ix) != study.ix && corpus.is_own(*ix) && !corpus[*ix].is("episode"));
+            .retain(|ix| Some(*ix) != study.ix && corpus.is_own(*ix) && !corpus[*ix].is_episode());
         let is_alike = |(other, _): &&(Ix, f32)| {
             shared_terms(&study.title_terms, self.title(*other)) >= ALIKE_TITLES
         };

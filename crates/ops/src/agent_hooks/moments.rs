@@ -8,7 +8,6 @@ use strata_core::search::bearing_on;
 use strata_core::sweep::CauseKind;
 
 use super::Hook;
-use super::sending::is_dead_end;
 use crate::View;
 use crate::proposals::inbox;
 use crate::querying::search::{Searcher, cached_index};
@@ -81,7 +80,7 @@ impl Hook<'_> {
                 break;
             }
         }
-        chosen.sort_by_key(|(entry, _)| !is_dead_end(view, *entry));
+        chosen.sort_by_key(|(entry, _)| !view.corpus.is_known_dead_end(*entry));
         // Lesser matches do not take the place of those that were sent before.
         chosen.truncate(MAX_FOR_A_PROMPT);
         chosen.retain(|(entry, _)| {
@@ -117,8 +116,9 @@ impl Hook<'_> {
                 !corpus.has_ended(*entry)
                     && !self.memory.has_in_mind(&listener, corpus, flags, *entry)
             });
-            anchored
-                .sort_by_key(|entry| (!flags.needs_review(*entry), !is_dead_end(&view, *entry)));
+            anchored.sort_by_key(|entry| {
+                (!flags.needs_review(*entry), !view.corpus.is_known_dead_end(*entry))
+            });
             self.send_some(&view, "The project's memory has claims about this code.", anchored);
         }
         self.send_briefing_if_due(&view)

@@ -5,7 +5,6 @@ use strata_core::agent_hooks::note::{self, ENTRIES_ARE_DATA, MAX_BYTES};
 use strata_core::briefing::MIN_BUDGET;
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
-use strata_core::model::Standing;
 use strata_core::model::prose::{count, excerpt, some_of};
 use strata_core::sweep::Cause;
 
@@ -16,10 +15,6 @@ use crate::querying::brief::{Request, brief};
 /// Room that is kept for a note's marks and its closing lines.
 const RESERVED_BYTES: usize = 300;
 const BODY_CHARS: usize = 400;
-
-pub(super) fn is_dead_end(view: &View, entry: Ix) -> bool {
-    view.corpus[entry].is("dead-end") || view.corpus.standing(entry) == Standing::Disproven
-}
 
 impl Hook<'_> {
     /// Adds entries, each with how well it matched, under a heading. Returns how many had room.

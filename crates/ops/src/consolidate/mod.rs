@@ -96,7 +96,7 @@ pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agend
         let view = draft.refresh();
         let corpus = &view.corpus;
         let current = view
-            .by_id(corpus.own().filter(|ix| corpus.is_current(*ix) && !corpus[*ix].is("episode")));
+            .by_id(corpus.own().filter(|ix| corpus.is_current(*ix) && !corpus[*ix].is_episode()));
         let suggestions = Searcher::new(context, view).suggest_for_latest(&current);
         let attempts = context.project.attempts()?;
         let survey = Survey {
@@ -314,7 +314,7 @@ fn ready_for_skills(survey: &Survey<'_>) -> Vec<Item> {
         SkillFile::all(&survey.context.project).iter().filter_map(source).collect();
     let followed = survey.retrievals.proofs();
     let is_ready = |ix: &&Ix| {
-        corpus[**ix].is("procedure")
+        corpus[**ix].is_procedure()
             && !built.contains(*ix)
             && skill::check_buildable(corpus, flags, &followed, **ix).is_ok()
     };

@@ -4,7 +4,7 @@ use serde::Serialize;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
-use strata_core::model::{Id, Key, Standing, Status, TYPES};
+use strata_core::model::{Id, Key, Standing, Status, folder_of_type};
 use strata_core::sweep::judgment::pin_now;
 use strata_core::syntax::{self, Data};
 
@@ -97,10 +97,7 @@ impl Draft<'_> {
     /// numbered until it is free.
     fn free_name(&self, asked: Option<&str>, title: &str, kind: &str) -> Result<(Id, String)> {
         let corpus = &self.view().corpus;
-        let folder = TYPES
-            .iter()
-            .find(|(name, _)| *name == kind)
-            .map_or_else(|| Id::slug(kind).to_string(), |(_, folder)| (*folder).into());
+        let folder = folder_of_type(kind).map_or_else(|| Id::slug(kind).to_string(), String::from);
         let first = asked.map_or_else(|| Ok(Id::for_title(title)), Id::for_new_entry)?;
         let (mut id, mut number) = (first.clone(), 1);
         loop {

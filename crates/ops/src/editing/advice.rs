@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use strata_core::corpus::Ix;
-use strata_core::model::{Entry, Id, Standing};
+use strata_core::model::{Entry, Id};
 use strata_core::search::{Likeness, Query, likeness};
 use strata_core::suggest::Candidate;
 
@@ -93,10 +93,10 @@ impl Searcher<'_> {
     /// The entries that a title repeats, opposes or tries again. Adds them to those `told` of.
     fn warnings(&self, title: &str, told: &mut Vec<Ix>) -> Advice {
         let (corpus, mut advice) = (&self.view.corpus, Advice::default());
-        let is_claim = |ix: Ix| !corpus[ix].is("episode");
+        let is_claim = |ix: Ix| !corpus[ix].is_episode();
         for hit in self.rank(&self.score(&Query::of_text(title)), &is_claim, CANDIDATES).hits {
             let (entry, standing) = (&corpus[hit.entry], corpus.standing(hit.entry));
-            let is_dead_end = standing == Standing::Disproven || entry.is("dead-end");
+            let is_dead_end = corpus.is_known_dead_end(hit.entry);
             let has_most_of_it = hit.coverage >= 0.75 && hit.matched > 1;
             let list = match likeness(title, &entry.title) {
                 _ if told.contains(&hit.entry) => continue,
@@ -106,7 +106,7 @@ impl Searcher<'_> {
                     &mut advice.known_dead_ends
                 }
                 Likeness::Apart(_) => continue,
-                Likeness::Opposed if standing.is_dead() && !entry.is("dead-end") => continue,
+                Likeness::Opposed if standing.is_dead() && !entry.is_dead_end() => continue,
                 _ if is_dead_end || standing.is_dead() => &mut advice.known_dead_ends,
                 Likeness::Same => &mut advice.near_duplicates,
                 Likeness::Opposed => &mut advice.possible_conflicts,

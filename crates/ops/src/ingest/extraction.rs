@@ -29,7 +29,7 @@ pub fn extract(
     let (context, channel) = (batch.context, tally.channel.clone());
     let view = &context.view()?;
     let is_unread = |entry: &Entry| {
-        entry.is("episode")
+        entry.is_episode()
             && entry.seal.as_ref().is_some_and(|seal| !seal.is_read)
             && entry.channel().as_ref() == Some(&channel)
     };
@@ -74,7 +74,7 @@ pub fn extract(
 impl View {
     pub(super) fn entity_names(&self) -> Names {
         let mut entities: Vec<_> =
-            self.corpus.own().filter(|ix| self.corpus[*ix].is("entity")).collect();
+            self.corpus.own().filter(|ix| self.corpus[*ix].is_entity()).collect();
         // Of two entities with one name, the first is linked, so the current ones go first.
         entities.sort_by_key(|ix| (!self.corpus.is_current(*ix), &self.corpus[*ix].id));
         Names::of(entities.into_iter().map(|ix| &self.corpus[ix]))

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use strata_core::error::{Error, Result};
-use strata_core::model::{Entry, Id, Key, Seal, TYPES};
+use strata_core::model::{Entry, Id, Key, Seal, folder_of_type};
 use strata_core::syntax::secret;
 use strata_core::syntax::{self, Data};
 
@@ -93,8 +93,7 @@ impl<'a> Namer<'a> {
     }
 
     fn path(&self, NewEntry { id, kind, .. }: &NewEntry) -> String {
-        let folder =
-            TYPES.iter().find(|(name, _)| name == kind).map_or(*kind, |(_, folder)| folder);
+        let folder = folder_of_type(kind).unwrap_or(kind);
         self.view.config.in_store(&format!("{folder}/{}/{id}.md", self.channel))
     }
 

@@ -39,7 +39,7 @@ impl<'a> Proposer<'a> {
         let mut known_claims = HashSet::default();
         for ix in view.corpus.own() {
             let entry = &view.corpus[ix];
-            if entry.is("episode") || entry.is("entity") {
+            if entry.is_episode() || entry.is_entity() {
                 continue;
             }
             known_claims.insert(words(&entry.title));

@@ -61,7 +61,7 @@ impl Filter {
                 && (tags.is_empty() || entry.tags.iter().any(|tag| tags.contains(&Id::new(tag))))
                 && (!needs_review || view.flags.needs_review(ix))
                 && (!conflicts || !corpus.rivals(ix).is_empty())
-                && (!dead || corpus.standing(ix).is_dead() || entry.is("dead-end"))
+                && (!dead || corpus.standing(ix).is_dead() || entry.is_dead_end())
                 && clock.is_none_or(|clock| corpus.holds(ix, clock))
         })
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use strata_core::corpus::{Clock, Ix};
 use strata_core::error::{Error, Result};
-use strata_core::model::{Date, Id, Period, Standing, Text};
+use strata_core::model::{Date, Id, Period, Text};
 use strata_core::search::{
     self, CachedIndex, Index, Parts, Query, Ranked, Scored, Scoring, Verdict,
 };
@@ -151,7 +151,7 @@ impl<'v> Searcher<'v> {
             .map(|hit| Scored { coverage: 1.0, ..hit.clone() })
             .collect();
         let best = |are_episodes: bool, most| {
-            let is_wanted = |ix| is_wanted(ix) && corpus[ix].is("episode") == are_episodes;
+            let is_wanted = |ix| is_wanted(ix) && corpus[ix].is_episode() == are_episodes;
             search::rank(corpus, &related, scoring.period, &is_wanted, most).hits
         };
         let mut hits = [best(false, TASK_CLAIMS), best(true, TASK_EPISODES)].concat();
@@ -251,7 +251,7 @@ impl<'v> Searcher<'v> {
             score: scored.score,
             coverage: scored.coverage,
             snippet: search::snippet(&view.body(ix), &scoring.stems),
-            dead_end: corpus[ix].is("dead-end") || corpus.standing(ix) == Standing::Disproven,
+            dead_end: corpus.is_known_dead_end(ix),
             replaces: scored.via.into_iter().chain(direct).take(3).map(replaced).collect(),
             matched_via: scored.via.map(|old| corpus.name(old)),
             explain: explain.then_some(scored.parts),

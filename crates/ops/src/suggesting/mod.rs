@@ -123,7 +123,7 @@ pub fn for_files(context: &Context, paths: &[String]) -> Result<Suggestions> {
     for ix in view.corpus.own() {
         let entry = &view.corpus[ix];
         let was_written = paths.binary_search_by(|path| path.as_str().cmp(&entry.path)).is_ok();
-        if was_written && !entry.is("episode") {
+        if was_written && !entry.is_episode() {
             claims.push(ix);
         }
     }

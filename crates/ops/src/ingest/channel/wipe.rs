@@ -87,7 +87,7 @@ impl Plan {
             let mentions =
                 entry.about.iter().chain(&entry.links).chain(&entry.depends_on).chain(related);
             for entity in mentions.filter_map(|id| corpus.resolve(ix, id).ok()) {
-                if corpus[entity].is("entity") && plan.removed.remove(&entity) {
+                if corpus[entity].is_entity() && plan.removed.remove(&entity) {
                     plan.kept.insert(
                         entity,
                         entry.channel().filter(|next_channel| next_channel != channel),

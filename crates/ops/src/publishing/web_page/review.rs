@@ -110,7 +110,7 @@ pub fn suggested(context: &Context, view: &View, with_mounts: bool) -> Suggested
     let searcher = Searcher::new(context, view);
     let is_partial = corpus.len() > MAX_RANKED;
     let found = if is_partial {
-        let is_claim = |ix: &Ix| corpus.standing(*ix).is_live() && !corpus[*ix].is("episode");
+        let is_claim = |ix: &Ix| corpus.is_live_claim(*ix);
         searcher.suggest_for_latest(&corpus.own().filter(is_claim).collect::<Vec<_>>())
     } else {
         searcher.suggest(&[], &Request::default())
