@@ -13,7 +13,7 @@ pub fn start(is_verbose: bool) -> Result<()> {
     let targets = match std::env::var(VARIABLE) {
         Ok(filter) if !filter.is_empty() => filter.parse().map_err(|cause| {
             Error::new(format!("{VARIABLE} is not used: {cause}"))
-                .help("give a level such as `debug`, or `strata::world::store=debug` for one part")
+                .help("give a level such as `debug`, or `strata_ops::store=debug` for one part")
         })?,
         _ if is_verbose => Targets::new().with_target("strata", Level::DEBUG),
         _ => return Ok(()),

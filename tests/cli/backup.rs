@@ -214,7 +214,7 @@ fn a_backup_or_a_restore_that_is_killed_leaves_nothing_decrypted() {
     fs::create_dir(store.path("../tmp")).unwrap();
     for arguments in ["backup", &restore] {
         let line = format!("PATH=$HOME/shim:$PATH TMPDIR=$HOME/tmp exec strata {arguments}");
-        Output::of(store.command("sh").args(["-c", &line]), "").expect(-1);
+        store.shell(&line).expect(-1);
         let is_clean = || {
             std::thread::sleep(std::time::Duration::from_millis(50));
             let walk =

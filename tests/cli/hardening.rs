@@ -15,10 +15,6 @@ fn fan() -> Sandbox {
     Sandbox::new(&("premise\n".to_owned() + &(0..DEPENDENTS).map(line).collect::<String>()))
 }
 
-fn shell(store: &Sandbox, line: &str) -> Output {
-    Output::of(store.command("sh").args(["-c", line]), "")
-}
-
 #[test]
 fn a_killed_writer_leaves_all_of_its_change_or_none() {
     let store = fan();
@@ -78,7 +74,7 @@ fn a_full_disk_refuses_the_whole_change() {
 
 /// Runs `strata` with 512 MiB of data and ten seconds of processor time.
 pub fn capped(store: &Sandbox, line: &str) -> Output {
-    shell(store, &format!("ulimit -d 524288; ulimit -t 10; export RAYON_NUM_THREADS=2; {line}"))
+    store.shell(&format!("ulimit -d 524288; ulimit -t 10; export RAYON_NUM_THREADS=2; {line}"))
 }
 
 /// A file of 8 GiB that takes no room.

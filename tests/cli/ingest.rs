@@ -270,7 +270,7 @@ fn a_commit_is_filed_once_whichever_way_git_spells_utc() {
     let other_git = format!(r#"PATH=${{PATH#*:}}; git "$@" | sed '{respell}'"#);
     store.write("../bin/git", format!("#!/bin/sh\n{other_git}\n"));
     let line = "chmod +x ../bin/git; PATH=$HOME/bin:$PATH strata ingest git .";
-    let output = Output::of(store.command("sh").args(["-c", line]), "").expect(0);
+    let output = store.shell(line).expect(0);
     assert_has(&output.stdout, "0 filed, 0 updated, 1 unchanged");
 }
 

@@ -9,7 +9,7 @@ flat() { yes "$2" | tr -d '\n' | head -c $(($1 << 20)); }"#;
 /// Runs a script with 512 MiB of data and a minute of processor time for each process.
 fn capped(store: &Sandbox, script: &str) -> Output {
     let caps = "ulimit -d 524288; ulimit -t 60; export RAYON_NUM_THREADS=2";
-    Output::of(store.command("sh").args(["-c", &format!("{caps}\n{TOOLS}\n{script}")]), "")
+    store.shell(&format!("{caps}\n{TOOLS}\n{script}"))
 }
 
 #[track_caller]

@@ -152,6 +152,10 @@ impl Sandbox {
         ids(&self.json("review")["flagged"])
     }
 
+    pub fn shell(&self, line: &str) -> Output {
+        Output::of(self.command("sh").args(["-c", line]), "")
+    }
+
     pub fn try_git(&self, arguments: &str) -> Output {
         Output::of(self.command("git").args(words(arguments)), "")
     }

@@ -40,9 +40,8 @@ fn an_offered_judgment_runs_once_its_placeholder_is_replaced() {
     let store = Sandbox::new("fee\n --all  depends_on: fee");
     store.ok("disprove fee --why Wrong");
     let offered = store.json("review")["flagged"][0]["command"].as_str().unwrap().to_owned();
-    let run = |line: &str| Output::of(store.command("sh").args(["-c", line]), "");
-    assert_has(&run(&offered).expect(2).stderr, "placeholder");
-    run(&offered.replace('…', "Checked")).expect(0);
+    assert_has(&store.shell(&offered).expect(2).stderr, "placeholder");
+    store.shell(&offered.replace('…', "Checked")).expect(0);
     assert!(store.flagged().is_empty());
 }
 

@@ -75,7 +75,7 @@ fn text_typed_into_the_briefing_is_kept_and_named() {
     ];
     for (typed, command) in rebuilds {
         store.write("BRIEFING.md", store.read("BRIEFING.md") + typed);
-        let output = Output::of(store.command("sh").args(["-c", command]), "").expect(0);
+        let output = store.shell(command).expect(0);
         assert_has(&(output.stdout + &output.stderr), ".strata/typed-into-briefing.md");
         assert!(!store.read("BRIEFING.md").contains(typed));
     }

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use super::CHAIN;
-use crate::sandbox::{Output, STRATA, Sandbox};
+use crate::sandbox::{STRATA, Sandbox};
 
 /// Kills the watcher if a test fails.
 struct Running(Child);
@@ -65,8 +65,7 @@ fn it_follows_saves_branches_code_a_burst_and_a_replaced_store() {
     store.edit("knowledge/burst/7/last.md", "After", "Long after");
     store.await_briefing("Long after the burst", true);
 
-    Output::of(store.command("sh").args(["-c", &format!("kill -TERM {}", running.0.id())]), "")
-        .expect(0);
+    store.shell(&format!("kill -TERM {}", running.0.id())).expect(0);
     assert_eq!(running.0.wait().unwrap().code(), Some(0));
 }
 

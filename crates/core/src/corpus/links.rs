@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Corpus, Ix};
 use crate::model::{Entry, Fingerprint, Id, Numbering};
+use crate::text::paths::{folder_of, has_ending};
 
 /// The names besides ids that the entries of one scope answer to. It is built on first use.
 #[derive(Default)]
@@ -99,10 +100,6 @@ fn without_extension(entry: &Entry) -> &str {
     entry.path.rsplit_once('.').map_or(&entry.path, |(path, _)| path)
 }
 
-fn folder_of(entry: &Entry) -> &str {
-    entry.path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
 /// Where a relative path leads from a folder.
 fn joined(folder: &str, relative: &str) -> Id {
     let mut parts = Vec::new();
@@ -118,10 +115,7 @@ fn joined(folder: &str, relative: &str) -> Id {
 
 /// Whether one path is the other with some folders left off its start.
 fn ends_alike(a: &str, b: &str) -> bool {
-    let ends_with = |long: &str, short| {
-        long.strip_suffix(short).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-    };
-    ends_with(a, b) || a.contains('/') && ends_with(b, a)
+    has_ending(a, b) || a.contains('/') && has_ending(b, a)
 }
 
 impl Corpus {
@@ -135,7 +129,11 @@ impl Corpus {
         // Of several, an editor opens the one beside the note, or else the nearest to the top.
         let distance = |ix: &Ix| {
             let path = &self[*ix].path;
-            (folder_of(&self[*ix]) != folder_of(&self[from]), path.matches('/').count(), path)
+            (
+                folder_of(&self[*ix].path) != folder_of(&self[from].path),
+                path.matches('/').count(),
+                path,
+            )
         };
         let found =
             self.answering_to(scope, Some(from), reference).into_iter().min_by_key(distance);
@@ -169,7 +167,7 @@ impl Corpus {
         let problem = match self.answering_to(scope, Some(from), reference).len() {
             0 => "no note is at",
             1 => return None,
-            _ if folder_of(taken) == folder_of(&self[from]) => return None,
+            _ if folder_of(&taken.path) == folder_of(&self[from].path) => return None,
             _ => "several notes are called",
         };
         Some(format!("{problem} `{reference}`, so it is taken to mean {}", taken.path))
@@ -203,7 +201,7 @@ impl Corpus {
     fn at_end_of_path(&self, mut files: Vec<Ix>, from: Option<Ix>, reference: &Id) -> Vec<Ix> {
         let path_of = |ix: &Ix| Id::new(without_extension(&self[*ix]));
         if let Some(from) = from {
-            let relative = joined(folder_of(&self[from]), reference.as_str());
+            let relative = joined(folder_of(&self[from].path), reference.as_str());
             if let Some(exact) = files.iter().find(|ix| path_of(ix) == relative) {
                 return vec![*exact];
             }

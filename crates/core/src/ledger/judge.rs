@@ -17,11 +17,12 @@ pub struct Answer {
     pub why: Option<String>,
 }
 
-pub fn schema() -> Value {
+/// A yes or no under the key `verdict`, and the reason.
+pub fn schema(verdict: &str) -> Value {
     json!({
         "type": "object",
-        "properties": {"followed": {"type": "boolean"}, "why": {"type": "string", "maxLength": 200}},
-        "required": ["followed", "why"],
+        "properties": {verdict: {"type": "boolean"}, "why": {"type": "string", "maxLength": 200}},
+        "required": [verdict, "why"],
         "additionalProperties": false,
     })
 }

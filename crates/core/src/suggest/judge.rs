@@ -1,7 +1,6 @@
 //! The question put to a language model about one suggestion. Its answer only changes the order.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::Relation;
 use crate::ledger::judge::fenced;
@@ -13,15 +12,6 @@ pub struct Opinion {
     pub agrees: bool,
     #[serde(default)]
     pub why: Option<String>,
-}
-
-pub fn schema() -> Value {
-    json!({
-        "type": "object",
-        "properties": {"agrees": {"type": "boolean"}, "why": {"type": "string", "maxLength": 200}},
-        "required": ["agrees", "why"],
-        "additionalProperties": false,
-    })
 }
 
 pub fn prompt(relation: Relation, entry: &str, other: &str, evidence: &str) -> String {

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 
+use crate::model::Date;
+
 const MAX_DEPTH: usize = 32;
 /// How many bytes aliases may add, counting `NODE_WEIGHT` for each node.
 const MAX_EXPANSION: usize = 1 << 20;
@@ -61,6 +63,10 @@ impl<'a> Node<'a> {
 
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn date(&self) -> Option<Date> {
+        Date::parse(self.text()?).ok()
     }
 
     pub fn pairs(&self) -> &[Pair<'a>] {

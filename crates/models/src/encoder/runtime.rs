@@ -30,17 +30,17 @@ impl Encoder {
     }
 
     /// A vector for each text, of as much as the model reads.
-    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
+    pub fn embed(&self, texts: &[&str]) -> Vec<Vector> {
         let inputs: Vec<_> = texts.iter().map(|text| input(&self.first_tokens(text))).collect();
-        Ok(self.encode(&inputs))
+        self.encode(&inputs)
     }
 
     /// Vectors for overlapping chunks that cover all of `text`.
-    pub fn embed_chunks(&self, text: &str) -> Result<Vec<Vector>> {
+    pub fn embed_chunks(&self, text: &str) -> Vec<Vector> {
         let tokens = self.tokenizer.tokens(text);
         let starts = 0..tokens.len().saturating_sub(OVERLAP).max(1);
         let chunks = starts.step_by(TEXT_TOKENS - OVERLAP).map(|start| input(&tokens[start..]));
-        Ok(self.encode(&chunks.collect::<Vec<_>>()))
+        self.encode(&chunks.collect::<Vec<_>>())
     }
 
     fn first_tokens(&self, text: &str) -> Vec<u32> {
@@ -65,7 +65,7 @@ impl Reranker {
     }
 
     /// How well each text answers the query, in points from about -11 to 11.
-    pub fn score(&self, query: &str, texts: &[String]) -> Result<Vec<f32>> {
+    pub fn score(&self, query: &str, texts: &[String]) -> Vec<f32> {
         let mut query = self.encoder.first_tokens(query);
         query.truncate(QUERY_TOKENS);
         let mut pairs = Vec::new();
@@ -74,7 +74,7 @@ impl Reranker {
             // The query's part includes the marks before and after it.
             pairs.push(Input { second_part_from: query.len() + 2, ..input(&both) });
         }
-        Ok(in_batches(&pairs, |batch| self.network.score(batch)))
+        in_batches(&pairs, |batch| self.network.score(batch))
     }
 }
 

@@ -27,7 +27,7 @@ fn reference() -> Vec<[f64; 2]> {
 }
 
 fn cosine(advice: &str, trace: &str) -> f32 {
-    best_cosine(&encoder().embed(&[advice]).unwrap()[0], &encoder().embed_chunks(trace).unwrap())
+    best_cosine(&encoder().embed(&[advice])[0], &encoder().embed_chunks(trace))
 }
 
 /// The expected tokens are those that version 0.23 of Hugging Face's `tokenizers` gives.
@@ -64,7 +64,7 @@ fn cosines_match_the_reference_whatever_the_batch() {
     let texts = pairs["advice"].as_array().unwrap().iter().flat_map(|advice| {
         ["text", "followed", "ignored"].map(|key| advice[key].as_str().unwrap())
     });
-    let vectors = encoder().embed(&texts.collect::<Vec<_>>()).unwrap();
+    let vectors = encoder().embed(&texts.collect::<Vec<_>>());
     let mut worst = 0.0_f64;
     for (three, theirs) in vectors.chunks(3).zip(reference()) {
         for (trace, theirs) in three[1..].chunks(1).zip(theirs) {
@@ -95,12 +95,12 @@ fn the_reranker_s_points_match_those_of_its_onnx_export() {
     }
     let texts = ["Shoppers are reimbursed within a fortnight", "Releases go out on Tuesdays"];
     let reranker = Reranker::load(encoder()).unwrap();
-    let points = reranker.score("when are shoppers reimbursed", &texts.map(String::from)).unwrap();
+    let points = reranker.score("when are shoppers reimbursed", &texts.map(String::from));
     for (ours, theirs) in points.iter().zip([8.0008, -11.0806]) {
         assert!((ours - theirs).abs() < 0.002, "{points:?}");
     }
     let long = "word ".repeat(10_000);
-    assert!(reranker.score(&long, std::slice::from_ref(&long)).unwrap()[0].is_finite());
+    assert!(reranker.score(&long, std::slice::from_ref(&long))[0].is_finite());
 }
 
 #[test]

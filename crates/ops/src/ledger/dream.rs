@@ -149,7 +149,7 @@ impl Pass<'_> {
         progress(&attempt.id);
         let instructions = self.instructions(attempt)?;
         let chunks = match self.encoder.filter(|_| open.iter().any(|line| self.lacks(line).1)) {
-            Some(encoder) => encoder.embed_chunks(&trace)?,
+            Some(encoder) => encoder.embed_chunks(&trace),
             None => Vec::new(),
         };
         open.into_iter().try_for_each(|line| self.row(line, &instructions, &trace, &chunks))
@@ -174,7 +174,7 @@ impl Pass<'_> {
         let advice = line.entry.map(|ix| self.view.wording(ix)).unwrap_or_default();
         let mut signals = Signals { entry: line.row.retrieval.entry.clone(), ..Signals::default() };
         if let Some(encoder) = self.encoder.filter(|_| wants_cosine) {
-            let cosine = encoder::best_cosine(&encoder.embed(&[&advice])?[0], chunks);
+            let cosine = encoder::best_cosine(&encoder.embed(&[&advice])[0], chunks);
             signals.followed_emb = Some((f64::from(cosine) * 1e6).round() / 1e6);
         }
         let room = self.context.project.config.ledger.judge_bytes;
@@ -200,7 +200,7 @@ impl Pass<'_> {
 
     fn ask(&mut self, line: &Line<'_>, prompt: &str) -> Option<judge::Answer> {
         let judge = self.judge.as_ref().filter(|_| self.outages < PATIENCE)?;
-        let answer = judge.ask(prompt, &judge::schema());
+        let answer = judge.ask(prompt, &judge::schema("followed"));
         let is_outage = matches!(answer, Err(Failure::Unavailable(_)));
         self.outages = if is_outage { self.outages + 1 } else { 0 };
         let report = |failure| {

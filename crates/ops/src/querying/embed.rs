@@ -66,7 +66,7 @@ pub fn embed(context: &Context, mut progress: impl FnMut(usize, usize)) -> Resul
     if !context.dry_run {
         project.tidy_vectors(&view.fingerprints())?;
         for (number, step) in missing.chunks(STEP).enumerate() {
-            project.add_vectors(&view.embed(encoder, step)?)?;
+            project.add_vectors(&view.embed(encoder, step))?;
             progress(number * STEP + step.len(), missing.len());
         }
     }
@@ -93,7 +93,7 @@ impl Searcher<'_> {
         {
             missing.sort_by_key(|ix| Reverse(view.corpus[*ix].recorded));
             missing.truncate(CATCH_UP);
-            let made = view.embed(encoder, &missing)?;
+            let made = view.embed(encoder, &missing);
             if !self.context.dry_run && project.git_version.is_none() {
                 // Where they cannot be kept, as in a read-only checkout, they still serve this search.
                 let _ = project
@@ -123,10 +123,10 @@ impl View {
         self.corpus.all().filter(|ix| is_new(self.corpus[*ix].fingerprint)).collect()
     }
 
-    fn embed(&self, encoder: &Encoder, entries: &[Ix]) -> Result<Vectors> {
+    fn embed(&self, encoder: &Encoder, entries: &[Ix]) -> Vectors {
         let wordings: Vec<_> = entries.iter().map(|ix| self.wording(*ix)).collect();
-        let vectors = encoder.embed(&wordings.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let vectors = encoder.embed(&wordings.iter().map(String::as_str).collect::<Vec<_>>());
         let texts: Vec<_> = entries.iter().map(|ix| self.corpus[*ix].fingerprint).collect();
-        Ok(Vectors::new(&texts, &vectors))
+        Vectors::new(&texts, &vectors)
     }
 }

@@ -54,7 +54,7 @@ impl Searcher<'_> {
         let best = search::best_matches(&mut scoring.scored, is_wanted);
         let text_of = |ix: Ix| format!("{}: {}", self.view.corpus[ix].title, self.view.body(ix));
         let texts: Vec<String> = best.iter().map(|hit| text_of(hit.entry)).collect();
-        search::add_relevance(best, &reranker.score(&query.text, &texts)?);
+        search::add_relevance(best, &reranker.score(&query.text, &texts));
         Ok(())
     }
 
@@ -63,7 +63,7 @@ impl Searcher<'_> {
         let Some(vectors) = self.vectors()? else { return Ok(None) };
         let Some(encoder) = encoder::installed()? else { return Ok(None) };
         let corpus = &self.view.corpus;
-        let asked = encoder.embed(&[&search::gist(corpus, &self.index, text)])?.concat();
+        let asked = encoder.embed(&[&search::gist(corpus, &self.index, text)]).concat();
         let cosine = |ix: Ix| vectors.cosine(corpus[ix].fingerprint, &asked);
         Ok(Some(corpus.par_all().map(cosine).collect()))
     }

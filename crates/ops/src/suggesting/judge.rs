@@ -1,8 +1,9 @@
 //! Lets the store's language model sort a list of suggestions. It never accepts or hides one.
 
 use strata_core::error::{Error, Result};
+use strata_core::ledger::judge::schema;
 use strata_core::model::Id;
-use strata_core::suggest::judge::{prompt, schema};
+use strata_core::suggest::judge::prompt;
 use strata_models::chat::{Chat, Failure};
 
 use super::{Suggestion, Suggestions};
@@ -23,7 +24,7 @@ pub fn sort(judge: &Chat, view: &View, suggestions: &mut Suggestions) {
     for suggestion in premises.iter_mut().chain(replacements.iter_mut()) {
         let Suggestion { pair, entry, other, evidence, .. } = &*suggestion;
         let question = prompt(pair.relation(), &wording(&entry.id), &wording(&other.id), evidence);
-        match judge.ask(&question, &schema()) {
+        match judge.ask(&question, &schema("agrees")) {
             Ok(opinion) => suggestion.judge = Some(opinion),
             Err(failure) => {
                 let about = format!("{} and {}", entry.id, other.id);

@@ -1,12 +1,13 @@
 //! The keys of a log line that tell what it did to flags.
 
-use crate::model::{CauseKind, Date, FlagRecord, Id, RootCause};
+use crate::model::{CauseKind, FlagRecord, Id, RootCause};
 use crate::syntax::yaml::Node;
 
 /// `None` for a line that has none of those keys, as most do.
 pub(super) fn flag_record(line: &Node<'_>) -> Option<Box<FlagRecord>> {
     let causes = line.get("causes").map(|list| list.items().iter().map(root_cause).collect());
-    let undoes = line.get("undoes").map(|list| list.items().iter().filter_map(date).collect());
+    let undoes =
+        line.get("undoes").map(|list| list.items().iter().filter_map(Node::date).collect());
     let record = FlagRecord {
         causes,
         more: line.get("more").is_some(),
@@ -20,15 +21,11 @@ pub(super) fn flag_record(line: &Node<'_>) -> Option<Box<FlagRecord>> {
 fn root_cause(node: &Node<'_>) -> RootCause {
     let text = |key| node.get(key).and_then(Node::text);
     RootCause {
-        since: node.get("since").and_then(date),
+        since: node.get("since").and_then(Node::date),
         // A kind that only a later version knows is still a reason to look at the entry.
         kind: text("cause").and_then(CauseKind::named).unwrap_or(CauseKind::Stamped),
         premise: text("premise").map(Id::new),
     }
-}
-
-fn date(node: &Node<'_>) -> Option<Date> {
-    Date::parse(node.text()?).ok()
 }
 
 fn ids(line: &Node<'_>, key: &str) -> Vec<Id> {

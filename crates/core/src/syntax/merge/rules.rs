@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::cut::{Cut, Field};
-use crate::model::{Config, Date, Id, Key, Merging, Pin, Shape};
+use crate::model::{Config, Id, Key, Merging, Pin, Shape};
 use crate::syntax::lists;
 use crate::syntax::yaml::{Node, Pair, Style, Value};
 
@@ -23,7 +23,7 @@ struct Item<'a> {
 impl<'c> Rules<'c> {
     pub fn new(ours: &Cut<'_>, theirs: &Cut<'_>, config: &'c Config) -> Self {
         let last_judged = |cut: &Cut<'_>| {
-            date_of(cut.field(config.field(Key::Log))?.pair.value.items().last()?.get("date")?)
+            Node::date(cut.field(config.field(Key::Log))?.pair.value.items().last()?.get("date")?)
         };
         Self { config, theirs_is_later: last_judged(theirs) > last_judged(ours) }
     }
@@ -33,7 +33,7 @@ impl<'c> Rules<'c> {
         match key.merging() {
             Merging::ByLines => None,
             Merging::GraverStatus => greater(fields, |node| self.config.status(node.text()?).ok()),
-            Merging::EarlierDate => greater(fields, |node| date_of(node).map(Reverse)),
+            Merging::EarlierDate => greater(fields, |node| Node::date(node).map(Reverse)),
             Merging::ByItems => self.collection(key, fields),
         }
     }
@@ -66,7 +66,7 @@ impl<'c> Rules<'c> {
         let mut kept: Vec<_> = ours.iter().chain(only_theirs).filter_map(pick).collect();
         if key == Key::Log {
             kept.sort_by_key(|line| {
-                (!in_base.contains_key(&*line.name)).then(|| date_of(line.node.get("date")?))
+                (!in_base.contains_key(&*line.name)).then(|| Node::date(line.node.get("date")?))
             });
         }
 
@@ -160,8 +160,4 @@ fn only_id(node: &Node<'_>) -> Option<Id> {
     let mut ids = Vec::new();
     lists::each_item(node, &mut |item, _| ids.push(Id::from_link(item)));
     ids.pop().filter(|_| ids.is_empty())
-}
-
-fn date_of(node: &Node<'_>) -> Option<Date> {
-    Date::parse(node.text()?).ok()
 }
