@@ -30,7 +30,7 @@ enum Action {
     #[command(after_help = "Example:\n  strata inbox accept --all")]
     Accept {
         #[command(flatten)]
-        which: Which,
+        which: ProposalOptions,
         /// Even if an entry or some code that a proposal concerns has changed since it was made
         #[arg(long)]
         stale: bool,
@@ -39,7 +39,7 @@ enum Action {
     #[command(after_help = "Example:\n  strata inbox dismiss --all")]
     Dismiss {
         #[command(flatten)]
-        which: Which,
+        which: ProposalOptions,
     },
     /// Check a batch of writes, and put them in the inbox
     ///
@@ -57,7 +57,7 @@ enum Action {
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-struct Which {
+struct ProposalOptions {
     /// Proposals, by the ids that `strata inbox` gives
     #[arg(value_name = "PROPOSAL")]
     ids: Vec<String>,
@@ -66,8 +66,8 @@ struct Which {
     all: bool,
 }
 
-impl From<Which> for Chosen {
-    fn from(which: Which) -> Self {
+impl From<ProposalOptions> for Chosen {
+    fn from(which: ProposalOptions) -> Self {
         if which.all { Self::All } else { Self::Ids(which.ids) }
     }
 }

@@ -7,14 +7,14 @@ use std::fs;
 use clap::CommandFactory;
 use clap::error::ErrorKind;
 
-use super::{Epilogue, commands};
+use super::{AfterHelp, commands};
 use crate::cli::Cli;
 
 #[test]
 fn each_command_s_help_has_an_example_of_it() {
     for command in commands() {
         let name = command.get_bin_name().unwrap_or("strata");
-        let examples = Epilogue::of(&command).examples;
+        let examples = AfterHelp::of(&command).examples;
         assert!(
             examples.iter().any(|it| it.contains(name)),
             "`{name} --help` has no example of it"

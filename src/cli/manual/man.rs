@@ -5,12 +5,12 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 use strata_core::error::{Error, Result};
 
-use super::Epilogue;
+use super::AfterHelp;
 
 /// The name of its file, and its text.
 pub fn man_page(command: &Command) -> Result<(String, Vec<u8>)> {
     // The generator would run the epilogue together as one paragraph, under the heading EXTRA.
-    let Epilogue { notes, examples } = Epilogue::of(command);
+    let AfterHelp { notes, examples } = AfterHelp::of(command);
     let mut end = Roff::new();
     if !notes.is_empty() {
         end.control("SH", ["NOTES"]).text([roman(notes)]);

@@ -5,7 +5,7 @@ use strata_core::model::prose::one_line;
 use strata_core::model::{Level, Rule};
 
 use super::generated::REGENERATE;
-use super::{Epilogue, commands};
+use super::{AfterHelp, commands};
 
 pub fn rules_page() -> String {
     let row = |rule: &Rule| {
@@ -35,7 +35,7 @@ pub fn commands_page() -> String {
     let globals: Vec<_> = root.get_arguments().filter(|arg| arg.is_global_set()).map(row).collect();
 
     let mut blocks = vec![title("Commands"), index.join(" · ")];
-    blocks.extend(Epilogue::of(root).notes.lines().map(String::from));
+    blocks.extend(AfterHelp::of(root).notes.lines().map(String::from));
     blocks.extend(["Every command takes these, and `--help`:".into(), table(&globals)]);
     blocks.extend(leaves.iter().flat_map(|command| section(command, &shared)));
     blocks.push("## Shared options".into());
@@ -75,7 +75,7 @@ impl<'c> Shared<'c> {
 }
 
 fn section(command: &Command, shared: &[Shared<'_>]) -> Vec<String> {
-    let Epilogue { notes, examples } = Epilogue::of(command);
+    let AfterHelp { notes, examples } = AfterHelp::of(command);
     let usage = command.clone().render_usage().to_string();
     let about = command.get_long_about().or(command.get_about()).unwrap_or_default().to_string();
     let mut blocks = vec![

@@ -23,12 +23,12 @@ pub fn commands() -> Vec<Command> {
 }
 
 /// The end of a command's help: any notes, then its examples under `Example:` or `Examples:`.
-struct Epilogue {
+struct AfterHelp {
     notes: String,
     examples: Vec<String>,
 }
 
-impl Epilogue {
+impl AfterHelp {
     fn of(command: &Command) -> Self {
         let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         let mut lines = text.lines();

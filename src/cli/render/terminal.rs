@@ -133,8 +133,8 @@ impl Printout {
 
     /// Each cause, with the premise that it names and what replaced that.
     pub fn causes(&mut self, indent: &str, causes: &[Cause], premises: &[Premise]) -> &mut Self {
-        const MOST: usize = 6;
-        for cause in causes.iter().take(MOST) {
+        const MAX_SHOWN: usize = 6;
+        for cause in causes.iter().take(MAX_SHOWN) {
             self.put(PLAIN, indent).put(DOUBT, cause).end();
             let Some(premise) =
                 premises.iter().find(|premise| cause.premise.as_ref() == Some(&premise.claim.id))
@@ -150,8 +150,8 @@ impl Printout {
                 self.put(DIM, format!("{indent}  why  ")).line(why);
             }
         }
-        if causes.len() > MOST {
-            self.line(format!("{indent}and {}", count(causes.len() - MOST, "more cause")));
+        if causes.len() > MAX_SHOWN {
+            self.line(format!("{indent}and {}", count(causes.len() - MAX_SHOWN, "more cause")));
         }
         self
     }
@@ -208,10 +208,10 @@ pub fn complain(level: &str, error: &Error) {
 
 /// Tells of problems that stopped nothing else.
 pub fn warn_of(level: &str, problems: &[Error]) -> Outcome {
-    const MOST: usize = 10;
-    problems.iter().take(MOST).for_each(|problem| complain(level, problem));
-    if problems.len() > MOST {
-        let more = count(problems.len() - MOST, "more problem");
+    const MAX_SHOWN: usize = 10;
+    problems.iter().take(MAX_SHOWN).for_each(|problem| complain(level, problem));
+    if problems.len() > MAX_SHOWN {
+        let more = count(problems.len() - MAX_SHOWN, "more problem");
         complain(level, &Error::new(more).help("`--format json` gives them all"));
     }
     Outcome::found_if(!problems.is_empty())

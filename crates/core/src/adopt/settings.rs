@@ -15,7 +15,7 @@ const TABLES: [&str; 6] = ["notes", "fields", "statuses", "folders", "defaults",
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Inference {
     pub inferred: Vec<Inferred>,
-    pub unsure: Vec<Unsure>,
+    pub unsure: Vec<OpenQuestion>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -29,7 +29,7 @@ pub struct Inferred {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Unsure {
+pub struct OpenQuestion {
     pub setting: String,
     pub why: String,
 }
@@ -46,7 +46,7 @@ impl Inference {
     }
 
     pub(super) fn doubt(&mut self, setting: impl Into<String>, why: impl AsRef<str>) {
-        self.unsure.push(Unsure { setting: setting.into(), why: one_line(why.as_ref()) });
+        self.unsure.push(OpenQuestion { setting: setting.into(), why: one_line(why.as_ref()) });
     }
 
     /// Reads a key from some columns, and from its usual name, which people and agents will type.

@@ -162,12 +162,12 @@ impl Brief<'_> {
 
 /// The entries that `next` leads to from `start`, the nearest first.
 pub(super) fn chain<'a>(start: Ix, next: impl Fn(Ix) -> &'a [Ix]) -> Vec<Ix> {
-    const MOST: usize = 100;
+    const MAX_CHAIN: usize = 100;
     let mut chain = vec![start];
     let mut position = 0;
     while position < chain.len() {
         for other in next(chain[position]) {
-            if chain.len() <= MOST && !chain.contains(other) {
+            if chain.len() <= MAX_CHAIN && !chain.contains(other) {
                 chain.push(*other);
             }
         }

@@ -10,14 +10,14 @@ use crate::model::NameKey;
 #[derive(Default)]
 pub(super) struct Citations {
     /// A name that two entries have an equal right to belongs to neither.
-    owners: OnceLock<HashMap<NameKey, (Right, Option<Ix>)>>,
+    owners: OnceLock<HashMap<NameKey, (NameSource, Option<Ix>)>>,
     /// Few entries are dead, so most reads can rule out a dead name without `owners`.
     names_of_the_dead: OnceLock<HashSet<NameKey>>,
 }
 
 /// Why an entry answers to a name. The weakest right comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Right {
+enum NameSource {
     /// The name is its file's, the serial number in its id, or its id without the scope.
     Derived,
     FormerId,
@@ -60,7 +60,7 @@ impl Corpus {
         names
     }
 
-    fn owners_of_names(&self) -> HashMap<NameKey, (Right, Option<Ix>)> {
+    fn owners_of_names(&self) -> HashMap<NameKey, (NameSource, Option<Ix>)> {
         let mut owners = HashMap::with_capacity_and_hasher(self.len(), Default::default());
         for ix in self.all() {
             self.each_name(ix, |name, right| {
@@ -75,30 +75,30 @@ impl Corpus {
         owners
     }
 
-    fn each_name(&self, ix: Ix, mut found: impl FnMut(&str, Right)) {
+    fn each_name(&self, ix: Ix, mut found: impl FnMut(&str, NameSource)) {
         let entry = &self[ix];
         if !self.is_own(ix) {
-            found(self.name(ix).as_str(), Right::Id);
-            found(entry.id.as_str(), Right::Derived);
+            found(self.name(ix).as_str(), NameSource::Id);
+            found(entry.id.as_str(), NameSource::Derived);
             return;
         }
-        found(entry.id.as_str(), Right::Id);
+        found(entry.id.as_str(), NameSource::Id);
         for former in &entry.former_ids {
-            found(former.as_str(), Right::FormerId);
+            found(former.as_str(), NameSource::FormerId);
         }
         let mut path = entry.path.rsplit('/');
         let stem = path.next().unwrap_or_default().trim_end_matches(".md");
         let folder = path.next().unwrap_or_default();
         if stem != entry.id.as_str() {
-            found(stem, Right::Derived);
+            found(stem, NameSource::Derived);
         }
         // People call both `adrs/0004-dns.md` and `team-adr-0004-dns` "ADR 4", and link to `0004-dns.md`.
         if let Some((before, from_number)) = split_at_serial_number(entry.id.as_str())
             && let Some(number) = NameKey::numbered_start(from_number)
         {
             let label = before.rsplit('-').find(|word| !word.is_empty()).unwrap_or(folder);
-            found(&format!("{} {number}", label.trim_end_matches('s')), Right::Derived);
-            found(from_number, Right::Derived);
+            found(&format!("{} {number}", label.trim_end_matches('s')), NameSource::Derived);
+            found(from_number, NameSource::Derived);
         }
     }
 }

@@ -9,7 +9,7 @@ const TITLE_CHARS: usize = 120;
 const NAME_CHARS: usize = 80;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Look {
+pub(super) struct NodeStyle {
     pub name: &'static str,
     pub stroke: &'static str,
     pub fill: &'static str,
@@ -30,7 +30,7 @@ impl Node {
         ]
     }
 
-    pub(super) fn look(&self) -> Look {
+    pub(super) fn look(&self) -> NodeStyle {
         let name = if self.needs_review { "flagged" } else { self.standing.name() };
         let (stroke, fill) = match self.standing {
             _ if self.needs_review => ("#d9860f", "#fff1d6"),
@@ -40,7 +40,7 @@ impl Node {
             Standing::Disproven => ("#b02f26", "#fcefee"),
             Standing::Expired | Standing::Unknown => ("#666056", "#f3f1ed"),
         };
-        Look { name, stroke, fill }
+        NodeStyle { name, stroke, fill }
     }
 }
 

@@ -66,9 +66,9 @@ impl Date {
 
     /// The date that a text opens with, as in "2 March 2026 (revised)", and how it is written.
     pub fn opening(text: &str) -> Option<(Self, &str)> {
-        const LONGEST: usize = 40;
+        const MAX_BYTES: usize = 40;
         let breaks = text.match_indices([' ', ',', ';', '.', '*', ')']).map(|(at, _)| at);
-        let mut ends = breaks.chain([text.len()]).take_while(|end| *end <= LONGEST);
+        let mut ends = breaks.chain([text.len()]).take_while(|end| *end <= MAX_BYTES);
         ends.find_map(|end| Some((Self::parse(&text[..end]).ok()?, &text[..end])))
     }
 

@@ -41,7 +41,7 @@ pub fn gist(corpus: &Corpus, index: &Index, query: &str) -> String {
 
 /// `cosines` has one for each entry that has a vector.
 pub fn add_meaning(corpus: &Corpus, scoring: &mut Scoring, cosines: &[Option<f32>]) {
-    let spread = Spread::of(cosines);
+    let spread = CosineSpread::of(cosines);
     let (lifts, unit) = (lifts(corpus, cosines, spread), MEANING * scoring.asked);
     let near_enough = (spread.mean + STANDS_OUT * spread.deviation).clamp(FAINT, PARAPHRASE);
     let is_paraphrase = |ix: Ix| cosines[ix.index()] >= Some(near_enough);
@@ -75,12 +75,12 @@ pub fn add_meaning(corpus: &Corpus, scoring: &mut Scoring, cosines: &[Option<f32
 
 /// How the cosines of one query are spread over the store.
 #[derive(Clone, Copy)]
-struct Spread {
+struct CosineSpread {
     mean: f32,
     deviation: f32,
 }
 
-impl Spread {
+impl CosineSpread {
     fn of(cosines: &[Option<f32>]) -> Self {
         let (known, usual) = (cosines.iter().flatten(), USUAL_ENTRIES as f32);
         let count = known.clone().count() as f32 + usual;
@@ -91,7 +91,11 @@ impl Spread {
 }
 
 /// By how many standard deviations each entry is nearer than the mean, if at all.
-fn lifts(corpus: &Corpus, cosines: &[Option<f32>], Spread { mean, deviation }: Spread) -> Vec<f32> {
+fn lifts(
+    corpus: &Corpus,
+    cosines: &[Option<f32>],
+    CosineSpread { mean, deviation }: CosineSpread,
+) -> Vec<f32> {
     let own = |ix: Ix| cosines[ix.index()].map_or(0.0, |cosine| (cosine - mean) / deviation);
 
     let mut lifts: Vec<_> = corpus.all().map(|ix| own(ix).max(0.0)).collect();

@@ -115,7 +115,7 @@ pub fn score(corpus: &Corpus, index: &Index, query: &Query) -> Scoring {
     let period = asked_time.and_then(|when| when.period(corpus.today()));
     let needed_words = query.terms.iter().filter(|term| term.need == 1.0).count();
     let stems = &matching.stems;
-    let scales = Scales { corpus, index, query, stems, period, asked, needed_words };
+    let scales = ScoreFactors { corpus, index, query, stems, period, asked, needed_words };
     let scored = corpus.par_all().zip(&by_entry).filter_map(|(ix, tally)| scales.weigh(ix, tally));
     Scoring {
         scored: scored.collect(),
@@ -184,7 +184,7 @@ fn strength(corpus: &Corpus, index: &Index, found: &Occurrence) -> f32 {
 }
 
 /// What turns a tally into a score.
-struct Scales<'a> {
+struct ScoreFactors<'a> {
     corpus: &'a Corpus,
     index: &'a Index,
     query: &'a Query,
@@ -194,7 +194,7 @@ struct Scales<'a> {
     needed_words: usize,
 }
 
-impl Scales<'_> {
+impl ScoreFactors<'_> {
     /// `None` for an entry that does not match at all.
     fn weigh(&self, ix: Ix, tally: &Tally) -> Option<Scored> {
         let Self { corpus, query, period, asked, .. } = *self;

@@ -70,7 +70,7 @@ pub fn check_buildable(corpus: &Corpus, flags: &Flags, followed: &Proofs, ix: Ix
 
 /// What should become of a built skill, given the state of its procedure today.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Due {
+pub enum SkillChange {
     /// The skill stays, with a warning if its procedure is flagged.
     Skill { source: Ix, is_flagged: bool },
     /// The skill is removed. The text says what has happened to its procedure.
@@ -79,15 +79,17 @@ pub enum Due {
 
 impl Built {
     /// `None` where it is withdrawn already, or its procedure is in a scope that is not mounted.
-    pub fn due(&self, corpus: &Corpus, flags: &Flags) -> Option<Due> {
+    pub fn due(&self, corpus: &Corpus, flags: &Flags) -> Option<SkillChange> {
         Some(match corpus.find(&self.source) {
             _ if self.is_withdrawn => return None,
             Err(Unresolved::Unmounted) => return None,
-            Err(_) => Due::Withdrawal("gone"),
-            Ok(ix) if !corpus.is_current(ix) => Due::Withdrawal(corpus.why_not_current(ix)),
-            Ok(ix) if Some(corpus[ix].fingerprint) != self.fingerprint => Due::Withdrawal("edited"),
-            Ok(ix) if !corpus[ix].is_procedure() => Due::Withdrawal("of another type"),
-            Ok(source) => Due::Skill { source, is_flagged: flags.needs_review(source) },
+            Err(_) => SkillChange::Withdrawal("gone"),
+            Ok(ix) if !corpus.is_current(ix) => SkillChange::Withdrawal(corpus.why_not_current(ix)),
+            Ok(ix) if Some(corpus[ix].fingerprint) != self.fingerprint => {
+                SkillChange::Withdrawal("edited")
+            }
+            Ok(ix) if !corpus[ix].is_procedure() => SkillChange::Withdrawal("of another type"),
+            Ok(source) => SkillChange::Skill { source, is_flagged: flags.needs_review(source) },
         })
     }
 }

@@ -29,7 +29,7 @@ struct Votes {
 }
 
 /// What all candidates of one entry are weighed against.
-struct Scales<'s> {
+struct Baselines<'s> {
     study: &'s Study<'s>,
     votes: Votes,
     first_named: Option<Ix>,
@@ -60,7 +60,7 @@ impl Ranker<'_> {
         let highest_count =
             study.resemblance.counts.values().max().map_or(1.0, |most| *most as f32);
         let first_named = first_named.map(|(other, _)| *other);
-        let scales = Scales { study, votes, first_named, highest_count, just_read };
+        let scales = Baselines { study, votes, first_named, highest_count, just_read };
         if let Some(ix) = study.ix {
             for declared in self.corpus.premises(ix) {
                 others.remove(&declared);
@@ -105,7 +105,7 @@ impl Ranker<'_> {
         votes
     }
 
-    fn weigh_premise(&self, scales: &Scales<'_>, other: Ix) -> Candidate {
+    fn weigh_premise(&self, scales: &Baselines<'_>, other: Ix) -> Candidate {
         let (study, premise) = (scales.study, &self.corpus[other]);
         let sentences = study.named.get(&other);
         let mut score = match sentences {
@@ -129,7 +129,7 @@ impl Ranker<'_> {
         }
     }
 
-    fn weigh_named(&self, scales: &Scales<'_>, other: Ix, sentences: &[Sentence]) -> Score {
+    fn weigh_named(&self, scales: &Baselines<'_>, other: Ix, sentences: &[Sentence]) -> Score {
         const PARAGRAPH_BYTES: usize = 500;
         let study = scales.study;
         let paragraphs_before = sentences[0].name.start as f32 / PARAGRAPH_BYTES as f32;
@@ -153,8 +153,8 @@ impl Ranker<'_> {
         score
     }
 
-    fn weigh_unnamed(&self, scales: &Scales<'_>, other: Ix) -> Score {
-        let Scales { study, votes, .. } = scales;
+    fn weigh_unnamed(&self, scales: &Baselines<'_>, other: Ix) -> Score {
+        let Baselines { study, votes, .. } = scales;
         let use_of_title = self.use_of_title(scales, other);
         let vote = votes.premises.get(&other).map_or(0.0, |(share, _)| *share);
 
@@ -176,7 +176,7 @@ impl Ranker<'_> {
     }
 
     /// How far the terms of the other's title are among the entry's commonest, from 0 to 1.
-    fn use_of_title(&self, scales: &Scales<'_>, other: Ix) -> f32 {
+    fn use_of_title(&self, scales: &Baselines<'_>, other: Ix) -> f32 {
         let title = self.title(other);
         let mut used = 0.0;
         for term in title {

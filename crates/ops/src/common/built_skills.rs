@@ -5,7 +5,7 @@ use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::lint::Diagnostic;
 use strata_core::model::{Level, Rule};
-use strata_core::skill::{self, Built, Due};
+use strata_core::skill::{self, Built, SkillChange};
 use strata_core::syntax::{MAX_ENTRY_BYTES, body_of, text_of};
 
 use crate::common::focus::Focus;
@@ -49,12 +49,14 @@ impl SkillFile {
     }
 
     /// What has become of the procedure that the file does not show.
-    fn lag(&self, due: &Due) -> Option<String> {
+    fn lag(&self, due: &SkillChange) -> Option<String> {
         let state = match due {
-            Due::Withdrawal(state) => state,
-            Due::Skill { is_flagged, .. } if *is_flagged == self.built.is_marked => return None,
-            Due::Skill { is_flagged: true, .. } => "flagged",
-            Due::Skill { is_flagged: false, .. } => "no longer flagged",
+            SkillChange::Withdrawal(state) => state,
+            SkillChange::Skill { is_flagged, .. } if *is_flagged == self.built.is_marked => {
+                return None;
+            }
+            SkillChange::Skill { is_flagged: true, .. } => "flagged",
+            SkillChange::Skill { is_flagged: false, .. } => "no longer flagged",
         };
         Some(format!("its procedure `{}` is {state}", self.built.source))
     }
@@ -111,11 +113,11 @@ impl Draft<'_> {
         }
         let (text, done) = match due {
             // Git cannot merge the deletion of a file with another branch's change to it.
-            Due::Withdrawal(_) if self.is_tracked(path) => {
+            SkillChange::Withdrawal(_) if self.is_tracked(path) => {
                 (Some(skill::render_withdrawn(&file.name, &file.built.source)), "withdrew")
             }
-            Due::Withdrawal(_) => (None, "withdrew"),
-            Due::Skill { source, is_flagged } => (
+            SkillChange::Withdrawal(_) => (None, "withdrew"),
+            SkillChange::Skill { source, is_flagged } => (
                 Some(self.skill_text(&file.name, source, is_flagged)?),
                 if is_flagged { "marked" } else { "unmarked" },
             ),

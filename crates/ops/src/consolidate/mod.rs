@@ -8,7 +8,7 @@ use strata_core::error::Result;
 use strata_core::ledger::Retrievals;
 use strata_core::model::prose::count;
 use strata_core::model::{CommandLine, Id, PLACEHOLDER, Standing, Text};
-use strata_core::skill::{self, Due};
+use strata_core::skill::{self, SkillChange};
 use strata_core::sweep::Cause;
 
 use super::common::built_skills::SkillFile;
@@ -307,8 +307,8 @@ fn unwatched(survey: &Survey<'_>) -> Vec<Item> {
 fn ready_for_skills(survey: &Survey<'_>) -> Vec<Item> {
     let View { corpus, flags, .. } = survey.view;
     let source = |file: &SkillFile| match file.built.due(corpus, flags)? {
-        Due::Skill { source, .. } => Some(source),
-        Due::Withdrawal(_) => None,
+        SkillChange::Skill { source, .. } => Some(source),
+        SkillChange::Withdrawal(_) => None,
     };
     let built: foldhash::HashSet<_> =
         SkillFile::all(&survey.context.project).iter().filter_map(source).collect();

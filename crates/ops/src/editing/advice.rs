@@ -10,7 +10,7 @@ use crate::Claim;
 use crate::Filing;
 use crate::querying::search::Searcher;
 
-const MOST: usize = 3;
+const MAX_PER_LIST: usize = 3;
 const CANDIDATES: usize = 24;
 /// A dead end's title tells how it failed, so a second try shares less of it than a duplicate would.
 const LIKE_A_DEAD_END: u8 = 50;
@@ -58,13 +58,13 @@ impl Searcher<'_> {
         let mut replaced = ranker.replacements(&study, false).replaces;
         replaced.retain(|old| ranker.is_confident(old) && !declared.contains(&old.other));
         replaced.sort_by(|a, b| b.score.probability().total_cmp(&a.score.probability()));
-        advice.may_replace = replaced.iter().take(MOST).map(offer).collect();
+        advice.may_replace = replaced.iter().take(MAX_PER_LIST).map(offer).collect();
         mentioned.extend(replaced.iter().map(|old| old.other));
 
         for candidate in ranker.premises(&study, just_read) {
             let premise = candidate.other;
             let was_read = just_read.contains(&premise) && corpus.standing(premise).is_live();
-            let has_room = advice.suggested_premises.len() < MOST + just_read.len();
+            let has_room = advice.suggested_premises.len() < MAX_PER_LIST + just_read.len();
             if (was_read || ranker.is_confident(&candidate))
                 && has_room
                 && !mentioned.contains(&premise)
@@ -111,7 +111,7 @@ impl Searcher<'_> {
                 Likeness::Same => &mut advice.near_duplicates,
                 Likeness::Opposed => &mut advice.possible_conflicts,
             };
-            list.extend((list.len() < MOST).then(|| self.view.claim(hit.entry)));
+            list.extend((list.len() < MAX_PER_LIST).then(|| self.view.claim(hit.entry)));
             told.push(hit.entry);
         }
         advice

@@ -81,7 +81,7 @@ pub fn dream(context: &Context, request: &Dream, mut progress: impl FnMut(&str))
         dreamt.notes.push("there is no judge: give `--judge` or set [judge] in strata.toml".into());
     }
 
-    let mut pass = Pass { context, view: &view, judge, encoder, outages: 0, dreamt };
+    let mut pass = DreamPass { context, view: &view, judge, encoder, outages: 0, dreamt };
     // Newest first, so that an old row which always fails holds up no new one.
     for lines in
         view.retrievals(&attempts).lines().chunk_by(|a, b| a.attempt.id == b.attempt.id).rev()
@@ -113,7 +113,7 @@ impl Dream {
     }
 }
 
-struct Pass<'a> {
+struct DreamPass<'a> {
     context: &'a Context,
     view: &'a View,
     judge: Option<Chat>,
@@ -122,7 +122,7 @@ struct Pass<'a> {
     dreamt: Dreamt,
 }
 
-impl Pass<'_> {
+impl DreamPass<'_> {
     fn attempt(&mut self, lines: &[Line<'_>], progress: &mut impl FnMut(&str)) -> Result<()> {
         let attempt = lines[0].attempt;
         if !attempt.is_over() {

@@ -40,11 +40,11 @@ pub struct Check {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Examined {
+pub struct Checks {
     pub checks: Vec<Check>,
 }
 
-impl Examined {
+impl Checks {
     /// Records what a check found fine, or else its problem at the given weight.
     fn add(&mut self, check: &'static str, weight: Health, found: Result<String>) {
         self.checks.push(match found {
@@ -59,41 +59,41 @@ fn problem<T>(message: impl Into<String>, remedy: impl Into<String>) -> Result<T
 }
 
 /// Writes nothing but the cache, and goes on past each problem as far as it can.
-pub fn doctor(dir: &Path, today: Option<Date>) -> Examined {
-    let mut examined = Examined::default();
+pub fn doctor(dir: &Path, today: Option<Date>) -> Checks {
+    let mut checks = Checks::default();
     let opened = Context::open(dir, today).and_then(|context| Ok((context.view()?, context)));
     let described = opened
         .as_ref()
         .map(|(_, context)| context.project.root.join(CONFIG_FILE).display().to_string());
-    examined.add("config", Health::Error, described.map_err(Error::clone));
-    let Ok((view, context)) = &opened else { return examined };
+    checks.add("config", Health::Error, described.map_err(Error::clone));
+    let Ok((view, context)) = &opened else { return checks };
 
-    examined.add("store", Health::Error, store(&context.project, view));
-    examined.add("anchors", Health::Warning, anchors(view));
-    examined.add("cache", Health::Error, cache(&context.project));
+    checks.add("store", Health::Error, store(&context.project, view));
+    checks.add("anchors", Health::Warning, anchors(view));
+    checks.add("cache", Health::Error, cache(&context.project));
     for finding in check_agents(&context.project) {
-        examined.add("agent", Health::Warning, finding);
+        checks.add("agent", Health::Warning, finding);
     }
-    examined.add("inbox", Health::Warning, check_inbox(context));
+    checks.add("inbox", Health::Warning, check_inbox(context));
     match Repo::find(&context.project.root) {
         Ok(Some(repo)) => {
-            examined.add("git", Health::Warning, git(&repo));
-            examined.add("hooks", Health::Error, hooks(&repo));
-            examined.add("path", Health::Error, path());
-            examined.add("merge", Health::Warning, merge_driver(context, &repo));
-            examined.add("briefing", Health::Warning, briefing(context, &repo));
+            checks.add("git", Health::Warning, git(&repo));
+            checks.add("hooks", Health::Error, hooks(&repo));
+            checks.add("path", Health::Error, path());
+            checks.add("merge", Health::Warning, merge_driver(context, &repo));
+            checks.add("briefing", Health::Warning, briefing(context, &repo));
         }
         Ok(None) => {
             let remedy = "run `git init`, then `strata hooks install`";
-            examined.add(
+            checks.add(
                 "git",
                 Health::Warning,
                 problem("there is no Git repository, so no hooks and no history", remedy),
             );
         }
-        Err(error) => examined.add("git", Health::Error, Err(error)),
+        Err(error) => checks.add("git", Health::Error, Err(error)),
     }
-    examined
+    checks
 }
 
 fn store(project: &Project, view: &View) -> Result<String> {

@@ -7,7 +7,7 @@ use crate::View;
 use crate::querying::search::Searcher;
 use crate::store::Vectors;
 
-struct OfStore<'v> {
+struct StoreSources<'v> {
     view: &'v View,
     vectors: Option<Vectors>,
 }
@@ -23,12 +23,12 @@ impl Searcher<'_> {
     }
 
     fn ranker_with(&self, vectors: Option<Vectors>) -> Ranker<'_> {
-        let sources = Box::new(OfStore { view: self.view, vectors });
+        let sources = Box::new(StoreSources { view: self.view, vectors });
         Ranker::new(&self.view.corpus, &self.index, sources)
     }
 }
 
-impl Sources for OfStore<'_> {
+impl Sources for StoreSources<'_> {
     fn body(&self, ix: Ix) -> String {
         self.view.body(ix)
     }

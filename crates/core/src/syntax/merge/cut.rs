@@ -4,7 +4,7 @@ use crate::syntax::Document;
 use crate::syntax::yaml::Pair;
 
 #[derive(Default)]
-pub struct Cut<'a> {
+pub struct SplitFile<'a> {
     pub opening: &'a str,
     fields: Vec<Field<'a>>,
     pub rest: &'a str,
@@ -20,7 +20,7 @@ pub struct Field<'a> {
     pub text: &'a str,
 }
 
-impl<'a> Cut<'a> {
+impl<'a> SplitFile<'a> {
     /// `None` where the frontmatter is not one key after another, each on lines of its own.
     pub fn of(document: &'a Document<'a>) -> Option<Self> {
         let file = document.text;

@@ -11,7 +11,7 @@ mod unseen;
 
 use similar::{ConflictStyle, TextMerge};
 
-use self::cut::Cut;
+use self::cut::SplitFile;
 use self::rules::Rules;
 use self::unseen::{is_misjudged, keys_set_anew};
 use super::{Data, Document, Editor, encoding};
@@ -61,7 +61,7 @@ fn merge_by_key(
     markers: Markers,
 ) -> Option<Output> {
     let documents = texts.map(Document::parse);
-    let [base, ours, theirs] = documents.each_ref().map(Cut::of);
+    let [base, ours, theirs] = documents.each_ref().map(SplitFile::of);
     let mut out = Output { markers, ..Output::default() };
     out.entry([&base?, &ours?, &theirs?], entries, config);
     (out.is_conflicted || Document::parse(&out.text).broken.is_none()).then_some(out)
@@ -96,7 +96,7 @@ impl Output {
         self.text.push_str(&merge.to_string());
     }
 
-    fn entry(&mut self, versions: [&Cut<'_>; 3], entries: &[Entry; 3], config: &Config) {
+    fn entry(&mut self, versions: [&SplitFile<'_>; 3], entries: &[Entry; 3], config: &Config) {
         let [_, our_cut, their_cut] = versions;
         let rules = Rules::new(our_cut, their_cut, config);
         let set_by_us = keys_set_anew(&entries[0], &entries[1], &entries[2]);
@@ -126,7 +126,7 @@ impl Output {
 }
 
 /// Our keys, with each that only they have after its neighbour in their file.
-fn key_order<'a>(ours: &Cut<'a>, theirs: &Cut<'a>, config: &Config) -> Vec<&'a str> {
+fn key_order<'a>(ours: &SplitFile<'a>, theirs: &SplitFile<'a>, config: &Config) -> Vec<&'a str> {
     let mut names: Vec<_> = ours.names().collect();
     // A stamp stays the first line.
     let mut next = usize::from(names.first() == Some(&config.field(Key::NeedsReview)));

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::cut::{Cut, Field};
+use super::cut::{Field, SplitFile};
 use crate::model::{Config, Id, Key, Merging, Pin, Shape};
 use crate::syntax::lists;
 use crate::syntax::yaml::{Node, Pair, Style, Value};
@@ -21,8 +21,8 @@ struct Item<'a> {
 }
 
 impl<'c> Rules<'c> {
-    pub fn new(ours: &Cut<'_>, theirs: &Cut<'_>, config: &'c Config) -> Self {
-        let last_judged = |cut: &Cut<'_>| {
+    pub fn new(ours: &SplitFile<'_>, theirs: &SplitFile<'_>, config: &'c Config) -> Self {
+        let last_judged = |cut: &SplitFile<'_>| {
             Node::date(cut.field(config.field(Key::Log))?.pair.value.items().last()?.get("date")?)
         };
         Self { config, theirs_is_later: last_judged(theirs) > last_judged(ours) }

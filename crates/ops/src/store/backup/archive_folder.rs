@@ -20,7 +20,7 @@ pub struct ArchiveFolder {
 }
 
 #[derive(Default)]
-pub struct Holdings {
+pub struct Archives {
     /// The archives that are whole, newest first.
     pub good: Vec<(PathBuf, Date)>,
     pub damaged: Vec<PathBuf>,
@@ -59,13 +59,13 @@ impl ArchiveFolder {
         fs::remove_file(archive).map_err(|cause| Error::io("remove", archive, cause))
     }
 
-    pub fn holdings(&self) -> Holdings {
+    pub fn holdings(&self) -> Archives {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let files = files.filter(|file| file.file_type().is_ok_and(|kind| kind.is_file()));
         let mut names: Vec<_> =
             files.filter_map(|file| file.file_name().into_string().ok()).collect();
         names.sort();
-        let mut holdings = Holdings::default();
+        let mut holdings = Archives::default();
         for name in names.iter().rev() {
             let Some((stem, sum, day)) = self.parts(name) else { continue };
             let path = self.folder.join(name);

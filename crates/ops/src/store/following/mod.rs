@@ -24,7 +24,7 @@ const MAX_FILES: usize = 64;
 
 pub struct Follower {
     watches: Watches,
-    surroundings: Surroundings,
+    surroundings: OutsideInputs,
 }
 
 /// A file that may have changed, and its entry if it now holds one.
@@ -43,7 +43,7 @@ struct Touched {
 /// All that lies outside the store's folder and still decides how its files are read. It is little
 /// enough to be compared afresh each time.
 #[derive(PartialEq)]
-struct Surroundings {
+struct OutsideInputs {
     root: PathBuf,
     settings: String,
     real_store: Option<PathBuf>,
@@ -52,7 +52,7 @@ struct Surroundings {
     history: Option<(ObjectId, bool)>,
 }
 
-impl Surroundings {
+impl OutsideInputs {
     fn of(project: &Project) -> Self {
         let store = &project.config.store;
         let mut ignore_rules = Vec::new();
@@ -76,7 +76,7 @@ impl Surroundings {
 impl Project {
     /// The working tree's snapshot, and a follower of every later change, if this store can be followed.
     pub fn followed_snapshot(&self) -> Result<(Snapshot, Option<Follower>)> {
-        let surroundings = Surroundings::of(self);
+        let surroundings = OutsideInputs::of(self);
         let watches = Watches::new();
         let (snapshot, _) = self.read_working_tree(watches.as_ref())?;
         let watches = watches.filter(Watches::sees_everything);
@@ -89,7 +89,7 @@ impl Follower {
     /// that this follower is spent. The caller must hold a lock, as for a snapshot.
     pub fn changes(&self, project: &Project) -> Option<Vec<ChangedFile>> {
         let store = project.root.join(&project.config.store);
-        if self.surroundings != Surroundings::of(project) || !self.watches.has_folder(&store) {
+        if self.surroundings != OutsideInputs::of(project) || !self.watches.has_folder(&store) {
             return None;
         }
         let touched: BTreeSet<Touched> = self.watches.take_touched()?;
