@@ -127,6 +127,7 @@ impl Corpus {
         self.today
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "nothing asks that")]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
