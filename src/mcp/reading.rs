@@ -11,7 +11,7 @@ use strata_ops::ledger::attempt::{is_open, note_hits};
 use strata_ops::querying::list::Filter;
 use strata_ops::querying::{brief, search, show};
 use strata_ops::reviewing::{queue, triage};
-use strata_ops::store::code::Audience;
+use strata_ops::store::Audience;
 
 use super::bound::limit_for;
 use super::citation::cited;

@@ -21,6 +21,7 @@ mod cache;
 #[cfg(unix)]
 mod channels;
 mod consolidating;
+mod detectors;
 mod disclosure;
 mod eips;
 mod embedding;

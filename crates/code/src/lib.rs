@@ -1,8 +1,14 @@
 //! What became of the code that documents and entries speak of.
+//!
+//! A `codebase` is one version of a project's files, and `history` says how it came to be. On those
+//! two stand `anchor`, for code that an entry has pinned, and `engine`, for what any Markdown names.
 
 pub mod anchor;
-pub mod audit;
+pub mod codebase;
+pub mod detectors;
+pub mod engine;
 pub mod git;
+pub mod history;
 pub mod languages;
 pub mod mentions;
 pub mod workdir;

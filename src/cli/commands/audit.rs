@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use strata_code::audit::Kind;
+use strata_code::detectors::{Became, DETECTORS};
 use strata_core::error::Result;
 use strata_core::model::prose::{count, excerpt};
 use strata_ops::audit::{Audit, Audited, Finding, audit};
@@ -67,12 +67,12 @@ impl Args {
 
 /// What happened to the thing, as in "was removed" or "is now".
 fn verb(finding: &Finding) -> &'static str {
-    match (finding.kind, &finding.now) {
-        (Kind::CitesDead, Some(_)) => "was superseded by",
-        (Kind::CitesDead, None) => "was superseded",
-        (_, Some(_)) => "is now",
-        (_, None) if finding.guess.is_some() => "is gone; at a guess it is now",
-        (_, None) => "was removed",
+    match finding.outcome {
+        Became::Superseded { by: Some(_) } => "was superseded by",
+        Became::Superseded { by: None } => "was superseded",
+        Became::Renamed { .. } => "is now",
+        Became::PerhapsRenamed(_) => "is gone; at a guess it is now",
+        Became::Gone => "was removed",
     }
 }
 
@@ -139,9 +139,9 @@ fn render_summary(page: &mut Printout, audited: &Audited) {
 }
 
 fn rules() -> Vec<RuleDoc> {
-    Kind::ALL
+    DETECTORS
         .iter()
-        .map(|kind| RuleDoc { name: kind.name(), doc: kind.doc(), level: "error" })
+        .map(|detector| RuleDoc { name: detector.kind(), doc: detector.summary(), level: "error" })
         .collect()
 }
 
@@ -152,7 +152,7 @@ fn annotation(finding: &Finding) -> Annotation {
         false => "update the text, or waive it with `<!-- strata-ignore -->` on this line",
     };
     Annotation {
-        rule: finding.kind.name(),
+        rule: finding.kind,
         level: "error",
         path: finding.path.clone(),
         line: finding.line,

@@ -113,6 +113,7 @@ fn render_code(page: &mut Printout, code: &CodeToday) {
     match code.state {
         CodeState::Unchanged => page.put(PLAIN, "is unchanged"),
         CodeState::Unpinned => page.put(DOUBT, "is not watched until `strata sweep --pin`"),
+        CodeState::Unchecked => page.put(DOUBT, "cannot be checked here"),
         CodeState::Changed(change) => page.put(DOUBT, change.phrase()),
     };
     if let Some(now) = code.now_at.as_ref().filter(|now| **now != code.anchor) {

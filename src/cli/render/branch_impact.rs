@@ -1,9 +1,9 @@
 //! `strata impact --since`, for a terminal and for a pull request
 
 use strata_core::error::Result;
+use strata_core::model::CodeChange;
 use strata_core::model::prose::{count, excerpt, some_of};
 use strata_core::sweep::{Cause, CauseKind};
-use strata_ops::common::anchors::CodeChange;
 use strata_ops::reviewing::branch_impact::{Change, Since, since};
 
 use super::terminal::{BOLD, DIM, GOOD, PLAIN, Printout};
@@ -23,11 +23,14 @@ pub fn run(session: &Session, rev: &str, check: bool) -> Result<Outcome> {
     }
     // An entry whose edge or anchor has no pin is listed, but has no flag that a judgment could clear.
     let stands = found.affected.iter().any(|entry| entry.claim.needs_review);
-    Ok(Outcome::found_if(check && stands))
+    Ok(Outcome::found_if(check && (stands || !found.unchecked.is_empty())))
 }
 
 fn headline(found: &Since) -> String {
     match found.affected.len() {
+        0 if !found.unchecked.is_empty() => {
+            format!("The changes since {} cannot all be checked here", found.since)
+        }
         0 => format!("The changes since {} put nothing up for review", found.since),
         entries => format!(
             "The changes since {} put {} up for review",
@@ -60,14 +63,29 @@ fn remarks(found: &Since) -> Vec<String> {
     };
     let judged = (!found.judged.is_empty())
         .then(|| format!("Already judged to hold: {}.", some_of(&found.judged, 10)));
-    [more(found.changes.len(), "more change"), more(found.affected.len(), "more entry"), judged]
-        .into_iter()
-        .flatten()
-        .collect()
+    let unchecked = (!found.unchecked.is_empty()).then(|| {
+        format!(
+            "This clone cannot read what has changed under {}. Check out its submodules, and fetch what it lacks.",
+            some_of(&found.unchecked, 10)
+        )
+    });
+    [
+        more(found.changes.len(), "more change"),
+        more(found.affected.len(), "more entry"),
+        judged,
+        unchecked,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn render(page: &mut Printout, found: &Since) {
-    page.put(if found.affected.is_empty() { GOOD } else { BOLD }, headline(found)).line(".");
+    page.put(
+        if found.affected.is_empty() && found.unchecked.is_empty() { GOOD } else { BOLD },
+        headline(found),
+    )
+    .line(".");
     for change in found.changes.iter().take(MAX_SHOWN) {
         page.put(PLAIN, "  ").put(BOLD, &change.of).line(format!(" {}", sentence(change)));
     }

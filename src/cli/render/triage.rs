@@ -6,7 +6,7 @@ use strata_core::model::CommandLine;
 use strata_core::model::prose::{count, excerpt};
 use strata_ops::reviewing::queue::{Item, Queue};
 use strata_ops::reviewing::triage::{Diff, Triage, triage};
-use strata_ops::store::code::Audience;
+use strata_ops::store::Audience;
 use strata_ops::{Context, View};
 
 use super::terminal::{self, BAD, DIM, GOOD, PLAIN, Printout};

@@ -2,20 +2,26 @@
 //!
 //! There are three ways to pin. `region` takes a whole file or some of its lines, in any language.
 //! `outline` takes a part that has a name. `area` takes many files, or the lines in them that match
-//! a pattern. `search` looks for many pins in one file at once.
+//! a pattern. `search` looks for many pins in one file at once. `prints` pins a codebase's code,
+//! `fates` finds it again, and `moves` asks the history about code that has left its file.
 
 mod area;
+mod fates;
+mod moves;
 mod one_file;
 mod outline;
+mod prints;
 mod region;
 mod search;
 mod sieve;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod unchanged_files;
 
 pub use area::Area;
 pub use one_file::{Excerpt, prints_in};
 pub use outline::{Format, Outline};
 pub use region::{Sighting, Source};
-pub use search::{Fate, Pinned, Search, fates_in_own_file};
+pub use search::{Pinned, Search, fates_in_own_file};
+pub use unchanged_files::UnchangedFiles;

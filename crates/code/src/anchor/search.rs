@@ -3,8 +3,7 @@
 use std::cell::LazyCell;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
-use strata_core::model::{Anchor, CodePin, CodePrint, Lines, Part};
+use strata_core::model::{Anchor, CodePin, CodePrint, Fate, Lines, Part};
 
 use super::outline::last_name;
 use super::region::DISTINCTIVE;
@@ -25,48 +24,27 @@ impl Pinned {
     }
 }
 
-/// What has become of pinned code, with the anchor that names it now.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Fate {
-    Same(Anchor),
-    Changed(Anchor),
-    Lost,
+fn fate_of_region(sighting: Sighting, path: &str) -> Fate {
+    let at = |lines: Option<Lines>| Anchor {
+        path: path.into(),
+        part: lines.map_or(Part::Whole, Part::Lines),
+    };
+    match sighting {
+        Sighting::Same(lines) => Fate::Same(at(lines)),
+        Sighting::Changed(lines) => Fate::Changed(at(lines)),
+        Sighting::Lost => Fate::Lost,
+    }
 }
 
-impl Fate {
-    pub fn place(&self) -> Option<&Anchor> {
-        match self {
-            Self::Same(anchor) | Self::Changed(anchor) => Some(anchor),
-            Self::Lost => None,
-        }
-    }
-
-    pub fn is_same(&self) -> bool {
-        matches!(self, Self::Same(_))
-    }
-
-    fn of_region(sighting: Sighting, path: &str) -> Self {
-        let at = |lines: Option<Lines>| Anchor {
-            path: path.into(),
-            part: lines.map_or(Part::Whole, Part::Lines),
-        };
-        match sighting {
-            Sighting::Same(lines) => Self::Same(at(lines)),
-            Sighting::Changed(lines) => Self::Changed(at(lines)),
-            Sighting::Lost => Self::Lost,
-        }
-    }
-
-    fn of_symbol(outline: &Outline, name: &str, print: &CodePrint, path: &str) -> Self {
-        let symbols = outline.find(name);
-        let place = Anchor { path: path.into(), part: Part::Symbol(name.into()) };
-        if symbols.is_empty() {
-            Self::Lost
-        } else if symbols.iter().any(|symbol| symbol.code == print.code) {
-            Self::Same(place)
-        } else {
-            Self::Changed(place)
-        }
+fn fate_of_symbol(outline: &Outline, name: &str, print: &CodePrint, path: &str) -> Fate {
+    let symbols = outline.find(name);
+    let place = Anchor { path: path.into(), part: Part::Symbol(name.into()) };
+    if symbols.is_empty() {
+        Fate::Lost
+    } else if symbols.iter().any(|symbol| symbol.code == print.code) {
+        Fate::Same(place)
+    } else {
+        Fate::Changed(place)
     }
 }
 
@@ -76,10 +54,10 @@ pub fn fates_in_own_file(pins: &[&Pinned], path: &str, bytes: &[u8]) -> Vec<Fate
     let outline = LazyCell::new(|| Format::of(path).map(|format| Outline::new(format, bytes)));
     let fate = |pin: &&Pinned| match &pin.anchor.part {
         Part::Symbol(name) => match &*outline {
-            Some(outline) => Fate::of_symbol(outline, name, &pin.print, path),
+            Some(outline) => fate_of_symbol(outline, name, &pin.print, path),
             None => Fate::Lost,
         },
-        _ => Fate::of_region(source.find(&pin.print, pin.anchor.lines()), path),
+        _ => fate_of_region(source.find(&pin.print, pin.anchor.lines()), path),
     };
     pins.iter().map(fate).collect()
 }
@@ -138,7 +116,7 @@ impl<'p> Search<'p> {
             for nth in self.regions.sift(&source).present.into_iter().filter(|nth| is_wanted(*nth))
             {
                 let Pinned { anchor, print } = self.pins[nth];
-                fates.push((nth, Fate::of_region(source.find(print, anchor.lines()), path)));
+                fates.push((nth, fate_of_region(source.find(print, anchor.lines()), path)));
             }
         }
         let unchanged = |(nth, fate)| match fate {
@@ -156,7 +134,7 @@ impl<'p> Search<'p> {
             let sifted = self.regions.sift(&source);
             for &nth in sifted.present.union(&sifted.surrounded) {
                 let Pinned { anchor, print } = self.pins[nth];
-                fates.push((nth, Fate::of_region(source.recognise(print, anchor.lines()), path)));
+                fates.push((nth, fate_of_region(source.recognise(print, anchor.lines()), path)));
             }
         }
         fates.retain(|(_, fate)| *fate != Fate::Lost);
@@ -179,7 +157,7 @@ impl<'p> Search<'p> {
         for &nth in outline.last_names().filter_map(|name| sought.get(name)).flatten() {
             let pin = self.pins[nth];
             let Part::Symbol(name) = &pin.anchor.part else { continue };
-            let fate = Fate::of_symbol(&outline, name, &pin.print, path);
+            let fate = fate_of_symbol(&outline, name, &pin.print, path);
             if is_accepted(pin, &fate, &outline) {
                 fates.push((nth, fate));
             }

@@ -6,7 +6,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -18,42 +18,54 @@ use crate::workdir::Workdir;
 use crate::workdir::canonical;
 use crate::workdir::{read_at_most, read_with_stat};
 
-const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1";
+/// Why a file that exists was not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unread {
+    TooLarge,
+    /// This clone has not fetched it, or it may not be opened.
+    OutOfReach,
+}
 
-pub struct Checkout(Mutex<State>);
-
-struct State {
-    repo: Repo,
-    project: Workdir,
+pub struct Checkout {
+    pub repo: Repo,
+    workdir: Workdir,
     /// For each folder, the files to which its `.gitattributes` may give another form.
-    converted: HashMap<PathBuf, Gitignore>,
-    index: Option<Version>,
+    converted: Mutex<HashMap<PathBuf, Gitignore>>,
+    index: OnceLock<Version>,
+    /// A Git folder that is not the working tree's own `.git` may have been committed by someone
+    /// else, and its config with it.
+    is_own_config: bool,
 }
 
 impl Checkout {
-    pub fn new(repo: Repo, project: &Workdir) -> Self {
-        let (project, converted) = (project.clone(), HashMap::default());
-        Self(Mutex::new(State { repo, project, converted, index: None }))
+    pub fn new(repo: Repo, workdir: &Workdir) -> Self {
+        let own_git_dir = workdir.repository.as_ref().and_then(|(_, dir)| canonical(dir).ok());
+        let is_own_config = own_git_dir.is_some() && own_git_dir == canonical(&repo.git_dir()).ok();
+        let (workdir, converted) = (workdir.clone(), Mutex::default());
+        Self { repo, workdir, converted, index: OnceLock::new(), is_own_config }
     }
 
-    /// `None` where the file is larger than 4 MiB, or its content is not in this clone.
-    pub fn bytes(&self, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let stored = state.repo.blob(blob, MAX_ENTRY_BYTES).ok()??;
-        let bytes = if stored.starts_with(LFS_POINTER.as_bytes()) {
-            state.lfs_object(&stored).or_else(|| state.working_copy(path, blob))?
-        } else if state.may_be_converted(path) {
-            state.working_copy(path, blob).or_else(|| state.converted_by_git(path, blob))?
+    /// Empty where it cannot be read.
+    pub fn index(&self) -> &Version {
+        self.index.get_or_init(|| self.repo.index().unwrap_or(Version::Empty))
+    }
+
+    pub fn bytes(&self, path: &str, blob: ObjectId) -> Result<Vec<u8>, Unread> {
+        let stored = self.repo.blob(blob, MAX_ENTRY_BYTES).or(Err(Unread::OutOfReach))?;
+        let stored = stored.ok_or(Unread::TooLarge)?;
+        let bytes = if is_lfs_pointer(&stored) {
+            let checked_out = || self.working_copy(path, blob).filter(|it| !is_lfs_pointer(it));
+            self.lfs_object(&stored).or_else(checked_out)
+        } else if self.is_own_config && self.may_be_converted(path) {
+            self.working_copy(path, blob).or_else(|| self.converted_by_git(path, blob))
         } else {
-            stored
+            Some(stored)
         };
-        (bytes.len() <= MAX_ENTRY_BYTES).then_some(bytes)
+        bytes.ok_or(Unread::OutOfReach)
     }
-}
 
-impl State {
     /// Read from the clone's own store of them, so nothing is run and nothing is downloaded.
-    fn lfs_object(&self, pointer: &[u8]) -> Option<Vec<u8>> {
+    pub fn lfs_object(&self, pointer: &[u8]) -> Option<Vec<u8>> {
         let mut lines = str::from_utf8(pointer).ok()?.lines();
         let hash = lines.find_map(|line| line.strip_prefix("oid sha256:"))?;
         if hash.len() != 64 || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
@@ -66,24 +78,18 @@ impl State {
     }
 
     /// The file on disk, where the index vouches that it is a checkout of this very blob.
-    fn working_copy(&mut self, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
-        let index = self.index.get_or_insert_with(|| self.repo.index().unwrap_or(Version::Empty));
-        let file = self.project.locate(path).ok().filter(|file| file.is_file())?;
+    fn working_copy(&self, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
+        let file = self.workdir.locate(path).ok().filter(|file| file.is_file())?;
         let (bytes, on_disk) = read_with_stat(&file, MAX_ENTRY_BYTES, 0).ok()?;
-        (self.repo.checked_out(index)(path, on_disk) == Some(blob)).then_some(bytes)
+        (self.repo.checked_out(self.index())(path, on_disk) == Some(blob)).then_some(bytes)
     }
 
     /// A quick guess that spares a process for nearly every file. Git itself has the last word.
-    fn may_be_converted(&mut self, path: &str) -> bool {
-        // A Git folder that is not the working tree's own `.git` may have been committed by someone
-        // else, and its config with it.
-        let own_git_dir = self.project.repository.as_ref().and_then(|(_, dir)| canonical(dir).ok());
-        if own_git_dir.is_none() || own_git_dir != canonical(&self.repo.git_dir()).ok() {
-            return false;
-        }
-        let (file, top) = (self.project.root.join(path), self.repo.top());
+    fn may_be_converted(&self, path: &str) -> bool {
+        let (file, top) = (self.workdir.root.join(path), self.repo.top());
+        let mut by_folder = self.converted.lock().unwrap_or_else(PoisonError::into_inner);
         for folder in file.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {
-            let converted = self.converted.entry(folder.into()).or_insert_with(|| {
+            let converted = by_folder.entry(folder.into()).or_insert_with(|| {
                 let mut lists = vec![folder.join(".gitattributes")];
                 if folder == top {
                     lists.push(self.repo.common_dir().join("info/attributes"));
@@ -104,6 +110,10 @@ impl State {
         let output = git.env("GIT_LFS_SKIP_SMUDGE", "1").stdin(Stdio::null()).output().ok()?;
         output.status.success().then_some(output.stdout)
     }
+}
+
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs.github.com/spec/v1")
 }
 
 /// Matches the files to which some lists of attributes give a filter, an encoding or an `$Id$`.

@@ -52,13 +52,14 @@ impl Repo {
         if self.is_reftable() {
             return self.ask_git_for("HEAD");
         }
-        let head = self.git.head().and_then(gix::Head::try_into_peeled_id);
+        let head = self.git().head().and_then(gix::Head::try_into_peeled_id);
         Ok(head.map_err(|error| unreadable("HEAD", error))?.map(gix::Id::detach))
     }
 
     fn try_resolve(&self, rev: &str) -> Result<Option<ObjectId>> {
-        let by_gix =
-            || Some(self.git.rev_parse_single(rev).ok()?.object().ok()?.peel_to_commit().ok()?.id);
+        let by_gix = || {
+            Some(self.git().rev_parse_single(rev).ok()?.object().ok()?.peel_to_commit().ok()?.id)
+        };
         // Git knows more spellings than gix, such as `main@{yesterday}`.
         match (!self.is_reftable()).then(by_gix).flatten() {
             Some(id) => Ok(Some(id)),
@@ -69,7 +70,7 @@ impl Repo {
     /// Whether the references are in the reftable format. gix can read the objects of such a
     /// repository, but not its references.
     fn is_reftable(&self) -> bool {
-        self.git.common_dir().join("reftable").is_dir()
+        self.git().common_dir().join("reftable").is_dir()
     }
 
     fn ask_git_for(&self, rev: &str) -> Result<Option<ObjectId>> {
@@ -85,7 +86,7 @@ impl Repo {
     /// Where the history of `tip` left that of `rev`.
     pub fn fork_point(&self, rev: &str, tip: Option<ObjectId>) -> Result<ObjectId> {
         let other = self.resolve(rev)?;
-        match tip.and_then(|tip| self.git.merge_base(other, tip).ok()?) {
+        match tip.and_then(|tip| self.git().merge_base(other, tip).ok()?) {
             Some(base) => Ok(base.detach()),
             None if self.is_shallow() => {
                 Err(Error::new(format!("this shallow clone ends before the branch meets `{rev}`"))
@@ -105,7 +106,7 @@ impl Repo {
         let merged = merge_heads.lines().filter_map(|hash| hash.parse().ok()).chain(announced);
         let mut parents: Vec<ObjectId> = self.head()?.into_iter().collect();
         for id in merged {
-            if !parents.contains(&id) && self.git.has_object(id) {
+            if !parents.contains(&id) && self.git().has_object(id) {
                 parents.push(id);
             }
         }
@@ -116,11 +117,23 @@ impl Repo {
     /// commits.
     pub fn parents(&self, id: ObjectId) -> Result<Vec<ObjectId>> {
         let commit = self.find_commit(id)?;
-        Ok(commit.parent_ids().map(gix::Id::detach).filter(|id| self.git.has_object(id)).collect())
+        Ok(commit
+            .parent_ids()
+            .map(gix::Id::detach)
+            .filter(|id| self.git().has_object(id))
+            .collect())
     }
 
     pub fn is_rebasing(&self) -> bool {
         ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir().join(folder).exists())
+    }
+
+    /// Whether a rebase is going from one commit to the next, and has not stopped for the user.
+    pub fn is_picking(&self) -> bool {
+        let state = self.git_dir().join("rebase-merge");
+        let done = std::fs::read_to_string(state.join("done")).unwrap_or_default();
+        done.lines().next_back().is_some_and(|step| step.starts_with("pick "))
+            && !state.join("stopped-sha").exists()
     }
 
     /// Whether `git am` has more patches to come after the present one.
@@ -130,7 +143,7 @@ impl Repo {
     }
 
     pub(super) fn find_commit(&self, id: ObjectId) -> Result<gix::Commit<'_>> {
-        self.git.find_commit(id).map_err(|error| unreadable(format_args!("commit {id}"), error))
+        self.git().find_commit(id).map_err(|error| unreadable(format_args!("commit {id}"), error))
     }
 
     pub fn describe(&self, id: ObjectId) -> Result<Commit> {

@@ -5,23 +5,20 @@
 mod amending;
 mod checkout;
 mod commit;
-mod history;
-mod log;
 pub mod program;
-mod renames;
 mod tree_diff;
 mod version;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
 
-pub use checkout::Checkout;
+pub use checkout::{Checkout, Unread, is_lfs_pointer};
 pub use commit::Commit;
 pub use gix::ObjectId;
-pub use history::{Revision, Trail};
-pub use log::{Edit, Log};
-pub use renames::{Candidates, Content};
 use strata_core::error::{Error, Result};
+use thread_local::ThreadLocal;
 pub use tree_diff::leads_to_any;
 pub use version::{Change, Version};
 
@@ -30,7 +27,9 @@ use crate::workdir::real_folder;
 
 #[derive(Clone)]
 pub struct Repo {
-    git: gix::Repository,
+    shared: Arc<gix::ThreadSafeRepository>,
+    /// Each thread has its own caches of objects.
+    handles: Arc<ThreadLocal<gix::Repository>>,
     /// The top of the working tree, or the repository itself if it is bare.
     top: PathBuf,
     /// From there to the project: empty, or ending in `/`.
@@ -74,10 +73,18 @@ impl Repo {
         }
     }
 
-    fn around(project: &Path, mut git: gix::Repository) -> Option<Self> {
-        git.object_cache_size_if_unset(16 << 20);
+    fn around(project: &Path, git: gix::Repository) -> Option<Self> {
         let top = canonical(git.workdir().unwrap_or(git.git_dir())).ok()?;
-        Some(Self { git, prefix: prefix(&top, project)?, top, is_named: false })
+        let (shared, handles) = (Arc::new(git.into_sync()), Arc::default());
+        Some(Self { shared, handles, prefix: prefix(&top, project)?, top, is_named: false })
+    }
+
+    fn git(&self) -> &gix::Repository {
+        self.handles.get_or(|| {
+            let mut git = self.shared.to_thread_local();
+            git.object_cache_size_if_unset(16 << 20);
+            git
+        })
     }
 
     pub fn top(&self) -> &Path {
@@ -90,68 +97,73 @@ impl Repo {
 
     /// This worktree's own, which for a linked one is not `.git`.
     fn git_dir(&self) -> PathBuf {
-        std::path::absolute(self.git.git_dir()).unwrap_or_else(|_| self.git.git_dir().into())
+        std::path::absolute(self.git().git_dir()).unwrap_or_else(|_| self.git().git_dir().into())
     }
 
     /// The Git folder that all worktrees of the repository share.
     pub fn common_dir(&self) -> PathBuf {
-        canonical(self.git.common_dir()).unwrap_or_else(|_| self.git_dir())
+        canonical(self.git().common_dir()).unwrap_or_else(|_| self.git_dir())
     }
 
     pub fn is_bare(&self) -> bool {
-        self.git.workdir().is_none()
+        self.git().workdir().is_none()
     }
 
     pub fn is_shallow(&self) -> bool {
-        self.git.is_shallow().unwrap_or(false)
+        self.git().is_shallow().unwrap_or(false)
+    }
+
+    /// The commits at which a shallow clone is cut off. Once it is deepened, it has another history
+    /// under the same commits.
+    pub fn shallow_ends(&self) -> String {
+        std::fs::read_to_string(self.git().common_dir().join("shallow")).unwrap_or_default()
     }
 
     pub fn setting(&self, key: &str) -> Option<String> {
-        self.git.config_snapshot().string(key).map(|value| value.to_string())
+        self.git().config_snapshot().string(key).map(|value| value.to_string())
     }
 
-    /// Runs `git` itself, for what gix cannot read and what only Git should write.
-    pub fn run(&self, args: &[&str]) -> Result<String> {
+    /// `git` itself, at the top of this repository.
+    pub fn program(&self) -> Command {
         let mut git = program::git(&self.top);
         // Git checks `safe.directory` only for a repository that it has found by itself.
         if self.is_named {
             git.env("GIT_DIR", self.git_dir());
         }
-        program::output(git, args, b"")
+        git
+    }
+
+    /// Runs `git`, for what gix cannot read and what only Git should write.
+    pub fn run(&self, args: &[&str]) -> Result<String> {
+        program::output(self.program(), args, b"")
+    }
+
+    /// For each of `paths`, the values of some of Git's attributes: "set", "unset", "unspecified" or text.
+    pub fn attributes(&self, names: &[&str], paths: &[&str]) -> Result<Vec<Vec<String>>> {
+        let arguments = [&["check-attr", "--stdin", "-z"], names].concat();
+        let input: String = paths.iter().map(|path| format!("{path}\0")).collect();
+        let mut git = self.program();
+        // Into a pipe, Git would otherwise write once for each answer.
+        git.env("GIT_FLUSH", "0");
+        let output = program::output(git, &arguments, input.as_bytes())?;
+        // Each answer is a path, a name and a value.
+        let values: Vec<_> = output.split('\0').skip(2).step_by(3).map(String::from).collect();
+        Ok(values.chunks(names.len()).map(<[String]>::to_vec).collect())
     }
 
     /// A blob's bytes, or `None` if there are more than `limit`.
     pub fn blob(&self, id: ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
-        read_blob(&self.git, id, limit)
-    }
-
-    /// Reads many blobs on all cores. `each` is given an item and what `blob` would give.
-    pub fn map_blobs<I: Sync, T: Send>(
-        &self,
-        items: &[(I, ObjectId)],
-        limit: usize,
-        each: impl Fn(&I, Option<Vec<u8>>) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        use rayon::prelude::*;
-        let shared = self.git.clone().into_sync();
-        let read = |git: &mut gix::Repository, (item, id): &(I, ObjectId)| {
-            Ok(each(item, read_blob(git, *id, limit)?))
-        };
-        items.par_iter().with_min_len(64).map_init(|| shared.to_thread_local(), read).collect()
+        let failed = |error| unreadable(format_args!("the file {id}"), error);
+        if self.git().find_header(id).map_err(failed)?.size() > limit as u64 {
+            return Ok(None);
+        }
+        Ok(Some(self.git().find_blob(id).map_err(failed)?.take_data()))
     }
 }
 
 pub(super) fn prefix(top: &Path, project: &Path) -> Option<String> {
     let folders = project.strip_prefix(top).ok()?.iter();
     Some(folders.map(|name| format!("{}/", name.to_string_lossy())).collect())
-}
-
-fn read_blob(git: &gix::Repository, id: ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
-    let failed = |error| unreadable(format_args!("the file {id}"), error);
-    if git.find_header(id).map_err(failed)?.size() > limit as u64 {
-        return Ok(None);
-    }
-    Ok(Some(git.find_blob(id).map_err(failed)?.take_data()))
 }
 
 fn unreadable(what: impl Display, cause: gix::Error) -> Error {

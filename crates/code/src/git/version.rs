@@ -9,10 +9,10 @@ use gix::index::entry::{Flags, Mode, stat};
 use gix::index::extension::Tree as CachedTree;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
+use strata_core::text::paths::{folder_of, join};
 
 use super::tree_diff::differing_entries;
 use super::{ObjectId, Repo, unreadable};
-use crate::audit::paths::{folder_of, join};
 use crate::workdir::Stat;
 
 #[derive(Clone)]
@@ -37,6 +37,8 @@ enum Node<'a> {
     /// A symbolic link, whose blob is its target.
     Link(ObjectId),
     Tree(ObjectId),
+    /// The commit of another repository.
+    Submodule(ObjectId),
     /// A folder of the index that has no tree yet: its entries, and the length of its path.
     Staged(&'a gix::index::State, &'a [gix::index::Entry], usize, Option<&'a CachedTree>),
 }
@@ -61,7 +63,7 @@ impl Repo {
 
     /// What is about to be committed. Inside a hook that is the index which `GIT_INDEX_FILE` names.
     pub fn index(&self) -> Result<Version> {
-        let (path, hash) = (self.git.index_path(), self.git.object_hash());
+        let (path, hash) = (self.git().index_path(), self.git().object_hash());
         // Git itself verifies the checksum only in `git fsck`.
         let skips_checksum = true;
         let index = gix::index::File::at_or_default(path, hash, skips_checksum, Default::default());
@@ -124,6 +126,18 @@ impl Repo {
 
     pub fn file(&self, version: &Version, path: &str) -> Result<Option<ObjectId>> {
         Ok(self.descend(version, path)?.and_then(Node::file))
+    }
+
+    pub fn has_path(&self, version: &Version, path: &str) -> bool {
+        matches!(self.descend(version, path), Ok(Some(Node::File(_) | Node::Tree(_))))
+    }
+
+    /// The commit of the submodule that a path is in, if it is in one.
+    pub fn submodule_at(&self, version: &Version, path: &str) -> Option<ObjectId> {
+        match self.descend(version, path) {
+            Ok(Some(Node::Submodule(commit))) => Some(commit),
+            _ => None,
+        }
     }
 
     pub fn names_in(&self, version: &Version, folder: &str) -> Result<Vec<String>> {
@@ -229,7 +243,7 @@ impl Repo {
             _ if Node::are_same(old, new) => {}
             (Some(Node::Tree(old)), Some(Node::Tree(new))) => {
                 let (old, new) = (self.tree(old)?, self.tree(new)?);
-                let hash_length = self.git.object_hash().len_in_bytes();
+                let hash_length = self.git().object_hash().len_in_bytes();
                 for (side, entry) in differing_entries([&old.data, &new.data], hash_length) {
                     if entry.is_folder() {
                         add(side, entry.name, Node::Tree(entry.id()));
@@ -248,12 +262,15 @@ impl Repo {
     }
 
     fn tree(&self, id: ObjectId) -> Result<gix::Tree<'_>> {
-        self.git.find_tree(id).map_err(|error| unreadable(format_args!("the folder {id}"), error))
+        self.git().find_tree(id).map_err(|error| unreadable(format_args!("the folder {id}"), error))
     }
 
     fn descend<'a>(&self, version: &'a Version, path: &str) -> Result<Option<Node<'a>>> {
         let mut node = version.root();
         for step in self.prefix.split('/').chain(path.split('/')).filter(|step| !step.is_empty()) {
+            if matches!(node, Some(Node::Submodule(_))) {
+                break;
+            }
             self.children(node.take(), |name, child| {
                 if name == step.as_bytes() {
                     node = Some(child);
@@ -269,11 +286,11 @@ impl Repo {
         mut found: impl FnMut(&[u8], Node<'a>),
     ) -> Result<()> {
         match folder {
-            None | Some(Node::File(_) | Node::Link(_)) => {}
+            None | Some(Node::File(_) | Node::Link(_) | Node::Submodule(_)) => {}
             Some(Node::Tree(id)) => {
                 let failed = |error| unreadable(format_args!("the folder {id}"), error);
                 for entry in
-                    self.git.find_tree(id).map_err(failed)?.decode().map_err(failed)?.entries
+                    self.git().find_tree(id).map_err(failed)?.decode().map_err(failed)?.entries
                 {
                     if entry.mode.is_tree() {
                         found(entry.filename, Node::Tree(entry.oid.into()));
@@ -281,6 +298,8 @@ impl Repo {
                         found(entry.filename, Node::File(entry.oid.into()));
                     } else if entry.mode.is_link() {
                         found(entry.filename, Node::Link(entry.oid.into()));
+                    } else {
+                        found(entry.filename, Node::Submodule(entry.oid.into()));
                     }
                 }
             }
@@ -294,6 +313,8 @@ impl Repo {
                             found(&path[depth..], Node::File(first.id));
                         } else if first.mode == Mode::SYMLINK {
                             found(&path[depth..], Node::Link(first.id));
+                        } else if first.mode == Mode::COMMIT {
+                            found(&path[depth..], Node::Submodule(first.id));
                         }
                         entries = &entries[1..];
                         continue;

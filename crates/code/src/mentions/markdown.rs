@@ -5,7 +5,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Mention, Name, Usage, names, shell, wording};
+use super::{Mention, Passage, Piece, in_code, shell, wording};
+use crate::detectors::DETECTORS;
+use crate::workdir::key_of;
 
 /// In a comment, this waives its own line or, on a line by itself, the block below.
 const WAIVER: &str = "strata-ignore";
@@ -15,7 +17,11 @@ const BLANK: &str = "…";
 const SHELL_LANGUAGES: &[&str] =
     &["", "bash", "console", "fish", "powershell", "sh", "shell", "text", "txt", "zsh"];
 
-pub fn read(source: &str, is_wanted: &dyn Fn(&Name) -> bool) -> Vec<Mention> {
+/// What `source` presents as existing today, in the order of the text.
+///
+/// It leaves out what a sentence, a list's lead-in or a heading gives as removed, planned or made at
+/// run time, and what a `strata-ignore` comment waives. Frontmatter is skipped.
+pub fn asserted(source: &str) -> Vec<Mention> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
@@ -23,7 +29,7 @@ pub fn read(source: &str, is_wanted: &dyn Fn(&Name) -> bool) -> Vec<Mention> {
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
     let parser = Parser::new_ext(source, options);
-    let mut reader = Reader { source, is_wanted: Some(is_wanted), ..Reader::default() };
+    let mut reader = Reader { source, ..Reader::default() };
     for (_, definition) in parser.reference_definitions().iter() {
         reader.definitions.insert(definition.dest.to_string(), definition.span.clone());
     }
@@ -39,7 +45,6 @@ pub fn read(source: &str, is_wanted: &dyn Fn(&Name) -> bool) -> Vec<Mention> {
 #[derive(Default)]
 struct Reader<'a> {
     source: &'a str,
-    is_wanted: Option<&'a dyn Fn(&Name) -> bool>,
     /// Where the target of each reference link is written, as in `[label]: target`.
     definitions: HashMap<String, Range<usize>>,
     found: Vec<Mention>,
@@ -152,40 +157,24 @@ impl Reader<'_> {
     }
 
     fn note(&mut self, mentions: impl IntoIterator<Item = Mention>) {
-        if self.position < self.silent_until {
-            return;
-        }
-        for mention in mentions {
-            if self.is_wanted.is_none_or(|is_wanted| is_wanted(&mention.name)) {
-                self.pending.push((mention, self.prose.len()));
-            }
+        if self.position >= self.silent_until {
+            self.pending.extend(mentions.into_iter().map(|mention| (mention, self.prose.len())));
         }
     }
 
-    /// Outside code, only a word with both a slash and a file's extension is taken for a path.
     fn text(&mut self, span: Range<usize>) {
         if span.end <= self.silent_until {
             return;
         }
         let source = self.source;
-        let text = &source[span.clone()];
-        let mut mentions = names::records(text, span.start);
-        if text.contains('/') || text.contains('@') {
-            for (word, at) in names::words(text, span.start) {
-                if word.contains('/') || word.starts_with('@') {
-                    let is_file =
-                        |path: &Mention| names::has_file_extension(&source[path.span.clone()]);
-                    mentions.extend(names::path(word, at).filter(is_file));
-                }
-            }
-            mentions.sort_by_key(|mention| mention.span.start);
-        }
+        let mentions = Piece::Prose((&source[span.clone()], span.start)).mentions();
         let mut copied = span.start;
-        for mention in mentions {
-            if mention.span.start >= copied {
-                self.prose.push_str(&source[copied..mention.span.start]);
-                copied = mention.span.end;
-                self.note([mention]);
+        for in_one_place in mentions.chunk_by(|one, other| one.span == other.span) {
+            let Range { start, end } = in_one_place[0].span;
+            if start >= copied {
+                self.prose.push_str(&source[copied..start]);
+                copied = end;
+                self.note(in_one_place.iter().cloned());
                 self.prose.push_str(BLANK);
             }
         }
@@ -194,17 +183,7 @@ impl Reader<'_> {
 
     fn code_span(&mut self, span: Range<usize>) {
         let opened = self.source[span.clone()].trim_start_matches(['`', ' ']);
-        let (code, at) = (opened.trim_end_matches(['`', ' ']), span.end - opened.len());
-        if let Some(path) = names::path(code, at) {
-            let after_path = &self.source[path.span.end..at + code.len()];
-            let symbol = after_path.trim_start_matches([':', '#']);
-            self.note([path]);
-            self.note(names::symbols(symbol, at + code.len() - symbol.len()));
-        } else {
-            let symbols = names::symbols(code, at);
-            let is_command = symbols.is_empty() && code.contains(' ');
-            self.note(if is_command { shell::read_line(code, at) } else { symbols });
-        }
+        self.note(in_code(opened.trim_end_matches(['`', ' ']), span.end - opened.len()));
         self.prose.push_str(BLANK);
     }
 
@@ -212,7 +191,8 @@ impl Reader<'_> {
         let target = destination.split(['#', '?']).next().unwrap_or_default();
         let written_in = match link_type {
             LinkType::WikiLink { .. } => {
-                return self.note([Mention::new(Name::Note(target.to_owned()), span)]);
+                let whole = (&self.source[span.clone()], span.start);
+                return self.note(Piece::WikiLink(target, whole).mentions());
             }
             // The text of a link to a web page names what is there, which may be another project.
             _ if destination.contains("://") => return self.silence(span.end),
@@ -220,8 +200,7 @@ impl Reader<'_> {
             _ => self.definitions.get(destination).cloned().unwrap_or(span),
         };
         if let Some(offset) = self.source[written_in.clone()].rfind(target) {
-            let start = written_in.start + offset;
-            self.note(names::link(target, start..start + target.len()));
+            self.note(Piece::Link((target, written_in.start + offset)).mentions());
         }
     }
 
@@ -231,11 +210,7 @@ impl Reader<'_> {
         for line in source[span].split_inclusive('\n') {
             let comment = line.split_once('#').map(|(_, comment)| comment);
             if !comment.is_some_and(wording::is_past_or_planned) {
-                let mut mentions = shell::read_line(line, at);
-                if self.has_left_folder || shell::is_drawing(line) {
-                    mentions.iter_mut().for_each(|mention| mention.usage = Usage::Relative);
-                }
-                self.note(mentions);
+                self.note(shell::read_line(line, at, self.has_left_folder));
             }
             self.has_left_folder |= shell::changes_folder(line);
             at += line.len();
@@ -251,14 +226,11 @@ impl Reader<'_> {
             }
             let sentence = wording::sentence_around(&prose, at);
             let (before, after) = (&prose[sentence.start..at], &prose[at..sentence.end]);
-            let is_imagined = match &mention.name {
-                // A whole path that is given as an example is still a file to go and look at.
-                Name::Path(path) if !path.contains('/') && wording::is_example(before) => true,
-                Name::Path(_) => wording::is_made_later(before, after),
-                _ => false,
-            };
+            let is_imagined = DETECTORS[mention.detector].is_imagined(&mention, before, after);
             if !is_imagined && !wording::is_past_or_planned(&prose[sentence]) {
-                self.found.push(mention);
+                let passage = key_of(Passage::around(self.source, mention.span.clone()));
+                let text = self.source[mention.span.clone()].into();
+                self.found.push(Mention { text, passage, ..mention });
             }
         }
         let lead_in = prose.trim_end();

@@ -1,34 +1,77 @@
-//! The paths, symbols and commands that a piece of Markdown says exist.
+//! The places where a piece of Markdown says that something exists.
 //!
-//! This module judges by the text alone, so `origin/main` counts as a path. A caller must check that
-//! a name once stood for something in the repository before it reports that the name is gone.
+//! This module judges by the text alone, so `origin/main` counts as a path. The engine checks that a
+//! name once stood for something in the repository before it reports that the name is gone.
 
 mod markdown;
-mod names;
-mod shell;
+mod passage;
+pub mod shell;
 #[cfg(test)]
 mod tests;
-mod wording;
+pub mod wording;
 
 use std::ops::Range;
 
-pub use names::{extension, is_source_file};
-pub use wording::pattern;
+use serde::{Deserialize, Serialize};
+use strata_core::model::Text;
 
-/// One place where the text names something.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mention {
-    pub name: Name,
-    /// The bytes that name it, such as `make test`, `Gateway.charge` or `../setup.md`.
-    pub span: Range<usize>,
-    pub usage: Usage,
+pub use self::markdown::asserted;
+pub use self::passage::Passage;
+use crate::detectors::DETECTORS;
+use crate::workdir::key_of;
+
+/// Some text, and the byte of the document at which it starts.
+pub type Word<'a> = (&'a str, usize);
+
+/// What a detector is given to read.
+#[derive(Clone, Copy)]
+pub enum Piece<'a> {
+    Prose(Word<'a>),
+    /// What stands between backticks.
+    Code(Word<'a>),
+    /// A program and its arguments, from a block of shell or from between backticks.
+    Command(&'a [Word<'a>]),
+    /// The target of a link or an image, without its fragment.
+    Link(Word<'a>),
+    /// The target of a `[[wiki link]]`, and the whole link.
+    WikiLink(&'a str, Word<'a>),
 }
 
-/// What the text does with a name, which decides what may be written in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Piece<'_> {
+    /// What all the detectors find here, in the order of the text.
+    pub fn mentions(self) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        for (detector, reader) in DETECTORS.iter().enumerate() {
+            mentions.extend(reader.read(self).into_iter().map(|it| Mention { detector, ..it }));
+        }
+        mentions.sort_by_key(|mention| mention.span.start);
+        mentions
+    }
+}
+
+/// One place where the text names something.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    /// The place in `DETECTORS` of the one that read it.
+    pub detector: usize,
+    /// What it names, in the form that its detector chose.
+    pub name: Text,
+    /// The bytes that name it, and their text, such as `make test`, `Gateway.charge` or `../setup.md`.
+    pub span: Range<usize>,
+    pub text: Text,
+    pub usage: Usage,
+    /// A hash of its `Passage`.
+    pub passage: u64,
+}
+
+/// What the text does with a name, which decides what it means and what may be written in its place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Usage {
     /// It is named for a reader.
+    #[default]
     Named,
+    /// It is the target of a link.
+    Linked,
     /// It is the program of a command.
     Run,
     /// It is an argument of a command.
@@ -38,51 +81,22 @@ pub enum Usage {
 }
 
 impl Mention {
-    fn new(name: Name, span: Range<usize>) -> Self {
-        Self { name, span, usage: Usage::Named }
+    pub fn new(name: &str, span: Range<usize>) -> Self {
+        Self { name: name.into(), span, ..Self::default() }
+    }
+
+    /// Whether its document still has it, in the same place and between the same words.
+    pub fn is_still_in(&self, text: &str) -> bool {
+        key_of(Passage::around(text, self.span.clone())) == self.passage
+    }
+
+    pub fn kind(&self) -> &'static str {
+        DETECTORS[self.detector].kind()
     }
 }
 
-/// The names in a command, or in a code span that holds one name.
-pub fn in_code(code: &str) -> Vec<Mention> {
-    names::path(code, 0).map_or_else(|| shell::read_line(code, 0), |path| vec![path])
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Name {
-    /// A file or folder, with no line number, leading `./` or trailing slash. It may be meant from
-    /// the top of the repository, from the document's folder, or from a folder that goes unsaid.
-    Path(String),
-    /// The target of a Markdown link or image. It is relative to the document, unless it starts with `/`.
-    Link(String),
-    /// One identifier. `Gateway.charge` gives two mentions with the same span.
-    Symbol(String),
-    /// A script of `package.json`, a make target or a just recipe.
-    Command(Runner, String),
-    /// A decision record named by its number, as in "ADR-7".
-    Record(u32),
-    /// The target of a `[[wiki link]]`.
-    Note(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Runner {
-    /// npm, pnpm, Yarn or Bun.
-    Package,
-    Make,
-    Just,
-}
-
-/// What `markdown` presents as existing today, in the order of the text.
-///
-/// It leaves out what a sentence, a list's lead-in or a heading gives as removed, planned or made at
-/// run time, and what a `strata-ignore` comment waives. Frontmatter is skipped.
-pub fn asserted(markdown: &str) -> Vec<Mention> {
-    asserted_among(markdown, &|_| true)
-}
-
-/// `asserted`, for just the names that `is_wanted` picks. Reading a sentence costs far more than
-/// finding a name, so this is much faster when few are wanted.
-pub fn asserted_among(markdown: &str, is_wanted: &dyn Fn(&Name) -> bool) -> Vec<Mention> {
-    markdown::read(markdown, is_wanted)
+/// The names in a code span, which holds either one name or a command.
+pub fn in_code(code: &str, at: usize) -> Vec<Mention> {
+    let names = Piece::Code((code, at)).mentions();
+    if names.is_empty() && code.contains(' ') { shell::read_line(code, at, false) } else { names }
 }

@@ -9,8 +9,10 @@ fn texts(markdown: &str) -> Vec<&str> {
     texts
 }
 
-fn names(markdown: &str) -> Vec<Name> {
-    asserted(markdown).into_iter().map(|mention| mention.name).collect()
+fn names(markdown: &str) -> Vec<Text> {
+    let mut names: Vec<_> = asserted(markdown).into_iter().map(|mention| mention.name).collect();
+    names.dedup();
+    names
 }
 
 #[test]
@@ -18,24 +20,14 @@ fn paths_are_found_in_code_links_and_prose() {
     let text = "See `./src/pay.rs:12`, `docs/`, [the guide](../my%20guide.md#top) and lib/a.py.\n\
                 Read @RULES.md and [this][1], but not and/or, `https://x.io/a.rs`, `src/*.rs` or \
                 [`b.rs`](https://x.io).\n\n[1]: more.md\n";
-    let expected = [
-        Name::Path("src/pay.rs".into()),
-        Name::Path("docs".into()),
-        Name::Link("../my guide.md".into()),
-        Name::Path("lib/a.py".into()),
-        Name::Path("RULES.md".into()),
-        Name::Link("more.md".into()),
-    ];
+    let expected = ["src/pay.rs", "docs", "../my guide.md", "lib/a.py", "RULES.md", "more.md"];
     assert_eq!(names(text), expected);
 }
 
 #[test]
 fn a_symbol_must_look_like_code() {
     let text = "`Gateway.charge`, `retry(3, now)`, `MAX_TRIES` and `a.rs::load_all`; not `daemon` or `JSON`.";
-    let symbol = |name: &str| Name::Symbol(name.into());
-    let mut expected = ["Gateway", "charge", "retry", "MAX_TRIES"].map(symbol).to_vec();
-    expected.extend([Name::Path("a.rs".into()), symbol("load_all")]);
-    assert_eq!(names(text), expected);
+    assert_eq!(names(text), ["Gateway", "charge", "retry", "MAX_TRIES", "a.rs", "load_all"]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::Workdir;
 const CHECKSUM_BYTES: usize = 16;
 
 /// The facts about a file that Git also uses to tell that it has not changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stat {
     pub size: u64,
     inode: u64,
@@ -76,29 +76,33 @@ impl Stat {
     }
 }
 
-pub struct Cache<'p> {
-    project: &'p Workdir,
-    name: &'p str,
+pub struct Cache {
+    project: Workdir,
+    name: String,
     /// All else that decides what goes into it, such as the text of the settings.
-    settings: &'p str,
+    settings: String,
 }
 
 /// A cache file being written. Start it before reading what goes into it.
-pub struct CacheWriter<'p> {
-    cache: Cache<'p>,
+pub struct CacheWriter {
+    cache: Cache,
     file: NamedTempFile,
     started: Stat,
 }
 
-impl<'p> Cache<'p> {
+impl Cache {
     /// `None` where `STRATA_NO_CACHE` is set.
-    pub fn open(project: &'p Workdir, name: &'p str, settings: &'p str) -> Option<Self> {
+    pub fn open(project: &Workdir, name: &str, settings: &str) -> Option<Self> {
         let is_on = std::env::var_os("STRATA_NO_CACHE").is_none_or(|value| value.is_empty());
-        is_on.then_some(Self { project, name, settings })
+        is_on.then(|| Self {
+            project: project.clone(),
+            name: name.into(),
+            settings: settings.into(),
+        })
     }
 
     pub fn read(&self) -> Option<Vec<u8>> {
-        let path = self.project.state_dir().join(self.name);
+        let path = self.project.state_dir().join(&self.name);
         let mut bytes = path
             .symlink_metadata()
             .is_ok_and(|file| file.is_file())
@@ -109,7 +113,7 @@ impl<'p> Cache<'p> {
         is_whole.then_some(bytes)
     }
 
-    pub fn start_writing(self) -> Option<CacheWriter<'p>> {
+    pub fn start_writing(self) -> Option<CacheWriter> {
         let file = NamedTempFile::new_in(self.project.create_state_dir().ok()?).ok()?;
         Some(CacheWriter { started: Stat::of(&file.as_file().metadata().ok()?), file, cache: self })
     }
@@ -126,7 +130,7 @@ impl<'p> Cache<'p> {
     }
 }
 
-impl CacheWriter<'_> {
+impl CacheWriter {
     /// Whether a file is old enough to be cached. One that changed in the same clock tick in which
     /// it was read could change again and keep the same `stat`. The comparison uses the file
     /// system's own clock.
@@ -137,7 +141,7 @@ impl CacheWriter<'_> {
     pub fn finish(mut self, parts: &[&[u8]]) {
         let checksum = self.cache.checksum(parts);
         if parts.iter().chain([&&checksum[..]]).all(|part| self.file.write_all(part).is_ok()) {
-            let _ = self.file.persist(self.cache.project.state_dir().join(self.cache.name));
+            let _ = self.file.persist(self.cache.project.state_dir().join(&self.cache.name));
         }
     }
 }

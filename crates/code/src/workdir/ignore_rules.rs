@@ -3,8 +3,11 @@
 use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
+use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use strata_core::text::paths::{extension, folders_above};
 
 use super::Workdir;
 use super::paths::from_settings;
@@ -69,6 +72,25 @@ pub fn is_ignored(rules: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
 }
 
 impl Workdir {
+    /// Gives a test of whether the project's own `.gitignore` files match a path, which need not
+    /// exist. A user's rules are left out, so that all get one answer.
+    pub fn projects_ignore_test(&self) -> impl Fn(&str) -> bool {
+        let read_so_far = std::cell::RefCell::new(HashMap::default());
+        move |path| {
+            let mut by_folder = read_so_far.borrow_mut();
+            let may_be_folder = extension(path).is_none();
+            let verdict = |folder: &str| {
+                let rules = by_folder
+                    .entry(folder.to_owned())
+                    .or_insert_with(|| rules_in(&self.root.join(folder)));
+                let verdict =
+                    rules.matched_path_or_any_parents(self.root.join(path), may_be_folder);
+                (!verdict.is_none()).then(|| verdict.is_ignore())
+            };
+            folders_above(path).find_map(verdict).unwrap_or(false)
+        }
+    }
+
     /// Gives a test of whether Git's rules match a full path, or a folder that it is in. It opens the
     /// repository, to learn of rules that only Git's config names.
     pub fn ignore_test(&self) -> impl Fn(&Path) -> bool {
@@ -76,14 +98,21 @@ impl Workdir {
         let repo = Repo::find(&self.root).ok().flatten();
         let named = repo.and_then(|repo| repo.setting("core.excludesFile"));
         let configured = named.map(|file| read_rules(top, &from_settings(top, Path::new(&file))));
+        let read_so_far = Mutex::new(HashMap::default());
         move |path| {
-            let rules = rules_above(self, path);
+            let mut by_file = read_so_far.lock().unwrap_or_else(PoisonError::into_inner);
+            let files = rule_files_above(self, path);
+            for RuleFile { file, folder } in &files {
+                by_file.entry(file.clone()).or_insert_with(|| read_rules(folder, file));
+            }
+            let rules: Vec<&Gitignore> = files.iter().map(|it| &by_file[&it.file]).collect();
             let mut parts =
                 path.ancestors().take_while(|part| part.starts_with(top) && *part != top);
             parts.any(|part| {
                 let is_above =
                     |rules: &&Gitignore| part != rules.path() && part.starts_with(rules.path());
-                let above: Vec<_> = configured.iter().chain(&rules).filter(is_above).collect();
+                let above: Vec<_> =
+                    configured.iter().chain(rules.iter().copied()).filter(is_above).collect();
                 is_ignored(&above, part, part != path || path.is_dir())
             })
         }

@@ -40,6 +40,13 @@ impl Workdir {
         self.repository.as_ref().map_or(&self.root, |(top, _)| top)
     }
 
+    /// A quick test that is true of every sparse checkout, and of some that no longer are.
+    pub fn may_be_sparse(&self) -> bool {
+        self.repository
+            .as_ref()
+            .is_some_and(|(_, git_dir)| git_dir.join("info/sparse-checkout").exists())
+    }
+
     /// From the top to this folder: empty, or ending in `/`.
     pub fn prefix(&self) -> String {
         crate::git::prefix(self.top(), &self.root).unwrap_or_default()
@@ -91,6 +98,17 @@ fn repository_of(root: &Path) -> Option<(PathBuf, PathBuf)> {
         }
         git_dir.join("HEAD").exists().then(|| (top.to_owned(), git_dir))
     })
+}
+
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file()
 }
 
 pub fn read_at_most(path: &Path, limit: usize, expected: usize) -> io::Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use super::{Brief, gist};
 use crate::corpus::{Ix, Validity};
 use crate::model::prose::{count, markdown_code, markdown_text, some_of};
 use crate::sweep::Cause;
-use crate::sweep::caution::{Caution, CautionKind};
+use crate::sweep::caution::Caution;
 
 const TITLE_CHARS: usize = 160;
 const GIST_CHARS: usize = 170;
@@ -40,9 +40,7 @@ impl Brief<'_> {
         let mut cautions = self.cautions.of(ix);
         if self.is_committed {
             // These depend on a clone's history and a machine's mounts, and the file must not.
-            cautions.retain(|caution| {
-                !matches!(caution.kind, CautionKind::GoneReference | CautionKind::PremiseUnchecked)
-            });
+            cautions.retain(|caution| caution.kind.is_about_an_entry());
         }
         if !cautions.is_empty() {
             marks.push(format!("CAUTION: {}", markdown_text(&Caution::summary(&cautions), 200)));

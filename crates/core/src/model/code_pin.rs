@@ -24,7 +24,7 @@ pub struct CodePrint {
     pub opening: Option<u32>,
     /// Whether it is of a folder, a glob or a pattern, and so a sum over many files or lines.
     pub is_area: bool,
-    /// Whether another file had the very same symbol. Finding it there then shows no move.
+    /// Whether another file had the very same symbol. Only stored pins say so, since history now tells.
     pub has_twin: bool,
 }
 

@@ -25,8 +25,21 @@ pub enum CautionKind {
     GoneReference,
     /// The entry's text names an entry that is dead, and no edge says so.
     NamesDead,
+    /// The entry's text relies on a document, outside the store, that has been superseded.
+    CitesDead,
     /// The entry rests on one in a scope that is not mounted, which may have died unseen.
     PremiseUnchecked,
+    /// The entry is anchored to code that this clone cannot read.
+    CodeUnchecked,
+    /// The entry's code has left its file, and history cannot tell whether a copy is where it went.
+    PerhapsMoved,
+}
+
+impl CautionKind {
+    /// Whether `about` is the id of an entry that is at hand.
+    pub fn is_about_an_entry(self) -> bool {
+        matches!(self, Self::PremiseFlagged | Self::NamesDead)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -49,9 +62,18 @@ impl fmt::Display for Caution {
         match self.kind {
             CautionKind::PremiseFlagged => write!(f, "it rests on {about}, whose code has changed"),
             CautionKind::GoneReference => write!(f, "it names {about}, which is gone"),
-            CautionKind::NamesDead => write!(f, "it names {about}, which no longer holds"),
+            CautionKind::NamesDead | CautionKind::CitesDead => {
+                write!(f, "it names {about}, which no longer holds")
+            }
             CautionKind::PremiseUnchecked => {
                 write!(f, "it rests on {about}, which cannot be checked here")
+            }
+            CautionKind::CodeUnchecked => write!(f, "its code at {about} cannot be checked here"),
+            CautionKind::PerhapsMoved => {
+                write!(
+                    f,
+                    "its code has left its file, and no history here says that {about} is where it went"
+                )
             }
         }
     }

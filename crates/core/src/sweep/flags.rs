@@ -6,12 +6,9 @@ use rayon::prelude::*;
 use thin_vec::ThinVec;
 
 use super::own_log::{self, Words};
-use super::{Cause, CauseKind, Unjudged, unjudged};
+use super::{Cause, CauseKind, Drift, Unjudged, unjudged};
 use crate::corpus::{Corpus, Ix, Unresolved};
 use crate::model::{Id, Pin, RootCause, Standing};
-
-/// The entries whose anchored code is not what it was when pinned.
-pub type Drift = foldhash::HashSet<Ix>;
 
 #[derive(Default)]
 pub struct Flags {
@@ -141,7 +138,7 @@ fn own_causes(corpus: &Corpus, ix: Ix, drift: &Drift) -> ThinVec<Cause> {
     if own_log::words(&corpus[ix]) == Words::Changed {
         causes.push(Cause::of_itself(CauseKind::Reworded));
     }
-    if drift.contains(&ix) {
+    if drift.flags(ix) {
         causes.push(Cause::of_itself(CauseKind::Code));
     }
     if corpus[ix].review_by.is_some_and(|day| day <= corpus.today()) {

@@ -2,6 +2,7 @@
 
 mod cause;
 pub mod caution;
+mod drift;
 mod flags;
 pub mod judgment;
 mod moves;
@@ -14,7 +15,8 @@ mod trace;
 mod unjudged;
 
 pub use cause::Cause;
-pub use flags::{Drift, Flags};
+pub use drift::{Drift, Drifted};
+pub use flags::Flags;
 pub use queue::queue;
 pub use trace::{Reach, Reached, breadth_first, chain, impact, leads_to};
 pub use unjudged::Unjudged;

@@ -9,7 +9,7 @@ use crate::corpus::Ix;
 use crate::ledger::Tally;
 use crate::model::prose::count;
 use crate::model::{Date, Id};
-use crate::sweep::caution::{Caution, CautionKind};
+use crate::sweep::caution::Caution;
 
 /// A name and its values.
 type Row = (&'static str, Vec<String>);
@@ -41,10 +41,7 @@ struct WordedCaution {
 
 impl WordedCaution {
     fn of(caution: &Caution) -> Self {
-        let entry = match caution.kind {
-            CautionKind::PremiseFlagged | CautionKind::NamesDead => Some(caution.about.clone()),
-            CautionKind::GoneReference | CautionKind::PremiseUnchecked => None,
-        };
+        let entry = caution.kind.is_about_an_entry().then(|| caution.about.clone());
         Self { words: caution.to_string(), entry }
     }
 }

@@ -12,8 +12,8 @@ use super::Hook;
 use crate::View;
 use crate::ledger::attempt::{new_id, retrievals};
 use crate::ledger::session::{record_end, record_rows};
-use crate::store::code::{Audience, Disclosure};
 use crate::store::sessions::read_transcript;
+use crate::store::{Audience, Disclosure};
 
 impl Hook<'_> {
     pub(super) fn name_the_attempt(&mut self) {

@@ -1,8 +1,9 @@
 //! Writes certain renames into the documents. Nothing but the names changes, and an entry is
 //! amended as by any other write.
 
+use std::path::Path;
+
 use foldhash::{HashMap, HashSet};
-use strata_code::audit::paths::folders_above;
 use strata_core::briefing::is_briefing;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
@@ -10,15 +11,15 @@ use strata_core::model::CONFIG_FILE;
 use strata_core::model::prose::some_of;
 use strata_core::skill::Built;
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of, with_text};
+use strata_core::text::paths::folders_above;
 
-use super::checkout::{Checkout, Document};
 use super::{Audit, Audited, Finding};
 use crate::store::{Change, Project};
 use crate::{Context, Draft, Judgment, Stamping};
 
 /// One document, and the findings in it that can be fixed.
 struct Fix<'a> {
-    document: &'a Document,
+    path: &'a str,
     findings: Vec<&'a Finding>,
 }
 
@@ -28,22 +29,23 @@ pub fn is_generated(text: &str) -> bool {
 }
 
 /// Moves each finding that it mends to `fixed`. A document that cannot be written stops no other.
-pub fn apply(checkout: &Checkout, audited: &mut Audited, request: &Audit) {
+pub fn apply(top: &Path, audited: &mut Audited, request: &Audit) {
     let mut by_project: HashMap<Option<&str>, Vec<Fix<'_>>> = HashMap::default();
     for findings in audited.findings.chunk_by(|one, other| one.path == other.path) {
         let path = &findings[0].path;
         let findings: Vec<_> = findings.iter().filter(|finding| finding.fixable).collect();
-        let found = checkout.documents.binary_search_by(|document| document.path.cmp(path));
-        if let (Ok(position), false) = (found, findings.is_empty()) {
-            let has_a_store = |folder: &&str| checkout.top.join(folder).join(CONFIG_FILE).is_file();
-            let fixes = by_project.entry(folders_above(path).find(has_a_store)).or_default();
-            fixes.push(Fix { document: &checkout.documents[position], findings });
+        if !findings.is_empty() {
+            let has_a_store = |folder: &&str| top.join(folder).join(CONFIG_FILE).is_file();
+            by_project
+                .entry(folders_above(path).find(has_a_store))
+                .or_default()
+                .push(Fix { path, findings });
         }
     }
 
     let mut outcome = Outcome::default();
     for (folder, fixes) in by_project {
-        if let Err(error) = outcome.fix_all(checkout, folder, &fixes, request) {
+        if let Err(error) = outcome.fix_all(top, folder, &fixes, request) {
             outcome.warnings.push(error);
         }
     }
@@ -64,14 +66,14 @@ impl Outcome {
     /// `folder` is that of the project which the documents lie in, if any.
     fn fix_all(
         &mut self,
-        checkout: &Checkout,
+        top: &Path,
         folder: Option<&str>,
         fixes: &[Fix<'_>],
         request: &Audit,
     ) -> Result<()> {
         let project = match folder {
-            Some(folder) => Project::open(&checkout.top.join(folder))?,
-            None => Project::with_config(&checkout.top, String::new())?,
+            Some(folder) => Project::open(&top.join(folder))?,
+            None => Project::with_config(top, String::new())?,
         };
         let context = Context { dry_run: request.dry_run, ..Context::new(project, request.today) };
         let mut entries = HashSet::default();
@@ -84,7 +86,7 @@ impl Outcome {
         // These go first, since an entry may be anchored to one, and its flag belongs in the briefing.
         for fix in in_others {
             match fix.write(&context) {
-                Ok(()) => drop(self.written.insert(fix.document.path.clone())),
+                Ok(()) => drop(self.written.insert(fix.path.to_owned())),
                 Err(error) => self.warnings.push(error),
             }
         }
@@ -104,7 +106,7 @@ impl Outcome {
             for fix in fixes {
                 let Some(&entry) = entries.get(fix.path_in(&context.project)) else { continue };
                 match fix.amend(draft, entry) {
-                    Ok(()) => amended.push(fix.document.path.clone()),
+                    Ok(()) => amended.push(fix.path.to_owned()),
                     Err(error) => draft.skip(error),
                 }
             }
@@ -128,7 +130,7 @@ fn entries_by_file(project: &Project, corpus: &strata_core::corpus::Corpus) -> H
 
 impl Fix<'_> {
     fn path_in(&self, project: &Project) -> &str {
-        &self.document.path[project.prefix().len()..]
+        &self.path[project.prefix().len()..]
     }
 
     fn write(&self, context: &Context) -> Result<()> {
@@ -167,16 +169,19 @@ impl Fix<'_> {
 
     /// The file's new bytes, given those that it has now.
     fn rewritten(&self, bytes: Option<Vec<u8>>) -> Result<Vec<u8>> {
-        let Document { path, text, .. } = self.document;
-        let refusal = |why: &str| Error::new(format!("{path} was left alone, because {why}"));
-        let bytes = bytes.filter(|bytes| text_of(bytes) == *text);
-        let bytes =
-            bytes.ok_or_else(|| refusal("it has just changed").help("run the audit again"))?;
+        let refusal =
+            |why: &str| Error::new(format!("{} was left alone, because {why}", self.path));
+        let bytes = bytes.unwrap_or_default();
+        let text = text_of(&bytes);
         let (mut rewritten, mut copied) = (String::new(), 0);
-        for (span, replacement) in self.findings.iter().flat_map(|finding| &finding.replacements) {
-            if let Some(before) = text.get(copied..span.start) {
+        for (mention, replacement) in self.findings.iter().flat_map(|finding| &finding.replacements)
+        {
+            if !mention.is_still_in(&text) {
+                return Err(refusal("it has just changed").help("run the audit again"));
+            }
+            if let Some(before) = text.get(copied..mention.span.start) {
                 rewritten.extend([before, replacement]);
-                copied = span.end;
+                copied = mention.span.end;
             }
         }
         with_text(&bytes, &(rewritten + &text[copied..]))

@@ -1,35 +1,23 @@
 //! `strata audit`: what a repository's Markdown still asserts, and its code has outlived.
-//!
-//! The steps narrow down. `today` reads the documents and keeps the names that the checkout lacks.
-//! `writing` finds the commit in which each of those was written. `gone_paths` and `gone_names` keep
-//! the ones that existed in that commit, and find what became of them. `dead_documents` stands apart,
-//! and checks what documents say of one another.
 
-mod checkout;
-mod dead_documents;
 mod fix;
-mod gone_names;
-mod gone_paths;
-mod past;
 mod survey;
-mod today;
-mod writing;
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use serde::Serialize;
-use strata_code::audit::Kind;
-use strata_code::audit::documents::{Role, is_for_agents, reading_order};
-use strata_code::audit::paths::Listing;
+use strata_code::codebase::Codebase;
+use strata_code::detectors::{Became, Ending, Presence};
+use strata_code::engine::{Answer, Claim, Engine, Library, Role, is_for_agents, reading_order};
 use strata_code::git::{ObjectId, Repo};
+use strata_code::history::History;
 use strata_code::mentions::Mention;
+use strata_code::workdir::{Workdir, canonical};
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
+use strata_core::model::prose::count;
 
-use self::checkout::{Checkout, Document};
-use self::past::Past;
 pub use self::survey::{Survey, survey};
 
 #[derive(Default)]
@@ -60,14 +48,11 @@ pub struct Audited {
     pub shallow: bool,
     /// What could not be checked or mended.
     pub warnings: Vec<Error>,
-    /// Each document that was asked about.
-    #[serde(skip)]
-    roles: Vec<(String, Role)>,
 }
 
 #[derive(Serialize)]
 pub struct Finding {
-    pub kind: Kind,
+    pub kind: &'static str,
     pub path: String,
     pub line: usize,
     pub column: usize,
@@ -83,9 +68,11 @@ pub struct Finding {
     pub subject: Option<String>,
     pub for_agents: bool,
     pub fixable: bool,
-    /// The text to put in place of some bytes of the document.
     #[serde(skip)]
-    replacements: Vec<(Range<usize>, String)>,
+    pub outcome: Became,
+    /// The text to put in place of each mention.
+    #[serde(skip)]
+    replacements: Vec<(Mention, String)>,
 }
 
 impl Finding {
@@ -96,88 +83,110 @@ impl Finding {
     }
 }
 
-/// A name in a document that the checkout lacks, or that leads to a superseded document.
-#[derive(Clone, Copy)]
-struct Suspect<'a> {
-    document: &'a Document,
-    mention: &'a Mention,
-}
-
-impl<'a> Suspect<'a> {
-    fn text(&self) -> &'a str {
-        &self.document.text[self.mention.span.clone()]
-    }
-}
-
-/// What became of the thing that a suspect names.
-struct Fate {
-    kind: Kind,
-    /// The thing itself, so that a link and its text count as one finding.
-    target: String,
-    /// The position in the log of the commit that ended it.
-    commit: usize,
-    now: Option<String>,
-    /// Whether `now` is certain.
-    is_sure: bool,
-    /// What the document should say instead, if that is certain too.
-    replacement: Option<String>,
-}
-
 pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
-    let repo = checkout::open(dir)?;
-    let focus = checkout::focus(&repo, dir, &request.paths)?;
-    let new_commits = request.since.as_ref().map(|rev| commits_since(&repo, rev)).transpose()?;
+    let codebase = open(dir)?;
+    let repo = codebase.repo().expect("it has just been opened");
+    let focus = focus(repo, dir, &request.paths)?;
+    let is_in_focus =
+        |path: &str| focus.is_empty() || focus.iter().any(|it| Path::new(path).starts_with(it));
+    let new_commits = request.since.as_ref().map(|rev| commits_since(repo, rev)).transpose()?;
 
     // Git writes out the history while the documents are read.
-    let for_log = repo.clone();
-    let (log, checkout) = std::thread::scope(|scope| {
-        let log = scope.spawn(move || for_log.head()?.map(|_| for_log.log()).transpose());
-        let checkout = Checkout::read(&repo, &focus);
-        (log.join().expect("reading the log does not panic"), checkout)
-    });
-    let (past, checkout) = (Past::new(repo, log?.unwrap_or_default()), checkout?);
-    let listing = Listing::new(checkout.files.iter().map(String::as_str));
-
-    let mut suspects = today::absent(&checkout, &listing, &past);
-    let dead = dead_documents::Dead::among(&checkout.documents);
-    suspects.extend(dead.citations());
-    let writings = writing::trace(&past, &suspects)?;
-    let mut names = gone_names::Names::new(&past, &suspects, &writings)?;
-
-    let mut audited = checkout.tally();
-    let mut outlived = Vec::new();
-    let mut before_history = 0;
-    for (suspect, writing) in suspects.iter().zip(&writings) {
-        let fate = match (dead.fate(&past, *suspect)?, writing) {
-            (Some(fate), _) => Some(fate),
-            (None, Some(writing)) => match gone_paths::fate(&past, &listing, *suspect, writing)? {
-                Some(fate) => Some(fate),
-                None => names.fate(*suspect, writing)?,
-            },
-            (None, None) => None,
-        };
-        let Some(fate) = fate else {
-            before_history += usize::from(writing.is_some_and(|at| past.is_first(at.commit)));
-            continue;
-        };
-        let is_new = |commit: usize| match (&new_commits, past.id(commit)) {
-            (Some(new_commits), Some(id)) => new_commits.contains(&id),
-            _ => true,
-        };
-        if is_new(fate.commit) || writing.is_none_or(|writing| is_new(writing.commit)) {
-            outlived.push((*suspect, fate));
-        } else {
-            audited.older += 1;
+    let history = History::of(&codebase);
+    let library = std::thread::scope(|scope| {
+        scope.spawn(|| history.check());
+        Library::read(&codebase, &is_in_focus)
+    })?;
+    history.check()?;
+    let mut audited = Audited {
+        warnings: library.unreadable.clone(),
+        shallow: repo.is_shallow(),
+        ..Audited::default()
+    };
+    for document in library.documents.iter().filter(|document| is_in_focus(&document.path)) {
+        match document.role {
+            Role::Guide | Role::Decision => audited.documents += 1,
+            Role::Record | Role::Superseded => audited.records += 1,
         }
     }
 
-    audited.findings = findings(&past, outlived)?;
-    audited.shallow = past.repo.is_shallow();
-    audited.warnings.extend(past.blind_spots(before_history));
+    let engine = Engine::new(&history, Some(library), "audit");
+    let is_new = |commit: usize| match (&new_commits, history.id(commit)) {
+        (Some(new_commits), Some(id)) => new_commits.contains(&id),
+        _ => true,
+    };
+    let (mut outlived, mut unjudged) = (Vec::new(), 0);
+    for Answer { claim, presence, ending } in engine.check(engine.documents()) {
+        match ending {
+            Some(ending) if is_new(ending.commit) || is_new(claim.written) => {
+                outlived.push((claim, ending))
+            }
+            Some(_) => audited.older += 1,
+            None => {
+                unjudged +=
+                    usize::from(presence == Presence::Absent && history.is_first(claim.written))
+            }
+        }
+    }
+    audited.findings = findings(&engine, repo, outlived)?;
+    audited.warnings.extend(blind_spots(&history, audited.shallow, unjudged));
     if request.fix {
-        fix::apply(&checkout, &mut audited, request);
+        fix::apply(repo.top(), &mut audited, request);
     }
     Ok(audited)
+}
+
+/// The whole repository around `dir`.
+fn open(dir: &Path) -> Result<Codebase> {
+    let repo = Repo::find(dir)?.ok_or_else(|| {
+        Error::new(format!("{} is not in a Git repository", dir.display()))
+            .help("an audit compares documents with Git's history, so run it in a clone")
+    })?;
+    if repo.is_bare() {
+        return Err(
+            Error::new("a bare repository has no documents to audit").help("run it in a clone")
+        );
+    }
+    Ok(Codebase::new(&Workdir::at(repo.top())?))
+}
+
+/// What the user typed in `dir`, as paths from the top.
+fn focus(repo: &Repo, dir: &Path, typed: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut focus = Vec::new();
+    for path in typed {
+        let real = canonical(&dir.join(path)).map_err(|cause| Error::io("open", path, cause))?;
+        let Ok(inside) = real.strip_prefix(repo.top()) else {
+            return Err(Error::new(format!("{} is outside this repository", path.display()))
+                .help("name the other repository with `-C`"));
+        };
+        focus.push(inside.to_owned());
+    }
+    Ok(focus)
+}
+
+/// What this clone hides. `unjudged` counts the absent names that its first commit had written.
+fn blind_spots(history: &History<'_>, is_shallow: bool, unjudged: usize) -> Vec<Error> {
+    let mut warnings = Vec::new();
+    let commits = count(history.commits(), "commit");
+    let mut unseen = "so whatever was removed before them cannot be seen".to_owned();
+    if unjudged > 0 {
+        unseen +=
+            &format!("; {} that the checkout lacks could not be judged", count(unjudged, "name"));
+    }
+    if is_shallow {
+        let remedy =
+            "run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`";
+        warnings.push(
+            Error::new(format!("this is a shallow clone of {commits}, {unseen}")).help(remedy),
+        );
+    } else if history.is_too_long() {
+        warnings.push(Error::new(format!("only the newest {commits} were read, {unseen}")));
+    }
+    if history.lacks_some_versions() {
+        let message = "this clone lacks old versions of some files, so findings may be missing";
+        warnings.push(Error::new(message).help("run `git fetch --refetch --no-filter`"));
+    }
+    warnings
 }
 
 /// The commits of HEAD that `rev` lacks.
@@ -189,56 +198,68 @@ fn commits_since(repo: &Repo, rev: &str) -> Result<HashSet<ObjectId>> {
 }
 
 /// In the order in which to read them, and one for each thing on each line.
-fn findings(past: &Past, mut outlived: Vec<(Suspect<'_>, Fate)>) -> Result<Vec<Finding>> {
-    outlived.sort_by_cached_key(|(suspect, _)| {
-        (reading_order(&suspect.document.path), suspect.mention.span.start)
+fn findings(
+    engine: &Engine<'_>,
+    repo: &Repo,
+    mut outlived: Vec<(Claim<'_>, Ending)>,
+) -> Result<Vec<Finding>> {
+    outlived.sort_by_cached_key(|(claim, _)| {
+        (reading_order(&claim.document.path), claim.mention.span.start)
     });
     let mut findings: Vec<Finding> = Vec::new();
-    let mut previous: Option<(Suspect<'_>, String)> = None;
-    for (suspect, fate) in outlived {
-        let Suspect { document, mention } = suspect;
-        let same_document =
-            previous.take().filter(|(other, _)| other.document.path == document.path);
+    for in_document in
+        outlived.chunk_by(|(one, _), (other, _)| one.document.path == other.document.path)
+    {
+        let document = in_document[0].0.document;
+        let text = engine.text_of(document);
+        let is_generated = fix::is_generated(text);
         // Lines are counted on from the previous finding, so that a long document is read once.
-        let (from, first_line) = match (&same_document, findings.last()) {
-            (Some((other, _)), Some(last)) => (other.mention.span.start, last.line),
-            _ => (0, 1),
-        };
-        let line = first_line + document.text[from..mention.span.start].matches('\n').count();
-        let is_same_place = same_document.is_some() && from == mention.span.start;
-        let is_same_thing =
-            line == first_line && same_document.is_some_and(|(_, target)| target == fate.target);
-        let replacement = fate
-            .replacement
-            .filter(|_| !fix::is_generated(&document.text))
-            .map(|text| (mention.span.clone(), text));
-        previous = Some((suspect, fate.target));
-        // A finding is fixed whole or not at all. Two names in one place would need two fixes there.
-        if let Some(last) = findings.last_mut().filter(|_| is_same_place || is_same_thing) {
-            last.fixable &= replacement
-                .as_ref()
-                .is_some_and(|it| !is_same_place || last.replacements.contains(it));
-            last.replacements.extend(replacement);
-            continue;
-        }
+        let (mut line, mut previous): (usize, Option<(usize, &str)>) = (1, None);
+        for (Claim { mention, .. }, ending) in in_document {
+            let (from, start) = (previous.map_or(0, |(start, _)| start), mention.span.start);
+            let lines_between = text.get(from..start).unwrap_or_default().matches('\n').count();
+            line += lines_between;
+            let is_same_place = previous.is_some() && from == start;
+            let is_same_thing =
+                lines_between == 0 && previous.is_some_and(|(_, target)| target == ending.target);
+            previous = Some((start, &ending.target));
 
-        let commit = past.id(fate.commit).map(|id| past.repo.describe(id)).transpose()?;
-        let start_of_line = document.text[..mention.span.start].rsplit('\n').next();
-        findings.push(Finding {
-            kind: fate.kind,
-            path: document.path.clone(),
-            line,
-            column: 1 + start_of_line.unwrap_or_default().chars().count(),
-            text: suspect.text().to_owned(),
-            now: fate.now.clone().filter(|_| fate.is_sure),
-            guess: fate.now.filter(|_| !fate.is_sure),
-            date: commit.as_ref().and_then(|commit| commit.date),
-            subject: commit.as_ref().map(|commit| commit.subject.clone()),
-            commit: commit.map(|commit| commit.hash),
-            for_agents: is_for_agents(&document.path),
-            fixable: replacement.is_some(),
-            replacements: replacement.into_iter().collect(),
-        });
+            let (now, guess, spelling) = match ending.outcome.clone() {
+                Became::Gone => (None, None, None),
+                Became::PerhapsRenamed(guess) => (None, Some(guess), None),
+                Became::Renamed { now, spelling } => {
+                    (Some(now), None, spelling.filter(|_| !is_generated))
+                }
+                Became::Superseded { by } => (by, None, None),
+            };
+            let replacement = spelling.map(|spelling| ((*mention).clone(), spelling));
+            // A finding is fixed whole or not at all. Two names in one place would need two fixes there.
+            if let Some(last) = findings.last_mut().filter(|_| is_same_place || is_same_thing) {
+                last.fixable &= replacement.is_some() && !is_same_place;
+                last.replacements.extend(replacement);
+                continue;
+            }
+
+            let commit =
+                engine.history.id(ending.commit).map(|id| repo.describe(id)).transpose()?;
+            let start_of_line = text.get(..start).and_then(|before| before.rsplit('\n').next());
+            findings.push(Finding {
+                kind: mention.kind(),
+                path: document.path.clone(),
+                line,
+                column: 1 + start_of_line.unwrap_or_default().chars().count(),
+                text: mention.text.to_string(),
+                now,
+                guess,
+                date: commit.as_ref().and_then(|commit| commit.date),
+                subject: commit.as_ref().map(|commit| commit.subject.clone()),
+                commit: commit.map(|commit| commit.hash),
+                for_agents: is_for_agents(&document.path),
+                fixable: replacement.is_some(),
+                outcome: ending.outcome.clone(),
+                replacements: replacement.into_iter().collect(),
+            });
+        }
     }
     Ok(findings)
 }

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
-use strata_code::audit::documents::{Role, is_for_agents, reading_order};
-use strata_code::audit::paths::{file_name, folder_of};
+use strata_code::engine::{Document, Library, Role, is_for_agents, reading_order};
 use strata_code::git::Repo;
 use strata_core::error::Result;
+use strata_core::text::paths::{file_name, folder_of};
 
-use super::checkout::{self, Checkout};
-use super::{Audit, audit};
+use super::{Audit, audit, open};
 
 /// Past this many commits an audit takes longer than anybody expects of `init`.
 const MAX_COMMITS: usize = 50_000;
@@ -31,22 +30,19 @@ pub struct Survey {
 /// `None` outside a Git repository. The folder `store` is left out, since `init` has just filled it.
 pub fn survey(project: &Path, store: &str) -> Result<Option<Survey>> {
     let Some(repo) = Repo::find(project)? else { return Ok(None) };
-    let paths = vec![".".into()];
     let skip = format!("--skip={MAX_COMMITS}");
     let is_long =
         repo.run(&["rev-list", "-1", &skip, "HEAD", "--"]).is_ok_and(|hash| !hash.is_empty());
-    let audited = if is_long {
-        let top = checkout::open(project)?;
-        Checkout::read(&top, &checkout::focus(&top, project, &paths)?)?.tally()
-    } else {
-        audit(project, &Audit { paths, ..Audit::default() })?
-    };
+    let mut survey = Survey::default();
+    if !is_long {
+        let request = Audit { paths: vec![".".into()], ..Audit::default() };
+        survey.findings = Some(audit(project, &request)?.findings.len());
+    }
 
-    let mut survey =
-        Survey { findings: (!is_long).then_some(audited.findings.len()), ..Survey::default() };
+    let library = Library::read(&open(project)?, &|_| false)?;
     let mut records: BTreeMap<&str, usize> = BTreeMap::new();
-    for (path, role) in &audited.roles {
-        let path = path.strip_prefix(repo.prefix()).unwrap_or(path);
+    for Document { path, role, .. } in &library.documents {
+        let Some(path) = path.strip_prefix(repo.prefix()) else { continue };
         if Path::new(path).starts_with(store) {
             continue;
         }

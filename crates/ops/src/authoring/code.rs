@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use strata_code::anchor::{Area, Excerpt, Fate, Pinned, fates_in_own_file};
+use strata_code::anchor::{Area, Excerpt, Pinned, fates_in_own_file};
 use strata_core::corpus::Ix;
 use strata_core::model::{Anchor, CodePin, Id, Lines, Part, Text};
+use strata_core::model::{CodeChange, Fate};
 use strata_core::sweep::impact;
 
 use super::Workspace;
-use crate::common::anchors::CodeChange;
 
 /// A piece of code that an entry describes.
 #[derive(Clone, Debug)]
@@ -107,8 +107,7 @@ impl Workspace {
         for one in &watched {
             let now = one.pin.and_then(|(pin, _)| Some((pin, fates.next()?)));
             places.push(now.and_then(|(_, fate)| fate.place()).unwrap_or(&one.anchor));
-            let changed = now.filter(|(_, fate)| !fate.is_same());
-            changes.push(changed.map(|(pin, fate)| CodeChange::of(pin, fate.place())));
+            changes.push(now.and_then(|(pin, fate)| fate.change(pin)));
         }
         let excerpts = Excerpt::each(&places, path, text.as_bytes());
 
@@ -128,11 +127,11 @@ impl Workspace {
         let matching = area.matching_lines(text.as_bytes());
         // A pin covers all the files of an area at once, so once it is saved an edit can no longer
         // be laid to one file of a folder.
-        let is_changed = watched.pin.is_some_and(|(_, saved_fate)| {
+        let is_changed = watched.pin.is_some_and(|(pin, saved_fate)| {
             let saved = self.saved.codebase().read_path(path);
             let is_edited = saved.map(|bytes| area.print_of(path, &bytes)).unwrap_or_default()
                 != area.print_of(path, text.as_bytes());
-            is_edited || !saved_fate.is_same() && !matching.is_empty()
+            is_edited || saved_fate.change(pin).is_some() && !matching.is_empty()
         });
         let mut change = is_changed.then_some(CodeChange::Edited);
 

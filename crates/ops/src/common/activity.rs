@@ -1,12 +1,12 @@
 //! What has been going on in a project lately, by which a briefing chooses among its entries.
 
 use foldhash::HashSet;
-use strata_code::audit::paths::{folder_of, folders_above};
 use strata_code::git::Repo;
 use strata_core::briefing::{Activity, Nearness};
 use strata_core::corpus::Corpus;
 use strata_core::error::Result;
 use strata_core::model::Anchor;
+use strata_core::text::paths::{folder_of, folders_above};
 
 use crate::store::Project;
 

@@ -1,13 +1,25 @@
 //! Gathers an entry's cautions from each of their sources.
 
-use strata_code::mentions::{Name, asserted_among};
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use strata_code::engine::{Checked, EntryChecks, Outdated};
+use strata_code::workdir::key_of;
 use strata_core::corpus::{Ix, Unresolved};
+use strata_core::model::Fate;
 use strata_core::suggest::{Dismissal, unjudged_dead_names};
 use strata_core::sweep::caution::{Caution, CautionKind, CautionSource};
 
 use crate::View;
 
 const MAX_GONE_NAMES: usize = 10;
+
+/// What has been looked up so far. It holds for one version of the entries and the code.
+#[derive(Default)]
+pub struct GoneNames {
+    checks: OnceLock<EntryChecks>,
+    of_all_claims: OnceLock<HashMap<Ix, Vec<Outdated>>>,
+}
 
 impl View {
     /// Worked out on demand, so that a read pays only for the entries that it shows.
@@ -19,8 +31,21 @@ impl View {
         for (id, _) in self.corpus.dangling(ix).filter(|(_, why)| *why == Unresolved::Unmounted) {
             cautions.push(Caution { kind: CautionKind::PremiseUnchecked, about: id.to_string() });
         }
-        for about in self.gone_references(ix) {
-            cautions.push(Caution { kind: CautionKind::GoneReference, about });
+        for drifted in self.drift.of(ix) {
+            let (kind, about) = match &drifted.fate {
+                Fate::Unseen => (CautionKind::CodeUnchecked, drifted.pin.anchor.to_string()),
+                Fate::PerhapsMoved(copy) => (CautionKind::PerhapsMoved, copy.to_string()),
+                Fate::Same(_) | Fate::Changed(_) | Fate::Lost => continue,
+            };
+            cautions.push(Caution { kind, about });
+        }
+        for name in self.outdated_names(ix).iter().take(MAX_GONE_NAMES) {
+            let kind = if name.is_superseded {
+                CautionKind::CitesDead
+            } else {
+                CautionKind::GoneReference
+            };
+            cautions.push(Caution { kind, about: name.text.clone() });
         }
         for dead in unjudged_dead_names(&self.corpus, ix, |pair| self.is_dismissed(pair)) {
             let about = self.corpus.name(dead).to_string();
@@ -30,30 +55,52 @@ impl View {
     }
 
     /// What a current entry of the project names as existing, and the code no longer has.
-    fn gone_references(&self, ix: Ix) -> Vec<String> {
-        let entry = &self.corpus[ix];
-        let tells_of_the_past =
-            ["dead-end", "episode", "incident"].iter().any(|kind| entry.is(kind));
-        let is_a_claim = self.corpus.is_own(ix) && self.corpus.is_current(ix) && !tells_of_the_past;
-        if !entry.may_name_code || !is_a_claim {
-            return Vec::new();
+    fn outdated_names(&self, ix: Ix) -> &[Outdated] {
+        let project = self.own_files().project();
+        let is_in_git = project.repository.is_some() || project.git_version.is_some();
+        let is_a_claim = |ix: &Ix| {
+            let entry = &self.corpus[*ix];
+            entry.may_name_code
+                && self.corpus.is_own(*ix)
+                && self.corpus.is_current(*ix)
+                && !entry.tells_of_the_past()
+        };
+        if !is_in_git || !is_a_claim(&ix) {
+            return &[];
         }
-        let text = format!("{}\n\n{}", entry.title, self.body(ix));
-        let is_gone = |name: &Name| self.gone_names.is_gone(self.own_files().project(), name);
+        let GoneNames { checks, of_all_claims } = &self.gone_names;
+        let checks = checks.get_or_init(|| EntryChecks::new(project.repository_code()));
+        let prefix = project.prefix();
+        let checked = |ix: &Ix| -> Checked {
+            (format!("{prefix}{}", self.corpus[*ix].path), key_of(self.corpus[*ix].wording))
+        };
+        if of_all_claims.get().is_none() && checks.is_clear(&checked(&ix)) {
+            return &[];
+        }
 
-        let mut names = Vec::new();
-        for mention in asserted_among(&text, &is_gone) {
-            let name = text[mention.span].to_owned();
-            if names.len() < MAX_GONE_NAMES && !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
+        let check_all = || {
+            let claims: Vec<Ix> = self.corpus.own().filter(is_a_claim).collect();
+            let text_of = |nth: usize| {
+                format!("{}\n\n{}", self.corpus[claims[nth]].title, self.body(claims[nth]))
+            };
+            let outdated = checks.check(&Vec::from_iter(claims.iter().map(checked)), &text_of);
+            claims.iter().copied().zip(outdated).collect()
+        };
+        &of_all_claims.get_or_init(|| on_other_threads(check_all))[&ix]
     }
 
     pub fn is_dismissed(&self, dismissal: &Dismissal) -> bool {
         self.own_files().bytes(&self.config.in_store(&dismissal.path)).is_ok()
     }
+}
+
+/// Cautions may be asked for by all of rayon's threads at once. If those then waited for work that
+/// needs them, it would never end.
+fn on_other_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let pool = rayon::ThreadPoolBuilder::new().build().expect("threads can be started");
+    std::thread::scope(|scope| {
+        scope.spawn(|| pool.install(work)).join().expect("the work does not panic")
+    })
 }
 
 impl CautionSource for View {

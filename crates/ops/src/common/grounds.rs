@@ -10,6 +10,7 @@ use strata_core::corpus::{Corpus, Ix};
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
 use strata_core::model::{Anchor, CommandLine, Entry, Fingerprint, Id, Key};
+use strata_core::sweep::Drifted;
 use strata_core::sweep::roots::{self, Roots};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -89,7 +90,7 @@ impl View {
             if !causes.is_empty() {
                 all[nth].insert(format!("the flag of {name}"), causes.join(", "));
             }
-            for (pin, fate) in self.code_of(ix).filter(|(_, fate)| !fate.is_same()) {
+            for Drifted { pin, fate, .. } in self.drift.changed(ix) {
                 let label = format!("the code of {name} at {}", pin.anchor);
                 all[nth].insert(label.clone(), "gone".into());
                 let of_scope = changed_code.entry(corpus.scope_of(ix)).or_default();

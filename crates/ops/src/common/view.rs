@@ -6,16 +6,17 @@ use foldhash::HashMap;
 use strata_core::corpus::{Corpus, Ix, Scope};
 use strata_core::error::Result;
 use strata_core::model::{Config, Date, Entry};
-use strata_core::sweep::Flags;
 use strata_core::sweep::caution::FlaggedPremises;
+use strata_core::sweep::{Drift, Flags};
 
 use super::anchors::{self, Fates};
-use crate::store::code::GoneNames;
+use super::cautions::GoneNames;
 use crate::store::{Files, Snapshot};
 
 pub struct View {
     pub corpus: Corpus,
     pub flags: Flags,
+    pub drift: Drift,
     pub(super) flagged_premises: FlaggedPremises,
     pub(super) gone_names: GoneNames,
     /// The bodies of the project's entries that a draft has edited, by their paths.
@@ -41,6 +42,7 @@ impl View {
         let mut view = Self {
             corpus: Corpus::default(),
             flags: Flags::default(),
+            drift: Drift::default(),
             flagged_premises: FlaggedPremises::default(),
             gone_names: GoneNames::default(),
             drafted_bodies: HashMap::default(),
@@ -69,15 +71,16 @@ impl View {
 
     fn derive(&mut self, scopes: Vec<Scope>, today: Date) {
         self.corpus = Corpus::new(scopes, today);
+        self.forget_gone_names();
         self.derive_flags();
     }
 
     /// Looks for the code of each pin that `fates` lacks, and works out every flag.
     pub fn derive_flags(&mut self) {
         self.fates.resize_with(self.files.len(), Fates::default);
-        let drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
-        self.flags = Flags::derive(&self.corpus, &drift);
-        self.flagged_premises = FlaggedPremises::derive(&self.corpus, drift);
+        self.drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
+        self.flags = Flags::derive(&self.corpus, &self.drift);
+        self.flagged_premises = FlaggedPremises::derive(&self.corpus, self.drift.flagged());
     }
 
     /// Changes the project's entries, and derives everything again.

@@ -16,8 +16,8 @@ use strata_core::syntax::secret;
 
 use crate::querying::brief::{Request, brief_for_work};
 use crate::querying::search::Searcher;
-use crate::store::code::{Audience, Disclosure};
 use crate::store::{AttemptFile, MAX_TRACE_BYTES};
+use crate::store::{Audience, Disclosure};
 use crate::{Context, Judgment, Summary, View};
 
 /// The ledger keeps this much of a task's text.

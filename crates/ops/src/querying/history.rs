@@ -1,15 +1,15 @@
 //! `history`: an entry's life, from Git and from its own log.
 
-use std::ops::ControlFlow;
-
 use serde::Serialize;
-use strata_code::git::{Commit, Content, Repo, Trail};
+use strata_code::codebase::Content;
+use strata_code::git::{Commit, Repo};
+use strata_code::history::Edit;
 use strata_core::error::Result;
 use strata_core::model::{Config, Date, Entry, LogLine, Text};
-use strata_core::syntax::{self, MAX_ENTRY_BYTES};
+use strata_core::syntax;
 
 use crate::Claim;
-use crate::store::GitSource;
+use crate::store::{GitSource, read_entry};
 use crate::{Context, View};
 
 #[derive(Clone, Debug, Serialize)]
@@ -80,39 +80,28 @@ fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result
         let Some(old) = entries.find(|old| is_same_entry(old, now)) else { return Ok(Vec::new()) };
         path = old.path;
     }
-    let read = |path: &str, blob| {
-        let bytes = repo.blob(blob, MAX_ENTRY_BYTES)?;
-        Ok(bytes.map_or_else(
-            || syntax::oversized(path),
-            |bytes| syntax::read(path, &bytes, &view.config),
-        ))
-    };
-    let mut versions = Vec::new();
-    let trail = Trail { path: &path, known_from: None };
-    repo.follow(tip, &[trail], is_renamed(&view.config), |_, revision| {
-        let Some(blob) = revision.blob else { return Ok(ControlFlow::Break(())) };
-        let parents =
-            revision.sources.iter().map(|(path, blob)| read(path, *blob)).collect::<Result<_>>()?;
-        versions.push(Committed {
-            commit: repo.describe(revision.commit)?,
-            entry: read(revision.path, blob)?,
-            parents,
-        });
-        Ok(ControlFlow::Continue(()))
-    })?;
-    Ok(in_order(versions))
-}
-
-/// Commit times may tie or lie, so a version waits for those that it was made from.
-fn in_order(newest_first: Vec<Committed>) -> Vec<Committed> {
-    let (mut waiting, mut placed) = (newest_first, Vec::<Committed>::new());
-    while let Some(last) = waiting.len().checked_sub(1) {
-        let is_placed =
-            |parent: &Entry| placed.iter().rev().any(|version| version.entry == *parent);
-        let next = waiting.iter().rposition(|version| version.parents.iter().all(is_placed));
-        placed.push(waiting.remove(next.unwrap_or(last)));
+    let codebase = view.codebase();
+    let history = strata_code::history::History::of(&codebase);
+    history.check()?;
+    let mut versions: Vec<Committed> = Vec::new();
+    for Edit { commit, path, new, .. } in
+        history.revisions(&path, Some(&likeness(&view.config))).into_iter().rev()
+    {
+        let (Some(id), Some(Content::InGit(blob))) = (history.id(commit), new) else { continue };
+        let mut parents = Vec::new();
+        for parent in repo.parents(id)? {
+            if let Some(blob) = repo.file(&repo.at(parent)?, path)? {
+                parents.push(read_entry(repo, path, blob, &view.config)?);
+            }
+        }
+        // It had another name before.
+        if parents.is_empty() {
+            parents.extend(versions.last().map(|version| version.entry.clone()));
+        }
+        let entry = read_entry(repo, path, blob, &view.config)?;
+        versions.push(Committed { commit: repo.describe(id)?, entry, parents });
     }
-    placed
+    Ok(versions)
 }
 
 fn is_same_entry(old: &Entry, new: &Entry) -> bool {
@@ -122,9 +111,10 @@ fn is_same_entry(old: &Entry, new: &Entry) -> bool {
 }
 
 /// Entries look much alike, so Git's measure of similar lines would not do.
-pub fn is_renamed(config: &Config) -> impl Fn(Content<'_>, Content<'_>) -> bool {
+pub fn likeness(config: &Config) -> impl Fn((&str, &[u8]), (&str, &[u8])) -> f64 {
     |old, new| {
-        is_same_entry(&syntax::read(old.0, old.1, config), &syntax::read(new.0, new.1, config))
+        let [old, new] = [old, new].map(|(path, bytes)| syntax::read(path, bytes, config));
+        f64::from(is_same_entry(&old, &new))
     }
 }
 

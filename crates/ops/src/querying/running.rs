@@ -4,12 +4,12 @@
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
+use strata_code::anchor::UnchangedFiles;
 use strata_core::error::Result;
 use strata_core::model::{Config, DateSource, Entry, Links};
 use strata_core::search::Index;
 
 use super::search::Searcher;
-use crate::store::code::CodeAtRest;
 use crate::store::{ChangedFile, Follower, Project};
 use crate::{Context, View};
 
@@ -36,7 +36,7 @@ struct Kept {
 struct FollowedScope {
     project: Project,
     follower: Option<Follower>,
-    code: CodeAtRest,
+    code: UnchangedFiles,
 }
 
 impl RunningStore {
@@ -82,7 +82,7 @@ impl Kept {
         let (mut scopes, started) = (Vec::new(), Instant::now());
         let mut read = |project: &Project| {
             let (snapshot, follower) = project.followed_snapshot()?;
-            let code = CodeAtRest::default();
+            let code = UnchangedFiles::default();
             scopes.push(FollowedScope { project: project.clone(), follower, code });
             Ok(snapshot)
         };

@@ -13,6 +13,7 @@ use strata_code::workdir::canonical;
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
 use strata_core::model::prose::count;
+use strata_core::syntax::{is_text, text_of};
 
 use super::filter::MAX_BODY_BYTES;
 use super::markdown_file::MarkdownFile;
@@ -97,16 +98,13 @@ impl Folder {
         let days_added = self.days_added(formats);
         for path in self.paths_of_pages(formats, sink)? {
             let source = relative(&path, &self.base);
-            let (mut text, is_legacy) = match read_text(&path) {
-                Ok(read) => read,
+            let mut text = match read_text(&path) {
+                Ok(text) => text,
                 Err(problem) => {
                     sink(Found::Problem(Remark::new(&source, problem)))?;
                     continue;
                 }
             };
-            if is_legacy {
-                sink(Found::Notice(Remark::new(&source, stream::LEGACY_NOTICE)))?;
-            }
             if formats == Formats::MarkdownAndRst && extension(&path) == "rst" {
                 text = rst::to_markdown(&text);
             }
@@ -218,7 +216,7 @@ fn relative(path: &Path, base: &Path) -> String {
 }
 
 /// A file's text, and whether its encoding had to be guessed.
-fn read_text(path: &Path) -> Result<(String, bool), String> {
+fn read_text(path: &Path) -> Result<String, String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -228,7 +226,13 @@ fn read_text(path: &Path) -> Result<(String, bool), String> {
             "is larger than 1 MiB; split it, or name it under the channel's `exclude`".into()
         );
     }
-    let decoded = stream::decode(&bytes)
-        .ok_or("is binary, not text; name it under the channel's `exclude`")?;
-    Ok((decoded.text.replace("\r\n", "\n"), decoded.is_legacy))
+    let text = text_of(&bytes);
+    if stream::is_binary(&text) {
+        return Err("is binary, not text; name it under the channel's `exclude`".into());
+    }
+    if !is_text(&bytes) {
+        let before = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+        return Err(format!("{} (see line {})", stream::NOT_UTF8_PROBLEM, before.count() + 1));
+    }
+    Ok(text.replace("\r\n", "\n"))
 }

@@ -1,15 +1,11 @@
-//! Bytes as they come from a file or a pipe: bounded lines, in whatever encoding they were saved.
+//! Bytes as they come from a file or a pipe: bounded lines, as UTF-8.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use strata_core::syntax::text_of;
 
 /// The most of one line, message or JSON object that is held in memory.
 pub const MAX_RECORD_BYTES: usize = 32 << 20;
-pub const LEGACY_NOTICE: &str =
-    "is not UTF-8, and was read as Windows-1252; convert it if that is wrong";
 pub const NOT_UTF8_PROBLEM: &str =
     "is not UTF-8, and is left out; convert the file, as with `iconv -f windows-1252 -t utf-8`";
 pub const BARE_RETURNS_PROBLEM: &str =
@@ -38,22 +34,4 @@ pub fn has_bare_returns(line: &[u8]) -> bool {
 pub fn is_binary(text: &str) -> bool {
     let controls = text.bytes().filter(|byte| *byte < 9).count();
     text.contains('\0') || controls * 100 > text.len()
-}
-
-pub struct Decoded<'a> {
-    pub text: Cow<'a, str>,
-    /// The encoding is a guess.
-    pub is_legacy: bool,
-}
-
-/// The text that `bytes` hold, or nothing if they are binary.
-pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
-    let has_mark = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..]);
-    let is_legacy = !has_mark && str::from_utf8(bytes).is_err();
-    let text = if is_legacy {
-        mail_parser::decoders::charsets::map::charset_decoder(b"windows-1252")?(bytes).into()
-    } else {
-        text_of(bytes)
-    };
-    (!is_binary(&text)).then_some(Decoded { text, is_legacy })
 }

@@ -1,18 +1,18 @@
 //! `impact --since`: what a branch's burials, edits and changes of code put up for review.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 use serde::Serialize;
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
 use strata_core::graph::Graph;
-use strata_core::model::{Act, CodePin, Entry, Id, Pin, Text};
+use strata_core::model::CodeChange;
+use strata_core::model::{Act, Anchor, CodePin, Entry, Fate, Id, Pin, Text};
 use strata_core::sweep::judgment::pin_now;
-use strata_core::sweep::{Cause, CauseKind, queue};
+use strata_core::sweep::{Cause, CauseKind, Drifted, queue};
 
 use crate::Claim;
-use crate::common::anchors::CodeChange;
 use crate::store::GitSource;
 use crate::{Context, View};
 
@@ -30,6 +30,8 @@ pub struct Since {
     pub affected: Vec<Affected>,
     /// Entries that the branch has already judged to hold.
     pub judged: Vec<Id>,
+    /// Anchors under which the branch has changed something that this clone cannot read.
+    pub unchecked: Vec<Text>,
     #[serde(skip)]
     pub graph: Graph,
 }
@@ -65,6 +67,32 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
     view.revise(|entries| entries.iter_mut().for_each(|entry| pin_as_before(entry, &before)));
     let View { corpus, flags, .. } = &view;
 
+    // Git can tell that something differs even where it cannot be read.
+    let codebase = view.codebase();
+    let is_touched = |ix: Ix, pin: &CodePin| {
+        corpus.is_own(ix)
+            && Anchor::parse(&pin.anchor).is_ok_and(|it| codebase.differs_from(base, it.base()))
+    };
+    let fate_before = |ix: Ix, pin: &CodePin| before.fates.get(corpus.scope_of(ix))?.get(pin);
+    let newly_changed = |ix: Ix| {
+        let is_new = move |Drifted { pin, .. }: &&Drifted| match fate_before(ix, pin) {
+            Some(Fate::Unseen) => is_touched(ix, pin),
+            then => then.is_none_or(|fate| fate.change(pin).is_none()),
+        };
+        view.drift.changed(ix).filter(is_new)
+    };
+    let mut unchecked = BTreeSet::new();
+    for ix in corpus.own() {
+        // A pin that the base lacks was made on this branch, by someone who could see the code.
+        let unseen = view
+            .drift
+            .of(ix)
+            .iter()
+            .filter(|it| it.fate == Fate::Unseen && fate_before(ix, &it.pin).is_some());
+        unchecked
+            .extend(unseen.filter(|it| is_touched(ix, &it.pin)).map(|it| it.pin.anchor.clone()));
+    }
+
     let (mut affected, mut changes, mut drawn) = (Vec::new(), BTreeMap::new(), Vec::new());
     for ix in queue(corpus, flags).into_iter().flatten() {
         let had = earlier(&corpus[ix], &before).map_or(&[][..], |old| before.flags.causes(old));
@@ -78,16 +106,19 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
             new.kind == CauseKind::Stamped && old.kind.is_doubt()
                 || old.kind == new.kind && (old.premise == new.premise || is_renamed())
         };
-        let because: Vec<_> = flags
-            .causes(ix)
-            .iter()
-            .filter(|new| !had.iter().any(|old| is_same(old, new)))
-            .cloned()
-            .collect();
+        let is_new = |cause: &&Cause| match cause.kind {
+            CauseKind::Code => newly_changed(ix).next().is_some(),
+            _ => !had.iter().any(|old| is_same(old, cause)),
+        };
+        let because: Vec<_> = flags.causes(ix).iter().filter(is_new).cloned().collect();
         if because.is_empty() {
             continue;
         }
-        for change in because.iter().flat_map(|cause| changes_behind(&view, ix, cause)) {
+        for change in because
+            .iter()
+            .filter_map(|cause| change_behind(&view, cause))
+            .chain(newly_changed(ix).map(change_of_code))
+        {
             changes.insert((change.change, change.of.clone()), change);
         }
         drawn.extend(because.iter().filter_map(|cause| cause.entry).chain([ix]));
@@ -119,6 +150,7 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
         changes: changes.into_values().collect(),
         affected,
         judged: corpus.names(view.by_id(corpus.own().filter(is_judged))),
+        unchecked: unchecked.into_iter().collect(),
         graph: Graph::of(corpus, flags, &drawn),
     })
 }
@@ -145,29 +177,19 @@ fn pin_as_before(entry: &mut Entry, before: &View) {
     entry.code_pins.extend(pins);
 }
 
-fn changes_behind(view: &View, ix: Ix, cause: &Cause) -> Vec<Change> {
-    let change = |of: String| Change {
-        of,
-        change: cause.kind,
-        code: None,
-        replaced_by: Vec::new(),
-        why: None,
-    };
-    match (cause.kind, &cause.premise, cause.entry) {
-        (CauseKind::Code, ..) => view
-            .code_of(ix)
-            .filter(|(_, fate)| !fate.is_same())
-            .map(|(pin, fate)| Change {
-                code: Some(CodeChange::of(pin, fate.place())),
-                ..change(pin.anchor.to_string())
-            })
-            .collect(),
-        (CauseKind::Upstream, ..) | (_, None, _) => Vec::new(),
-        (CauseKind::Superseded | CauseKind::Disproven, Some(id), Some(premise)) => vec![Change {
-            replaced_by: view.corpus.names(view.corpus.successors(premise).iter().copied()),
-            why: view.why_dead(premise).filter(|_| view.corpus.is_own(premise)),
-            ..change(id.to_string())
-        }],
-        (_, Some(id), _) => vec![change(id.to_string())],
+fn change_of_code(drifted: &Drifted) -> Change {
+    let of = drifted.pin.anchor.to_string();
+    Change { of, change: CauseKind::Code, code: drifted.change, replaced_by: Vec::new(), why: None }
+}
+
+fn change_behind(view: &View, cause: &Cause) -> Option<Change> {
+    let of = cause.premise.as_ref().filter(|_| cause.kind != CauseKind::Upstream)?.to_string();
+    let mut change =
+        Change { of, change: cause.kind, code: None, replaced_by: Vec::new(), why: None };
+    if let (CauseKind::Superseded | CauseKind::Disproven, Some(premise)) = (cause.kind, cause.entry)
+    {
+        change.replaced_by = view.corpus.names(view.corpus.successors(premise).iter().copied());
+        change.why = view.why_dead(premise).filter(|_| view.corpus.is_own(premise));
     }
+    Some(change)
 }

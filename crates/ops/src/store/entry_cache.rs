@@ -57,7 +57,7 @@ pub fn recall<'c>(mut cache: &'c [u8], listed: &[Listed]) -> Recalled<'c> {
 }
 
 /// An entry with no `stat` is left out.
-pub fn write(writer: CacheWriter<'_>, stats: &[Option<Stat>], entries: &[Entry]) {
+pub fn write(writer: CacheWriter, stats: &[Option<Stat>], entries: &[Entry]) {
     let part = |(stats, entries): (&[Option<Stat>], &[Entry])| {
         let mut records = Vec::new();
         for (stat, entry) in stats.iter().zip(entries) {

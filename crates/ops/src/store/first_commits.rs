@@ -3,24 +3,14 @@
 //! These dates only order and describe entries. None is later than today, so none ends or starts
 //! anything, and a shallow clone, which knows other days, has the same flags.
 
-use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
-use strata_code::git::Repo;
-use strata_code::git::program::{git, output};
+use rayon::prelude::*;
+use strata_code::codebase::Codebase;
+use strata_code::history::History;
+use strata_code::workdir::{Memo, key_of};
 use strata_core::model::{Date, DateSource, Entry, Text};
 
 use super::Project;
-
-const CACHE: &str = "first-commits";
-
-#[derive(Default, Serialize, Deserialize)]
-struct FirstCommits {
-    /// The commit up to which history has been read.
-    tip: String,
-    /// A clone that is deepened has an older history under the same tip.
-    is_shallow: bool,
-    days: Vec<(Text, Date)>,
-}
+use super::selection::Selection;
 
 impl Project {
     /// Gives each undated entry the day of the commit that added it, where the settings ask for that.
@@ -30,7 +20,7 @@ impl Project {
         if !self.config.takes_dates_from(DateSource::Git) || !entries.iter().any(is_undated) {
             return;
         }
-        let Some(FirstCommits { days, .. }) = self.first_commits() else { return };
+        let days = self.first_days().unwrap_or_default();
         for entry in entries.iter_mut().filter(|entry| is_undated(entry)) {
             if let Ok(at) = days.binary_search_by(|(path, _)| path.cmp(&entry.path)) {
                 let day = entry.recorded.unwrap_or(days[at].1).min(today);
@@ -40,58 +30,22 @@ impl Project {
         }
     }
 
-    /// `None` where there is no history to read. Only the commits since the last call are read.
-    fn first_commits(&self) -> Option<FirstCommits> {
-        let repo = Repo::find(&self.root).ok()??;
-        let (tip, is_shallow) = (repo.head().ok()??.to_string(), repo.is_shallow());
-        let cached = self.cache(CACHE).and_then(|cache| cache.read());
-        let cached = cached.and_then(|bytes| postcard::from_bytes::<FirstCommits>(&bytes).ok());
-        let known = cached.filter(|known| known.is_shallow == is_shallow);
-        if known.as_ref().is_some_and(|known| known.tip == tip) {
-            return known;
+    /// In the order of the paths. `None` where there is no history to read.
+    fn first_days(&self) -> Option<Vec<(Text, Date)>> {
+        let (codebase, memo) = (Codebase::new(self), Memo::open(self, "first-commits"));
+        let inputs = key_of((codebase.tip()?, codebase.repo()?.shallow_ends(), &self.config_text));
+        if let Some(days) = memo.recall(0, inputs) {
+            return Some(days);
         }
-        let is_behind = |known: &FirstCommits| {
-            output(git(&self.root), &["merge-base", "--is-ancestor", &known.tip, &tip], b"").is_ok()
+        let (history, selection) = (History::of(&codebase), Selection::new(&self.config).ok()?);
+        history.check().ok()?;
+        let paths: Vec<&str> =
+            history.paths_under("").filter(|path| selection.is_entry(path)).collect();
+        let first_day = |path: &&str| {
+            Some(((*path).into(), history.day(history.revisions(path, None).last()?.commit)?))
         };
-        let (range, mut days) = match known.filter(is_behind) {
-            Some(known) => (format!("{}..{tip}", known.tip), known.days.into_iter().collect()),
-            None => (tip.clone(), HashMap::default()),
-        };
-        add_days(&mut days, &self.log_of_additions(&range)?);
-
-        let mut days: Vec<_> = days.into_iter().collect();
-        days.sort_unstable();
-        let first_commits = FirstCommits { tip, is_shallow, days };
-        if let Some(writer) = self.cache(CACHE).and_then(|cache| cache.start_writing()) {
-            writer.finish(&[&postcard::to_stdvec(&first_commits).ok()?]);
-        }
-        Some(first_commits)
-    }
-
-    /// Only a move with no edit is followed. Finding the others would read every version of every file.
-    fn log_of_additions(&self, range: &str) -> Option<String> {
-        let store = format!(":(literal)./{}", self.config.store);
-        let options = "log -z --reverse --relative --name-status --diff-filter=AR -M100% \
-            --no-show-signature --no-follow --no-color --root --format=%as";
-        let arguments: Vec<_> = options.split(' ').chain([range, "--", &store]).collect();
-        output(git(&self.root), &arguments, b"").ok()
-    }
-}
-
-/// Reads a log that is oldest first, so that a moved file can take the day of its old path.
-fn add_days(days: &mut HashMap<Text, Date>, log: &str) {
-    let (mut parts, mut day) = (log.split('\0'), None);
-    while let Some(part) = parts.next() {
-        let (first_day, path) = match part.trim_start_matches('\n') {
-            "A" => (day, parts.next()),
-            "R100" => (parts.next().and_then(|old| days.get(old)).copied().or(day), parts.next()),
-            date => {
-                day = Date::parse(date).ok();
-                continue;
-            }
-        };
-        if let (Some(first_day), Some(path)) = (first_day, path) {
-            days.entry(path.into()).or_insert(first_day);
-        }
+        let days = paths.par_iter().filter_map(first_day).collect();
+        memo.remember(0, inputs, &days);
+        Some(days)
     }
 }

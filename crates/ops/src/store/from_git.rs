@@ -2,14 +2,14 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 use strata_code::git::{Change, ObjectId, Repo, Version};
 use strata_code::workdir::Stat;
 use strata_core::error::{Error, Result};
-use strata_core::model::{CONFIG_FILE, Entry};
+use strata_core::model::{CONFIG_FILE, Config, Entry};
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
 use super::selection::Selection;
@@ -20,7 +20,7 @@ use super::{Files, Project, Snapshot};
 #[derive(Clone)]
 pub struct GitSource {
     root: PathBuf,
-    repo: Arc<Mutex<Repo>>,
+    repo: Repo,
     parsed: Arc<Mutex<Parsed>>,
 }
 
@@ -58,10 +58,6 @@ impl fmt::Debug for GitVersion {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl GitSource {
     /// Finds the repository of the project at or above `dir`. Even if no project is checked out
     /// there, its commits may have one.
@@ -70,12 +66,11 @@ impl GitSource {
             Ok(root) => root,
             Err(error) => Repo::find(dir)?.ok_or(error)?.top().to_owned(),
         };
-        let repo = Arc::new(Mutex::new(Repo::open(&root)?));
-        Ok(Self { root, repo, parsed: Arc::default() })
+        Ok(Self { repo: Repo::open(&root)?, root, parsed: Arc::default() })
     }
 
     pub fn repo(&self) -> Repo {
-        locked(&self.repo).clone()
+        self.repo.clone()
     }
 
     pub fn at_commit(&self, commit: ObjectId) -> Result<Project> {
@@ -131,10 +126,6 @@ impl GitSource {
 }
 
 impl GitVersion {
-    pub(super) fn repo(&self) -> Repo {
-        self.source.repo()
-    }
-
     pub(super) fn version(&self) -> &Version {
         &self.version
     }
@@ -147,39 +138,44 @@ impl GitVersion {
     }
 
     pub fn has_file(&self, path: &str) -> bool {
-        locked(&self.source.repo).file(&self.version, path).is_ok_and(|blob| blob.is_some())
+        self.source.repo.file(&self.version, path).is_ok_and(|blob| blob.is_some())
     }
 
     pub(super) fn names_in(&self, folder: &str) -> Result<Vec<String>> {
-        locked(&self.source.repo).names_in(&self.version, folder)
+        self.source.repo.names_in(&self.version, folder)
     }
 
     /// `None` where there is no such file, or it is larger than `limit`.
     pub(super) fn read(&self, path: &str, limit: usize) -> Result<Option<Vec<u8>>> {
-        let repo = locked(&self.source.repo);
+        let repo = &self.source.repo;
         repo.file(&self.version, path)?.map_or(Ok(None), |blob| repo.blob(blob, limit))
     }
 
     pub(super) fn snapshot(&self, project: &Project) -> Result<Snapshot> {
-        let (listing, mut parsed) = (self.listing(project)?, locked(&self.source.parsed));
+        let listing = self.listing(project)?;
+        let mut parsed = self.source.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if parsed.config_text.as_ref() != Some(&project.config_text) {
             parsed.entries = self.source.checked_out(&project.config_text).unwrap_or_default();
             parsed.config_text = Some(project.config_text.clone());
         }
         let unread: Vec<_> =
             listing.iter().filter(|file| !parsed.entries.contains_key(file)).cloned().collect();
-        let read =
-            self.source.repo().map_blobs(&unread, MAX_ENTRY_BYTES, |path, bytes| match bytes {
-                Some(bytes) => syntax::read(path, &bytes, &project.config),
-                None => syntax::oversized(path),
-            })?;
-        parsed.entries.extend(unread.into_iter().zip(read.into_iter().map(Box::new)));
+        let read = |(path, blob): GitFile| {
+            let entry = read_entry(&self.source.repo, &path, blob, &project.config)?;
+            Ok(((path, blob), Box::new(entry)))
+        };
+        parsed.entries.extend(unread.into_par_iter().map(read).collect::<Result<Vec<_>>>()?);
         let known = &parsed.entries;
         let entries = listing.par_iter().map(|file| Entry::clone(&known[file])).collect();
         let files =
             Arc::new(Blobs { project: project.clone(), git_version: self.clone(), listing });
         Ok(Snapshot { entries, unreachable: Vec::new(), files })
     }
+}
+
+pub fn read_entry(repo: &Repo, path: &str, blob: ObjectId, config: &Config) -> Result<Entry> {
+    let bytes = repo.blob(blob, MAX_ENTRY_BYTES)?;
+    Ok(bytes.map_or_else(|| syntax::oversized(path), |bytes| syntax::read(path, &bytes, config)))
 }
 
 impl Project {
@@ -200,7 +196,7 @@ struct Blobs {
 
 impl Files for Blobs {
     fn bytes(&self, path: &str) -> Result<Vec<u8>> {
-        let repo = locked(&self.git_version.source.repo);
+        let repo = &self.git_version.source.repo;
         let id = match self.listing.binary_search_by(|(listed, _)| listed.as_str().cmp(path)) {
             Ok(at) => Some(self.listing[at].1),
             Err(_) => repo.file(&self.git_version.version, path)?,

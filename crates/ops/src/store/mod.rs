@@ -1,7 +1,8 @@
 //! The one place that touches the disk and Git: snapshots, the cache, the lock and the transaction.
 
 pub mod backup;
-pub mod code;
+mod codebase;
+mod disclosure;
 mod entry_cache;
 mod export;
 mod first_commits;
@@ -22,9 +23,10 @@ mod trust;
 mod vectors;
 mod walk;
 
+pub use disclosure::{Audience, Disclosure};
 pub use export::{export, export_folder};
 pub use following::{ChangedFile, Follower};
-pub use from_git::GitSource;
+pub use from_git::{GitSource, read_entry};
 pub use ledger::{AttemptFile, MAX_TRACE_BYTES};
 pub use lock::Lock;
 pub use mounts::{edit_mounts, read_mounts, user_config};

@@ -108,7 +108,7 @@ impl Project {
     }
 
     /// A cache of what depends on the settings. `None` where `STRATA_NO_CACHE` is set.
-    pub fn cache<'p>(&'p self, name: &'p str) -> Option<Cache<'p>> {
+    pub fn cache<'p>(&'p self, name: &'p str) -> Option<Cache> {
         Cache::open(self, name, &self.config_text)
     }
 }

@@ -10,15 +10,15 @@ const NOT_ENTRIES: [&str; 3] = ["README.md", "index.md", "log.md"];
 const INSTRUCTIONS: [&str; 5] =
     [AGENTS_MD, CLAUDE_MD, "AGENTS.override.md", "CLAUDE.local.md", "GEMINI.md"];
 
-pub struct Selection<'c> {
-    config: &'c Config,
+pub struct Selection {
+    config: Config,
     /// The store's path with its closing `/`, or nothing.
     prefix: String,
     excluded: GlobSet,
 }
 
-impl<'c> Selection<'c> {
-    pub fn new(config: &'c Config) -> Result<Self> {
+impl Selection {
+    pub fn new(config: &Config) -> Result<Self> {
         let invalid = |cause: globset::Error| {
             Error::new(format!("{CONFIG_FILE}: `exclude`: {cause}")).help("correct the pattern")
         };
@@ -28,7 +28,11 @@ impl<'c> Selection<'c> {
                 Glob::new(pattern.trim_start_matches("./").trim_matches('/')).map_err(invalid)?,
             );
         }
-        Ok(Self { config, prefix: config.in_store(""), excluded: globs.build().map_err(invalid)? })
+        Ok(Self {
+            config: config.clone(),
+            prefix: config.in_store(""),
+            excluded: globs.build().map_err(invalid)?,
+        })
     }
 
     /// Whether a project path, such as one that Git lists, is an entry.

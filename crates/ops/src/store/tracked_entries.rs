@@ -13,17 +13,10 @@ use super::selection::Selection;
 use super::walk::{Found, Listed};
 
 impl Project {
-    /// A quick test that is true of every sparse checkout, and of some that no longer are.
-    pub(super) fn may_be_sparse(&self) -> bool {
-        let patterns =
-            |(_, git_dir): &(_, std::path::PathBuf)| git_dir.join("info/sparse-checkout");
-        self.repository.as_ref().is_some_and(|repository| patterns(repository).exists())
-    }
-
     /// `ignored` are the files and folders of the store that the walk passed over for an ignore rule.
     pub(super) fn tracked_but_unlisted(
         &self,
-        selection: &Selection<'_>,
+        selection: &Selection,
         ignored: &[Text],
     ) -> Result<Vec<Listed>> {
         let Some(repo) = Repo::find(&self.root)? else { return Ok(Vec::new()) };

@@ -93,7 +93,7 @@ pub fn would_list(project: &Project, path: &str) -> Result<bool> {
 
 struct Walker<'a> {
     project: &'a Project,
-    selection: Selection<'a>,
+    selection: Selection,
     real_store: &'a Path,
     watches: Option<&'a Watches>,
     /// What would have been listed or entered, but for an ignore rule.

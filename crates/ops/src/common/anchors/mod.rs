@@ -6,52 +6,19 @@ mod today;
 use std::path::Path;
 
 use foldhash::HashMap;
-use serde::Serialize;
-use strata_code::anchor::{Area, Fate, Pinned};
+use strata_code::anchor::{Area, Pinned};
+use strata_code::codebase::Codebase;
 use strata_core::corpus::{Corpus, Ix};
-use strata_core::model::{Anchor, CodePin, Entry};
+use strata_core::model::{Anchor, CodePin, Entry, Fate};
 use strata_core::sweep::Drift;
 
 pub use self::pinning::with_anchors;
 pub use self::today::{CodeState, CodeToday};
 use crate::View;
 use crate::store::Files;
-use crate::store::code::Codebase;
 
 /// What has become of each pin in one scope. No write changes code, so a draft asks only once.
 pub type Fates = HashMap<CodePin, Fate>;
-
-/// What was done to code that is no longer as it was pinned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CodeChange {
-    Edited,
-    /// To another file, and edited too. Code that has only moved raises no flag.
-    Moved,
-    Deleted,
-}
-
-impl CodeChange {
-    /// `now` is where the code lies, if anywhere.
-    pub fn of(pin: &CodePin, now: Option<&Anchor>) -> Self {
-        match now {
-            None => Self::Deleted,
-            Some(now) if Pinned::of(pin).is_some_and(|was| was.anchor.path != now.path) => {
-                Self::Moved
-            }
-            Some(_) => Self::Edited,
-        }
-    }
-
-    /// The words that follow the anchor in a sentence.
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::Edited => "was edited",
-            Self::Moved => "was moved and edited",
-            Self::Deleted => "was deleted",
-        }
-    }
-}
 
 /// The pins that count: one whose anchor was deleted by hand does not.
 pub fn pins(entry: &Entry) -> impl Iterator<Item = &CodePin> {
@@ -71,13 +38,11 @@ pub fn drift(corpus: &Corpus, files: &[impl AsRef<dyn Files>], fates: &mut [Fate
         let mut unseen: Vec<&CodePin> = entries.iter().flat_map(|ix| pins(&corpus[*ix])).collect();
         unseen.retain(|pin| !fates.contains_key(pin));
         if !unseen.is_empty() {
-            let found = Codebase::of(files[scope].as_ref().project()).fates(&unseen);
+            let found = files[scope].as_ref().project().codebase().fates(&unseen);
             fates.extend(unseen.into_iter().cloned().zip(found));
         }
         for &ix in entries {
-            if pins(&corpus[ix]).any(|pin| !fates[pin].is_same()) {
-                drift.insert(ix);
-            }
+            pins(&corpus[ix]).for_each(|pin| drift.add(ix, pin, &fates[pin]));
         }
     }
     drift
@@ -85,13 +50,13 @@ pub fn drift(corpus: &Corpus, files: &[impl AsRef<dyn Files>], fates: &mut [Fate
 
 impl View {
     /// The project's own code, in the same version as its entries.
-    pub fn codebase(&self) -> Codebase<'_> {
-        Codebase::of(self.own_files().project())
+    pub fn codebase(&self) -> Codebase {
+        self.own_files().project().codebase()
     }
 
     /// The code of the project that an entry belongs to, which may be a mounted one.
-    pub(super) fn codebase_of(&self, ix: Ix) -> Codebase<'_> {
-        Codebase::of(self.files_of(ix).project())
+    pub(super) fn codebase_of(&self, ix: Ix) -> Codebase {
+        self.files_of(ix).project().codebase()
     }
 
     /// Each pin of an entry that has not ended, and what has become of its code.

@@ -1,14 +1,14 @@
 //! The anchors and pins that writes give an entry.
 
 use foldhash::HashMap;
-use strata_code::anchor::Fate;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
-use strata_core::model::{Anchor, CodePin, CommandLine, Entry, Id, Key, PLACEHOLDER};
+use strata_core::model::{Anchor, CodePin, CommandLine, Entry, Fate, Id, Key, PLACEHOLDER};
 use strata_core::syntax::{Data, Editor};
 
 use super::pins;
+use crate::store::{Audience, Disclosure};
 use crate::{Draft, View};
 
 /// An entry's anchors and their pins, as a write would leave them.
@@ -64,18 +64,26 @@ impl View {
         }
         let parsed: Vec<Result<Anchor>> = written.iter().map(|text| Anchor::parse(text)).collect();
         let valid: Vec<&Anchor> = parsed.iter().flatten().collect();
-        let mut prints = self.codebase().pins(&valid).into_iter();
+        let mut prints = self.codebase().prints(&valid).into_iter();
         let mut pins = Vec::new();
-        for (text, anchor) in written.iter().zip(&parsed) {
-            match anchor {
-                Ok(_) => {
-                    let pin = |print| CodePin { anchor: (*text).into(), print };
-                    pins.extend(prints.next().map(|print| print.map(pin)));
-                }
-                Err(problem) => pins.push(Err(problem.clone())),
-            }
+        for (text, anchor) in written.iter().zip(parsed.iter().cloned()) {
+            let print = anchor.and_then(|anchor| {
+                let print = prints.next().expect("each valid anchor has a print");
+                print.map_err(|why| self.cannot_pin(&anchor, why))
+            });
+            pins.push(print.map(|print| CodePin { anchor: (*text).into(), print }));
         }
         pins
+    }
+
+    fn cannot_pin(&self, anchor: &Anchor, why: Error) -> Error {
+        // The help may list the names that the file has.
+        let disclosure = Disclosure::new(self.own_files().project(), Audience::Local);
+        let help = match why.help {
+            Some(help) if disclosure.text(&anchor.path, b"").is_ok() => help,
+            _ => format!("write it as {}", Anchor::FORMS),
+        };
+        Error::new(format!("cannot pin the anchor {anchor}: {}", why.message)).help(help)
     }
 
     /// Anchors that a user has just typed, as they are stored: an absolute path is made relative.
@@ -175,8 +183,9 @@ impl View {
         let mut found = Vec::new();
         for written in &self.corpus[ix].anchors {
             match self.code_of(ix).find(|(pin, _)| pin.anchor == *written) {
-                Some((_, fate)) => found.extend(fate.place().map(Anchor::to_string)),
-                None => found.push(written.to_string()),
+                Some((_, Fate::Same(now) | Fate::Changed(now))) => found.push(now.to_string()),
+                Some((_, Fate::Lost)) => {}
+                _ => found.push(written.to_string()),
             }
         }
         found

@@ -1,14 +1,14 @@
 //! An entry's anchored code as it is today, for `show`.
 
 use serde::Serialize;
-use strata_code::anchor::{Area, Excerpt, Fate};
+use strata_code::anchor::{Area, Excerpt};
+use strata_code::codebase::Codebase;
 use strata_core::corpus::Ix;
 use strata_core::model::prose::excerpt;
-use strata_core::model::{Anchor, CodePin, Lines, Part, Text};
+use strata_core::model::{Anchor, CodeChange, CodePin, Fate, Lines, Part, Text};
 
-use super::{CodeChange, pins};
 use crate::View;
-use crate::store::code::{Audience, Codebase, Disclosure};
+use crate::store::{Audience, Disclosure};
 
 /// Enough to check a claim against, and little enough for an agent's context.
 const MAX_LINES: usize = 40;
@@ -31,6 +31,8 @@ pub enum CodeState {
     Unchanged,
     /// Nothing watches it until `sweep --pin`.
     Unpinned,
+    /// This clone cannot tell what has become of it.
+    Unchecked,
     #[serde(untagged)]
     Changed(CodeChange),
 }
@@ -38,7 +40,7 @@ pub enum CodeState {
 impl View {
     /// Empty for an entry that has ended, whose code is no longer followed.
     pub fn code_today(&self, ix: Ix) -> Vec<CodeToday> {
-        let (entry, scope) = (&self.corpus[ix], self.corpus.scope_of(ix));
+        let entry = &self.corpus[ix];
         if entry.anchors.is_empty() || self.corpus.has_ended(ix) {
             return Vec::new();
         }
@@ -46,19 +48,17 @@ impl View {
         let disclosure = Disclosure::new(self.files_of(ix).project(), Audience::Local);
         let mut all = Vec::new();
         for anchor in &entry.anchors {
-            let pin = pins(entry).find(|pin| pin.anchor == *anchor);
-            let (state, place) = match pin.and_then(|pin| Some((pin, self.fates[scope].get(pin)?)))
-            {
-                None => (CodeState::Unpinned, None),
-                Some((_, Fate::Same(now))) => (CodeState::Unchanged, Some(now)),
+            let pinned = self.code_of(ix).find(|(pin, _)| pin.anchor == *anchor);
+            let state = match pinned {
+                None => CodeState::Unpinned,
+                Some((_, Fate::Same(_))) => CodeState::Unchanged,
                 Some((pin, fate)) => {
-                    (CodeState::Changed(CodeChange::of(pin, fate.place())), fate.place())
+                    fate.change(pin).map_or(CodeState::Unchecked, CodeState::Changed)
                 }
             };
-            let (now_at, text) = pin
-                .zip(place)
-                .map(|(pin, place)| quote(&codebase, &disclosure, pin, place))
-                .unzip();
+            let quoted = pinned
+                .and_then(|(pin, fate)| Some(quote(&codebase, &disclosure, pin, fate.place()?)));
+            let (now_at, text) = quoted.unzip();
             all.push(CodeToday { anchor: anchor.clone(), state, now_at, text: text.flatten() });
         }
         all
@@ -67,7 +67,7 @@ impl View {
 
 /// Where some code lies, and its text. A whole file or folder is not quoted.
 fn quote(
-    codebase: &Codebase<'_>,
+    codebase: &Codebase,
     disclosure: &Disclosure<'_>,
     pin: &CodePin,
     place: &Anchor,
@@ -93,14 +93,14 @@ fn quote(
 }
 
 fn matching_lines(
-    codebase: &Codebase<'_>,
+    codebase: &Codebase,
     disclosure: &Disclosure<'_>,
     place: &Anchor,
 ) -> Option<String> {
     let area = Area::new(place).ok()?;
     let mut lines = Vec::new();
     for (file, _) in codebase.shares(&area).iter().filter(|(_, share)| share.tokens > 0) {
-        let bytes = codebase.read(file)?;
+        let bytes = codebase.read(file).ok()?;
         match disclosure.text(&file.path, &bytes) {
             Ok(text) => {
                 for (number, line) in area.quote_matches(&bytes, &text) {

@@ -14,7 +14,7 @@ use strata_core::web_page::{
 use crate::querying::search::Searcher;
 use crate::reviewing::queue::{Item, Premise};
 use crate::reviewing::triage::{Triage, triage};
-use crate::store::code::Audience;
+use crate::store::Audience;
 use crate::suggesting::Request;
 use crate::{Context, View};
 

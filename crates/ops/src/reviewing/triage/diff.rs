@@ -7,17 +7,18 @@ use foldhash::HashMap;
 use serde::Serialize;
 use similar::TextDiff;
 use strata_code::anchor::{Area, Excerpt, Pinned};
-use strata_code::git::{Candidates, Checkout, Commit, ObjectId, Repo};
+use strata_code::codebase::{Codebase, Content, File};
+use strata_code::git::Commit;
 use strata_core::corpus::Ix;
+use strata_core::model::CodeChange;
 use strata_core::model::{Anchor, CodePin, Part, Run};
-use strata_core::syntax::{self, MAX_ENTRY_BYTES, body_of, secret};
+use strata_core::sweep::Drifted;
+use strata_core::syntax::{self, body_of, secret};
 
-use super::past::{Past, shares_most_lines};
+use super::past::Past;
 use super::question::Question;
-use crate::common::anchors::CodeChange;
-use crate::store::GitSource;
-use crate::store::code::{Audience, Codebase, Disclosure};
-use crate::{Context, View};
+use crate::View;
+use crate::store::{Audience, Disclosure};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Diff {
@@ -48,31 +49,30 @@ impl Diff {
 
 /// Makes the diffs of a whole queue, and reads each version of a file only once for that.
 pub struct Differ<'a, 'v> {
-    context: &'a Context,
+    codebase: &'a Codebase,
     view: &'v View,
     past: &'a Past<'v>,
-    git: Option<(&'a Repo, Checkout)>,
-    disclosure: Disclosure<'a>,
-    /// What each commit added, once it is known to have deleted an anchored file.
-    added_by: HashMap<ObjectId, Candidates>,
+    disclosure: Disclosure<'v>,
 }
 
 impl<'a, 'v> Differ<'a, 'v> {
     pub fn new(
-        context: &'a Context,
+        codebase: &'a Codebase,
         view: &'v View,
         past: &'a Past<'v>,
-        repo: Option<&'a Repo>,
         audience: Audience,
     ) -> Self {
-        let disclosure = Disclosure::new(&context.project, audience);
-        let git = repo.map(|repo| (repo, Checkout::new(repo.clone(), &context.project)));
-        Self { context, view, past, git, disclosure, added_by: HashMap::default() }
+        Self {
+            codebase,
+            view,
+            past,
+            disclosure: Disclosure::new(view.own_files().project(), audience),
+        }
     }
 
     /// The diff behind each question that has one, with at most `most_lines` in each.
     pub fn diffs(
-        &mut self,
+        &self,
         questions: &[Question<'v>],
         most_lines: usize,
     ) -> HashMap<Question<'v>, Diff> {
@@ -83,47 +83,48 @@ impl<'a, 'v> Differ<'a, 'v> {
                 Question::Edit(entry, _) => {
                     diffs.extend(self.of_claim(question, entry).map(|diff| (question, diff)))
                 }
-                Question::Area(pin) => _ = diffs.insert(question, self.of_area(question, pin)),
-                Question::Code(pin, now) => {
-                    let now = now.cloned().or_else(|| self.renamed_file(question));
-                    of_code.push((question, pin, now));
+                Question::Code(drifted) if drifted.pin.print.is_area => {
+                    diffs.insert(
+                        question,
+                        self.of_code(drifted, self.area_text(question, &drifted.pin)),
+                    );
                 }
+                Question::Code(drifted) => of_code.push(drifted),
                 Question::Claim(_) | Question::Status(_) | Question::Stamp(_) => {}
             }
         }
         diffs.values_mut().for_each(|diff| diff.cut_to(most_lines));
 
-        let old_places = of_code.iter().map(|(question, ..)| {
-            let before = self.past.before(question)?;
+        let old_places = of_code.iter().map(|drifted| {
+            let before = self.past.before(&Question::Code(drifted))?;
             Some((before.object.as_str(), &before.place))
         });
-        let old = quote_each(&self.disclosure, old_places, |blob, path| {
-            self.git.as_ref()?.1.bytes(path, blob.parse().ok()?)
-        });
-        let codebase = self.view.codebase();
-        let new_places = of_code.iter().map(|(_, _, now)| Some(("", now.as_ref()?)));
-        let new = quote_each(&self.disclosure, new_places, |_, path| codebase.read_path(path));
+        let old = quote_each(&self.disclosure, old_places, |blob, path| self.read_blob(blob, path));
+        let new_places = of_code.iter().map(|drifted| Some(("", drifted.fate.place()?)));
+        let new = quote_each(&self.disclosure, new_places, |_, path| self.codebase.read_path(path));
 
-        for (((question, pin, now), old), new) in of_code.iter().zip(old).zip(new) {
-            let diff = old.map(|old| shown_diff(old, new.unwrap_or(Ok(String::new()))));
-            let mut diff =
-                self.described(*question, &pin.anchor, CodeChange::of(pin, now.as_ref()), diff);
-            diff.now_at = now.as_ref().map(Anchor::to_string);
+        for ((drifted, old), new) in of_code.into_iter().zip(old).zip(new) {
+            let mut diff = self
+                .of_code(drifted, old.map(|old| shown_diff(old, new.unwrap_or(Ok(String::new())))));
             diff.cut_to(most_lines);
-            diffs.insert(*question, diff);
+            diffs.insert(Question::Code(drifted), diff);
         }
         diffs
     }
 
-    fn described(
-        &self,
-        question: Question<'v>,
-        of: &str,
-        change: CodeChange,
-        diff: Option<String>,
-    ) -> Diff {
-        let commit = self.past.culprit(&question).cloned();
-        Diff { of: of.into(), change, now_at: None, commit, diff, is_cut: false }
+    fn read_blob(&self, hash: &str, path: &str) -> Option<Vec<u8>> {
+        self.codebase.read(&File::new(path, Content::InGit(hash.parse().ok()?))).ok()
+    }
+
+    fn of_code(&self, drifted: &'v Drifted, diff: Option<String>) -> Diff {
+        Diff {
+            of: drifted.pin.anchor.to_string(),
+            change: drifted.change.unwrap_or(CodeChange::Edited),
+            now_at: drifted.fate.place().map(Anchor::to_string),
+            commit: self.past.culprit(&Question::Code(drifted)).cloned(),
+            diff,
+            is_cut: false,
+        }
     }
 
     fn of_claim(&self, question: Question<'v>, ix: Ix) -> Option<Diff> {
@@ -133,48 +134,25 @@ impl<'a, 'v> Differ<'a, 'v> {
         };
         let new = words(&entry.path, &view.bytes(ix).ok()?);
         let old = self.past.before(&question).and_then(|before| {
-            let (repo, _) = self.git.as_ref()?;
-            let bytes = repo.blob(before.object.parse().ok()?, MAX_ENTRY_BYTES).ok()??;
-            Some(words(&before.place.path, &bytes))
+            Some(words(&before.place.path, &self.read_blob(&before.object, &before.place.path)?))
         });
-        let diff = old.map(|old| unified(&old, &new));
-        Some(self.described(question, entry.id.as_str(), CodeChange::Edited, diff))
-    }
-
-    /// A whole file that was both renamed and edited cannot be known by its pin, but the commit that
-    /// deleted it shows what it became.
-    fn renamed_file(&mut self, question: Question<'v>) -> Option<Anchor> {
-        let (repo, _) = self.git.as_ref()?;
-        let before =
-            self.past.before(&question).filter(|before| before.place.part == Part::Whole)?;
-        let commit: ObjectId = self.past.commit(&question)?.hash.parse().ok()?;
-        if let std::collections::hash_map::Entry::Vacant(unknown) = self.added_by.entry(commit) {
-            let parent = repo.at(*repo.parents(commit).ok()?.first()?).ok()?;
-            unknown.insert(repo.only_in(&repo.at(commit).ok()?, &parent).ok()?);
-        }
-        let old_file = (before.place.path.as_str(), before.object.parse().ok()?);
-        let (path, _) =
-            self.added_by[&commit].counterpart(repo, old_file, shares_most_lines).ok()??;
-        self.view.codebase().read_path(&path).map(|_| Anchor::whole(&path))
-    }
-
-    fn of_area(&self, question: Question<'v>, pin: &CodePin) -> Diff {
-        let scope_fates = &self.view.fates[0];
-        let now = scope_fates.get(pin).and_then(|fate| fate.place());
-        let diff = self.area_text(question, pin);
-        let mut diff = self.described(question, &pin.anchor, CodeChange::of(pin, now), diff);
-        diff.now_at = now.map(Anchor::to_string);
-        diff
+        Some(Diff {
+            of: entry.id.to_string(),
+            change: CodeChange::Edited,
+            now_at: None,
+            commit: self.past.culprit(&question).cloned(),
+            diff: old.map(|old| unified(&old, &new)),
+            is_cut: false,
+        })
     }
 
     /// The diff of each file of an area whose share of the print has changed, under its path.
     fn area_text(&self, question: Question<'v>, pin: &CodePin) -> Option<String> {
         let area = Area::new(&Pinned::of(pin)?.anchor).ok()?;
         let commit = self.past.before(&question)?.object.parse().ok()?;
-        let project = &self.context.project;
-        let then = GitSource::find(&project.root).ok()?.baseline(commit, project).ok()?;
-        let sides = [Codebase::of(&then), self.view.codebase()];
-        let shares = sides.each_ref().map(|side| {
+        let then = self.codebase.at(self.codebase.repo()?.at(commit).ok()?, Some(commit));
+        let sides = [&then, self.codebase];
+        let shares = sides.map(|side| {
             let shares = side.shares(&area).into_iter();
             shares
                 .map(|(file, share)| (file.path.clone(), (file, share)))
@@ -189,7 +167,8 @@ impl<'a, 'v> Differ<'a, 'v> {
                 continue;
             }
             let [old, new] = [0, 1].map(|side| {
-                let bytes = shares[side].get(path).and_then(|(file, _)| sides[side].read(file));
+                let bytes =
+                    shares[side].get(path).and_then(|(file, _)| sides[side].read(file).ok());
                 let bytes = bytes.unwrap_or_default();
                 self.disclosure.text(path, &bytes).map(|text| watched_text(&area, &bytes, text))
             });

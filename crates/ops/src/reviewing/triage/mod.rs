@@ -10,7 +10,7 @@ mod question;
 
 use foldhash::HashSet;
 use serde::Serialize;
-use strata_code::git::{Commit, Repo};
+use strata_code::git::Commit;
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
 use strata_core::model::Date;
@@ -25,7 +25,7 @@ use self::past::Past;
 use self::question::{Question, questions};
 use super::queue::Item;
 use crate::common::grounds::Readings;
-use crate::store::code::Audience;
+use crate::store::Audience;
 use crate::{Context, View};
 
 /// How much of each diff is kept when several entries are reviewed at once.
@@ -59,7 +59,7 @@ pub fn triage(
     let judged: HashSet<Ix> =
         items.iter().flat_map(|item| item.judged_with.iter().copied()).collect();
     let readings = Readings::of(view, &Vec::from_iter(judged));
-    let repo = Repo::find(&context.project.root)?;
+    let codebase = view.codebase();
     let traced = with_upstream(view, items.iter().map(|item| item.entry));
     let unowned = items.iter().map(|item| item.entry).filter(|ix| view.corpus[*ix].owner.is_none());
     let mut asked: Vec<Question<'_>> = unowned.map(Question::Claim).collect();
@@ -69,17 +69,17 @@ pub fn triage(
             asked.extend(who_caused(view, ix, cause));
         }
     }
-    let past = Past::ask(context, repo.as_ref(), view, asked.into_iter())?;
+    let past = Past::ask(&codebase, view, asked.into_iter())?;
 
     let began = beginnings(view, &past, &traced);
     let culprits = culprits(view, &past, &traced);
     let shown: HashSet<_> = items.iter().flat_map(|item| questions_of(view, item)).collect();
     let most_lines = if items.len() == 1 { usize::MAX } else { MAX_LINES };
-    let all_diffs = Differ::new(context, view, &past, repo.as_ref(), audience)
-        .diffs(&Vec::from_iter(shown), most_lines);
+    let all_diffs =
+        Differ::new(&codebase, view, &past, audience).diffs(&Vec::from_iter(shown), most_lines);
     let me = Me {
         name: context.project.user(),
-        email: repo.as_ref().and_then(|repo| repo.setting("user.email")),
+        email: codebase.repo().and_then(|repo| repo.setting("user.email")),
     };
 
     for item in items {
@@ -105,7 +105,7 @@ pub fn triage(
             diffs,
         });
     }
-    let is_shallow = repo.is_some_and(|repo| repo.is_shallow());
+    let is_shallow = codebase.repo().is_some_and(|repo| repo.is_shallow());
     Ok(is_shallow.then(|| {
         "this clone is shallow, so ages and authors go back only as far as it does".into()
     }))

@@ -3,8 +3,8 @@
 use strata_code::anchor::Pinned;
 use strata_code::workdir::key_of;
 use strata_core::corpus::Ix;
-use strata_core::model::{Anchor, CodePin, Fingerprint};
-use strata_core::sweep::{Cause, CauseKind};
+use strata_core::model::Fingerprint;
+use strata_core::sweep::{Cause, CauseKind, Drifted};
 use strata_core::syntax;
 
 use crate::View;
@@ -18,10 +18,8 @@ pub enum Question<'v> {
     Stamp(Ix),
     /// Changed the claim from what was pinned.
     Edit(Ix, Fingerprint),
-    /// Changed the code from what was pinned. It now lies at the anchor, if anywhere.
-    Code(&'v CodePin, Option<&'v Anchor>),
-    /// Changed a folder, a glob or a pattern's lines from what was pinned.
-    Area(&'v CodePin),
+    /// Changed the code from what was pinned.
+    Code(&'v Drifted),
 }
 
 /// What Git must be asked, where the files do not say when a cause arose.
@@ -33,17 +31,7 @@ pub fn questions<'v>(view: &'v View, ix: Ix, cause: &Cause) -> Vec<Question<'v>>
             .filter(|pinned| !corpus[premise].says(*pinned))
     };
     match (cause.kind, cause.entry.filter(|premise| corpus.is_own(*premise))) {
-        (CauseKind::Code, _) => view
-            .code_of(ix)
-            .filter(|(_, fate)| !fate.is_same())
-            .map(|(pin, fate)| {
-                if pin.print.is_area {
-                    Question::Area(pin)
-                } else {
-                    Question::Code(pin, fate.place())
-                }
-            })
-            .collect(),
+        (CauseKind::Code, _) => view.drift.changed(ix).map(Question::Code).collect(),
         (CauseKind::Edited, Some(premise)) => {
             vec![
                 pinned(premise)
@@ -74,22 +62,23 @@ impl Question<'_> {
             Self::Claim(ix) | Self::Status(ix) | Self::Stamp(ix) | Self::Edit(ix, _) => {
                 view.corpus[ix].path.to_string()
             }
-            Self::Code(_, Some(now)) => now.path.clone(),
-            Self::Code(_, None) | Self::Area(_) => {
-                self.pinned().map(|pinned| pinned.anchor.path).unwrap_or_default()
+            Self::Code(drifted) => {
+                let now =
+                    drifted.fate.place().cloned().or(self.pinned().map(|pinned| pinned.anchor));
+                now.map(|anchor| anchor.path).unwrap_or_default()
             }
         }
     }
 
     pub fn pinned(&self) -> Option<Pinned> {
         match self {
-            Self::Code(pin, _) | Self::Area(pin) => Pinned::of(pin),
+            Self::Code(drifted) => Pinned::of(&drifted.pin),
             _ => None,
         }
     }
 
     pub fn is_about_a_pin(&self) -> bool {
-        matches!(self, Self::Edit(..) | Self::Code(..) | Self::Area(_))
+        matches!(self, Self::Edit(..) | Self::Code(..))
     }
 
     /// For a question about an entry, whether this version of its file is from before the thing was done.
@@ -100,21 +89,19 @@ impl Question<'_> {
             Self::Status(ix) => then.status != view.corpus[ix].status,
             Self::Stamp(_) => !then.stamped,
             Self::Edit(_, pinned) => then.says(pinned),
-            Self::Code(..) | Self::Area(_) => false,
+            Self::Code(..) => false,
         }
     }
 
-    /// Where its answer is cached, and a hash of all else that the answer depends on.
-    pub fn cache_keys(&self, view: &View) -> (u64, u64) {
-        let (kind, path) = (std::mem::discriminant(self), self.path(view));
+    /// A hash of all that its answer depends on, apart from the file's history.
+    pub fn key(&self, view: &View) -> u64 {
+        let kind = std::mem::discriminant(self);
         match *self {
-            Self::Claim(ix) => (key_of((kind, path)), key_of(view.corpus[ix].fingerprint)),
-            Self::Status(ix) => {
-                (key_of((kind, path)), key_of(view.corpus[ix].status.map(|status| status.name())))
-            }
-            Self::Stamp(_) => (key_of((kind, path)), 0),
-            Self::Edit(_, pinned) => (key_of((kind, path, pinned)), 0),
-            Self::Code(pin, _) | Self::Area(pin) => (key_of((kind, path, pin)), 0),
+            Self::Claim(ix) => key_of((kind, view.corpus[ix].wording)),
+            Self::Status(ix) => key_of((kind, view.corpus[ix].status.map(|status| status.name()))),
+            Self::Stamp(_) => key_of(kind),
+            Self::Edit(_, pinned) => key_of((kind, pinned)),
+            Self::Code(drifted) => key_of(&drifted.pin),
         }
     }
 }

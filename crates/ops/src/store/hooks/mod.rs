@@ -10,6 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use strata_code::git::Repo;
+use strata_code::workdir::is_executable;
 use strata_core::error::{Error, Result};
 
 pub use self::folder::HooksFolder;
@@ -195,15 +196,4 @@ fn write_script(path: &Path, text: &str, must_run: bool) -> Result<()> {
         fs::rename(&draft, path)
     };
     write().map_err(|cause| Error::io("write", path, cause))
-}
-
-#[cfg(unix)]
-pub fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-pub fn is_executable(path: &Path) -> bool {
-    path.is_file()
 }

@@ -1,0 +1,146 @@
+//! Live documents that rely on a superseded one. A name is a path, `ADR-7` or `[[note]]`.
+
+mod succession;
+
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex::Regex;
+use strata_core::syntax::text_of;
+
+use self::succession::Succession;
+use super::paths::GonePath;
+use super::{Became, Detector, Ending, Example, Presence};
+use crate::codebase::File;
+use crate::engine::status::{self, Reference, Stage};
+use crate::engine::{Claim, Document, Engine, Role, is_document};
+use crate::history::UNCOMMITTED;
+use crate::mentions::{Mention, Piece, Usage};
+
+pub struct CitesDead;
+
+impl Detector for CitesDead {
+    fn kind(&self) -> &'static str {
+        "cites-dead"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A live document relies on one that has been superseded."
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        &[Example {
+            text: "Queue as ADR-1 says, and see `docs/cache.md` and `docs/keys.md`.",
+            before: &[
+                ("adr/0001-cron.md", "Status: Accepted\n"),
+                ("docs/cache.md", "# Cache\n"),
+                ("docs/keys.md", "# Keys\n"),
+            ],
+            after: &[
+                ("adr/0001-cron.md", "Status: Superseded\n"),
+                ("docs/store.md", "---\nsupersedes: cache.md\n---\n"),
+            ],
+            found: &["ADR-1", "docs/cache.md"],
+        }]
+    }
+
+    fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
+        let mut mentions = GonePath.read(piece);
+        mentions.retain(|mention| is_document(&mention.name));
+        match piece {
+            Piece::Prose((prose, at)) if prose.contains("ADR") => {
+                mentions.extend(records(prose, at))
+            }
+            Piece::WikiLink(note, (link, at)) => {
+                mentions.push(Mention::new(&format!("[[{note}"), at..at + link.len()))
+            }
+            _ => {}
+        }
+        mentions
+    }
+
+    fn is_imagined(&self, mention: &Mention, before: &str, after: &str) -> bool {
+        is_document(&mention.name) && GonePath.is_imagined(mention, before, after)
+    }
+
+    fn reads_all_of_a_decision(&self) -> bool {
+        true
+    }
+
+    /// No one file shows that a document is live, since any other may say that it supersedes it.
+    fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
+        let succession = Succession::among(engine.documents());
+        let mut presences = Vec::new();
+        for in_document in claims.chunk_by(|one, other| one.document.path == other.document.path) {
+            let document = in_document[0].document;
+            let cited: Vec<_> = in_document
+                .iter()
+                .map(|claim| succession.find(&reference(claim), document))
+                .collect();
+            let all_cited: HashSet<usize> = cited.iter().flatten().copied().collect();
+            presences.extend(cited.into_iter().map(|cited| match cited {
+                Some(old) if succession.is_relied_on(old, document, &all_cited) => Presence::Absent,
+                _ => Presence::Excused,
+            }));
+        }
+        presences
+    }
+
+    fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+        let documents = engine.documents();
+        let succession = Succession::among(documents);
+        let fate = |claim: &Claim<'_>| {
+            let old = succession.find(&reference(claim), claim.document)?;
+            let chain = succession.chain(old);
+            let live_end = chain.last().filter(|last| !succession.is_dead(**last));
+            // Either the document says that it was superseded, or its successor does.
+            let says_itself = documents[old].role == Role::Superseded;
+            let witness = if says_itself { old } else { *chain.first()? };
+            Some(Ending {
+                target: documents[old].path.clone(),
+                commit: first_to_say_so(engine, &documents[witness], says_itself),
+                outcome: Became::Superseded {
+                    by: live_end.map(|new| documents[*new].path.clone()),
+                },
+            })
+        };
+        absent.iter().map(fate).collect()
+    }
+}
+
+/// The commit since which a document has said that it is superseded, or that it supersedes another.
+fn first_to_say_so(engine: &Engine<'_>, document: &Document, is_superseded: bool) -> usize {
+    let says_so = |bytes: &[u8]| match is_superseded {
+        true => status::stage(&text_of(bytes)) == Some(Stage::Superseded),
+        false => !status::predecessors(&text_of(bytes)).is_empty(),
+    };
+    let edits = engine.history.edits_to(&document.path).take_while(|edit| {
+        let file = edit.new.map(|content| File::new(edit.path, content));
+        file.is_some_and(|file| engine.history.learn(&file, ("says so", is_superseded), says_so))
+    });
+    edits.last().map_or(UNCOMMITTED, |edit| edit.commit)
+}
+
+fn reference(claim: &Claim<'_>) -> Reference {
+    let name = claim.name();
+    if let Some(note) = name.strip_prefix("[[") {
+        Reference::Note(note.into())
+    } else if let Some(Ok(number)) = name.strip_prefix("ADR-").map(str::parse) {
+        Reference::Record(number)
+    } else if claim.mention.usage == Usage::Linked {
+        Reference::Link(name.into())
+    } else {
+        Reference::Path(name.into())
+    }
+}
+
+/// The decision records that a stretch of prose names by number.
+fn records(prose: &str, at: usize) -> impl Iterator<Item = Mention> {
+    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u:\b)ADR[- ]?#?([0-9]{1,5})(?-u:\b)").expect("a valid pattern")
+    });
+    NUMBERED.captures_iter(prose).map(move |found| {
+        let whole = found.get_match();
+        Mention::new(&format!("ADR-{}", &found[1]), at + whole.start()..at + whole.end())
+    })
+}

@@ -1,0 +1,163 @@
+//! Scripts of a `package.json`, make targets and just recipes. A name is its runner and the script,
+//! as in "make lint".
+
+pub(super) mod scripts;
+
+use strata_core::syntax::text_of;
+
+use self::scripts::Runner;
+use super::paths::has_file_extension;
+use super::{Detector, Ending, Example, Presence};
+use crate::engine::{Claim, Declarations, Engine};
+use crate::history::certainty::File;
+use crate::mentions::{Mention, Piece, Word, in_code};
+
+/// Options of make, just and the package managers that are followed by a value.
+const OPTIONS_WITH_VALUE: &[&str] =
+    &["-C", "-F", "-f", "--cwd", "--dir", "--filter", "--prefix", "--workspace"];
+
+/// Commands of pnpm, Yarn and Bun themselves, which work whether or not a script has the name.
+const BUILT_IN: &[&str] = &[
+    "add", "audit", "create", "dlx", "exec", "info", "init", "install", "link", "list", "outdated",
+    "pack", "patch", "publish", "remove", "setup", "update", "upgrade", "version",
+];
+
+pub struct GoneCommand;
+
+impl Detector for GoneCommand {
+    fn kind(&self) -> &'static str {
+        "gone-command"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A document runs a script or target that has since been removed."
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        &[Example {
+            text: "Run `npm run seed` and `make lint`, then `make test-unit` and `make love`.",
+            before: &[
+                ("package.json", r#"{"scripts": {"seed": "x"}}"#),
+                ("Makefile", "lint test-unit:\n"),
+            ],
+            after: &[("package.json", "{}"), ("Makefile", "test-%:\n")],
+            found: &["npm run seed", "make lint"],
+        }]
+    }
+
+    fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
+        let Piece::Command(command) = piece else { return Vec::new() };
+        script_of(command).into_iter().collect()
+    }
+
+    /// A script of any package in the repository will do.
+    fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
+        let mut offered = Vec::new();
+        for file in engine.history.codebase.all_files() {
+            let Some(runner) = Runner::of(&file.path) else { continue };
+            let read = |bytes: &[u8]| scripts::runnable(runner, &text_of(bytes));
+            offered.push((runner, file.path.as_str(), engine.history.learn(file, "scripts", read)));
+        }
+        let look_for = |claim: &Claim<'_>| {
+            let (runner, script) = parts(claim.name());
+            let mut files = offered.iter().filter(|(its_runner, ..)| *its_runner == runner);
+            let found = files.find(|(_, _, all)| all.iter().any(|one| scripts::fits(one, script)));
+            found.map_or(Presence::Absent, |(_, path, _)| Presence::In(path))
+        };
+        claims.iter().map(look_for).collect()
+    }
+
+    fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+        engine.follow(self, absent)
+    }
+}
+
+impl Declarations for GoneCommand {
+    fn word<'n>(&self, name: &'n str) -> &'n str {
+        parts(name).1
+    }
+
+    fn may_declare(&self, name: &str, path: &str) -> bool {
+        Runner::of(path) == Some(parts(name).0)
+    }
+
+    fn declares(&self, name: &str, text: &str) -> bool {
+        let (runner, script) = parts(name);
+        text.contains(script) && scripts::scripts(runner, text).contains_key(script)
+    }
+
+    fn new_name(&self, name: &str, old: &str, new: &str) -> Option<String> {
+        let (runner, script) = parts(name);
+        Some(name_of(runner, &scripts::new_name(runner, script, old, new)?))
+    }
+
+    fn is_sure(
+        &self,
+        names: [&str; 2],
+        [(old_path, old), (new_path, new)]: [File<'_>; 2],
+        _: &dyn Fn() -> bool,
+    ) -> bool {
+        let [(runner, old_script), (_, new_script)] = names.map(parts);
+        old_path == new_path && scripts::runs_the_same(runner, old_script, old, new_script, new)
+    }
+
+    fn respell(&self, mention: &Mention, new_name: &str) -> Option<String> {
+        let (runner, new) = parts(new_name);
+        let start = mention.text.strip_suffix(self.word(&mention.name))?;
+        let has_run = start.split_whitespace().any(|word| word.starts_with("run"));
+        // Without `run`, a package manager takes a name for one of its own commands if it can. None
+        // of those has a colon, but npm takes no other name at all.
+        let is_safe_bare = new.contains(':') && !start.starts_with("npm");
+        let run = if runner != Runner::Package || has_run || is_safe_bare { "" } else { "run " };
+        let spelled = format!("{start}{run}{new}");
+        let means_it = |read: &Mention| read.name == new_name && read.span == (0..spelled.len());
+        in_code(&spelled, 0).iter().any(means_it).then_some(spelled)
+    }
+}
+
+fn name_of(runner: Runner, script: &str) -> String {
+    match runner {
+        Runner::Package => format!("npm {script}"),
+        Runner::Make => format!("make {script}"),
+        Runner::Just => format!("just {script}"),
+    }
+}
+
+fn parts(name: &str) -> (Runner, &str) {
+    match name.split_once(' ').unwrap_or_default() {
+        ("make", target) => (Runner::Make, target),
+        ("just", recipe) => (Runner::Just, recipe),
+        (_, script) => (Runner::Package, script),
+    }
+}
+
+/// The script or target that a command runs.
+fn script_of(command: &[Word<'_>]) -> Option<Mention> {
+    let (&(program, start), rest) = command.split_first()?;
+    let mut operands = Vec::new();
+    let mut is_value = false;
+    for &(word, at) in rest {
+        if !is_value && !word.starts_with('-') && !word.contains('=') {
+            operands.push((word.trim_end_matches(';'), at));
+        }
+        is_value = OPTIONS_WITH_VALUE.contains(&word);
+    }
+    let (runner, (name, at)) = match (program, &operands[..]) {
+        ("make", [target, ..]) => (Runner::Make, *target),
+        ("just", [recipe, ..]) => (Runner::Just, *recipe),
+        ("npm" | "pnpm" | "yarn" | "bun", [("run" | "run-script", _), script, ..]) => {
+            (Runner::Package, *script)
+        }
+        ("npm", [script @ ("test" | "start", _), ..]) => (Runner::Package, *script),
+        ("bun", [("test" | "build", _), ..]) => return None,
+        ("pnpm" | "yarn" | "bun", [script, ..]) if !BUILT_IN.contains(&script.0) => {
+            (Runner::Package, *script)
+        }
+        _ => return None,
+    };
+    let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
+    if name.is_empty() || !is_name || has_file_extension(name) {
+        return None;
+    }
+    Some(Mention::new(&name_of(runner, name), start..at + name.len()))
+}

@@ -1,0 +1,94 @@
+//! The kinds of thing that a text can name and the code can outlive.
+//!
+//! To add one, write a module with a type that implements `Detector`, and give it a row in
+//! `DETECTORS`. It then serves `strata audit` and the cautions of entries alike, and a test runs its
+//! examples through both. `commands/mod.rs` is a short one to start from. The engine dates each
+//! line, keeps the caches, and honours waivers and `--since`.
+
+mod citations;
+mod commands;
+mod paths;
+pub(crate) mod symbols;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::{Claim, Engine};
+use crate::mentions::{Mention, Piece};
+
+pub const DETECTORS: &[&dyn Detector] =
+    &[&paths::GonePath, &symbols::GoneSymbol, &commands::GoneCommand, &citations::CitesDead];
+
+pub trait Detector: Sync {
+    /// The `kind` of its findings, such as "gone-path".
+    fn kind(&self) -> &'static str;
+
+    /// One sentence that says what such a finding means.
+    fn summary(&self) -> &'static str;
+
+    fn examples(&self) -> &'static [Example];
+
+    /// What a piece of Markdown names, by its text alone.
+    fn read(&self, piece: Piece<'_>) -> Vec<Mention>;
+
+    /// Whether the words of its sentence, before and after it, show that a name is not said to exist.
+    fn is_imagined(&self, _mention: &Mention, _before: &str, _after: &str) -> bool {
+        false
+    }
+
+    /// A decision record's context tells of the past, so most detectors read only its decision.
+    fn reads_all_of_a_decision(&self) -> bool {
+        false
+    }
+
+    /// Whether today's files have what each claim names.
+    fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>>;
+
+    /// What became of each absent thing. It is `None` for one that did not exist when its claim was
+    /// written, which is then some other project's, or was never meant as a name.
+    fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence<'a> {
+    /// This file shows that it exists. An entry is checked again when the file changes.
+    In(&'a str),
+    Absent,
+    /// No file shows it, but there is reason not to call it gone.
+    Excused,
+}
+
+/// What became of the thing that a claim names.
+#[derive(Clone)]
+pub struct Ending {
+    /// The thing itself, so that a link and its text count as one finding.
+    pub target: String,
+    /// The age of the commit that ended it.
+    pub commit: usize,
+    pub outcome: Became,
+}
+
+#[derive(Clone)]
+pub enum Became {
+    Gone,
+    /// It may now have this name.
+    PerhapsRenamed(String),
+    /// `spelling` is what the document should say instead, where that is certain too.
+    Renamed {
+        now: String,
+        spelling: Option<String>,
+    },
+    /// It is still there, but no longer holds.
+    Superseded {
+        by: Option<String>,
+    },
+}
+
+/// Some text is committed with the files `before`, and a second commit writes the files `after`.
+pub struct Example {
+    pub text: &'static str,
+    /// Each file's path and content. A file with no content is deleted.
+    pub before: &'static [(&'static str, &'static str)],
+    pub after: &'static [(&'static str, &'static str)],
+    /// The parts of `text` that are then findings.
+    pub found: &'static [&'static str],
+}

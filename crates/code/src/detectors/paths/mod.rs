@@ -1,0 +1,159 @@
+//! Files and folders that a text names or links to.
+//!
+//! A name is the path with no line number, leading `./` or trailing slash. It may be meant from the
+//! top of the repository, from the document's folder, or from a folder that goes unsaid.
+
+mod moves;
+mod reading;
+pub(super) mod spelling;
+
+use std::cell::LazyCell;
+
+use strata_core::text::paths::{extension, file_name, folder_of, folders_above, join};
+
+pub(super) use self::reading::{has_file_extension, path_in};
+use super::symbols::shapes::{is_in_comment, is_own_code};
+use super::{Detector, Ending, Example, Presence};
+use crate::codebase::Codebase;
+use crate::engine::{Claim, Engine, WordSearch};
+use crate::languages::is_source_file;
+use crate::mentions::{Mention, Piece, Usage, wording};
+
+pub struct GonePath;
+
+impl Detector for GonePath {
+    fn kind(&self) -> &'static str {
+        "gone-path"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A document names a file or folder that has since been removed."
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        &[
+            Example {
+                text: "Edit `src/pay.py` or `tax.py` and `origin/main`. Run `./tools/ship.sh`.",
+                before: &[
+                    ("src/pay.py", "pay()"),
+                    ("src/tax.py", "tax()"),
+                    ("tools/ship.sh", "ship"),
+                ],
+                after: &[("src/pay.py", ""), ("src/tax.py", ""), ("lib/tax.py", "tax()")],
+                found: &["src/pay.py"],
+            },
+            Example {
+                text: "State is in `data/state.json`. See [the map](/docs/map.svg).",
+                before: &[("data/state.json", "{}"), ("docs/map.svg", "<svg/>")],
+                after: &[
+                    ("data/state.json", ""),
+                    ("docs/map.svg", ""),
+                    ("main.py", "save('data/state.json')"),
+                ],
+                found: &["/docs/map.svg"],
+            },
+        ]
+    }
+
+    fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
+        reading::paths_in(piece)
+    }
+
+    fn is_imagined(&self, mention: &Mention, before: &str, after: &str) -> bool {
+        // A whole path that is given as an example is still a file to go and look at.
+        let is_example = !mention.name.contains('/') && wording::is_example(before);
+        mention.usage != Usage::Linked && (is_example || wording::is_made_later(before, after))
+    }
+
+    fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
+        let codebase = engine.history.codebase;
+        let is_ignored = LazyCell::new(|| codebase.workdir.projects_ignore_test());
+        let mut presences = Vec::new();
+        for claim in claims {
+            let is_excused = |path: &String| is_there_unlisted(codebase, path) || is_ignored(path);
+            presences.push(match look_for(engine, claim) {
+                Presence::Absent if claim.meanings().iter().any(is_excused) => Presence::Excused,
+                presence => presence,
+            });
+        }
+
+        // A program that makes a file at run time has that file's name in a string.
+        let is_named = |nth: &usize| {
+            presences[*nth] == Presence::Absent && claims[*nth].mention.usage != Usage::Linked
+        };
+        let named: Vec<usize> = (0..claims.len()).filter(is_named).collect();
+        let words: Vec<&str> =
+            named.iter().map(|nth| as_code_has_it(claims[*nth].name())).collect();
+        for (nth, presence) in named.into_iter().zip(engine.search(&IN_STRINGS, &words)) {
+            presences[nth] = presence;
+        }
+        presences
+    }
+
+    fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+        absent.iter().map(|claim| moves::fate(engine, claim)).collect()
+    }
+}
+
+const IN_STRINGS: WordSearch = WordSearch {
+    name: "paths in strings",
+    reads: is_own_code,
+    counts: |text, span| {
+        const EDGES: [char; 4] = ['"', '\'', '`', '/'];
+        text[..span.start].ends_with(EDGES)
+            && text[span.end..].starts_with(EDGES)
+            && !is_in_comment(text, span)
+    },
+    counts_file_names: false,
+};
+
+/// The paths that a name may mean when it stands in `document`, the nearest first.
+pub(super) fn meanings(path: &str, usage: Usage, document: &str) -> Vec<String> {
+    if path.starts_with('/') {
+        join("", path).into_iter().collect()
+    } else if usage == Usage::Linked {
+        join(folder_of(document), path).into_iter().collect()
+    } else {
+        folders_above(document).filter_map(|folder| join(folder, path)).collect()
+    }
+}
+
+impl Claim<'_> {
+    fn meanings(&self) -> Vec<String> {
+        meanings(self.name(), self.mention.usage, &self.document.path)
+    }
+}
+
+fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
+    let (name, meanings) = (claim.name(), claim.meanings());
+    if let Some(file) = meanings.iter().find_map(|path| engine.today.find(path)) {
+        return Presence::In(file);
+    }
+    let was_there = || meanings.iter().any(|path| engine.ever().contains(path));
+    let namesake =
+        engine.today.files_ending_in(name).next().filter(|_| claim.mention.usage != Usage::Linked);
+    match namesake {
+        Some(file) if !name.contains('/') || !was_there() => Presence::In(file),
+        _ if was_there()
+            || engine.ever().files_ending_in(name).any(|it| !engine.today.contains(it)) =>
+        {
+            Presence::Absent
+        }
+        _ => Presence::Excused,
+    }
+}
+
+/// A listing has no links, no ignored files and nothing of a submodule.
+fn is_there_unlisted(codebase: &Codebase, path: &str) -> bool {
+    let on_disk = |path: &str| codebase.workdir.root.join(path);
+    let is_linked = || folders_above(path).chain([path]).any(|part| on_disk(part).is_symlink());
+    codebase.is_working_tree() && (on_disk(path).is_file() || is_linked())
+        || codebase.is_in_submodule(path)
+}
+
+/// Code often builds the path of a data file from its parts, so its name alone is looked for.
+fn as_code_has_it(path: &str) -> &str {
+    const IN_EVERY_PACKAGE: [&str; 4] = ["README.md", "package.json", "Cargo.toml", "SKILL.md"];
+    let is_data = extension(path).is_some() && !is_source_file(path);
+    if is_data && !IN_EVERY_PACKAGE.contains(&file_name(path)) { file_name(path) } else { path }
+}

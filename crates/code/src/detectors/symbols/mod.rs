@@ -1,0 +1,141 @@
+//! Functions, types, constants and variables of the environment. A name is one identifier, so
+//! `Gateway.charge` gives two mentions with the same span.
+
+pub mod shapes;
+
+use strata_core::text::paths::extension;
+
+use super::paths::path_in;
+use super::{Detector, Ending, Example, Presence};
+use crate::engine::{Claim, Declarations, Engine, Finder, WordSearch, is_document};
+use crate::history::certainty::{self, File};
+use crate::mentions::{Mention, Piece};
+
+const MAX_CODE: usize = 300;
+/// Shorter identifiers, such as `id` or `run`, mean too many things.
+const MIN_LENGTH: usize = 4;
+
+/// Logs, recordings and translations of the docs keep a name long after the code has dropped it.
+const NOT_CODE: &[&str] = &[
+    "csv", "jsonl", "lock", "log", "map", "patch", "png", "jpg", "gif", "rst", "snap", "svg", "txt",
+];
+
+/// A symbol exists while any code has it outside a comment, be that a test or a setting.
+const IN_CODE: WordSearch = WordSearch {
+    name: "symbols",
+    reads: |path| !is_document(path) && !extension(path).is_some_and(|it| NOT_CODE.contains(&it)),
+    counts: |text, span| !shapes::is_in_comment(text, span),
+    counts_file_names: true,
+};
+
+pub struct GoneSymbol;
+
+impl Detector for GoneSymbol {
+    fn kind(&self) -> &'static str {
+        "gone-symbol"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A document names a symbol that the code no longer has."
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        &[Example {
+            text: "Call `charge_card`, `refund_all` or `void_order`, and never `os_exit`.",
+            before: &[(
+                "pay.py",
+                "def charge_card(): pass\ndef refund_all(): pass\ndef void_order(): pass\n",
+            )],
+            after: &[
+                ("pay.py", "# refund_all went away\n"),
+                ("tests/test_pay.py", "void_order()\n"),
+            ],
+            found: &["charge_card", "refund_all"],
+        }]
+    }
+
+    fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
+        let Piece::Code((code, at)) = piece else { return Vec::new() };
+        // A path may lead to it, as in `pay.rs::charge`.
+        let after_path = path_in((code, at))
+            .map(|path| code[path.span.end - at..].trim_start_matches([':', '#']));
+        let symbol = after_path.unwrap_or(code);
+        symbols_in(symbol, at + code.len() - symbol.len())
+    }
+
+    fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
+        engine.search(&IN_CODE, &claims.iter().map(Claim::name).collect::<Vec<_>>())
+    }
+
+    fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+        let mut fates = engine.follow(self, absent);
+        for (claim, fate) in absent.iter().zip(&mut fates) {
+            // A symbol that the document's own example declares is the reader's to write.
+            fate.take_if(|_| self.declares(claim.name(), engine.text_of(claim.document)));
+        }
+        fates
+    }
+}
+
+impl Declarations for GoneSymbol {
+    fn may_declare(&self, _name: &str, path: &str) -> bool {
+        shapes::is_own_code(path)
+    }
+
+    fn declares(&self, name: &str, text: &str) -> bool {
+        shapes::declaration_of(name, text).is_some()
+    }
+
+    fn new_name(&self, name: &str, old: &str, new: &str) -> Option<String> {
+        shapes::new_name(name, old, new)
+    }
+
+    fn is_sure(
+        &self,
+        names: [&str; 2],
+        [(_, old), (_, new)]: [File<'_>; 2],
+        were_uses_renamed: &dyn Fn() -> bool,
+    ) -> bool {
+        let [old_name, new_name] = names;
+        let Some(declaration) = shapes::only_declaration(old_name, old) else { return false };
+        let renamed = Finder::new(&[old_name]).replace(&declaration, new_name);
+        let came_along = shapes::only_declaration(new_name, new) == Some(renamed);
+        came_along && certainty::is_telling(old_name, &declaration) || were_uses_renamed()
+    }
+
+    fn is_same_sort(&self, [old_name, new_name]: [&str; 2], [old, new]: [&str; 2]) -> bool {
+        shapes::is_setting(old_name, old) == shapes::is_setting(new_name, new)
+    }
+}
+
+/// The symbols in a code span that holds just a name or a call, such as `Gateway::charge(amount)`.
+fn symbols_in(code: &str, at: usize) -> Vec<Mention> {
+    let unmarked = code.strip_prefix(['$', '@']).unwrap_or(code);
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_.:#".contains(c);
+    let (whole, rest) =
+        unmarked.split_at(unmarked.find(|c| !is_in_name(c)).unwrap_or(unmarked.len()));
+    let rest = rest.trim_start_matches('!').trim_end_matches(';');
+    let is_call = rest.starts_with('(') && rest.ends_with(')');
+    if code.len() > MAX_CODE || !(is_call || rest.is_empty()) {
+        return Vec::new();
+    }
+    let parts: Vec<_> = whole.split(['.', ':', '#']).filter(|part| !part.is_empty()).collect();
+    let is_member = parts.len() > 1 && (whole.contains("::") || is_distinctive(parts[0]));
+    let start = at + code.len() - unmarked.len();
+
+    let mut mentions = Vec::new();
+    for (position, part) in parts.iter().enumerate() {
+        let is_last = position + 1 == parts.len();
+        let is_code = is_distinctive(part) || (is_last && (is_call || is_member));
+        if is_code && part.len() >= MIN_LENGTH && !part.starts_with(char::is_numeric) {
+            mentions.push(Mention::new(part, start..start + whole.len()));
+        }
+    }
+    mentions
+}
+
+/// Whether a word looks like an identifier, and not like `daemon` or `JSON`.
+fn is_distinctive(word: &str) -> bool {
+    let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
+    has_both_cases || word.trim_matches('_').contains('_')
+}

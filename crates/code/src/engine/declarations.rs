@@ -1,0 +1,302 @@
+//! What became of a name that some file declared: it is followed from file to file and through its
+//! renames. A detector says only what a declaration looks like.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use strata_core::syntax::text_of;
+
+use super::{Claim, Engine, Finder};
+use crate::codebase::{Content, File};
+use crate::detectors::{Became, Ending};
+use crate::git::{ObjectId, Version};
+use crate::history::{Edit, History, UNCOMMITTED, certainty};
+use crate::mentions::Mention;
+
+/// A declaration may be moved or renamed back and forth, so following it needs an end.
+const MAX_STEPS: usize = 20;
+
+pub trait Declarations: Sync {
+    /// The part of a name that its declaration spells out.
+    fn word<'n>(&self, name: &'n str) -> &'n str {
+        name
+    }
+
+    fn may_declare(&self, name: &str, path: &str) -> bool;
+
+    fn declares(&self, name: &str, text: &str) -> bool;
+
+    /// What a name that the `old` text declares seems to be called in the `new` one.
+    fn new_name(&self, _name: &str, _old: &str, _new: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether such a rename is certain, so that `--fix` may write it. Each pair has the old one first.
+    fn is_sure(
+        &self,
+        _names: [&str; 2],
+        _files: [certainty::File<'_>; 2],
+        _were_uses_renamed: &dyn Fn() -> bool,
+    ) -> bool {
+        false
+    }
+
+    /// Whether today's name is the same sort of thing as the one that a claim was written about.
+    fn is_same_sort(&self, _names: [&str; 2], _texts: [&str; 2]) -> bool {
+        true
+    }
+
+    /// A mention's text with the new name in it.
+    fn respell(&self, mention: &Mention, new_name: &str) -> Option<String> {
+        Some(Finder::new(&[&mention.name]).replace(&mention.text, new_name))
+    }
+}
+
+/// The path and the blob's hash of each file that declared a name when a claim was written.
+type Homes = Vec<(String, String)>;
+
+impl<'a> Engine<'a> {
+    /// `Detector::fates`, for names that no file of today declares.
+    pub fn follow(&self, sort: &dyn Declarations, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+        let Some(first) = absent.first() else { return Vec::new() };
+        let follower = Follower { history: self.history, sort, kind: first.mention.kind() };
+        let homes = follower.homes(absent);
+        let mut trails = HashMap::default();
+        let fate = |claim: &Claim<'a>| {
+            let homes =
+                Some(&homes[&(claim.written, claim.name())]).filter(|homes| !homes.is_empty())?;
+            let paths: Vec<String> = homes.iter().map(|(path, _)| path.clone()).collect();
+            let trail = trails
+                .entry((claim.name(), paths.clone()))
+                .or_insert_with(|| follower.trail(claim.name(), paths));
+            Some(follower.ending(claim, homes, trail.as_ref()?))
+        };
+        absent.iter().map(fate).collect()
+    }
+}
+
+struct Follower<'a> {
+    history: &'a History<'a>,
+    sort: &'a dyn Declarations,
+    /// Keeps one detector's facts apart from another's.
+    kind: &'static str,
+}
+
+/// The last removal of a name, and what it is called today.
+struct Trail {
+    commit: usize,
+    now: Option<Rename>,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Rename {
+    name: String,
+    path: String,
+    is_sure: bool,
+}
+
+/// Where following a name from file to file ends.
+enum Whereabouts<'a> {
+    DeclaredIn(String),
+    Removed(Edit<'a>),
+    /// No edit in this clone removes it.
+    Unknown,
+}
+
+impl<'a> Follower<'a> {
+    /// By the commit that wrote a claim and its name.
+    fn homes<'c>(&self, claims: &[Claim<'c>]) -> HashMap<(usize, &'c str), Homes> {
+        let (mut homes, mut unknown) = (HashMap::default(), BTreeMap::<_, BTreeSet<_>>::new());
+        for (commit, name) in claims.iter().map(|claim| (claim.written, claim.name())) {
+            match self.history.known_fact(commit, (self.kind, "homes", name)) {
+                Some(known) => _ = homes.insert((commit, name), known),
+                None => _ = unknown.entry(commit).or_default().insert(name),
+            }
+        }
+        let Some(repo) = self.history.codebase.repo().filter(|_| !unknown.is_empty()) else {
+            return homes;
+        };
+
+        let versions: Vec<Vec<Version>> =
+            unknown.keys().map(|commit| self.history.versions_at(*commit)).collect();
+        let names: BTreeSet<&str> = unknown.values().flatten().copied().collect();
+        let declared = self.declared_in_any(&versions.concat(), &Vec::from_iter(names));
+        for ((commit, names), versions) in unknown.into_iter().zip(versions) {
+            for name in names {
+                let homes_in = |version: &Version| -> Homes {
+                    let candidates = declared.get(name).into_iter().flatten();
+                    let found = candidates.filter_map(|(path, blobs)| {
+                        Some((
+                            path.clone(),
+                            repo.file(version, path)
+                                .ok()?
+                                .filter(|it| blobs.contains(it))?
+                                .to_string(),
+                        ))
+                    });
+                    found.collect()
+                };
+                let found = versions
+                    .iter()
+                    .map(homes_in)
+                    .find(|found| !found.is_empty())
+                    .unwrap_or_default();
+                self.history.keep_fact(commit, (self.kind, "homes", name), &found);
+                homes.insert((commit, name), found);
+            }
+        }
+        homes
+    }
+
+    /// For each name, the files of some versions that declare it. Each blob is read once.
+    fn declared_in_any<'n>(
+        &self,
+        versions: &[Version],
+        names: &[&'n str],
+    ) -> HashMap<&'n str, BTreeMap<String, HashSet<ObjectId>>> {
+        let _span = tracing::debug_span!("read old code").entered();
+        let Self { history, sort, .. } = *self;
+        // Today's files lack the names, so only those that differ from them are read.
+        let mut files = BTreeSet::new();
+        for edit in history.edits_in(UNCOMMITTED) {
+            if let Some(Content::InGit(blob)) = edit.old {
+                files.insert((edit.path.to_owned(), blob));
+            }
+        }
+        for pair in [&history.versions_at(UNCOMMITTED), versions].concat().windows(2) {
+            let changes =
+                history.codebase.repo().and_then(|repo| repo.changes(&pair[0], &pair[1], "").ok());
+            files.extend(changes.into_iter().flatten().filter_map(|it| Some((it.path, it.new?))));
+        }
+
+        // Git stores one version of a file as a change to the next, so they are fastest read together.
+        let files = Vec::from_iter(files);
+        let finder = Finder::for_files(
+            &names.iter().map(|name| sort.word(name)).collect::<Vec<_>>(),
+            files.len(),
+        );
+        let declared_in = |(path, blob): &(String, ObjectId)| {
+            if !names.iter().any(|name| sort.may_declare(name, path)) {
+                return Vec::new();
+            }
+            let text = history.text(path, Some(Content::InGit(*blob)));
+            let found: BTreeSet<&str> = finder.find(&text).map(|(nth, _)| names[nth]).collect();
+            found
+                .into_iter()
+                .filter(|name| sort.may_declare(name, path) && sort.declares(name, &text))
+                .collect()
+        };
+        let mut declared: HashMap<_, BTreeMap<_, HashSet<_>>> = HashMap::default();
+        for (names, (path, blob)) in
+            files.par_iter().map(declared_in).collect::<Vec<_>>().into_iter().zip(files)
+        {
+            for name in names {
+                declared.entry(name).or_default().entry(path.clone()).or_default().insert(blob);
+            }
+        }
+        declared
+    }
+
+    fn ending(&self, claim: &Claim<'_>, homes: &Homes, trail: &Trail) -> Ending {
+        let Self { history, sort, .. } = *self;
+        let outcome = || {
+            let Rename { name, path, is_sure } = trail.now.as_ref()?;
+            let now = sort.respell(claim.mention, name)?;
+            // Where several files declared it, the document may have meant another one.
+            let ([(home, blob)], true) = (&homes[..], is_sure) else {
+                return Some(Became::PerhapsRenamed(now));
+            };
+            let then = history.text(home, blob.parse().ok().map(Content::InGit));
+            let today = history.text(path, history.codebase.listed(path).map(|file| file.content));
+            if !sort.is_same_sort([claim.name(), name], [&then, &today]) {
+                return Some(Became::PerhapsRenamed(now));
+            }
+            Some(Became::Renamed { spelling: Some(now.clone()), now })
+        };
+        Ending {
+            target: claim.name().into(),
+            commit: trail.commit,
+            outcome: outcome().unwrap_or(Became::Gone),
+        }
+    }
+
+    /// Follows a name through its moves and renames.
+    fn trail(&self, name: &str, homes: Vec<String>) -> Option<Trail> {
+        let Whereabouts::Removed(first) = self.whereabouts(name, homes) else { return None };
+        let (mut name, mut removal, mut is_sure) = (name.to_owned(), first, true);
+        for _ in 0..MAX_STEPS {
+            let question = (self.kind, "renamed", removal.path, &name);
+            let Some(step) =
+                self.history.fact(removal.commit, question, || self.rename_by(removal, &name))
+            else {
+                break;
+            };
+            (name, is_sure) = (step.name, is_sure && step.is_sure);
+            match self.whereabouts(&name, vec![step.path]) {
+                Whereabouts::DeclaredIn(path) => {
+                    return Some(Trail {
+                        commit: first.commit,
+                        now: Some(Rename { name, path, is_sure }),
+                    });
+                }
+                Whereabouts::Removed(next) => removal = next,
+                Whereabouts::Unknown => break,
+            }
+        }
+        Some(Trail { commit: first.commit, now: None })
+    }
+
+    fn whereabouts(&self, name: &str, mut homes: Vec<String>) -> Whereabouts<'a> {
+        let Self { history, sort, kind } = *self;
+        let declares = |bytes: &[u8]| sort.declares(name, &text_of(bytes));
+        let is_in = |file: &File| declares(&history.bytes(&file.path, Some(file.content)));
+        let mut last: Option<Edit<'_>> = None;
+        for next in 0..MAX_STEPS {
+            let Some(path) = homes.get(next).cloned() else { break };
+            if history
+                .codebase
+                .listed(&path)
+                .is_some_and(|file| history.learn(file, (kind, name), declares))
+            {
+                return Whereabouts::DeclaredIn(path);
+            }
+            let Some(removal) = history.last_removal(&path, (kind, name), is_in) else { continue };
+            if last.is_none_or(|last| removal.commit < last.commit) {
+                last = Some(removal);
+            }
+            let moved_to: Vec<String> =
+                history.fact(removal.commit, (kind, "moved to", name), || {
+                    let edits = history
+                        .edits_in(removal.commit)
+                        .into_iter()
+                        .filter(|edit| sort.may_declare(name, edit.path));
+                    let files = edits.filter_map(|edit| Some(File::new(edit.path, edit.new?)));
+                    files.filter(is_in).map(|file| file.path).collect()
+                });
+            for path in moved_to {
+                if !homes.contains(&path) {
+                    homes.push(path);
+                }
+            }
+        }
+        last.map_or(Whereabouts::Unknown, Whereabouts::Removed)
+    }
+
+    /// The name that an edit gave to a declaration which it seems to remove.
+    fn rename_by(&self, removal: Edit<'_>, name: &str) -> Option<Rename> {
+        let Self { history, sort, .. } = *self;
+        let after = history.counterpart(removal).unwrap_or(removal);
+        let (old, new) =
+            (history.text(removal.path, removal.old), history.text(after.path, after.new));
+        let new_name = sort.new_name(name, &old, &new)?;
+        let were_uses_renamed =
+            || history.were_uses_renamed(removal.commit, sort.word(name), sort.word(&new_name));
+        let is_sure = sort.is_sure(
+            [name, &new_name],
+            [(removal.path, &old), (after.path, &new)],
+            &were_uses_renamed,
+        );
+        Some(Rename { name: new_name, path: after.path.into(), is_sure })
+    }
+}

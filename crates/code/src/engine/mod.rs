@@ -1,0 +1,122 @@
+//! What became of the things that some Markdown names, be it a document or an entry.
+//!
+//! The steps narrow down. Each detector says which of its names today's files lack. `dating` finds
+//! the commit in which each of those was written. The detector then keeps the ones that existed in
+//! that commit, and says what became of them. `words` and `declarations` do the usual work of those
+//! two steps for any detector that asks. `entries` remembers the answers for a store.
+
+mod dating;
+mod declarations;
+mod documents;
+mod entries;
+mod roles;
+pub mod status;
+mod words;
+
+use std::sync::OnceLock;
+
+use strata_core::syntax::text_of;
+
+pub use self::declarations::Declarations;
+pub use self::documents::{Document, Library};
+pub use self::entries::{Checked, EntryChecks, Outdated};
+pub use self::roles::{Role, is_document, is_for_agents, is_foreign, reading_order, role};
+pub use self::words::{Finder, WordSearch, is_in_word, is_whole_word};
+use crate::codebase::Paths;
+use crate::detectors::{DETECTORS, Ending, Presence};
+use crate::history::{History, UNCOMMITTED};
+use crate::mentions::Mention;
+
+pub struct Engine<'a> {
+    pub history: &'a History<'a>,
+    pub today: Paths<'a>,
+    ever: OnceLock<Paths<'a>>,
+    library: OnceLock<Library>,
+    /// Those who ask about other documents each keep their own record of the words that they seek.
+    asker: &'static str,
+}
+
+/// A mention in its document.
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    pub document: &'a Document,
+    pub mention: &'a Mention,
+    /// The age of the commit that wrote it, and the path that its document had then. They are known
+    /// only of claims whose thing is absent.
+    pub written: usize,
+    pub written_in: &'a str,
+}
+
+impl<'a> Claim<'a> {
+    pub fn name(&self) -> &'a str {
+        &self.mention.name
+    }
+}
+
+pub struct Answer<'a> {
+    pub claim: Claim<'a>,
+    pub presence: Presence<'a>,
+    /// It is `Some` for a finding.
+    pub ending: Option<Ending>,
+}
+
+impl<'a> Engine<'a> {
+    /// With no `library`, the documents are read if a detector wants them.
+    pub fn new(history: &'a History<'a>, library: Option<Library>, asker: &'static str) -> Self {
+        let today = Paths::new(history.codebase.all_files().iter().map(|file| file.path.as_str()));
+        let library = library.map_or_else(OnceLock::new, OnceLock::from);
+        Self { history, today, ever: OnceLock::new(), library, asker }
+    }
+
+    /// Every file that some commit has had.
+    pub fn ever(&self) -> &Paths<'a> {
+        self.ever.get_or_init(|| Paths::new(self.history.paths_under("")))
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        let read = || Library::read(self.history.codebase, &|_| false).unwrap_or_default();
+        &self.library.get_or_init(read).documents
+    }
+
+    /// Read when it is first wanted, so it may be newer than the document's mentions.
+    pub fn text_of<'d>(&self, document: &'d Document) -> &'d str {
+        let codebase = self.history.codebase;
+        let bytes = || codebase.read(codebase.listed(&document.path)?).ok();
+        document.text.get_or_init(|| text_of(&bytes().unwrap_or_default()).into_owned())
+    }
+
+    /// An answer for each mention in `documents`.
+    pub fn check(&'a self, documents: &'a [Document]) -> Vec<Answer<'a>> {
+        let mut claims = vec![Vec::new(); DETECTORS.len()];
+        for document in documents {
+            for mention in &document.mentions {
+                let claim =
+                    Claim { document, mention, written: UNCOMMITTED, written_in: &document.path };
+                claims[mention.detector].push(claim);
+            }
+        }
+
+        let (mut answers, mut absent) = (Vec::new(), Vec::new());
+        for (detector, claims) in
+            DETECTORS.iter().zip(claims).filter(|(_, claims)| !claims.is_empty())
+        {
+            let _span = tracing::debug_span!("look for names", kind = detector.kind()).entered();
+            for (&claim, presence) in claims.iter().zip(detector.look_for(self, &claims)) {
+                match presence {
+                    Presence::Absent => absent.push(claim),
+                    _ => answers.push(Answer { claim, presence, ending: None }),
+                }
+            }
+        }
+
+        self.date(&mut absent);
+        for claims in absent.chunk_by(|one, other| one.mention.detector == other.mention.detector) {
+            let detector = DETECTORS[claims[0].mention.detector];
+            let _span = tracing::debug_span!("find fates", kind = detector.kind()).entered();
+            for (&claim, ending) in claims.iter().zip(detector.fates(self, claims)) {
+                answers.push(Answer { claim, presence: Presence::Absent, ending });
+            }
+        }
+        answers
+    }
+}

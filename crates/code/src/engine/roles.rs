@@ -1,0 +1,138 @@
+//! Which files are documents, and which of those speak of the present.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use strata_core::text::paths::{extension, file_name, folder_of, stem};
+use strata_core::text::pattern;
+
+use super::status::{Stage, head, stage};
+
+/// What a document is for, which decides what can be wrong with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// It describes the project as it is.
+    Guide,
+    /// An accepted decision record. Its decision still holds, but its context tells of the past.
+    Decision,
+    /// A changelog, plan, report or task. It was right when it was written, and is not kept up.
+    Record,
+    Superseded,
+}
+
+/// Folders of other people's work, or of data for tests.
+const FOREIGN_FOLDERS: &[&str] = &[
+    "__fixtures__",
+    "__snapshots__",
+    "fixtures",
+    "node_modules",
+    "snapshots",
+    "testdata",
+    "third-party",
+    "third_party",
+    "vendor",
+    "vendored",
+];
+
+const AGENT_FOLDERS: &[&str] = &[
+    ".agents/skills/",
+    ".claude/",
+    ".clinerules/",
+    ".codex/",
+    ".cursor/",
+    ".gemini/",
+    ".github/instructions/",
+    ".github/prompts/",
+    ".kiro/steering/",
+    ".roo/",
+    ".windsurf/",
+];
+
+pub fn is_document(path: &str) -> bool {
+    let is_markdown = |found: &str| {
+        ["md", "mdx", "mdc", "markdown"].iter().any(|known| found.eq_ignore_ascii_case(known))
+    };
+    extension(path).is_some_and(is_markdown) || is_rules_file(path)
+}
+
+fn is_rules_file(path: &str) -> bool {
+    matches!(file_name(path), ".cursorrules" | ".windsurfrules" | ".clinerules")
+}
+
+pub fn is_foreign(path: &str) -> bool {
+    folder_of(path).split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder))
+}
+
+/// Whether a coding agent loads this document as instructions.
+pub fn is_for_agents(path: &str) -> bool {
+    let names = ["AGENTS", "AGENT", "CLAUDE", "GEMINI", "SKILL", "copilot-instructions"];
+    let is_in = |folder: &&str| path.starts_with(folder) || path.contains(&format!("/{folder}"));
+    names.contains(&stem(path)) || is_rules_file(path) || AGENT_FOLDERS.iter().any(is_in)
+}
+
+/// Sorts agents' instructions first, then the documents at the top, then the rest.
+pub fn reading_order(path: &str) -> (bool, bool, &str) {
+    (!is_for_agents(path), path.contains('/'), path)
+}
+
+pub fn role(path: &str, text: &str) -> Role {
+    let is_record = is_named_as_record(path) || (!is_for_agents(path) && opens_as_record(text));
+    match stage(text) {
+        Some(Stage::Superseded) => Role::Superseded,
+        Some(Stage::Accepted) => Role::Decision,
+        Some(Stage::NotInForce) => Role::Record,
+        None if is_record => Role::Record,
+        None => Role::Guide,
+    }
+}
+
+fn is_named_as_record(path: &str) -> bool {
+    static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
+        let names = "archived?|archives|attic|blog|posts|changelogs?|changesets?|changes|completed|done\
+            |deprecated|history|legacy|old|plans|planning|proposals|rfcs|releases|release.notes\
+            |reports|research|post.?mortems?|incidents|retros|versioned.docs|v[0-9]+(\\.[0-9]+)+";
+        pattern(&format!(r"(^|[/._-])({names})/"))
+    });
+    static FILE: LazyLock<Regex> = LazyLock::new(|| {
+        let anywhere =
+            "change.?log|release.notes|post.?mortem|retrospective|handoff|prd|rfc|phase.?[0-9]+";
+        let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
+        let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete\
+            |migration.guide|upgrade.guide";
+        pattern(&format!(r"(^|[_ -])(({anywhere})([_ -]|$)|({last})$)|^({whole})$|^migrating"))
+    });
+    static DATED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(^|[^0-9])20[0-9]{2}([-_/][01][0-9]\b|[-_/]?[01][0-9][-_/]?[0-3][0-9])")
+    });
+    DATED.is_match(path)
+        || FOLDER.is_match(path)
+        || (!is_for_agents(path) && FILE.is_match(stem(path)))
+}
+
+/// Whether the title calls it a plan or the like, or the lines below the title give its date.
+fn opens_as_record(text: &str) -> bool {
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| {
+        let last = "plan|proposal|report|analysis|investigation|retrospective|post-?mortem\
+            |(discovery|session|work|progress|development) log";
+        pattern(&format!(r"\b({last}) *($|[:(—-] )|\b(changelog|release notes|rfc|phase [0-9]+)\b"))
+    });
+    static DATE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?m)^[>*_ -]*(date|created|written|generated)( on)?[*_ ]*:.*\b20[0-9]{2}\b")
+    });
+    let (frontmatter, opening) = head(text);
+    let is_event = |line: &str| matches!(line.trim_end(), "type: episode" | "type: incident");
+    let title = opening.lines().find(|line| line.starts_with("# ")).unwrap_or_default();
+    frontmatter.lines().any(is_event) || TITLE.is_match(title.trim_end()) || DATE.is_match(opening)
+}
+
+/// The section of a decision record that says what was decided.
+pub fn decision_section(text: &str) -> Option<Range<usize>> {
+    static HEADING: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^(#{1,4} )decision( outcome)?\s*$"));
+    let found = HEADING.captures(text)?;
+    let start = found.get_match().end();
+    let next_heading = text[start..].find(&format!("\n{}", &found[1]));
+    Some(start..next_heading.map_or(text.len(), |offset| start + offset))
+}
