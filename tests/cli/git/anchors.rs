@@ -3,6 +3,7 @@
 mod causes;
 mod gone;
 mod kinds;
+mod unseen;
 
 use super::hooked;
 use crate::sandbox::{Sandbox, assert_has};
@@ -47,6 +48,7 @@ fn a_bumped_version_flags_its_fact_and_superseding_that_flags_the_procedures() {
 #[test]
 fn insertion_reformat_rename_rebase_and_squash_flag_nothing() {
     let store = anchored();
+    store.commit("Start");
     store.git("checkout -q -b work");
     store.ok("add fact Whole --source s --anchor src/pay.rs");
     store.commit("Anchor");

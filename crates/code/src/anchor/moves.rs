@@ -11,7 +11,7 @@ use strata_core::text::paths::extension;
 use super::fates::Numbered;
 use super::{Format, Pinned, Search, fates_in_own_file};
 use crate::codebase::{Codebase, Content, File};
-use crate::history::{Edit, History, UNCOMMITTED};
+use crate::history::{Edit, History};
 use crate::workdir::{Memo, key_of};
 
 /// Code may be moved back and forth, so following it needs an end.
@@ -27,15 +27,13 @@ pub fn follow(codebase: &Codebase, memo: &Memo, strays: &[Numbered<'_>], fates: 
     for _ in 0..MAX_MOVES {
         let mut moved = Vec::new();
         for (commit, removed) in by_removal(&history, &strays) {
-            // Code that no commit has had in its file may have left it before it was committed.
-            let places = places_after(&history, commit.unwrap_or(UNCOMMITTED), &removed);
+            let places =
+                commit.map_or(vec![None; removed.len()], |it| places_after(&history, it, &removed));
             for ((nth, pin), place) in removed.into_iter().zip(places) {
+                let is_untold = commit.is_none() || history.lacks_some_versions();
                 match place {
-                    _ if commit.is_none() && pin.print.has_twin => {}
                     Some(anchor) => moved.push((nth, Pinned { anchor, print: pin.print })),
-                    None if commit.is_none() || history.lacks_some_versions() => {
-                        untold.push((nth, pin.clone()))
-                    }
+                    None if is_untold && !pin.print.has_twin => untold.push((nth, pin.clone())),
                     None => {}
                 }
             }

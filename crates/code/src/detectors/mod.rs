@@ -55,6 +55,8 @@ pub enum Presence<'a> {
     Absent,
     /// No file shows it, but there is reason not to call it gone.
     Excused,
+    /// It stands until some file, which may be any, says otherwise.
+    Uncontested,
 }
 
 /// What became of the thing that a claim names.

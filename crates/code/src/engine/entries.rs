@@ -35,7 +35,7 @@ struct Record {
     witnesses_were: u64,
     /// A hash of the newest commit, if some name is in no file, so that history has a say.
     tip: Option<u64>,
-    /// A hash of all files, if some name is gone, since any file could bring it back.
+    /// A hash of all files, where any of them could change the answer, as by bringing back what is gone.
     all_files: Option<u64>,
 }
 
@@ -75,7 +75,7 @@ impl EntryChecks {
 
     /// Whether an entry is known, without listing any folder, to name nothing that is outdated.
     pub fn is_clear(&self, entry: &Checked) -> bool {
-        self.recall(entry).is_some_and(|record| record.outdated.is_empty())
+        self.recall(entry).is_some_and(|record| record.all_files.is_none())
     }
 
     /// What is outdated in each entry. Those with no current answer are checked together, since one
@@ -131,6 +131,7 @@ impl EntryChecks {
             match presence {
                 Presence::In(path) => record.witnesses.push(path.into()),
                 Presence::Absent | Presence::Excused => record.tip = Some(self.tip()),
+                Presence::Uncontested => record.all_files = Some(all_files),
             }
             if let Some(ending) = ending.filter(|_| told.insert(&claim.mention.text)) {
                 let is_superseded = matches!(ending.outcome, Became::Superseded { .. });

@@ -72,7 +72,7 @@ impl View {
         let checks = checks.get_or_init(|| EntryChecks::new(project.repository_code()));
         let prefix = project.prefix();
         let checked = |ix: &Ix| -> Checked {
-            (format!("{prefix}{}", self.corpus[*ix].path), key_of(self.corpus[*ix].wording))
+            (format!("{prefix}{}", self.corpus[*ix].path), key_of(self.corpus[*ix].fingerprint))
         };
         if of_all_claims.get().is_none() && checks.is_clear(&checked(&ix)) {
             return &[];

@@ -81,7 +81,8 @@ fn a_file_that_was_renamed_and_edited_is_said_to_have_moved() {
     let item = first_flagged(&store);
     assert_eq!(store.flagged(), ["whole"]);
     assert_eq!(item["diffs"][0]["change"], "moved");
-    assert_has(item["verdicts"][0]["command"].as_str().unwrap(), "--anchor versions.toml");
+    store.ok("review whole --holds --why Renamed");
+    assert_eq!(store.json("show whole")["anchors"][0], "versions.toml");
 }
 
 #[test]

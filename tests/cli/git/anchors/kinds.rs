@@ -46,6 +46,7 @@ fn neither_a_twin_nor_a_namesake_stands_in_for_a_deleted_symbol() {
     );
     store.ok("add fact Timeout --source s --anchor shop/limits.py#TIMEOUT");
     store.ok("add fact Run --source s --anchor shop/limits.py#run");
+    store.commit("Start");
     store.write("shop/limits.py", "");
     for id in ["timeout", "run"] {
         assert_eq!(store.json(&format!("show {id}"))["code"][0]["state"], "deleted", "{id}");

@@ -67,7 +67,6 @@ impl Detector for CitesDead {
         true
     }
 
-    /// No one file shows that a document is live, since any other may say that it supersedes it.
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let succession = Succession::among(engine.documents());
         let mut presences = Vec::new();
@@ -80,7 +79,8 @@ impl Detector for CitesDead {
             let all_cited: HashSet<usize> = cited.iter().flatten().copied().collect();
             presences.extend(cited.into_iter().map(|cited| match cited {
                 Some(old) if succession.is_relied_on(old, document, &all_cited) => Presence::Absent,
-                _ => Presence::Excused,
+                Some(_) => Presence::Uncontested,
+                None => Presence::Excused,
             }));
         }
         presences

@@ -203,7 +203,9 @@ impl Reader<'_> {
         claim::complete(&mut entry, document, self.config);
         entry.cites = super::citations::cited_names(&entry.title, document.body()).into();
         let has_mark = |text: &str| {
-            memchr::memchr2(b'`', b'/', text.as_bytes()).is_some() || text.contains("ADR")
+            memchr::memchr2(b'`', b'/', text.as_bytes()).is_some()
+                || text.contains("](")
+                || text.contains("ADR")
         };
         entry.may_name_code = has_mark(&entry.title) || has_mark(document.body());
         entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));

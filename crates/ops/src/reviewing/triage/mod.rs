@@ -93,7 +93,7 @@ pub fn triage(
         let raised_by = culprits.get(&ix).copied();
         let asked = questions_of(view, item);
         let diffs: Vec<Diff> = asked.iter().filter_map(|it| all_diffs.get(it).cloned()).collect();
-        let verdicts = offers(view, item, &diffs, raised_by, &readings);
+        let verdicts = offers(view, item, raised_by, &readings);
         item.command = verdicts[0].command.clone();
         item.triage = Some(Triage {
             since,

@@ -5,7 +5,6 @@ use strata_code::git::Commit;
 use strata_core::corpus::Ix;
 use strata_core::model::{CommandLine, PLACEHOLDER, Standing};
 
-use super::Diff;
 use crate::View;
 use crate::common::anchors::with_anchors;
 use crate::common::grounds::Readings;
@@ -22,7 +21,6 @@ pub struct Offer {
 pub fn offers(
     view: &View,
     item: &Item,
-    diffs: &[Diff],
     culprit: Option<&Commit>,
     readings: &Readings,
 ) -> Vec<Offer> {
@@ -47,22 +45,14 @@ pub fn offers(
     let mut amend = command("amend").option("--title", PLACEHOLDER);
     let source =
         culprit.map_or(PLACEHOLDER.into(), |commit| format!("commit {}", commit.short_hash()));
-    let mut supersede =
-        command("supersede").option("--title", PLACEHOLDER).option("--source", source);
+    let supersede = command("supersede").option("--title", PLACEHOLDER).option("--source", source);
 
     // Nothing can hold while its code is lost, so the command has to say what became of that.
-    let lost: Vec<&str> = view.lost_anchors(item.entry).collect();
-    if !lost.is_empty() {
-        let mut anchors = view.anchors_still_found(item.entry);
-        let renamed = diffs.iter().filter(|diff| lost.contains(&diff.of.as_str()));
-        let renamed: Vec<String> = renamed.filter_map(|diff| diff.now_at.clone()).collect();
-        anchors.extend_from_slice(&renamed);
+    if view.lost_anchors(item.entry).next().is_some() {
+        let anchors = view.anchors_still_found(item.entry);
         amend = with_anchors(amend, &anchors);
         if is_alone {
             holds = offer("holds", with_anchors(command("amend").flag("--holds"), &anchors));
-        }
-        if !renamed.is_empty() {
-            supersede = with_anchors(supersede, &anchors);
         }
     }
     if is_alone {
