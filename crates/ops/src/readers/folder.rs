@@ -1,15 +1,12 @@
 //! The pages of a folder, as Markdown, under names that are the same on every machine.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use foldhash::HashMap;
 use globset::{Glob, GlobSet, GlobSetBuilder};
-use strata_code::git::program::{git, output};
-use strata_code::workdir::canonical;
+use strata_code::codebase::Codebase;
+use strata_code::history::{Edit, History};
+use strata_code::workdir::{Workdir, canonical, read_at_most};
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
 use strata_core::model::prose::count;
@@ -46,6 +43,8 @@ pub struct Folder {
     base: PathBuf,
     store: PathBuf,
     excluded: GlobSet,
+    /// The files below `top`, whose history dates the pages.
+    files: Codebase,
 }
 
 impl Folder {
@@ -82,6 +81,7 @@ impl Folder {
         Ok(Self {
             base: base.to_owned(),
             excluded: excluded.build().map_err(invalid)?,
+            files: Codebase::new(&Workdir::at(&top)?),
             start,
             top,
             store,
@@ -95,7 +95,7 @@ impl Folder {
         sink: Sink<'_>,
         mut visit: impl FnMut(MarkdownFile, Sink<'_>) -> Result<()>,
     ) -> Result<()> {
-        let days_added = self.days_added(formats);
+        let history = History::of(&self.files);
         for path in self.paths_of_pages(formats, sink)? {
             let source = relative(&path, &self.base);
             let mut text = match read_text(&path) {
@@ -110,7 +110,7 @@ impl Folder {
             }
             let path_in_folder = relative(&path, &self.top);
             let name = relative(&path.with_extension(""), &self.top);
-            let added = days_added.get(&path_in_folder).copied();
+            let added = day_added(&history, &path_in_folder);
             visit(MarkdownFile { source, path_in_folder, name, text, added }, sink)?;
         }
         Ok(())
@@ -157,53 +157,28 @@ impl Folder {
         Ok(pages)
     }
 
-    /// The day of each page's first commit, by its path in the folder. It is empty outside a repository.
-    fn days_added(&self, formats: Formats) -> HashMap<String, Date> {
-        let mut log = self.git_log();
-        // The slash tells a day from a path, which never starts with one.
-        log.args([
-            "-z",
-            "--relative",
-            "--diff-filter=A",
-            "--name-only",
-            "--no-renames",
-            "--format=/%as",
-            "--",
-        ]);
-        log.args(formats.extensions().iter().map(|extension| format!(":(icase)*.{extension}")));
-        let mut added = HashMap::default();
-        let mut day = None;
-        for field in output(log, &[], b"").unwrap_or_default().split('\0').map(str::trim_start) {
-            if let Some(date) = field.strip_prefix('/') {
-                day = Date::parse(date).ok();
-            } else if let Some(day) = day {
-                added.insert(field.to_owned(), day);
-            }
-        }
-        added
-    }
-
     /// The day of the last commit that changed how often a page has `word`.
     pub fn day_word_was_added(&self, path_in_folder: &str, word: &str) -> Option<Date> {
-        let mut log = self.git_log();
-        log.args([
-            "-1",
-            "--follow",
-            "--no-textconv",
-            "--format=%as",
-            "--regexp-ignore-case",
-            "-S",
-            word,
-        ]);
-        Date::parse(&output(log, &["--", &format!(":(literal){path_in_folder}")], b"").ok()?).ok()
+        let (history, word) = (History::of(&self.files), word.to_lowercase());
+        let mut edits = history.revisions(path_in_folder, None);
+        edits.retain(|edit| !history.is_merge(edit.commit));
+        let times =
+            |path, content| history.text(path, content).to_lowercase().matches(&word).count();
+        for (nth, edit) in edits.iter().enumerate() {
+            // What a renamed page said before is under its older name.
+            let before = edit.old.or_else(|| edits.get(nth + 1)?.new);
+            if times(edit.path, before) != times(edit.path, edit.new) {
+                return history.day(edit.commit);
+            }
+        }
+        None
     }
+}
 
-    /// `git log`, with options that override each of the user's settings that would change its output.
-    fn git_log(&self) -> Command {
-        let mut log = git(&self.top);
-        log.args(["log", "--root", "--no-show-signature", "--encoding=UTF-8"]);
-        log
-    }
+/// The day of a page's first commit.
+fn day_added(history: &History<'_>, path: &str) -> Option<Date> {
+    let adds_it = |edit: &Edit<'_>| edit.old.is_none() && !history.is_merge(edit.commit);
+    history.day(history.committed_edits_to(path).filter(adds_it).last()?.commit)
 }
 
 fn extension(path: &Path) -> String {
@@ -215,11 +190,9 @@ fn relative(path: &Path, base: &Path) -> String {
     parts.collect::<Vec<_>>().join("/")
 }
 
-/// A file's text, and whether its encoding had to be guessed.
+/// A file's text, or why it is not read.
 fn read_text(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes))
+    let bytes = read_at_most(path, MAX_BODY_BYTES, 0)
         .map_err(|error| format!("cannot be read: {error}"))?;
     if bytes.len() > MAX_BODY_BYTES {
         return Err(
