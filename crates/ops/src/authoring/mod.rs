@@ -176,6 +176,6 @@ impl<'w> Found<'w> {
     }
 
     fn file(self) -> PathBuf {
-        self.view.files_of(self.ix).project().root.join(self.entry().path.as_str())
+        self.view.project_of(self.ix).root.join(self.entry().path.as_str())
     }
 }

@@ -111,7 +111,7 @@ impl Workspace {
 
     fn place_of_entry(&self, found: Found<'_>) -> Places {
         let text = self.text_of_entry(found);
-        let config = &found.view.files_of(found.ix).project().config;
+        let config = &found.view.project_of(found.ix).config;
         let title = Document::read(&text, config).span_of(Key::Title, config);
         Places { file: found.file(), text, spans: vec![title] }
     }

@@ -56,7 +56,7 @@ impl View {
 
     /// What a current entry of the project names as existing, and the code no longer has.
     fn outdated_names(&self, ix: Ix) -> &[Outdated] {
-        let project = self.own_files().project();
+        let project = self.project();
         let is_in_git = project.repository.is_some() || project.git_version.is_some();
         let is_a_claim = |ix: &Ix| {
             let entry = &self.corpus[*ix];
@@ -90,7 +90,7 @@ impl View {
     }
 
     pub fn is_dismissed(&self, dismissal: &Dismissal) -> bool {
-        self.own_files().bytes(&self.config.in_store(&dismissal.path)).is_ok()
+        self.project().bytes(&self.config.in_store(&dismissal.path)).is_ok()
     }
 }
 

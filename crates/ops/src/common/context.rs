@@ -7,7 +7,7 @@ use strata_core::error::Result;
 use strata_core::model::{Date, Permission};
 
 use crate::View;
-use crate::store::{GitSource, Lock, Project};
+use crate::store::{Change, GitSource, Lock, Project};
 
 #[derive(Clone)]
 pub struct Context {
@@ -40,7 +40,7 @@ impl Context {
     /// The project as a commit has it, for reading.
     pub fn at(dir: &Path, rev: &str, today: Option<Date>) -> Result<Self> {
         let source = GitSource::find(dir)?;
-        Ok(Self::new(source.at_commit(source.repo().resolve(rev)?)?, today))
+        Ok(Self::new(source.at_commit(source.repo.resolve(rev)?)?, today))
     }
 
     /// The same context, but reading another version of the project.
@@ -60,6 +60,17 @@ impl Context {
     /// The lock that a write needs. A dry run takes only a reader's.
     pub fn lock(&self) -> Result<Lock> {
         if self.dry_run { self.project.lock_for_reading() } else { self.project.lock_for_writing() }
+    }
+
+    /// A write that touches no entry, and so needs no view and no sweep. `work` adds its changes to
+    /// the list that it is given.
+    pub fn write_files<T>(&self, work: impl FnOnce(&mut Vec<Change>) -> Result<T>) -> Result<T> {
+        let (lock, mut changes) = (self.lock()?, Vec::new());
+        let result = work(&mut changes)?;
+        if !self.dry_run {
+            self.project.commit(&changes, &lock)?;
+        }
+        Ok(result)
     }
 
     /// The store as it is now, for reading.

@@ -39,7 +39,7 @@ pub struct Draft<'c> {
 }
 
 /// The result of a write, together with everything else that it changed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Written<T> {
     #[serde(flatten)]
     pub result: T,

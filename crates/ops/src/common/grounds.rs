@@ -99,7 +99,7 @@ impl View {
         }
         for of_scope in changed_code.into_values().filter(|of_scope| !of_scope.is_empty()) {
             let places: Vec<&Anchor> = of_scope.iter().map(|(_, _, place)| *place).collect();
-            let prints = self.codebase_of(entries[of_scope[0].0]).prints(&places);
+            let prints = self.project_of(entries[of_scope[0].0]).codebase().prints(&places);
             for ((nth, label, _), print) in of_scope.into_iter().zip(prints) {
                 all[nth].extend(print.map(|print| (label, format!("{:x}", print.code.hash))));
             }

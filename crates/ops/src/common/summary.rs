@@ -121,14 +121,6 @@ impl View {
         self.corpus[ix].why_buried().filter(|_| self.corpus.standing(ix).is_dead()).map(Into::into)
     }
 
-    pub fn summaries(&self, entries: impl IntoIterator<Item = Ix>) -> Vec<Summary> {
-        entries.into_iter().map(|ix| self.summary(ix)).collect()
-    }
-
-    pub fn flag(&self, ix: Ix) -> Flag {
-        Flag { id: self.corpus.name(ix), because: self.flags.causes(ix).to_vec() }
-    }
-
     /// The project's entries first, and each scope's by id.
     pub fn by_id(&self, entries: impl IntoIterator<Item = Ix>) -> Vec<Ix> {
         let mut entries: Vec<_> = entries.into_iter().collect();

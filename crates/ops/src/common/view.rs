@@ -11,7 +11,7 @@ use strata_core::sweep::{Drift, Flags};
 
 use super::anchors::{self, Fates};
 use super::cautions::GoneNames;
-use crate::store::{Files, Snapshot};
+use crate::store::{Project, Snapshot};
 
 pub struct View {
     pub corpus: Corpus,
@@ -25,8 +25,8 @@ pub struct View {
     pub config: Config,
     /// Paths in the project's store that could not be followed.
     pub unreachable: Vec<String>,
-    /// The files of each scope, in the order of the scopes.
-    files: Vec<Arc<dyn Files>>,
+    /// What each scope was read from, in the order of the scopes.
+    projects: Vec<Arc<Project>>,
     pub fates: Vec<Fates>,
 }
 
@@ -35,9 +35,9 @@ impl View {
     pub fn new(snapshots: Vec<(String, Snapshot)>, config: Config, today: Date) -> Self {
         let unreachable =
             snapshots.first().map(|(_, own)| own.unreachable.clone()).unwrap_or_default();
-        let (scopes, files) = snapshots
+        let (scopes, projects) = snapshots
             .into_iter()
-            .map(|(name, Snapshot { entries, files, .. })| (Scope { name, entries }, files))
+            .map(|(name, Snapshot { entries, project, .. })| (Scope { name, entries }, project))
             .unzip();
         let mut view = Self {
             corpus: Corpus::default(),
@@ -48,7 +48,7 @@ impl View {
             drafted_bodies: HashMap::default(),
             config,
             unreachable,
-            files,
+            projects,
             fates: Vec::new(),
         };
         view.derive(scopes, today);
@@ -59,7 +59,7 @@ impl View {
     pub fn with_entries(&self, scopes: Vec<Scope>) -> Self {
         let today = self.corpus.today();
         let mut view = Self::new(Vec::new(), self.config.clone(), today);
-        view.files = self.files.clone();
+        view.projects = self.projects.clone();
         for (scope, known) in scopes.iter().zip(&self.fates) {
             let pins = scope.entries.iter().flat_map(|entry| &entry.code_pins);
             let fates = pins.filter_map(|pin| Some((pin.clone(), known.get(pin)?.clone())));
@@ -77,8 +77,8 @@ impl View {
 
     /// Looks for the code of each pin that `fates` lacks, and works out every flag.
     pub fn derive_flags(&mut self) {
-        self.fates.resize_with(self.files.len(), Fates::default);
-        self.drift = anchors::drift(&self.corpus, &self.files, &mut self.fates);
+        self.fates.resize_with(self.projects.len(), Fates::default);
+        self.drift = anchors::drift(&self.corpus, &self.projects, &mut self.fates);
         self.flags = Flags::derive(&self.corpus, &self.drift);
         self.flagged_premises = FlaggedPremises::derive(&self.corpus, self.drift.flagged());
     }
@@ -96,17 +96,17 @@ impl View {
         self.gone_names = GoneNames::default();
     }
 
-    pub fn own_files(&self) -> &dyn Files {
-        &*self.files[0]
+    pub fn project(&self) -> &Project {
+        &self.projects[0]
     }
 
-    pub fn files_of(&self, ix: Ix) -> &dyn Files {
-        &*self.files[self.corpus.scope_of(ix)]
+    pub fn project_of(&self, ix: Ix) -> &Project {
+        &self.projects[self.corpus.scope_of(ix)]
     }
 
     /// An entry's file as the snapshot has it, without a draft's edits.
     pub fn bytes(&self, ix: Ix) -> Result<Vec<u8>> {
-        self.files_of(ix).bytes(&self.corpus[ix].path)
+        self.project_of(ix).bytes(&self.corpus[ix].path)
     }
 
     /// With a draft's edits. Empty where the file cannot be read, which `lint` reports.

@@ -1,17 +1,16 @@
 //! `consolidate`: the end-of-work pass. It sweeps, then lists what wants a decision. It rewrites no claim.
 
-mod ledger_topics;
-
 use serde::Serialize;
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
-use strata_core::ledger::Retrievals;
+use strata_core::ledger::{Followed, Line, Retrievals};
 use strata_core::model::prose::count;
 use strata_core::model::{CommandLine, Id, PLACEHOLDER, Standing, Text};
 use strata_core::skill::{self, SkillChange};
 use strata_core::sweep::Cause;
 
 use super::common::built_skills::SkillFile;
+use super::ledger::report::{Proposal, Row, proposals};
 use super::querying::search::Searcher;
 use super::reviewing::queue::queue;
 use super::suggesting::{Suggestion, Suggestions};
@@ -28,8 +27,8 @@ const RECORDS: [&str; 6] =
 const TOPICS: &[(&str, &str, Finder)] = &[
     ("flag", "Flags", flags),
     ("contradiction", "Contradictions", contradictions),
-    ("eviction", "Harmful entries", ledger_topics::evictions),
-    ("disputed", "Followed or not", ledger_topics::disputes),
+    ("eviction", "Harmful entries", evictions),
+    ("disputed", "Followed or not", disputes),
     ("near-duplicate", "Near duplicates", near_duplicates),
     ("replacement", "Likely replacements", likely_replacements),
     ("old-assumption", "Old assumptions never settled", old_assumptions),
@@ -81,11 +80,11 @@ pub struct Item {
 
 /// What a topic's finder is given.
 struct Survey<'a> {
-    pub context: &'a Context,
-    pub view: &'a View,
-    pub retrievals: &'a Retrievals<'a>,
+    context: &'a Context,
+    view: &'a View,
+    retrievals: &'a Retrievals<'a>,
     /// The project's entries that are served as true, by id. Episodes are raw record, and left out.
-    pub current: Vec<Ix>,
+    current: Vec<Ix>,
     assumed_days: u32,
     /// For the entries that were recorded last.
     suggestions: Suggestions,
@@ -118,7 +117,7 @@ pub fn consolidate(context: &Context, assumed_days: u32) -> Result<Written<Agend
 }
 
 impl Survey<'_> {
-    pub fn item(&self, ix: Ix, why: impl Into<String>, command: impl ToString) -> Item {
+    fn item(&self, ix: Ix, why: impl Into<String>, command: impl ToString) -> Item {
         let (id, title) = (self.view.corpus.name(ix), self.view.corpus[ix].title.clone());
         Item {
             kind: "",
@@ -176,8 +175,7 @@ impl Survey<'_> {
 fn flags(survey: &Survey<'_>) -> Vec<Item> {
     let item = |flagged: super::reviewing::queue::Item| Item {
         with: flagged.because.iter().filter_map(|cause| cause.premise.clone()).collect(),
-        command: flagged.command,
-        ..survey.item(flagged.entry, Cause::summary(&flagged.because), "")
+        ..survey.item(flagged.entry, Cause::summary(&flagged.because), flagged.command)
     };
     queue(survey.view).flagged.into_iter().map(item).collect()
 }
@@ -190,6 +188,22 @@ fn contradictions(survey: &Survey<'_>) -> Vec<Item> {
     let pairs = pairs.filter(|(ix, rival)| !corpus.has_duplicate_id(*ix, *rival));
     let once_each = pairs.filter(|(ix, rival)| told.insert((*ix.min(rival), *ix.max(rival))));
     once_each.map(|pair| survey.pair(pair, "contradicts")).collect()
+}
+
+fn evictions(survey: &Survey<'_>) -> Vec<Item> {
+    let item =
+        |proposal: Proposal| survey.item(proposal.entry, proposal.evidence, proposal.command);
+    proposals(survey.view, survey.retrievals).into_iter().map(item).collect()
+}
+
+/// The newest come first, because somebody may still remember those attempts.
+fn disputes(survey: &Survey<'_>) -> Vec<Item> {
+    let item = |line: &Line<'_>| {
+        let row = Row::of(survey.view, line);
+        Some(survey.item(line.entry?, row.dispute()?, row.verdict_command()))
+    };
+    let lines = survey.retrievals.lines().iter().rev();
+    lines.filter(|line| line.followed == Followed::Disputed).filter_map(item).collect()
 }
 
 fn near_duplicates(survey: &Survey<'_>) -> Vec<Item> {
@@ -249,10 +263,10 @@ fn without_premise(survey: &Survey<'_>) -> Vec<Item> {
         let id = &corpus[ix].id;
         match survey.suggestions.premises.iter().find(|suggestion| suggestion.entry.id == *id) {
             Some(suggestion) => items.push(suggested(suggestion)),
-            None => rest.push(Item {
-                command: CommandLine::strata("suggest").operand(id).to_string(),
-                ..survey.item(ix, "no premise's death would flag it", "")
-            }),
+            None => {
+                let command = CommandLine::strata("suggest").operand(id);
+                rest.push(survey.item(ix, "no premise's death would flag it", command));
+            }
         }
     }
     items.append(&mut rest);
@@ -299,7 +313,7 @@ fn unwatched(survey: &Survey<'_>) -> Vec<Item> {
         } else {
             ("its anchors are not pinned", CommandLine::strata("sweep").flag("--pin"))
         };
-        items.push(Item { command: command.to_string(), ..survey.item(ix, why, "") });
+        items.push(survey.item(ix, why, command));
     }
     items
 }

@@ -13,7 +13,7 @@ use strata_core::sweep::own_log::{self, Words};
 use strata_core::sweep::roots::flagged_by_death;
 use strata_core::syntax::{Data, first_heading, secret};
 
-use super::filing::{check_premise, check_written, references};
+use super::filing::{check_premise, check_written, cycle, references};
 use crate::common::flag_record::Details;
 use crate::common::judgment::{Signed, pins_data, was};
 use crate::reviewing::holds::Held;
@@ -222,11 +222,8 @@ impl Draft<'_> {
         let known = wanted.iter().filter_map(|(_, premise)| *premise);
         for premise in known.filter(|premise| !old.contains(premise)) {
             check_premise(view, premise)?;
-            if leads_to(premise, ix, |ix| corpus.premises(ix).collect()) {
-                let (premise, id) = (corpus.name(premise), corpus.name(ix));
-                return Err(Error::new(format!(
-                    "`{premise}` rests on `{id}`, so that edge would make a cycle"
-                )));
+            if leads_to(premise, ix, |ix| corpus.premises(ix)) {
+                return Err(cycle(corpus, ix, premise));
             }
         }
         // An edge that stays keeps its spelling, which may be a path or a number.

@@ -14,7 +14,7 @@ use strata_core::sweep::judgment::pin_now;
 use strata_core::syntax::Data;
 
 use super::bury::Successor;
-use super::filing::shared_id;
+use super::filing::{cycle, shared_id};
 use crate::common::judgment::{Signed, pins_data};
 use crate::suggesting::{Pair, PossiblyAffected, Suggestion};
 use crate::{Context, Draft, Judgment, Stamping, Written};
@@ -170,10 +170,7 @@ impl Draft<'_> {
                 continue;
             }
             if checked.would_cycle(entry, premise) {
-                let (premise, id) = (corpus.name(premise), corpus.name(entry));
-                return Err(Error::new(format!(
-                    "`{premise}` rests on `{id}`, so that edge would make a cycle"
-                )));
+                return Err(cycle(corpus, entry, premise));
             }
             checked.add(entry, premise);
             by_entry.entry(entry).or_default().push(premise);

@@ -182,6 +182,11 @@ pub fn shared_id(corpus: &Corpus, ix: Ix) -> Error {
         .help("give it its own first: `strata rename PATH NEW-ID`")
 }
 
+pub fn cycle(corpus: &Corpus, ix: Ix, premise: Ix) -> Error {
+    let (premise, id) = (corpus.name(premise), corpus.name(ix));
+    Error::new(format!("`{premise}` rests on `{id}`, so that edge would make a cycle"))
+}
+
 /// A decision may rest on a dead end, but nothing new may rest on what has ended.
 pub fn check_premise(view: &View, premise: Ix) -> Result<()> {
     let (corpus, standing) = (&view.corpus, view.corpus.standing(premise));

@@ -8,4 +8,3 @@ pub mod bury;
 pub mod filing;
 pub mod raise_status;
 pub mod rename;
-mod successor;

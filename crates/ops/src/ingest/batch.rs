@@ -40,15 +40,7 @@ impl Edit {
 
 impl<'c> Batch<'c> {
     pub fn new(context: &'c Context) -> Self {
-        let done = Written {
-            result: (),
-            newly_flagged: Vec::new(),
-            stamped: Vec::new(),
-            skipped: Vec::new(),
-            notes: Vec::new(),
-            changed: Vec::new(),
-            dry_run: context.dry_run,
-        };
+        let done = Written { dry_run: context.dry_run, ..Written::default() };
         Self {
             context,
             creations: Vec::new(),

@@ -114,8 +114,10 @@ pub fn start(context: &Context, view: &View, task: &Task) -> Result<Started> {
         Start { date: context.today, task: excerpt(&secret::mask(&task.text), TASK_CHARS), skill };
     let events: Vec<_> =
         [Event::Start(start)].into_iter().chain(rows.into_iter().map(Event::Retrieved)).collect();
-    let changes = || context.project.new_attempt(&started.attempt, &events);
-    context.write_ledger(|| Ok(((), changes()?))).map(|()| started)
+    context.write_files(|changes| {
+        *changes = context.project.new_attempt(&started.attempt, &events)?;
+        Ok(started)
+    })
 }
 
 /// Adds a row for each hit of a later search that the attempt has not yet been shown as it is now.
@@ -127,14 +129,15 @@ pub fn note_hits(
 ) -> Result<()> {
     let Some(attempt) = attempt else { return Ok(()) };
     let hits: Vec<_> = hits.iter().map(|hit| (hit.entry, hit.score)).collect();
-    context.write_ledger(|| {
+    context.write_files(|changes| {
         let file = unfinished(context, attempt)?;
         let rows = file.attempt.rows.iter().map(|row| &row.retrieval);
         let seen: HashMap<_, _> = rows.map(|row| (&row.entry, row.fingerprint)).collect();
         let is_new = |hit: &Retrieval| seen.get(&hit.entry) != Some(&hit.fingerprint);
         let events: Vec<_> =
             retrievals(view, &hits).into_iter().filter(is_new).map(Event::Retrieved).collect();
-        Ok(((), if events.is_empty() { Vec::new() } else { vec![file.with(&events)?] }))
+        changes.extend(file.with(&events)?);
+        Ok(())
     })
 }
 
@@ -162,17 +165,15 @@ pub fn finish(context: &Context, attempt: &str, ending: &Ending) -> Result<Recor
         return Err(Error::new("the trace is binary, not text")
             .help("give a script, a diff or a transcript"));
     }
-    context.write_ledger(|| {
+    context.write_files(|changes| {
         let mut file = unfinished(context, attempt)?;
-        let kept = trace.map(|trace| context.project.new_trace(&file.attempt.id, trace));
-        let (trace, changes) = kept.transpose()?.unzip();
+        let kept = trace.map(|trace| context.project.keep_trace(&file.attempt.id, trace, changes));
+        let trace = kept.transpose()?;
         let confidence = ending.confidence.unwrap_or(Share::ALL);
         let finish = Finish { date: context.today, outcome: ending.outcome, confidence, trace };
         file.attempt.finish = Some(finish.clone());
-        let (recorded, mut changes) =
-            (recorded(context, &file.attempt), changes.unwrap_or_default());
-        changes.push(file.with(&[Event::Finish(finish)])?);
-        Ok((recorded, changes))
+        changes.extend(file.with(&[Event::Finish(finish)])?);
+        Ok(recorded(context, &file.attempt))
     })
 }
 
@@ -187,7 +188,7 @@ pub fn verdict(
     let (signed, view) = (judgment.sign(context)?, context.view()?);
     let (typed, meant) = (Id::from_reference(entry), view.corpus.lookup(entry).ok());
     judgment.check_seen(&view, meant.as_slice())?;
-    context.write_ledger(|| {
+    context.write_files(|changes| {
         let file = context.project.attempt(attempt)?;
         let id = &file.attempt.id;
         if !file.attempt.is_over() {
@@ -203,7 +204,8 @@ pub fn verdict(
         })?;
         let verdict =
             Verdict { entry, followed, date: context.today, by: signed.by, why: signed.why };
-        Ok((recorded(context, &file.attempt), vec![file.with(&[Event::Verdict(verdict)])?]))
+        changes.extend(file.with(&[Event::Verdict(verdict)])?);
+        Ok(recorded(context, &file.attempt))
     })
 }
 

@@ -188,9 +188,11 @@ impl DreamPass<'_> {
         let was_judged = signals.followed_llm.is_some();
         if was_judged || wants_cosine {
             signals.computed_at = chrono::Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
-            let file = || self.context.project.attempt(&line.attempt.id);
-            self.context
-                .write_ledger(|| Ok(((), vec![file()?.with(&[Event::Signals(signals)])?])))?;
+            self.context.write_files(|changes| {
+                let file = self.context.project.attempt(&line.attempt.id)?;
+                changes.extend(file.with(&[Event::Signals(signals)])?);
+                Ok(())
+            })?;
         }
         self.dreamt.judged += usize::from(was_judged);
         self.dreamt.embedded += usize::from(wants_cosine);

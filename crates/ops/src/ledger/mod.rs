@@ -10,7 +10,6 @@ use strata_core::error::{Error, Result};
 use strata_core::ledger::{Attempt, Digest, Retrievals};
 
 use super::{Context, View};
-use crate::store::Change;
 
 impl Context {
     /// Every attempt, oldest first.
@@ -29,17 +28,6 @@ impl Context {
             digest.followed().flat_map(|entry| view.corpus.find(entry)).any(&is_wanted)
         };
         self.project.attempts_where(is_follower)
-    }
-
-    /// A write that touches no entry, and so needs no view and no sweep.
-    fn write_ledger<T>(&self, work: impl FnOnce() -> Result<(T, Vec<Change>)>) -> Result<T> {
-        if self.dry_run {
-            let _lock = self.project.lock_for_reading()?;
-            return Ok(work()?.0);
-        }
-        let lock = self.project.lock_for_writing()?;
-        let (result, changes) = work()?;
-        self.project.commit(&changes, &lock).map(|()| result)
     }
 
     /// One error for each damaged file.

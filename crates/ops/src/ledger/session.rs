@@ -27,7 +27,7 @@ pub struct Judged {
 /// Adds the rows that the attempt lacks, and starts it with this `task` if it is not there yet.
 pub fn record_rows(context: &Context, attempt: &str, task: &str, rows: &[Retrieval]) -> Result<()> {
     let project = &context.project;
-    context.write_ledger(|| {
+    context.write_files(|changes| {
         let is_started = project.read(&project.attempt_path(attempt), 0)?.is_some();
         let file = is_started.then(|| project.attempt(attempt)).transpose()?;
         // A row of the briefing gives way to one for a prompt or a file, which says how well it matched.
@@ -39,16 +39,15 @@ pub fn record_rows(context: &Context, attempt: &str, task: &str, rows: &[Retriev
         };
         let mut events: Vec<_> =
             rows.iter().filter(is_new).cloned().map(Event::Retrieved).collect();
-        let changes = match file {
-            Some(_) if events.is_empty() => Vec::new(),
-            Some(file) => vec![file.with(&events)?],
+        match file {
+            Some(file) => changes.extend(file.with(&events)?),
             None => {
                 let task = excerpt(&secret::mask(task), TASK_CHARS);
                 events.insert(0, Event::Start(Start { date: context.today, task, skill: None }));
-                project.new_attempt(attempt, &events)?
+                *changes = project.new_attempt(attempt, &events)?;
             }
-        };
-        Ok(((), changes))
+        }
+        Ok(())
     })
 }
 
@@ -56,20 +55,20 @@ pub fn record_rows(context: &Context, attempt: &str, task: &str, rows: &[Retriev
 pub fn record_end(context: &Context, attempt: &str, trace: &str) -> Result<()> {
     let trace = fit_to_hand_on(context, trace);
     let trace = &trace[trace.ceil_char_boundary(trace.len().saturating_sub(MAX_TRACE_BYTES))..];
-    context.write_ledger(|| {
+    context.write_files(|changes| {
         let file = context.project.attempt(attempt)?;
         let was_given_a_trace = file.attempt.finish.as_ref().is_some_and(|end| end.trace.is_some());
-        let (hash, mut changes) = if was_given_a_trace || trace.trim().is_empty() {
-            (file.attempt.trace().cloned(), Vec::new())
+        let hash = if was_given_a_trace || trace.trim().is_empty() {
+            file.attempt.trace().cloned()
         } else {
-            context.project.new_trace(attempt, trace).map(|(hash, kept)| (Some(hash), kept))?
+            Some(context.project.keep_trace(attempt, trace, changes)?)
         };
         let ended = Ended { date: context.today, trace: hash };
         if file.attempt.ended.as_ref() != Some(&ended) {
-            changes.push(file.with(&[Event::Ended(ended)])?);
+            changes.extend(file.with(&[Event::Ended(ended)])?);
         }
         changes.retain(|change| change.before != change.after);
-        Ok(((), changes))
+        Ok(())
     })
 }
 
@@ -90,7 +89,7 @@ pub fn judge(context: &Context, attempt: &str, followed: &[String], agent: &str)
             ..Signals::default()
         })
     };
-    context.write_ledger(|| {
+    context.write_files(|changes| {
         let file = context.project.attempt(attempt)?;
         let (mut events, mut without_a_row) = (Vec::new(), entries.clone());
         for row in &file.attempt.rows {
@@ -110,11 +109,8 @@ pub fn judge(context: &Context, attempt: &str, followed: &[String], agent: &str)
             let followed = signal(&row.entry, true);
             events.extend([Event::Retrieved(row), followed]);
         }
-        let judged = Judged {
-            attempt: file.attempt.id.clone(),
-            followed: view.corpus.names(entries.iter().copied()),
-            dry_run: context.dry_run,
-        };
-        Ok((judged, if events.is_empty() { Vec::new() } else { vec![file.with(&events)?] }))
+        changes.extend(file.with(&events)?);
+        let followed = view.corpus.names(entries.iter().copied());
+        Ok(Judged { attempt: file.attempt.id, followed, dry_run: context.dry_run })
     })
 }

@@ -32,22 +32,16 @@ pub struct Basis {
     newly_flagged: Vec<Id>,
 }
 
-/// A dry run of some writes.
-pub struct Rehearsal {
-    pub scope: String,
-    pub tried: Written<(Vec<Step>, Basis)>,
-}
-
+/// A dry run of some writes, after the scope that they go to.
 pub fn rehearse(
     context: &Context,
     view: &View,
     writes: &[Write],
     agent: &str,
-) -> Result<Rehearsal> {
+) -> Result<(String, Written<(Vec<Step>, Basis)>)> {
     let (scope, there) = destination(writes, context, view)?;
     let dry = Context { dry_run: true, ..there };
-    let tried = dry.write(stamping(writes), |draft| draft_all(writes, draft, agent))?;
-    Ok(Rehearsal { scope, tried })
+    Ok((scope, dry.write(stamping(writes), |draft| draft_all(writes, draft, agent))?))
 }
 
 /// Drafts the writes in order. Their basis comes from that same draft, so nothing can change between the two.

@@ -14,7 +14,7 @@ use strata_core::error::{Error, Result};
 use strata_core::model::prose::count;
 use strata_core::model::{Id, ScopeName, Status};
 
-use self::basis::{Basis, Rehearsal, Step, draft_all, rehearse, stale};
+use self::basis::{Basis, Step, draft_all, rehearse, stale};
 pub use self::requests::Write;
 use self::write::{can_see, destination, stamping};
 use super::common::grounds::{Readings, Shown};
@@ -64,7 +64,7 @@ pub fn propose(
 ) -> Result<Proposal> {
     check_batch_size(&writes)?;
     let view = context.view()?;
-    let Rehearsal { scope, tried } = rehearse(context, &view, &writes, agent)?;
+    let (scope, tried) = rehearse(context, &view, &writes, agent)?;
     let (steps, basis) = tried.result;
     let flagging = match tried.newly_flagged.len() {
         flagged if flagged == 0 || writes.len() > 1 => String::new(),
@@ -172,9 +172,10 @@ impl Proposal {
         // first, so that an earlier change shows in the proposal's basis, and a later one under the lock.
         let expected = rehearse(context, &view, &chosen, agent);
         let proposed = rehearse(context, &view, &self.writes, agent);
-        let (_, basis_now) = proposed.map_err(|error| stale(&error.message))?.tried.result;
+        let (_, proposed) = proposed.map_err(|error| stale(&error.message))?;
+        let (_, basis_now) = proposed.result;
         basis_now.must_be(&self.basis)?;
-        let (_, expected) = expected?.tried.result;
+        let (_, Written { result: (_, expected), .. }) = expected?;
 
         let (scope, there) = destination(&chosen, context, &view)?;
         let is_mounted = there.project.root != context.project.root;

@@ -258,9 +258,7 @@ pub(super) fn destination(
     context: &Context,
     view: &View,
 ) -> Result<(String, Context)> {
-    let Some(first) = writes.first() else {
-        return Err(Error::new("nothing was proposed").help("give at least one entry"));
-    };
+    let Some(first) = writes.first() else { return Ok((context.reach().own, context.clone())) };
     let there = context.in_scope(&first.scope(context, view))?;
     let scope = there.reach().own;
     if writes.iter().any(|write| !ScopeName::same(&write.scope(context, view), &scope)) {

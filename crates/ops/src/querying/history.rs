@@ -39,16 +39,14 @@ pub fn history(context: &Context, id: &str) -> Result<History> {
     let ix = view.corpus.lookup(id)?;
     let now = &view.corpus[ix];
     let repo = if view.corpus.is_own(ix) { Repo::find(&context.project.root)? } else { None };
-    let versions =
-        repo.as_ref().map_or(Ok(Vec::new()), |repo| committed(context, repo, &view, now))?;
-
-    let told = |version: &Committed| {
-        Event::between(&version.parents, &version.entry, Some(version.commit.clone()))
+    let (mut events, last) = match &repo {
+        Some(repo) => committed(context, repo, &view, now)?,
+        None => Default::default(),
     };
-    let mut events: Vec<_> = versions.iter().map(told).collect();
-    let last = versions.last().map(|version| &version.entry);
-    if last.is_none_or(|last| Entry { faults: now.faults.clone(), ..last.clone() } != *now) {
-        events.push(Event::between(last.map_or(&[], std::slice::from_ref), now, None));
+    let is_as_committed =
+        |last: &Entry| Entry { faults: now.faults.clone(), ..last.clone() } == *now;
+    if !last.as_ref().is_some_and(is_as_committed) {
+        events.push(Event::between(last.as_slice(), now, None));
     }
     let incomplete = match repo {
         None if !view.corpus.is_own(ix) => {
@@ -62,28 +60,25 @@ pub fn history(context: &Context, id: &str) -> Result<History> {
     Ok(History { claim: view.claim(ix), events, incomplete })
 }
 
-struct Committed {
-    commit: Commit,
-    entry: Entry,
-    /// The entry as each parent of the commit had it.
-    parents: Vec<Entry>,
-}
+/// What commits did to the entry, oldest first, and the entry as the last of them left it.
+type Committed = (Vec<Event>, Option<Entry>);
 
-/// Oldest first.
-fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result<Vec<Committed>> {
-    let Some(tip) = context.tip(repo)? else { return Ok(Vec::new()) };
+fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result<Committed> {
+    let (mut events, mut last) = (Vec::new(), None);
+    let Some(tip) = context.tip(repo)? else { return Ok((events, last)) };
     let mut path = now.path.clone();
     if repo.file(&repo.at(tip)?, &path)?.is_none() {
         // It may have been renamed since the last commit.
         let project = GitSource::find(&context.project.root)?.baseline(tip, &context.project)?;
         let mut entries = project.snapshot()?.entries.into_iter();
-        let Some(old) = entries.find(|old| is_same_entry(old, now)) else { return Ok(Vec::new()) };
+        let Some(old) = entries.find(|old| is_same_entry(old, now)) else {
+            return Ok((events, last));
+        };
         path = old.path;
     }
     let codebase = view.codebase();
     let history = strata_code::history::History::of(&codebase);
     history.check()?;
-    let mut versions: Vec<Committed> = Vec::new();
     for Edit { commit, path, new, .. } in
         history.revisions(&path, Some(&likeness(&view.config))).into_iter().rev()
     {
@@ -96,12 +91,13 @@ fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result
         }
         // It had another name before.
         if parents.is_empty() {
-            parents.extend(versions.last().map(|version| version.entry.clone()));
+            parents.extend(last);
         }
         let entry = read_entry(repo, path, blob, &view.config)?;
-        versions.push(Committed { commit: repo.describe(id)?, entry, parents });
+        events.push(Event::between(&parents, &entry, Some(repo.describe(id)?)));
+        last = Some(entry);
     }
-    Ok(versions)
+    Ok((events, last))
 }
 
 fn is_same_entry(old: &Entry, new: &Entry) -> bool {

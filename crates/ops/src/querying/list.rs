@@ -28,7 +28,8 @@ pub struct Listing {
 
 pub fn list(view: &View, filter: &Filter) -> Result<Listing> {
     let passes = filter.test(view)?;
-    Ok(Listing { entries: view.summaries(view.by_id(view.corpus.all().filter(|ix| passes(*ix)))) })
+    let listed = view.by_id(view.corpus.all().filter(|ix| passes(*ix)));
+    Ok(Listing { entries: listed.into_iter().map(|ix| view.summary(ix)).collect() })
 }
 
 impl Filter {

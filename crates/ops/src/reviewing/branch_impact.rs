@@ -59,8 +59,7 @@ pub struct Affected {
 
 pub fn since(context: &Context, rev: &str) -> Result<Since> {
     let source = GitSource::find(&context.project.root)?;
-    let repo = source.repo();
-    let base = repo.fork_point(rev, context.tip(&repo)?)?;
+    let base = source.repo.fork_point(rev, context.tip(&source.repo)?)?;
     let before = context.with(source.baseline(base, &context.project)?).view()?;
     let mut view = context.view()?;
     let flagged: HashSet<_> = view.flags.flagged(&view.corpus).collect();

@@ -64,5 +64,6 @@ fn is_pinnable(view: &View, premise: Ix, pin: Option<&Pin>) -> bool {
 }
 
 fn flags(view: &View) -> Vec<Flag> {
-    view.by_id(view.flags.flagged(&view.corpus)).into_iter().map(|ix| view.flag(ix)).collect()
+    let flag = |ix| Flag { id: view.corpus.name(ix), because: view.flags.causes(ix).to_vec() };
+    view.by_id(view.flags.flagged(&view.corpus)).into_iter().map(flag).collect()
 }

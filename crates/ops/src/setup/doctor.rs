@@ -15,8 +15,8 @@ use super::hooks::driver;
 use crate::checking::lint::findings;
 use crate::common::briefing_file::{BriefingFile, TYPED_TEXT};
 use crate::common::focus::Focus;
+use crate::store::Project;
 use crate::store::hooks;
-use crate::store::{Project, Snapshot};
 use crate::{Context, View};
 
 const INSTALL: &str = "run `strata hooks install`";
@@ -138,9 +138,9 @@ fn cache(project: &Project) -> Result<String> {
     }
     // The view will not do, since it gives adopted notes dates and ids that their files lack.
     let _lock = project.lock_for_reading()?;
-    let Snapshot { entries, files, .. } = project.snapshot()?;
+    let entries = project.snapshot()?.entries;
     let is_stale = |cached: &&Entry| {
-        let bytes = files.bytes(&cached.path);
+        let bytes = project.bytes(&cached.path);
         bytes.is_ok_and(|bytes| syntax::read(&cached.path, &bytes, &project.config) != **cached)
     };
     match entries.iter().find(is_stale) {

@@ -35,7 +35,7 @@ impl Project {
             !is_in_store && !is_entry && path != briefing
         }));
         match &self.git_version {
-            Some(git) => codebase.at(git.version().clone(), git.commit),
+            Some(git) => codebase.at(git.version.clone(), git.commit),
             None => codebase,
         }
     }

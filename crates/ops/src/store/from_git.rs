@@ -1,6 +1,5 @@
 //! A project as a commit or the index has it, read with no checkout.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -13,14 +12,14 @@ use strata_core::model::{CONFIG_FILE, Config, Entry};
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
 use super::selection::Selection;
-use super::{Files, Project, Snapshot};
+use super::{Project, Snapshot};
 
 /// A project's repository, from which its versions are read. It remembers the entries parsed so
 /// far, because most are the same from one commit to the next.
 #[derive(Clone)]
 pub struct GitSource {
     root: PathBuf,
-    repo: Repo,
+    pub repo: Repo,
     parsed: Arc<Mutex<Parsed>>,
 }
 
@@ -48,14 +47,10 @@ impl Drop for Parsed {
 #[derive(Clone)]
 pub struct GitVersion {
     source: GitSource,
-    version: Version,
+    pub(super) version: Version,
     pub commit: Option<ObjectId>,
-}
-
-impl fmt::Debug for GitVersion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "GitVersion({:?})", self.commit)
-    }
+    /// The entries' files, once a snapshot has listed them. It is quicker to search than Git's trees.
+    listed: Arc<[GitFile]>,
 }
 
 impl GitSource {
@@ -69,27 +64,19 @@ impl GitSource {
         Ok(Self { repo: Repo::open(&root)?, root, parsed: Arc::default() })
     }
 
-    pub fn repo(&self) -> Repo {
-        self.repo.clone()
-    }
-
     pub fn at_commit(&self, commit: ObjectId) -> Result<Project> {
-        self.at(self.repo().at(commit)?, Some(commit))
+        self.at(self.repo.at(commit)?, Some(commit))
     }
 
     /// Reads an older commit, to compare a newer project with it. If the commit's own settings
     /// cannot be read, the newer project's are used.
     pub fn baseline(&self, commit: ObjectId, newer: &Project) -> Result<Project> {
-        let git_version = Some(self.git_version(self.repo().at(commit)?, Some(commit)));
+        let git_version = Some(self.git_version(self.repo.at(commit)?, Some(commit)));
         Ok(self.at_commit(commit).unwrap_or_else(|_| Project { git_version, ..newer.clone() }))
     }
 
-    pub fn at_index(&self, index: Version) -> Result<Project> {
-        self.at(index, None)
-    }
-
     /// A version with no `strata.toml` is read with the one on disk.
-    fn at(&self, version: Version, commit: Option<ObjectId>) -> Result<Project> {
+    pub fn at(&self, version: Version, commit: Option<ObjectId>) -> Result<Project> {
         let git_version = self.git_version(version, commit);
         let mut project = match git_version.read(CONFIG_FILE, MAX_ENTRY_BYTES)? {
             Some(bytes) => Project::with_config(&self.root, syntax::text_of(&bytes).into_owned())?,
@@ -103,7 +90,7 @@ impl GitSource {
     }
 
     fn git_version(&self, version: Version, commit: Option<ObjectId>) -> GitVersion {
-        GitVersion { source: self.clone(), version, commit }
+        GitVersion { source: self.clone(), version, commit, listed: Arc::default() }
     }
 
     /// Takes entries from the working tree's cache, for the files that Git knows to be checked out
@@ -111,10 +98,9 @@ impl GitSource {
     fn checked_out(&self, config_text: &str) -> Option<EntriesByFile> {
         let project = Project::open(&self.root).ok()?;
         let is_alike = project.config_text.lines().eq(config_text.lines());
-        let repo = self.repo();
-        let index = repo.index().ok().filter(|_| is_alike)?;
+        let index = self.repo.index().ok().filter(|_| is_alike)?;
         let (Snapshot { entries, .. }, stats) = project.read_working_tree(None).ok()?;
-        let blob_of = repo.checked_out(&index);
+        let blob_of = self.repo.checked_out(&index);
         // Entries with faults are left out, because the position of a fault would be wrong if
         // checking out had changed the line endings.
         let clean = entries.into_par_iter().zip(stats).filter(|(entry, _)| entry.faults.is_empty());
@@ -126,14 +112,10 @@ impl GitSource {
 }
 
 impl GitVersion {
-    pub(super) fn version(&self) -> &Version {
-        &self.version
-    }
-
     /// The entries' files, sorted by path.
     pub fn listing(&self, project: &Project) -> Result<Vec<GitFile>> {
         let selection = Selection::new(&project.config)?;
-        let files = self.source.repo().files(&self.version, &project.config.store)?;
+        let files = self.source.repo.files(&self.version, &project.config.store)?;
         Ok(files.into_par_iter().filter(|(path, _)| selection.is_entry(path)).collect())
     }
 
@@ -167,9 +149,20 @@ impl GitVersion {
         parsed.entries.extend(unread.into_par_iter().map(read).collect::<Result<Vec<_>>>()?);
         let known = &parsed.entries;
         let entries = listing.par_iter().map(|file| Entry::clone(&known[file])).collect();
-        let files =
-            Arc::new(Blobs { project: project.clone(), git_version: self.clone(), listing });
-        Ok(Snapshot { entries, unreachable: Vec::new(), files })
+        let git_version = Some(Self { listed: listing.into(), ..self.clone() });
+        let project = Arc::new(Project { git_version, ..project.clone() });
+        Ok(Snapshot { entries, unreachable: Vec::new(), project })
+    }
+
+    pub(super) fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        let repo = &self.source.repo;
+        let id = match self.listed.binary_search_by(|(listed, _)| listed.as_str().cmp(path)) {
+            Ok(at) => Some(self.listed[at].1),
+            Err(_) => repo.file(&self.version, path)?,
+        };
+        let id = id.ok_or_else(|| Error::new(format!("Git has no file {path} here")))?;
+        repo.blob(id, MAX_ENTRY_BYTES)?
+            .ok_or_else(|| Error::new(format!("{path} is larger than 4 MiB")))
     }
 }
 
@@ -185,28 +178,5 @@ impl Project {
         Ok(changes
             .iter()
             .any(|change| change.path == CONFIG_FILE || selection.is_entry(&change.path)))
-    }
-}
-
-struct Blobs {
-    project: Project,
-    git_version: GitVersion,
-    listing: Vec<GitFile>,
-}
-
-impl Files for Blobs {
-    fn bytes(&self, path: &str) -> Result<Vec<u8>> {
-        let repo = &self.git_version.source.repo;
-        let id = match self.listing.binary_search_by(|(listed, _)| listed.as_str().cmp(path)) {
-            Ok(at) => Some(self.listing[at].1),
-            Err(_) => repo.file(&self.git_version.version, path)?,
-        };
-        let id = id.ok_or_else(|| Error::new(format!("Git has no file {path} here")))?;
-        repo.blob(id, MAX_ENTRY_BYTES)?
-            .ok_or_else(|| Error::new(format!("{path} is larger than 4 MiB")))
-    }
-
-    fn project(&self) -> &Project {
-        &self.project
     }
 }

@@ -34,12 +34,16 @@ pub struct AttemptFile {
 }
 
 impl AttemptFile {
-    pub fn with(self, events: &[Event]) -> Result<Change> {
+    /// `None` where there is nothing to add.
+    pub fn with(&self, events: &[Event]) -> Result<Option<Change>> {
+        if events.is_empty() {
+            return Ok(None);
+        }
         let after = event::append(self.bytes.clone().unwrap_or_default(), events)?;
         if after.len() > MAX_ATTEMPT_BYTES {
             return Err(too_large(&self.path));
         }
-        Ok(Change::new(&self.path, self.bytes, Some(after)))
+        Ok(Some(Change::new(&self.path, self.bytes.clone(), Some(after))))
     }
 }
 
@@ -67,16 +71,15 @@ impl Project {
         let file =
             AttemptFile { attempt: Attempt::default(), path: self.attempt_path(id), bytes: None };
         let attributes = self.if_missing(".gitattributes", "*.jsonl merge=union\n")?;
-        Ok(attributes.into_iter().chain([file.with(events)?]).collect())
+        Ok(attributes.into_iter().chain(file.with(events)?).collect())
     }
 
-    /// Returns the hash by which the ledger refers to this trace, and the changes that save the
-    /// trace.
-    pub fn new_trace(&self, id: &str, trace: &str) -> Result<(String, Vec<Change>)> {
+    /// Adds the changes that save a trace, and returns the hash by which the ledger refers to it.
+    pub fn keep_trace(&self, id: &str, trace: &str, changes: &mut Vec<Change>) -> Result<String> {
         let path = self.trace_path(id);
-        let kept = Change::new(&path, self.read(&path, MAX_TRACE_BYTES)?, Some(trace.into()));
-        let ignored = self.if_missing("traces/.gitignore", "*\n")?;
-        Ok((hash(trace.as_bytes()), ignored.into_iter().chain([kept]).collect()))
+        changes.extend(self.if_missing("traces/.gitignore", "*\n")?);
+        changes.push(Change::new(&path, self.read(&path, MAX_TRACE_BYTES)?, Some(trace.into())));
+        Ok(hash(trace.as_bytes()))
     }
 
     /// `None` where there was no trace, or it is on another machine.

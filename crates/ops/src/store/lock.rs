@@ -86,12 +86,10 @@ impl Project {
     }
 
     fn refuse_to_change_a_commit(&self) -> Result<()> {
-        match self.git_version {
-            Some(_) => {
-                Err(Error::new("a commit can be read, but not changed").help("leave out `--rev`"))
-            }
-            None => Ok(()),
+        if self.git_version.is_none() {
+            return Ok(());
         }
+        Err(Error::new("a commit can be read, but not changed").help("leave out `--rev`"))
     }
 }
 

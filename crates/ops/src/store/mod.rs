@@ -31,6 +31,6 @@ pub use ledger::{AttemptFile, MAX_TRACE_BYTES};
 pub use lock::Lock;
 pub use mounts::{edit_mounts, read_mounts, user_config};
 pub use project::Project;
-pub use snapshot::{Files, Snapshot};
+pub use snapshot::Snapshot;
 pub use transaction::Change;
 pub use vectors::Vectors;

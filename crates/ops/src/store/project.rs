@@ -12,7 +12,7 @@ use super::from_git::GitVersion;
 
 const MAX_SETTINGS_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Project {
     pub workdir: Workdir,
     pub config: Config,

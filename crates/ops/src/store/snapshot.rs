@@ -14,35 +14,26 @@ use super::entry_cache::{self, Encoded};
 use super::following::Watches;
 use super::walk::{self, Found, Listed};
 
-/// Where the bytes behind a snapshot's entries can be read again.
-pub trait Files: Send + Sync {
-    fn bytes(&self, path: &str) -> Result<Vec<u8>>;
-
-    /// The version of the project that they belong to.
-    fn project(&self) -> &Project;
-}
-
 pub struct Snapshot {
     /// Sorted by path.
     pub entries: Vec<Entry>,
     /// Links that were not followed, or the store's folder if it is not there.
     pub unreachable: Vec<String>,
-    pub files: Arc<dyn Files>,
+    /// The version of the project that they were read from.
+    pub project: Arc<Project>,
 }
 
-impl Files for Project {
-    fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+impl Project {
+    /// The bytes of one of the store's files, from where the entries come from.
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        if let Some(git_version) = &self.git_version {
+            return git_version.bytes(path);
+        }
         self.read(path, MAX_ENTRY_BYTES)?
             .or_else(|| self.read_not_checked_out(path))
             .ok_or_else(|| Error::new(format!("{path} is no longer there")))
     }
 
-    fn project(&self) -> &Project {
-        self
-    }
-}
-
-impl Project {
     /// Reads the entries of the working tree. The caller must hold a lock, so as not to see half of
     /// a change.
     pub fn snapshot(&self) -> Result<Snapshot> {
@@ -82,12 +73,7 @@ impl Project {
         if let Some(writer) = writer {
             entry_cache::write(writer, &stats, &entries);
         }
-        Ok((Snapshot { entries, unreachable, files: Arc::new(self.clone()) }, stats))
-    }
-
-    /// Whether a file written at this path would be read back as an entry.
-    pub fn would_read(&self, path: &str) -> Result<bool> {
-        walk::would_list(self, path)
+        Ok((Snapshot { entries, unreachable, project: Arc::new(self.clone()) }, stats))
     }
 
     /// A file that cannot be read still becomes an entry, with a fault. It gets no `stat`, so it is

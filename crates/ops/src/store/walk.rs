@@ -74,21 +74,23 @@ pub fn list_one(project: &Project, path: &str, watches: &Watches) -> Result<Opti
     if is_no_file || is_in_other_project {
         return Ok(None);
     }
-    if !would_list(project, path)? {
+    if !project.would_read(path)? {
         // Git may track it all the same.
         watches.add_blind_spot();
     }
     Ok(Some(file(path.into(), metadata, Some(watches))))
 }
 
-/// Whether a new file at this path would be read as an entry.
-pub fn would_list(project: &Project, path: &str) -> Result<bool> {
-    let (full, store) = (project.root.join(path), project.root.join(&project.config.store));
-    let is_ignored_here = |part: &Path| {
-        is_ignored(&rules_above(project, part).iter().collect::<Vec<_>>(), part, part != full)
-    };
-    Ok(Selection::new(&project.config)?.is_entry(path)
-        && !full.ancestors().take_while(|part| *part != store).any(is_ignored_here))
+impl Project {
+    /// Whether a file written at this path would be read back as an entry.
+    pub fn would_read(&self, path: &str) -> Result<bool> {
+        let (full, store) = (self.root.join(path), self.root.join(&self.config.store));
+        let is_ignored_here = |part: &Path| {
+            is_ignored(&rules_above(self, part).iter().collect::<Vec<_>>(), part, part != full)
+        };
+        Ok(Selection::new(&self.config)?.is_entry(path)
+            && !full.ancestors().take_while(|part| *part != store).any(is_ignored_here))
+    }
 }
 
 struct Walker<'a> {

@@ -2,22 +2,22 @@
 
 use foldhash::HashSet;
 use strata_code::git::{Change, ObjectId};
+use strata_code::workdir::{Memo, key_of};
 use strata_core::error::Result;
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::View;
 use crate::common::focus::Focus;
 use crate::store::Project;
-
-const ANCHORED_CACHE: &str = "anchored";
 
 /// The files that a committed or staged version of the store depends on, known without reading an entry.
 pub struct Footprint<'p> {
     project: &'p Project,
     pub entries: usize,
     listing: Vec<(String, ObjectId)>,
-    /// A hash of the entries' paths and contents.
-    digest: [u8; 16],
+    /// The anchored paths, kept under `digest`.
+    memo: Memo,
+    /// A hash of the settings, and of the entries' paths and contents.
+    digest: u64,
 }
 
 impl<'p> Footprint<'p> {
@@ -26,13 +26,9 @@ impl<'p> Footprint<'p> {
             .git_version
             .as_ref()
             .map_or(Ok(Vec::new()), |git_version| git_version.listing(project))?;
-        let mut hasher = Xxh3::new();
-        for (path, blob) in &listing {
-            hasher.update(path.as_bytes());
-            hasher.update(blob.as_bytes());
-        }
+        let digest = key_of((&project.config_text, &listing));
         let entries = listing.iter().filter(|(path, _)| focus.includes(path)).count();
-        Ok(Self { project, entries, listing, digest: hasher.digest128().to_le_bytes() })
+        Ok(Self { project, entries, listing, memo: Memo::open(project, "anchored"), digest })
     }
 
     /// The entries that have what `changes` wrote, under any path, as a link to a changed file does.
@@ -44,15 +40,11 @@ impl<'p> Footprint<'p> {
 
     /// Whether `changes` surely touch no entry and no anchored file.
     pub fn is_missed_by(&self, changes: &[Change]) -> Result<bool> {
-        let cached = self.project.cache(ANCHORED_CACHE).and_then(|cache| cache.read());
-        let Some(anchored) = cached.as_ref().and_then(|bytes| bytes.strip_prefix(&self.digest))
-        else {
+        let Some(anchored) = self.memo.recall::<HashSet<String>>(0, self.digest) else {
             return Ok(false);
         };
-        let anchored: HashSet<_> =
-            str::from_utf8(anchored).unwrap_or_default().split_terminator('\0').collect();
         // Code that has left its file may now be in any other.
-        let is_in_place = |path: &&str| {
+        let is_in_place = |path: &String| {
             self.project.git_version.as_ref().is_some_and(|git_version| git_version.has_file(path))
         };
         let is_touched = self.project.is_touched_by(changes)?
@@ -61,13 +53,6 @@ impl<'p> Footprint<'p> {
     }
 
     pub fn remember(&self, view: &View) {
-        if let Some(writer) =
-            self.project.cache(ANCHORED_CACHE).and_then(|cache| cache.start_writing())
-        {
-            writer.finish(&[
-                &self.digest,
-                view.anchored_paths().collect::<Vec<_>>().join("\0").as_bytes(),
-            ]);
-        }
+        self.memo.remember(0, self.digest, &Vec::from_iter(view.anchored_paths()));
     }
 }

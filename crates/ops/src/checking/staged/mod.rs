@@ -29,12 +29,12 @@ pub struct Staged {
 impl Staged {
     pub fn open(dir: &Path, today: Option<Date>) -> Result<Self> {
         let source = GitSource::find(dir)?;
-        let index = source.repo().staged()?;
-        Ok(Self { context: Context::new(source.at_index(index.clone())?, today), source, index })
+        let index = source.repo.staged()?;
+        Ok(Self { context: Context::new(source.at(index.clone(), None)?, today), source, index })
     }
 
     pub fn lint(&self, focus: &Focus) -> Result<Linted> {
-        let (repo, project) = (self.source.repo(), &self.context.project);
+        let (repo, project) = (&self.source.repo, &self.context.project);
         let parents = repo.next_parents()?;
         let head = parents.first().map_or(Ok(Version::Empty), |head| repo.at(*head))?;
         let changes = repo.changes(&head, &self.index, "")?;

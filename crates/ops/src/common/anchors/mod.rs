@@ -4,6 +4,7 @@ mod pinning;
 mod today;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use strata_code::anchor::{Area, Pinned};
@@ -15,7 +16,7 @@ use strata_core::sweep::Drift;
 pub use self::pinning::with_anchors;
 pub use self::today::{CodeState, CodeToday};
 use crate::View;
-use crate::store::Files;
+use crate::store::Project;
 
 /// What has become of each pin in one scope. No write changes code, so a draft asks only once.
 pub type Fates = HashMap<CodePin, Fate>;
@@ -27,7 +28,7 @@ pub fn pins(entry: &Entry) -> impl Iterator<Item = &CodePin> {
 
 /// The entries whose code is not as it was pinned. It adds to `fates` the pins that it has not
 /// seen before. Both slices have an item for each scope.
-pub fn drift(corpus: &Corpus, files: &[impl AsRef<dyn Files>], fates: &mut [Fates]) -> Drift {
+pub fn drift(corpus: &Corpus, projects: &[Arc<Project>], fates: &mut [Fates]) -> Drift {
     let is_watched = |ix: &Ix| !corpus[*ix].code_pins.is_empty() && !corpus.has_ended(*ix);
     let anchored: Vec<Ix> = corpus.all().filter(is_watched).collect();
     let mut drift = Drift::default();
@@ -38,7 +39,7 @@ pub fn drift(corpus: &Corpus, files: &[impl AsRef<dyn Files>], fates: &mut [Fate
         let mut unseen: Vec<&CodePin> = entries.iter().flat_map(|ix| pins(&corpus[*ix])).collect();
         unseen.retain(|pin| !fates.contains_key(pin));
         if !unseen.is_empty() {
-            let found = files[scope].as_ref().project().codebase().fates(&unseen);
+            let found = projects[scope].codebase().fates(&unseen);
             fates.extend(unseen.into_iter().cloned().zip(found));
         }
         for &ix in entries {
@@ -51,12 +52,7 @@ pub fn drift(corpus: &Corpus, files: &[impl AsRef<dyn Files>], fates: &mut [Fate
 impl View {
     /// The project's own code, in the same version as its entries.
     pub fn codebase(&self) -> Codebase {
-        self.own_files().project().codebase()
-    }
-
-    /// The code of the project that an entry belongs to, which may be a mounted one.
-    pub(super) fn codebase_of(&self, ix: Ix) -> Codebase {
-        self.files_of(ix).project().codebase()
+        self.project().codebase()
     }
 
     /// Each pin of an entry that has not ended, and what has become of its code.

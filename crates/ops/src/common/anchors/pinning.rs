@@ -78,7 +78,7 @@ impl View {
 
     fn cannot_pin(&self, anchor: &Anchor, why: Error) -> Error {
         // The help may list the names that the file has.
-        let disclosure = Disclosure::new(self.own_files().project(), Audience::Local);
+        let disclosure = Disclosure::new(self.project(), Audience::Local);
         let help = match why.help {
             Some(help) if disclosure.text(&anchor.path, b"").is_ok() => help,
             _ => format!("write it as {}", Anchor::FORMS),
@@ -88,7 +88,7 @@ impl View {
 
     /// Anchors that a user has just typed, as they are stored: an absolute path is made relative.
     pub fn anchors_typed(&self, typed: &[String]) -> Vec<String> {
-        let project = self.own_files().project();
+        let project = self.project();
         let said = typed.iter().map(|anchor| anchor.trim()).filter(|anchor| !anchor.is_empty());
         said.map(|anchor| project.anchor_typed_in(&project.root, anchor)).collect()
     }

@@ -44,8 +44,8 @@ impl View {
         if entry.anchors.is_empty() || self.corpus.has_ended(ix) {
             return Vec::new();
         }
-        let codebase = self.codebase_of(ix);
-        let disclosure = Disclosure::new(self.files_of(ix).project(), Audience::Local);
+        let codebase = self.project_of(ix).codebase();
+        let disclosure = Disclosure::new(self.project_of(ix), Audience::Local);
         let mut all = Vec::new();
         for anchor in &entry.anchors {
             let pinned = self.code_of(ix).find(|(pin, _)| pin.anchor == *anchor);

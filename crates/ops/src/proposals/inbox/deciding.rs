@@ -69,10 +69,7 @@ pub fn accept(
         waiting.retain(|proposal| ScopeName::same(&scope_of(proposal), first_scope));
     }
     let writes: Vec<Write> = waiting.iter().map(|proposal| proposal.write.clone()).collect();
-    let (scope, there) = match writes.is_empty() {
-        true => (own_scope.clone(), context.clone()),
-        false => destination(&writes, context, &view)?,
-    };
+    let (scope, there) = destination(&writes, context, &view)?;
     let is_own_store = there.project.root == context.project.root;
     let remaining = context.inbox_ids().len().saturating_sub(waiting.len());
 
@@ -169,16 +166,13 @@ fn differences(then: &Grounds, now: &Grounds) -> Vec<String> {
 }
 
 fn remove(context: &Context, waiting: &[Waiting]) -> Result<()> {
-    if context.dry_run {
-        return Ok(());
-    }
-    let lock = context.project.lock_for_writing()?;
-    let mut changes = Vec::new();
-    for proposal in waiting {
-        let path = context.inbox_path(&proposal.id);
-        if let Some(bytes) = context.project.read(&path, super::MAX_FILE_BYTES)? {
-            changes.push(Change::new(&path, Some(bytes), None));
+    context.write_files(|changes| {
+        for proposal in waiting {
+            let path = context.inbox_path(&proposal.id);
+            if let Some(bytes) = context.project.read(&path, super::MAX_FILE_BYTES)? {
+                changes.push(Change::new(&path, Some(bytes), None));
+            }
         }
-    }
-    context.project.commit(&changes, &lock)
+        Ok(())
+    })
 }

@@ -125,36 +125,32 @@ fn keep(
     steps: &[Step],
     agent: &str,
 ) -> Result<Inbox> {
-    let project = &context.project;
-    let lock =
-        if context.dry_run { project.lock_for_reading() } else { project.lock_for_writing() }?;
-    if context.inbox_ids().len() + writes.len() > MAX_WAITING {
-        return Err(Error::new(format!("the inbox holds at most {MAX_WAITING} proposals"))
-            .help("a person must accept or dismiss some, which `strata inbox` lists"));
-    }
-    let (mut changes, mut proposals) = (Vec::<Change>::new(), Vec::new());
-    for (write, step) in writes.iter().zip(steps) {
-        let waiting = Waiting::new(write, step.weighed.clone(), agent, context.today);
-        let (path, bytes) = (context.inbox_path(&waiting.id), waiting.to_bytes());
-        if changes.iter().any(|change| change.path == path) {
-            continue;
+    context.write_files(|changes| {
+        if context.inbox_ids().len() + writes.len() > MAX_WAITING {
+            return Err(Error::new(format!("the inbox holds at most {MAX_WAITING} proposals"))
+                .help("a person must accept or dismiss some, which `strata inbox` lists"));
         }
-        // One that waits already keeps its place in the order, and what it was weighed against.
-        let before = project.read(&path, MAX_FILE_BYTES)?;
-        if let Some(Ok(earlier)) = before.as_ref().map(|it| Waiting::parse(&waiting.id, it)) {
-            proposals.push(listed(context, view, &earlier));
-            continue;
+        let mut proposals = Vec::new();
+        for (write, step) in writes.iter().zip(steps) {
+            let waiting = Waiting::new(write, step.weighed.clone(), agent, context.today);
+            let (path, bytes) = (context.inbox_path(&waiting.id), waiting.to_bytes());
+            if changes.iter().any(|change| change.path == path) {
+                continue;
+            }
+            // One that waits already keeps its place in the order, and what it was weighed against.
+            let before = context.project.read(&path, MAX_FILE_BYTES)?;
+            if let Some(Ok(earlier)) = before.as_ref().map(|it| Waiting::parse(&waiting.id, it)) {
+                proposals.push(listed(context, view, &earlier));
+                continue;
+            }
+            // Git may carry this file, and `lint` does not read it.
+            if let Some(found) = secret::find(&String::from_utf8_lossy(&bytes)).first() {
+                return Err(Error::new(format!("this looks like a secret: {}", found.kind))
+                    .help("take it out of the proposal, and say where it is kept"));
+            }
+            changes.push(Change::new(&path, before, Some(bytes)));
+            proposals.push(listed(context, view, &waiting));
         }
-        // Git may carry this file, and `lint` does not read it.
-        if let Some(found) = secret::find(&String::from_utf8_lossy(&bytes)).first() {
-            return Err(Error::new(format!("this looks like a secret: {}", found.kind))
-                .help("take it out of the proposal, and say where it is kept"));
-        }
-        changes.push(Change::new(&path, before, Some(bytes)));
-        proposals.push(listed(context, view, &waiting));
-    }
-    if !context.dry_run {
-        project.commit(&changes, &lock)?;
-    }
-    Ok(Inbox { proposals, problems: Vec::new(), dry_run: context.dry_run })
+        Ok(Inbox { proposals, problems: Vec::new(), dry_run: context.dry_run })
+    })
 }

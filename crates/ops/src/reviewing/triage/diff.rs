@@ -18,7 +18,7 @@ use strata_core::syntax::{self, body_of, secret};
 use super::past::Past;
 use super::question::Question;
 use crate::View;
-use crate::store::{Audience, Disclosure};
+use crate::store::Disclosure;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Diff {
@@ -49,27 +49,13 @@ impl Diff {
 
 /// Makes the diffs of a whole queue, and reads each version of a file only once for that.
 pub struct Differ<'a, 'v> {
-    codebase: &'a Codebase,
-    view: &'v View,
-    past: &'a Past<'v>,
-    disclosure: Disclosure<'v>,
+    pub codebase: &'a Codebase,
+    pub view: &'v View,
+    pub past: &'a Past<'v>,
+    pub disclosure: Disclosure<'v>,
 }
 
-impl<'a, 'v> Differ<'a, 'v> {
-    pub fn new(
-        codebase: &'a Codebase,
-        view: &'v View,
-        past: &'a Past<'v>,
-        audience: Audience,
-    ) -> Self {
-        Self {
-            codebase,
-            view,
-            past,
-            disclosure: Disclosure::new(view.own_files().project(), audience),
-        }
-    }
-
+impl<'v> Differ<'_, 'v> {
     /// The diff behind each question that has one, with at most `most_lines` in each.
     pub fn diffs(
         &self,

@@ -25,7 +25,7 @@ use self::past::Past;
 use self::question::{Question, questions};
 use super::queue::Item;
 use crate::common::grounds::Readings;
-use crate::store::Audience;
+use crate::store::{Audience, Disclosure};
 use crate::{Context, View};
 
 /// How much of each diff is kept when several entries are reviewed at once.
@@ -75,8 +75,9 @@ pub fn triage(
     let culprits = culprits(view, &past, &traced);
     let shown: HashSet<_> = items.iter().flat_map(|item| questions_of(view, item)).collect();
     let most_lines = if items.len() == 1 { usize::MAX } else { MAX_LINES };
-    let all_diffs =
-        Differ::new(&codebase, view, &past, audience).diffs(&Vec::from_iter(shown), most_lines);
+    let disclosure = Disclosure::new(view.project(), audience);
+    let differ = Differ { codebase: &codebase, view, past: &past, disclosure };
+    let all_diffs = differ.diffs(&Vec::from_iter(shown), most_lines);
     let me = Me {
         name: context.project.user(),
         email: codebase.repo().and_then(|repo| repo.setting("user.email")),

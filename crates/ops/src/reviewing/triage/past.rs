@@ -113,9 +113,7 @@ fn answers_in(
     let Some(newest) = history.committed_edits_to(path).next() else {
         return vec![Answer::default(); questions.len()];
     };
-    let key = |question: &Question<'_>| {
-        (path, question.key(view), &view.own_files().project().config_text)
-    };
+    let key = |question: &Question<'_>| (path, question.key(view), &view.project().config_text);
     let known = questions.iter().map(|question| history.known_fact(newest.commit, key(question)));
     known.collect::<Option<_>>().unwrap_or_else(|| {
         let answers = go_back(history, view, path, questions);

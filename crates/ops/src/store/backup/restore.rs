@@ -10,7 +10,7 @@ use std::path::Path;
 
 use strata_core::error::{Error, Result};
 
-use super::unpack::extract;
+use super::unpack::unpack;
 use super::{Identities, PrivateFolder};
 
 const WORKSPACE: &str = ".strata-unfinished-restore";
@@ -45,7 +45,7 @@ fn fill_workspace(archive: &Path, keys: &Identities, workspace: &Path) -> Result
     let private = PrivateFolder::inside(workspace)?;
     let (bundle, filling) = (private.path().join("bundle"), private.path().join("files"));
     fs::create_dir(&filling).map_err(failed)?;
-    let files = extract(archive, keys, &bundle, &filling)?;
+    let files = unpack(archive, keys, &bundle, &filling)?.check_out()?;
     fs::rename(&filling, workspace.join(COMPLETE)).map_err(failed)?;
     Ok(files)
 }

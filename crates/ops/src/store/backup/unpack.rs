@@ -1,14 +1,14 @@
 //! Reads an archive back into a repository, to check it or to take its files out.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Component, Path};
+use std::{fs, io};
 
+use strata_code::workdir::read_at_most;
 use strata_core::error::{Error, Result};
 
 use super::{Identities, Manifest, PrivateFolder, STASH_REFS, Scratch};
 
-struct Unpacked<'a> {
+pub(super) struct Unpacked<'a> {
     repository: Scratch<'a>,
     snapshot: String,
     manifest: Manifest,
@@ -20,18 +20,9 @@ pub fn verify(archive: &Path, keys: &Identities) -> Result<usize> {
     Ok(unpack(archive, keys, &folder.path().join("bundle"), folder.path())?.manifest.files)
 }
 
-/// Fills the empty folder `into`, and gives the number of files. `bundle` is where the decrypted
-/// archive is put, which the caller must remove.
-pub(super) fn extract(
-    archive: &Path,
-    keys: &Identities,
-    bundle: &Path,
-    into: &Path,
-) -> Result<usize> {
-    unpack(archive, keys, bundle, into)?.check_out()
-}
-
-fn unpack<'a>(
+/// Makes a repository in the empty folder `into`. `bundle` is where the decrypted archive is put,
+/// which the caller must remove.
+pub(super) fn unpack<'a>(
     archive: &Path,
     keys: &Identities,
     bundle: &Path,
@@ -67,8 +58,7 @@ fn unpack<'a>(
 }
 
 fn object_format(bundle: &Path) -> io::Result<Option<&'static str>> {
-    let mut start = Vec::new();
-    File::open(bundle)?.take(64).read_to_end(&mut start)?;
+    let start = read_at_most(bundle, 63, 0)?;
     let start = String::from_utf8_lossy(&start);
     Ok(start
         .contains(" git bundle\n")
@@ -82,7 +72,8 @@ fn is_in_working_tree(path: &str) -> bool {
 }
 
 impl Unpacked<'_> {
-    fn check_out(self) -> Result<usize> {
+    /// Writes the files, and gives their number.
+    pub(super) fn check_out(self) -> Result<usize> {
         let Self { repository, snapshot, manifest } = self;
         // Empty folders are made before the files are checked out, while there is no link that
         // could lead a path elsewhere.

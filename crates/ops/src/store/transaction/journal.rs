@@ -12,7 +12,7 @@ use strata_core::error::{Error, Result};
 use super::{Change, flush, flush_folder, read_if_there, stage, staged};
 use crate::store::Project;
 
-const JOURNAL: &str = "journal";
+pub(super) const JOURNAL: &str = "journal";
 /// Left by a process that has undone a journal and may not remove it. It holds that journal's hash.
 const ALREADY_UNDONE: &str = "journal-undone";
 /// The paths of the last crashed write, of which Git's index may still hold a part.
@@ -85,16 +85,8 @@ impl Project {
         Ok(())
     }
 
-    /// Undoes this process's own write after an error.
-    pub(super) fn undo_failed_write(&self) -> Result<()> {
-        for journal in self.state_files(JOURNAL) {
-            self.undo(&journal)?;
-        }
-        Ok(())
-    }
-
     /// Puts back the old bytes, ends the journal, and returns the paths that it named.
-    fn undo(&self, journal: &Path) -> Result<Vec<String>> {
+    pub(super) fn undo(&self, journal: &Path) -> Result<Vec<String>> {
         let stuck = |cause: &dyn Display| {
             Error::new(format!("an interrupted write cannot be undone: {cause}")).help(format!(
                 "free some space or check permissions; to keep the files as they are, delete {}",

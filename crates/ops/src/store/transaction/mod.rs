@@ -43,7 +43,9 @@ impl Project {
             return Ok(());
         }
         let Err(error) = self.apply(changes, &mut || Ok(())) else { return Ok(()) };
-        self.undo_failed_write()?;
+        for journal in self.state_files(journal::JOURNAL) {
+            self.undo(&journal)?;
+        }
         Err(error)
     }
 
