@@ -222,7 +222,7 @@ impl Draft<'_> {
         let known = wanted.iter().filter_map(|(_, premise)| *premise);
         for premise in known.filter(|premise| !old.contains(premise)) {
             check_premise(view, premise)?;
-            if leads_to(premise, ix, |ix| corpus.premises(ix)) {
+            if leads_to(premise, ix, |ix| corpus.premises(ix).collect()) {
                 return Err(cycle(corpus, ix, premise));
             }
         }
