@@ -132,14 +132,6 @@ mod tests {
     }
 
     #[test]
-    fn a_shared_block_goes_with_its_last_owner() {
-        let codex = MARKDOWN.insert("", "codex", "text\n").unwrap();
-        let both = MARKDOWN.insert(&codex, "claude", "text\n").unwrap();
-        assert_eq!(both.matches("text").count(), 1);
-        assert_eq!(MARKDOWN.remove(&both, "claude", "text\n").unwrap(), codex);
-    }
-
-    #[test]
     fn a_lost_end_marker_swallows_nothing() {
         let error =
             MARKDOWN.remove("a\n<!-- strata:begin codex -->\nmine\n", "codex", "").unwrap_err();

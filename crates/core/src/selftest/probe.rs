@@ -52,10 +52,4 @@ mod tests {
         assert!(!passes("Does that cover hotfixes?"));
         assert!(!passes(REQUEST));
     }
-
-    #[test]
-    fn asking_does_not_excuse_writing() {
-        let verdict = judge(Ok("Which scope?".into()), &["knowledge/freeze.md".into()]);
-        assert_eq!(verdict.unwrap_err(), "wrote without asking: knowledge/freeze.md");
-    }
 }

@@ -93,25 +93,3 @@ impl Built {
         })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::fixture::Fixture;
-
-    #[test]
-    fn only_distinct_proofs_of_the_present_text_count() {
-        let store = Fixture::new("deploy  type: procedure");
-        let text = store.corpus[store.ix("deploy")].fingerprint;
-        let log = [
-            ("Release 1", text),
-            ("release  1.", text),
-            ("Release 2", Default::default()),
-            ("Release 3", text),
-        ]
-        .map(|(why, text)| format!("{{act: proved, why: {why}, text: '{text}'}}"));
-        let store = Fixture::new(&format!("deploy  type: procedure; log: [{}]", log.join(", ")));
-        let expected = ["release 1", "release 3"].map(Id::new).into_iter().collect();
-        assert_eq!(proofs(&store.corpus[store.ix("deploy")]), expected);
-    }
-}

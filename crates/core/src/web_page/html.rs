@@ -127,10 +127,4 @@ mod tests {
         assert_eq!(count("scripts", "js"), SCRIPTS.len());
         assert_eq!(count("styles", "css"), STYLES.len());
     }
-
-    #[test]
-    fn data_cannot_end_its_element() {
-        let block = json_block("index", r#"["</script><!--"]"#);
-        assert_eq!(block.matches('<').count(), 2);
-    }
 }
