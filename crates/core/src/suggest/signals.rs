@@ -5,111 +5,73 @@
 
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Signal {
-    // For a premise that the entry names.
-    Named,
-    NamedOften,
-    NamedFirst,
-    NamedLate,
-    NamedAsGround,
-    NamedAsNeeded,
-    NamedInPassing,
-    NamedAsReplaced,
-    NamedAmongMany,
-    NamedAndTitleUsed,
-    NamedByOthers,
-    /// Others that name it declare it too.
-    DeclaredByOthers,
+macro_rules! signals {
+    ($($(#[$doc:meta])* $variant:ident $weight:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Signal { $($(#[$doc])* $variant,)* }
 
-    // For a premise that the entry does not name.
-    Unnamed,
-    /// The entry names other entries, so its author would probably have named this one.
-    OthersNamed,
-    Similar,
-    /// It is far more similar than the rest.
-    StandsOut,
-    TitleUsed,
-    /// A short title is a general claim, and particular claims rest on general ones.
-    GeneralTitle,
-    PremiseOfSimilar,
-    NamedBySimilar,
-    MuchRestsOnIt,
-    /// It has premises of its own, so it is more likely a sibling than a foundation.
-    HasPremises,
-
-    // For any premise.
-    Later,
-    ClaimRepeated,
-    SharedAnchor,
-    SharedTopic,
-    JustRead,
-
-    // For a replacement.
-    Replacement,
-    SaysReplaces,
-    HintsAtReplacing,
-    NamesOld,
-    OldOpensWithNew,
-    SpokenOfAsPast,
-    MostSimilar,
-    SimilarText,
-    SimilarTitle,
-    OldIsMuchNamed,
-    YearsApart,
-    SameSubject,
-    OpposedTitle,
+        impl Signal {
+            pub fn weight(self) -> f32 {
+                match self { $(Self::$variant => $weight,)* }
+            }
+        }
+    };
 }
 
-impl Signal {
-    pub fn weight(self) -> f32 {
-        match self {
-            Self::Named => 0.7,
-            Self::NamedOften => 0.5,
-            Self::NamedFirst => 0.8,
-            Self::NamedLate => -0.3,
-            Self::NamedAsGround => 0.3,
-            Self::NamedAsNeeded => 1.0,
-            Self::NamedInPassing => -1.6,
-            Self::NamedAsReplaced => -2.0,
-            Self::NamedAmongMany => -0.2,
-            Self::NamedAndTitleUsed => 0.5,
-            Self::NamedByOthers => 0.1,
-            Self::DeclaredByOthers => 0.3,
+signals! {
+    // For a premise that the entry names.
+    Named 0.7,
+    NamedOften 0.5,
+    NamedFirst 0.8,
+    NamedLate -0.3,
+    NamedAsGround 0.3,
+    NamedAsNeeded 1.0,
+    NamedInPassing -1.6,
+    NamedAsReplaced -2.0,
+    NamedAmongMany -0.2,
+    NamedAndTitleUsed 0.5,
+    NamedByOthers 0.1,
+    /// Others that name it declare it too.
+    DeclaredByOthers 0.3,
 
-            Self::Unnamed => -5.7,
-            Self::OthersNamed => -0.6,
-            Self::Similar => 1.1,
-            Self::StandsOut => 0.5,
-            Self::TitleUsed => 0.9,
-            Self::GeneralTitle => 4.2,
-            Self::PremiseOfSimilar => 4.8,
-            Self::NamedBySimilar => 0.7,
-            Self::MuchRestsOnIt => 0.2,
-            Self::HasPremises => -1.6,
+    // For a premise that the entry does not name.
+    Unnamed -5.7,
+    /// The entry names other entries, so its author would probably have named this one.
+    OthersNamed -0.6,
+    Similar 1.1,
+    /// It is far more similar than the rest.
+    StandsOut 0.5,
+    TitleUsed 0.9,
+    /// A short title is a general claim, and particular claims rest on general ones.
+    GeneralTitle 4.2,
+    PremiseOfSimilar 4.8,
+    NamedBySimilar 0.7,
+    MuchRestsOnIt 0.2,
+    /// It has premises of its own, so it is more likely a sibling than a foundation.
+    HasPremises -1.6,
 
-            Self::Later => -0.2,
-            Self::ClaimRepeated => 2.2,
-            Self::SharedAnchor => 2.0,
-            Self::SharedTopic => 1.0,
-            Self::JustRead => 3.0,
+    // For any premise.
+    Later -0.2,
+    ClaimRepeated 2.2,
+    SharedAnchor 2.0,
+    SharedTopic 1.0,
+    JustRead 3.0,
 
-            Self::Replacement => -8.9,
-            Self::SaysReplaces => 7.5,
-            Self::HintsAtReplacing => 1.4,
-            Self::NamesOld => 2.6,
-            Self::OldOpensWithNew => 0.2,
-            Self::SpokenOfAsPast => 0.8,
-            Self::MostSimilar => 1.5,
-            Self::SimilarText => 1.3,
-            Self::SimilarTitle => 3.6,
-            Self::OldIsMuchNamed => -0.8,
-            Self::YearsApart => 0.6,
-            Self::SameSubject => 6.5,
-            Self::OpposedTitle => 2.5,
-        }
-    }
+    // For a replacement.
+    Replacement -8.9,
+    SaysReplaces 7.5,
+    HintsAtReplacing 1.4,
+    NamesOld 2.6,
+    OldOpensWithNew 0.2,
+    SpokenOfAsPast 0.8,
+    MostSimilar 1.5,
+    SimilarText 1.3,
+    SimilarTitle 3.6,
+    OldIsMuchNamed -0.8,
+    YearsApart 0.6,
+    SameSubject 6.5,
+    OpposedTitle 2.5,
 }
 
 /// The signals that were found for one pair, each with its value.
