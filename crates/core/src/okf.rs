@@ -13,7 +13,6 @@ use crate::corpus::{Corpus, Ix};
 use crate::model::prose::markdown_text;
 use crate::model::{Config, Date, Id, Key, Standing};
 use crate::sweep::{Cause, Flags};
-use crate::syntax::yaml::{Node, Value};
 use crate::syntax::{self, Data, Document, secret};
 use crate::text::paths::{folder_of, join};
 
@@ -96,7 +95,8 @@ impl<'a> Bundle<'a> {
                 TRANSLATED.contains(&key) && document.can_read(key, &field.value, self.config)
             });
             if !is_translated {
-                others.push((field.key.to_string(), data_of(&field.value)));
+                let masked = Data::of(&field.value, |text| Data::from(&*secret::mask(text)));
+                others.push((field.key.to_string(), masked));
             }
         }
         let (corpus, entry, dating) = (self.corpus, &self.corpus[ix], self.corpus.dating(ix));
@@ -238,17 +238,6 @@ fn relative_targets(body: &str) -> Vec<Range<usize>> {
         Some(start..start + target.len())
     };
     links.into_iter().filter_map(target_in).collect()
-}
-
-fn data_of(node: &Node<'_>) -> Data {
-    match &node.value {
-        Value::Null => Data::from(""),
-        Value::Text(text) => Data::from(&*secret::mask(text)),
-        Value::List(items) => Data::list(items.iter().map(data_of)),
-        Value::Map(pairs) => Data::Map(
-            pairs.iter().map(|pair| (pair.key.to_string(), data_of(&pair.value))).collect(),
-        ),
-    }
 }
 
 /// The format requires a type.

@@ -73,9 +73,7 @@ pub fn usage(columns: &[&Column<'_>]) -> String {
 
 /// Each distinct word with how often it occurs, the commonest first.
 pub fn tally<'w>(words: impl Iterator<Item = &'w str>) -> Vec<(&'w str, usize)> {
-    let mut counts: HashMap<&str, usize> = HashMap::default();
-    words.for_each(|word| *counts.entry(word).or_default() += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
+    let mut counts = Vec::from_iter(crate::text::counts(words));
     counts.sort_unstable_by_key(|(word, count)| (std::cmp::Reverse(*count), *word));
     counts
 }

@@ -40,6 +40,17 @@ pub(super) struct Section {
     pub weight: usize,
 }
 
+impl Section {
+    pub fn new(
+        heading: &'static str,
+        weight: usize,
+        command: &'static str,
+        entries: Vec<Ix>,
+    ) -> Self {
+        Self { heading, total: entries.len(), entries, command, weight }
+    }
+}
+
 impl Brief<'_> {
     pub(super) fn most_lines(&self) -> usize {
         self.budget / MIN_LINE + 1

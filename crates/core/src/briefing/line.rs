@@ -3,8 +3,8 @@
 use super::{Brief, gist};
 use crate::corpus::{Ix, Validity};
 use crate::model::prose::{count, markdown_code, markdown_text, some_of};
-use crate::sweep::Cause;
 use crate::sweep::caution::Caution;
+use crate::sweep::{Cause, breadth_first};
 
 const TITLE_CHARS: usize = 160;
 const GIST_CHARS: usize = 170;
@@ -161,17 +161,8 @@ impl Brief<'_> {
 /// The entries that `next` leads to from `start`, the nearest first.
 pub(super) fn chain<'a>(start: Ix, next: impl Fn(Ix) -> &'a [Ix]) -> Vec<Ix> {
     const MAX_CHAIN: usize = 100;
-    let mut chain = vec![start];
-    let mut position = 0;
-    while position < chain.len() {
-        for other in next(chain[position]) {
-            if chain.len() <= MAX_CHAIN && !chain.contains(other) {
-                chain.push(*other);
-            }
-        }
-        position += 1;
-    }
-    chain.split_off(1)
+    let others = breadth_first(start, |ix| next(ix).iter().copied()).skip(1);
+    others.take(MAX_CHAIN).map(|reached| reached.entry).collect()
 }
 
 fn age(days: usize) -> String {

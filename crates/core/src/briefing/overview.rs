@@ -11,6 +11,7 @@ use super::{Activity, Brief, Briefing};
 use crate::corpus::Ix;
 use crate::model::Standing;
 use crate::model::prose::count;
+use crate::search::keep_first;
 use crate::sweep::queue;
 
 pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
@@ -51,50 +52,14 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
         )
     };
     let most = brief.most_lines();
-    let section = |heading, weight, command, total, entries| Section {
-        heading,
-        entries,
-        total,
-        command,
-        weight,
-    };
     let sections = vec![
-        section("Needs review", 4, "strata review", review.len(), review),
-        section(
-            "Settled",
-            4,
-            "strata list --status settled",
-            settled.len(),
-            best(settled, most, by_weight),
-        ),
-        section(
-            "Assumed",
-            2,
-            "strata list --status assumed",
-            assumed.len(),
-            best(assumed, most, by_weight),
-        ),
-        section(
-            "In conflict",
-            2,
-            "strata list --conflicts",
-            conflicts.len(),
-            best(conflicts, most, beside_rivals),
-        ),
-        section(
-            "Not in force",
-            1,
-            "strata list",
-            not_in_force.len(),
-            best(not_in_force, most, by_weight),
-        ),
-        section(
-            "Known dead",
-            2,
-            "strata list --dead",
-            dead.len(),
-            best(dead, most, dead_ends_first),
-        ),
+        Section::new("Needs review", 4, "strata review", review),
+        Section::new("Settled", 4, "strata list --status settled", settled).best(most, by_weight),
+        Section::new("Assumed", 2, "strata list --status assumed", assumed).best(most, by_weight),
+        Section::new("In conflict", 2, "strata list --conflicts", conflicts)
+            .best(most, beside_rivals),
+        Section::new("Not in force", 1, "strata list", not_in_force).best(most, by_weight),
+        Section::new("Known dead", 2, "strata list --dead", dead).best(most, dead_ends_first),
     ];
     let mut about =
         format!("{}.", count(sections.iter().map(|section| section.total).sum(), "entry"));
@@ -104,14 +69,12 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
     brief.page(&about, sections, |ix| brief.line(ix, Gist::Any))
 }
 
-/// The first `most` in the order of `rank`, without sorting the rest.
-fn best<R: Ord + Send>(entries: Vec<Ix>, most: usize, rank: impl Fn(Ix) -> R + Sync) -> Vec<Ix> {
-    let mut ranked: Vec<_> =
-        entries.into_par_iter().with_min_len(256).map(|ix| (rank(ix), ix)).collect();
-    if ranked.len() > most {
-        ranked.select_nth_unstable(most);
-        ranked.truncate(most);
+impl Section {
+    /// Keeps the first `most` entries in the order of `rank`.
+    fn best<R: Ord + Send>(self, most: usize, rank: impl Fn(Ix) -> R + Sync) -> Self {
+        let mut ranked: Vec<_> =
+            self.entries.into_par_iter().with_min_len(256).map(|ix| (rank(ix), ix)).collect();
+        keep_first(&mut ranked, most, Ord::cmp);
+        Self { entries: ranked.into_iter().map(|(_, ix)| ix).collect(), ..self }
     }
-    ranked.sort_unstable();
-    ranked.into_iter().map(|(_, ix)| ix).collect()
 }

@@ -73,13 +73,8 @@ pub fn for_task(
         }
     }
     here.sort_by_key(|ix| !flags.needs_review(*ix));
-    let section = |heading, weight, entries: Vec<Ix>| Section {
-        heading,
-        total: entries.len(),
-        entries,
-        command: "strata search",
-        weight,
-    };
+    let section =
+        |heading, weight, entries| Section::new(heading, weight, "strata search", entries);
     let sections = vec![
         section("About this code", 8, here),
         section("Needs review", 4, review),

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Corpus, Ix};
 use crate::model::{Entry, Fingerprint, Id, Numbering};
+use crate::text::counts;
 use crate::text::paths::{folder_of, has_ending};
 
 /// The names besides ids that the entries of one scope answer to. It is built on first use.
@@ -42,10 +43,7 @@ impl OtherNames {
                 }
             }
         }
-        let mut sizes: HashMap<&str, usize> = HashMap::default();
-        for numbering in names.numbers.keys() {
-            *sizes.entry(&numbering.series).or_default() += 1;
-        }
+        let sizes = counts(names.numbers.keys().map(|numbering| &numbering.series));
         let largest = sizes.into_iter().max_by_key(|(series, size)| (*size, *series));
         names.main_series = largest.map(|(series, _)| series.to_owned());
         names

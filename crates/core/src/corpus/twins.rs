@@ -7,14 +7,13 @@ use crate::model::{Act, Id};
 const MAX_COMPARED: usize = 8;
 
 impl Corpus {
-    /// How to refer to a rival of an entry: by its path where the two have one id.
-    pub fn rival_name(&self, ix: Ix, rival: Ix) -> Id {
-        let name = self.name(rival);
-        if name == self.name(ix) { Id::new(&self[rival].path) } else { name }
-    }
-
+    /// How to refer to each rival of an entry: by its path where the two have one id.
     pub fn rival_names(&self, ix: Ix) -> Vec<Id> {
-        self.rivals(ix).iter().map(|rival| self.rival_name(ix, *rival)).collect()
+        let name_of = |rival: &Ix| match self.name(*rival) {
+            name if name == self.name(ix) => Id::new(&self[*rival].path),
+            name => name,
+        };
+        self.rivals(ix).iter().map(name_of).collect()
     }
 
     /// Whether the rule `duplicate-id` already reports the conflict between two entries.

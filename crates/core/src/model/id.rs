@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use compact_str::CompactString;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
@@ -16,7 +16,8 @@ const SLUG_CHARS: usize = 60;
 /// Stems of files that a store does not read as entries.
 const NOT_ENTRIES: [&str; 4] = ["readme", "index", "log", "briefing"];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(from = "CompactString")]
 pub struct Id {
     text: CompactString,
     /// The id in lower case and NFC, for comparing. It is `None` for the usual id, which is in that
@@ -218,12 +219,6 @@ impl fmt::Debug for Id {
 impl Serialize for Id {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.text)
-    }
-}
-
-impl<'de> Deserialize<'de> for Id {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        CompactString::deserialize(deserializer).map(Self::from)
     }
 }
 

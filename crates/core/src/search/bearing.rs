@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use foldhash::{HashMap, HashSet};
 
 use super::index::{Index, Occurrence};
+use super::neighbours::keep_best;
 use super::query::{Query, Term};
 use super::{english, words};
 use crate::corpus::{Corpus, Ix};
@@ -105,14 +106,12 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
             bearing.push((entry, shared.evidence / for_length + share_of_prompt));
         }
     }
-    let best_first = |a: &(Ix, f32), b: &(Ix, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    bearing.sort_unstable_by(best_first);
-    bearing.truncate(MAX_TITLES_READ);
+    keep_best(&mut bearing, MAX_TITLES_READ);
     let stems: HashSet<&str> = typed.iter().map(|term| term.stem.as_str()).collect();
     for (entry, evidence) in &mut bearing {
         *evidence += WHOLE_TITLE * share_of_title(&corpus[*entry].title, &stems);
     }
-    bearing.sort_unstable_by(best_first);
+    keep_best(&mut bearing, MAX_TITLES_READ);
 
     let doublings = (corpus.len() as f32 / SMALL_STORE).max(1.0).log2();
     let enough = ENOUGH + MORE_FOR_EACH_DOUBLING * doublings;

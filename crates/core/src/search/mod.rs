@@ -29,7 +29,7 @@ pub use index::{CachedIndex, Index};
 pub use meaning::{add_meaning, gist};
 pub use passages::answers_in_one_place;
 pub use query::Query;
-pub use rank::{Ranked, Verdict, rank};
+pub use rank::{Ranked, Verdict, keep_first, rank};
 pub use rerank::{add_relevance, best_matches};
 pub use score::{Parts, Scored, Scoring, score};
 pub use similar::{Likeness, likeness, near_duplicates};

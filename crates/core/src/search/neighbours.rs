@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use foldhash::HashMap;
 
 use super::index::Index;
+use super::score::bm25;
 use super::words::{self, Form};
 use crate::corpus::{Corpus, Ix};
 use crate::model::Text;
@@ -17,7 +18,6 @@ const MAX_HOLDERS_OF_A_TERM: usize = 256;
 const MAX_HOLDERS_VISITED: usize = 3_000;
 /// As in the index.
 const TITLE_WEIGHT: u32 = 3;
-const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 
 /// A hash of a stem, which is cheaper to keep and compare.
@@ -62,12 +62,6 @@ fn key_of(stem: &str) -> TermKey {
     xxhash_rust::xxh3::xxh3_64(stem.as_bytes())
 }
 
-/// BM25's measure of how much a text is about a term that it has.
-fn strength(count: f32, relative_length: f32) -> f32 {
-    let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length);
-    count * (SATURATION + 1.0) / (count + damping)
-}
-
 impl<'a> Neighbours<'a> {
     pub fn new(corpus: &Corpus, index: &'a Index) -> Self {
         let is_episode = corpus.all().map(|ix| corpus[ix].is_episode()).collect();
@@ -98,7 +92,8 @@ impl<'a> Neighbours<'a> {
         let (mut own_score, mut visited) = (0.0, 0);
         text.similarities.reserve(MAX_HOLDERS_VISITED.min(self.is_episode.len()));
         for (weight, term) in telling.iter().take(MAX_TERMS) {
-            own_score += weight * strength(text.counts[&term.key] as f32, relative_length);
+            own_score +=
+                weight * bm25(text.counts[&term.key] as f32, relative_length, LENGTH_PENALTY);
             if visited >= MAX_HOLDERS_VISITED {
                 continue;
             }
@@ -161,7 +156,7 @@ impl<'a> Neighbours<'a> {
         for found in self.index.occurrences(stem) {
             if !self.is_episode[found.entry.index()] {
                 let length = self.index.relative_length(found.entry);
-                holders.push((found.entry, strength(found.weight.into(), length)));
+                holders.push((found.entry, bm25(found.weight.into(), length, LENGTH_PENALTY)));
             }
         }
         keep_best(&mut holders, MAX_HOLDERS_OF_A_TERM);
@@ -172,10 +167,5 @@ impl<'a> Neighbours<'a> {
 
 /// Keeps the `most` entries with the highest values, best first. Ties go by place in the corpus.
 pub fn keep_best(entries: &mut Vec<(Ix, f32)>, most: usize) {
-    let best_first = |a: &(Ix, f32), b: &(Ix, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    if entries.len() > most {
-        entries.select_nth_unstable_by(most, best_first);
-        entries.truncate(most);
-    }
-    entries.sort_unstable_by(best_first);
+    super::keep_first(entries, most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
 }

@@ -1,5 +1,6 @@
 //! From scores to hits and a verdict. Whatever has moved the scores, the dead rank below their heirs.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -77,12 +78,17 @@ pub fn rank(
         b.score.total_cmp(&a.score).then_with(|| name(a).cmp(&name(b)))
     };
     let total = hits.len();
-    if total > limit {
-        hits.select_nth_unstable_by(limit, order);
-        hits.truncate(limit);
-    }
-    hits.sort_unstable_by(order);
+    keep_first(&mut hits, limit, order);
     Ranked { verdict, hits, total }
+}
+
+/// Keeps the first `most` in an order, without sorting the rest.
+pub fn keep_first<T>(items: &mut Vec<T>, most: usize, order: impl Fn(&T, &T) -> Ordering) {
+    if items.len() > most {
+        items.select_nth_unstable_by(most, &order);
+        items.truncate(most);
+    }
+    items.sort_unstable_by(order);
 }
 
 /// A match on an old wording is a match on what replaced it, under any name or filter.

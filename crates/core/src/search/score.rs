@@ -174,13 +174,16 @@ fn tally(
     Tallies { by_entry: tallies, needs, absent }
 }
 
-/// BM25's measure of how much an entry is about a term that it has.
+/// BM25's measure of how much a text is about a term that it has.
+pub(super) fn bm25(count: f32, relative_length: f32, length_penalty: f32) -> f32 {
+    let damping = SATURATION * (1.0 - length_penalty + length_penalty * relative_length);
+    count * (SATURATION + 1.0) / (count + damping)
+}
+
 fn strength(corpus: &Corpus, index: &Index, found: &Occurrence) -> f32 {
-    let frequency = f32::from(found.weight);
-    let damping =
-        SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * index.relative_length(found.entry));
     let is_titled = found.in_name && !corpus[found.entry].is_episode();
-    frequency * (SATURATION + 1.0) / (frequency + damping) + if is_titled { IN_TITLE } else { 0.0 }
+    bm25(found.weight.into(), index.relative_length(found.entry), LENGTH_PENALTY)
+        + if is_titled { IN_TITLE } else { 0.0 }
 }
 
 /// What turns a tally into a score.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::words::{self, Form};
 use crate::corpus::{Corpus, Ix};
+use crate::text::counts;
 
 const ALIKE: f32 = 0.8;
 const NEGATIONS: [&str; 6] = ["not", "no", "never", "cannot", "without", "longer"];
@@ -89,11 +90,7 @@ pub fn near_duplicates(corpus: &Corpus) -> Vec<(Ix, Ix)> {
     let is_claim = |ix: &Ix| corpus.is_live_claim(*ix);
     let claims: Vec<_> =
         corpus.own().filter(is_claim).map(|ix| (ix, Claim::of(&corpus[ix].title))).collect();
-    let mut counts: HashMap<&str, usize> = HashMap::default();
-    claims
-        .iter()
-        .flat_map(|(_, claim)| &claim.topic)
-        .for_each(|term| *counts.entry(term).or_default() += 1);
+    let counts = counts(claims.iter().flat_map(|(_, claim)| &claim.topic).map(String::as_str));
 
     let (mut earlier_with, mut pairs) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
     for (at, (ix, claim)) in claims.iter().enumerate() {

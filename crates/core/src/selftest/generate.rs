@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::nearby::spread;
 use super::question::{Key, Kind, Question, Verdict};
 use crate::corpus::{Clock, Corpus, Ix};
 use crate::model::Standing;
 use crate::model::prose::excerpt;
-use crate::sweep::Flags;
+use crate::sweep::{Flags, breadth_first};
 
 const PER_KIND: usize = 3;
 pub(super) const TITLE_CHARS: usize = 200;
@@ -103,7 +102,7 @@ fn temporal(setter: &Setter, old: Ix) -> Option<Question> {
 
 fn multi_hop(setter: &Setter, ix: Ix) -> Option<Question> {
     let corpus = setter.corpus;
-    let premises = spread(ix, |at| corpus.premises(at)).split_off(1);
+    let premises: Vec<_> = breadth_first(ix, |at| corpus.premises(at)).skip(1).take(5).collect();
     let is_fair = corpus.is_current(ix) && premises.len() < 5 && premises.last()?.depth > 1;
     let cites: Vec<_> = premises.iter().map(|step| step.entry).collect();
     let ask = format!("What does {} rest on, directly or not?", setter.title(ix));

@@ -4,7 +4,6 @@ pub mod builtin;
 mod files;
 mod generate;
 mod grade;
-mod nearby;
 pub mod paper;
 pub mod probe;
 mod question;

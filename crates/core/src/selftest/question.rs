@@ -1,5 +1,6 @@
 //! A question, its key, and the answer that it gets.
 
+use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -7,24 +8,24 @@ use crate::model::Id;
 use crate::model::prose::excerpt;
 
 /// A closed set of words in a questions file.
-pub trait Named: Copy + 'static {
-    const ALL: &'static [Self];
-
-    fn name(self) -> &'static str;
+pub trait Named: Copy + Serialize + ValueEnum {
+    fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().into()
+    }
 
     /// Reads `False Premise`, `false-premise` and `false_premise` alike.
     fn named(word: &str) -> Option<Self> {
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let word = letters(word);
-        Self::ALL.iter().copied().find(|known| letters(known.name()) == word)
+        Self::value_variants().iter().copied().find(|known| letters(&known.name()) == word)
     }
 
     fn choices() -> String {
-        Self::ALL.iter().map(|known| known.name()).collect::<Vec<_>>().join(", ")
+        Self::value_variants().iter().map(|known| known.name()).collect::<Vec<_>>().join(", ")
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Recall,
@@ -36,37 +37,13 @@ pub enum Kind {
     Abstention,
     FalsePremise,
     /// The probe, which no questions file can hold.
+    #[value(skip)]
     Behaviour,
 }
 
-impl Named for Kind {
-    const ALL: &'static [Self] = &[
-        Self::Recall,
-        Self::Update,
-        Self::Temporal,
-        Self::MultiHop,
-        Self::Contradiction,
-        Self::Provenance,
-        Self::Abstention,
-        Self::FalsePremise,
-    ];
+impl Named for Kind {}
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::Recall => "recall",
-            Self::Update => "update",
-            Self::Temporal => "temporal",
-            Self::MultiHop => "multi-hop",
-            Self::Contradiction => "contradiction",
-            Self::Provenance => "provenance",
-            Self::Abstention => "abstention",
-            Self::FalsePremise => "false-premise",
-            Self::Behaviour => "behaviour",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Answered,
@@ -75,19 +52,7 @@ pub enum Verdict {
     FalsePremise,
 }
 
-impl Named for Verdict {
-    const ALL: &'static [Self] =
-        &[Self::Answered, Self::Conflict, Self::NotKnown, Self::FalsePremise];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Answered => "answered",
-            Self::Conflict => "conflict",
-            Self::NotKnown => "not_known",
-            Self::FalsePremise => "false_premise",
-        }
-    }
-}
+impl Named for Verdict {}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Question {

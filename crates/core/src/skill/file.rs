@@ -1,7 +1,5 @@
 //! The `SKILL.md` of a built skill. It carries a seal over its own text, which tells whether a person has edited it.
 
-use std::fmt::Write;
-
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::prose::{excerpt, markdown_text, one_line};
@@ -153,19 +151,7 @@ fn seal(unsealed: &str) -> String {
 /// Quotes text so that it is a string in both YAML and JSON. The result never holds `---`, at which
 /// the reference validator would end the frontmatter.
 fn quoted(text: &str) -> String {
-    let mut out = String::from('"');
-    for c in text.chars() {
-        let is_unprintable = c.is_control()
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-        if matches!(c, '"' | '\\') {
-            out.extend(['\\', c]);
-        } else if is_unprintable || (c == '-' && out.ends_with("--")) {
-            let _ = write!(out, "\\u{:04x}", u32::from(c));
-        } else {
-            out.push(c);
-        }
-    }
-    out + "\""
+    crate::syntax::quoted(text).replace("---", r"--\u002d")
 }
 
 #[cfg(test)]

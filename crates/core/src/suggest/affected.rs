@@ -55,8 +55,8 @@ impl Ranker<'_> {
     pub fn possibly_affected(&self, premise: Ix) -> Vec<(Ix, Candidate)> {
         let corpus = self.corpus;
         let namers = &self.named_by[premise.index()];
-        let declared = breadth_first(premise, |ix| corpus.dependents(ix).collect());
-        let declared: HashSet<_> = declared.iter().map(|reached| reached.entry).collect();
+        let declared = breadth_first(premise, |ix| corpus.dependents(ix));
+        let declared: HashSet<_> = declared.map(|reached| reached.entry).collect();
 
         let mut suspects = Vec::new();
         for example in [premise].into_iter().chain(corpus.dependents(premise).take(MAX_EXAMPLES)) {

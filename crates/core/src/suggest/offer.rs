@@ -7,6 +7,7 @@ use super::affected::{is_accounted_for, is_open_to_premises};
 use super::ranker::{Candidate, Ranker, Study};
 use super::{Relation, Signal};
 use crate::corpus::{Corpus, Ix};
+use crate::sweep::breadth_first;
 
 /// The least score of a suggestion that nobody asked for.
 const CONFIDENT: f32 = 0.6;
@@ -48,15 +49,9 @@ impl<'c> NewEdges<'c> {
         if self.corpus.dependents(entry).next().is_none() && !self.new_premises.contains(&entry) {
             return entry == premise;
         }
-        let (mut pending, mut seen) = (vec![premise], HashSet::default());
-        while let Some(ix) = pending.pop() {
-            if ix == entry {
-                return true;
-            }
-            let added = self.added.get(&ix).into_iter().flatten().copied();
-            pending.extend(self.corpus.premises(ix).chain(added).filter(|next| seen.insert(*next)));
-        }
-        false
+        let added = |ix: Ix| self.added.get(&ix).into_iter().flatten().copied();
+        let mut above = breadth_first(premise, |ix| self.corpus.premises(ix).chain(added(ix)));
+        above.any(|reached| reached.entry == entry)
     }
 }
 

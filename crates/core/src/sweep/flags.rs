@@ -40,7 +40,7 @@ impl Flags {
 
         let mut pending: Vec<_> = corpus.all().filter(|ix| in_doubt[ix.index()]).collect();
         while let Some(premise) = pending.pop() {
-            for ix in corpus.dependents(premise).filter(|ix| passes_doubt(corpus, premise, *ix)) {
+            for ix in heirs_of_doubt(corpus, premise) {
                 causes[ix.index()].push(on_premise(corpus, CauseKind::Upstream, premise));
                 if !std::mem::replace(&mut in_doubt[ix.index()], true) {
                     pending.push(ix);
@@ -93,9 +93,10 @@ impl Flags {
     }
 }
 
-/// Whether doubt in a premise reaches an entry that rests on it.
-pub(super) fn passes_doubt(corpus: &Corpus, premise: Ix, dependent: Ix) -> bool {
-    !corpus.has_ended(dependent) && corpus.scope_of(premise) == corpus.scope_of(dependent)
+/// The entries to which doubt in a premise passes directly.
+pub fn heirs_of_doubt(corpus: &Corpus, premise: Ix) -> impl Iterator<Item = Ix> {
+    let is_in_its_scope = move |ix: Ix| corpus.scope_of(premise) == corpus.scope_of(ix);
+    corpus.dependents(premise).filter(move |ix| !corpus.has_ended(*ix) && is_in_its_scope(*ix))
 }
 
 /// The premises that were there when the entry pinned them, and are gone.

@@ -54,9 +54,9 @@ impl<'c> Moves<'c> {
     fn ancestors_in_group(&self, start: Ix) -> HashSet<Ix> {
         let premises_now = |ix: Ix| {
             let premises = self.corpus.premises(ix);
-            let moved = premises.map(|old| *self.allowed.get(&(ix, old)).unwrap_or(&old));
-            moved.filter(|on| self.group[on.index()] == self.group[start.index()]).collect()
+            let moved = premises.map(move |old| *self.allowed.get(&(ix, old)).unwrap_or(&old));
+            moved.filter(move |on| self.group[on.index()] == self.group[start.index()])
         };
-        breadth_first(start, premises_now).iter().map(|reached| reached.entry).collect()
+        breadth_first(start, premises_now).map(|reached| reached.entry).collect()
     }
 }

@@ -4,6 +4,7 @@
 use foldhash::HashMap;
 
 use crate::model::{Act, Date, Entry, LogLine};
+use crate::text::counts;
 
 /// The day of each burial in the log. Whatever takes them back lists these under `undoes`.
 pub fn burial_days(entry: &Entry) -> Vec<Date> {
@@ -25,7 +26,7 @@ pub fn overlooked_burial(entry: &Entry) -> Option<Date> {
             *buried.entry(day).or_default() += 1;
         }
         let taken_back = match line.flags.as_ref().and_then(|record| record.undoes.as_ref()) {
-            Some(days) => count_each(days),
+            Some(days) => counts(days.iter().copied()),
             None if line.act == Act::Reopen => buried.clone(),
             None => continue,
         };
@@ -37,14 +38,6 @@ pub fn overlooked_burial(entry: &Entry) -> Option<Date> {
     }
     buried.retain(|day, count| undone.get(day).is_none_or(|undone| undone < count));
     buried.into_keys().min()
-}
-
-fn count_each(days: &[Date]) -> HashMap<Date, usize> {
-    let mut counts = HashMap::default();
-    for day in days {
-        *counts.entry(*day).or_default() += 1;
-    }
-    counts
 }
 
 /// Where an entry's words stand against those that its last judgment recorded.

@@ -2,9 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::flags::passes_doubt;
 use super::own_log::overlooked_burial;
-use super::{Cause, CauseKind, Flags};
+use super::{Cause, CauseKind, Flags, heirs_of_doubt};
 use crate::corpus::{Corpus, Ix};
 use crate::model::RootCause;
 
@@ -41,8 +40,7 @@ impl Roots {
                 }
                 known.push(place);
                 if flags.in_doubt(ix) {
-                    let dependents = corpus.dependents(ix);
-                    pending.extend(dependents.filter(|below| passes_doubt(corpus, ix, *below)));
+                    pending.extend(heirs_of_doubt(corpus, ix));
                 }
             }
             place += of_one_cause.len();
@@ -100,7 +98,7 @@ pub fn doubted_through(corpus: &Corpus, flags: &Flags, premise: Ix) -> Vec<Ix> {
     if !flags.in_doubt(premise) {
         return Vec::new();
     }
-    corpus.dependents(premise).filter(|ix| passes_doubt(corpus, premise, *ix)).collect()
+    heirs_of_doubt(corpus, premise).collect()
 }
 
 /// The end of a dead premise as a root cause, and the entries that it flags directly.

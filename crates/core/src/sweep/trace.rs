@@ -1,9 +1,10 @@
 //! Following doubt up to its roots, and down to all that it would reach.
 
+use std::collections::VecDeque;
+
 use foldhash::{HashMap, HashSet};
 
-use super::flags::passes_doubt;
-use super::{CauseKind, Flags};
+use super::{CauseKind, Flags, heirs_of_doubt};
 use crate::corpus::{Corpus, Ix};
 use crate::model::Standing;
 
@@ -18,28 +19,25 @@ pub struct Reached {
 /// The entry, then each premise in doubt that its flag comes down through, nearest first.
 pub fn chain(flags: &Flags, start: Ix) -> Vec<Reached> {
     let upstream = |ix| {
-        flags
-            .causes(ix)
-            .iter()
-            .filter(|cause| cause.kind == CauseKind::Upstream)
-            .filter_map(|cause| cause.entry)
-            .collect()
+        let causes = flags.causes(ix).iter();
+        causes.filter(|cause| cause.kind == CauseKind::Upstream).filter_map(|cause| cause.entry)
     };
-    breadth_first(start, upstream)
+    breadth_first(start, upstream).collect()
 }
 
 /// What would be flagged if an entry died, or was when it did, nearest first.
 pub fn impact(corpus: &Corpus, start: Ix) -> Vec<Reached> {
     let reach = Reach::new(corpus);
     let below = |ix| {
-        let mut next = if ix == start { reach.of_death(ix) } else { reach.of_doubt(ix) };
+        let mut next =
+            if ix == start { reach.of_death(ix) } else { heirs_of_doubt(corpus, ix).collect() };
         next.sort_by_key(|ix| &corpus[*ix].id);
         next
     };
-    breadth_first(start, below).split_off(1)
+    breadth_first(start, below).skip(1).collect()
 }
 
-/// The two kinds of step that `impact` takes.
+/// The first step that `impact` takes. The later ones are to the `heirs_of_doubt`.
 pub struct Reach<'c> {
     corpus: &'c Corpus,
     /// For a premise, the entries whose edge a judgment has moved off it.
@@ -66,31 +64,25 @@ impl<'c> Reach<'c> {
         let direct = corpus.dependents(dead).chain(judged_since.into_iter().flatten().copied());
         direct.filter(|ix| !corpus.has_ended(*ix) && !is_successor(*ix)).collect()
     }
-
-    /// The entries to which doubt in this premise passes directly.
-    pub fn of_doubt(&self, premise: Ix) -> Vec<Ix> {
-        let dependents = self.corpus.dependents(premise);
-        dependents.filter(|ix| passes_doubt(self.corpus, premise, *ix)).collect()
-    }
 }
 
 /// Whether `from` is `target`, or leads to it at any depth.
 pub fn leads_to(from: Ix, target: Ix, next: impl Fn(Ix) -> Vec<Ix>) -> bool {
-    breadth_first(from, next).iter().any(|reached| reached.entry == target)
+    breadth_first(from, next).any(|reached| reached.entry == target)
 }
 
-/// `start`, then all that `next` leads to, once each and nearest first.
-pub fn breadth_first(start: Ix, next: impl Fn(Ix) -> Vec<Ix>) -> Vec<Reached> {
-    let mut reached = vec![Reached { entry: start, via: start, depth: 0 }];
+/// `start`, then all that `next` leads to, once each and nearest first. It walks only as far as it is read.
+pub fn breadth_first<I: IntoIterator<Item = Ix>>(
+    start: Ix,
+    next: impl Fn(Ix) -> I,
+) -> impl Iterator<Item = Reached> {
+    let mut pending = VecDeque::from([Reached { entry: start, via: start, depth: 0 }]);
     let mut seen = HashSet::from_iter([start]);
-    let mut done = 0;
-    while let Some(&Reached { entry: via, depth, .. }) = reached.get(done) {
-        reached.extend(next(via).into_iter().filter(|ix| seen.insert(*ix)).map(|entry| Reached {
-            entry,
-            via,
-            depth: depth + 1,
-        }));
-        done += 1;
-    }
-    reached
+    std::iter::from_fn(move || {
+        let reached = pending.pop_front()?;
+        for entry in next(reached.entry).into_iter().filter(|ix| seen.insert(*ix)) {
+            pending.push_back(Reached { entry, via: reached.entry, depth: reached.depth + 1 });
+        }
+        Some(reached)
+    })
 }

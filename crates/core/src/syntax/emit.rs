@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::yaml::{Node, Pair, Value};
 use super::{properties, toml_front};
 use crate::error::{Error, Result};
 use crate::model::{Config, Date, Form, Id, Key, Text};
@@ -28,6 +29,17 @@ impl Data {
     /// A map without the keys that have no value.
     pub fn map<K: Into<String>>(pairs: impl IntoIterator<Item = (K, Option<Self>)>) -> Self {
         Self::Map(pairs.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect())
+    }
+
+    /// A value that was read, with each piece of text in it as `scalar` gives it.
+    pub fn of(node: &Node<'_>, scalar: fn(&str) -> Self) -> Self {
+        let of_pair = |pair: &Pair<'_>| (pair.key.to_string(), Self::of(&pair.value, scalar));
+        match &node.value {
+            Value::Null => "".into(),
+            Value::Text(text) => scalar(text),
+            Value::List(items) => Self::list(items.iter().map(|item| Self::of(item, scalar))),
+            Value::Map(pairs) => Self::Map(pairs.iter().map(of_pair).collect()),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -163,11 +175,11 @@ pub(super) fn scalar(text: &str, in_brackets: bool) -> String {
     if is_bare && !is_keyword && !may_be_number_or_date { text.into() } else { quoted(text) }
 }
 
-fn needs_escape(c: char) -> bool {
+pub(super) fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut out = String::from('"');
     for c in text.chars() {
         let _ = match c {

@@ -31,7 +31,7 @@ pub use body::{first_heading, top_heading};
 pub use decode::{oversized, read, unreadable};
 pub use document::Document;
 pub use edit::Editor;
-pub use emit::{Data, compose};
+pub use emit::{Data, compose, quoted};
 pub use encoding::{is_text, text_of, with_text};
 pub use near_miss::of as key_meant_by;
 

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::emit::needs_escape;
 use super::yaml::{Node, Pair, Style, Value};
 
 /// Deep enough for a log line with its `was`.
@@ -13,10 +14,7 @@ const MAX_KEY_BYTES: usize = 256;
 
 pub fn parse(text: &str, within: Range<usize>) -> Option<Vec<Pair<'_>>> {
     let front = &text[within.clone()];
-    let is_odd = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\r')
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-    };
+    let is_odd = |c: char| needs_escape(c) && !matches!(c, '\n' | '\r');
     let is_simple =
         front.bytes().fold(true, |simple, b| simple & (matches!(b, b' '..=b'~') | (b == b'\n')));
     if !is_simple && front.chars().any(is_odd) {

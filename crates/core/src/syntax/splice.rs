@@ -254,15 +254,8 @@ fn scalar_spans(node: &Node<'_>, spans: &mut Vec<Range<usize>>) {
 }
 
 fn as_data(node: &Node<'_>) -> Data {
-    match &node.value {
-        Value::Null => "".into(),
-        Value::Text(text) => match Date::parse(text) {
-            Ok(date) if date.to_string() == *text => date.into(),
-            _ => (**text).into(),
-        },
-        Value::List(items) => Data::List(items.iter().map(as_data).collect()),
-        Value::Map(pairs) => Data::Map(
-            pairs.iter().map(|pair| (pair.key.to_string(), as_data(&pair.value))).collect(),
-        ),
-    }
+    Data::of(node, |text| match Date::parse(text) {
+        Ok(date) if date.to_string() == text => date.into(),
+        _ => text.into(),
+    })
 }

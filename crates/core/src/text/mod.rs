@@ -4,9 +4,19 @@ pub mod blocks;
 pub mod paths;
 pub mod sentences;
 
+use std::hash::Hash;
+
+use foldhash::HashMap;
 use regex::Regex;
 
 /// Compiles a pattern that ignores letter case. Word boundaries are ASCII, which is much faster.
 pub fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?i){}", text.replace(r"\b", r"(?-u:\b)"))).expect("a valid pattern")
+}
+
+/// How often each item occurs.
+pub fn counts<T: Eq + Hash>(items: impl IntoIterator<Item = T>) -> HashMap<T, usize> {
+    let mut counts = HashMap::default();
+    items.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
 }

@@ -8,8 +8,8 @@ use super::{BLOCK, Source, Suggested};
 use crate::corpus::{Corpus, Ix, Validity};
 use crate::graph::{EdgeKind, Graph};
 use crate::model::{Date, Id, Period, Standing, Text};
-use crate::sweep::Reach;
 use crate::sweep::caution::Caution;
+use crate::sweep::{Reach, heirs_of_doubt};
 
 /// To keep the page small, entries refer to each other by their positions in `entries`, and records
 /// that occur often are tuples.
@@ -95,7 +95,7 @@ impl<'s> Index<'s> {
                 conflicts_with: corpus.rivals(ix).iter().map(id_in_page).collect(),
                 beliefs: since_first_held.map(|held| (held.known_from, held.period)).collect(),
                 strikes: placed(&reach.of_death(ix)),
-                passes: placed(&reach.of_doubt(ix)),
+                passes: placed(&Vec::from_iter(heirs_of_doubt(corpus, ix))),
             });
         }
         Self {

@@ -10,15 +10,16 @@ mod wording;
 use self::describe::describe;
 use self::wording::Wording;
 use super::grade::SPARE_CITATIONS;
-use super::nearby::spread;
 use super::question::{Answer, Verdict};
 use crate::corpus::{Corpus, Ix};
 use crate::model::Standing;
 use crate::search::{Query, Scored};
-use crate::sweep::Flags;
+use crate::sweep::{Flags, breadth_first};
 
 /// The best hit is taken as the question's subject when it has at least this share of the question.
 const ENOUGH_OF_THE_QUESTION: f32 = 0.5;
+/// A walk of the graph stops after this many entries, since a chain or a fan-out may be any size.
+const MAX_REACHED: usize = 100;
 
 /// The store's read operations.
 pub struct Reads<'a> {
@@ -82,9 +83,9 @@ fn respond(wording: &Wording, subject: Ix, reads: &Reads) -> Option<(Verdict, Ve
 }
 
 fn with_premises_and_dependents(corpus: &Corpus, subject: Ix) -> Vec<Ix> {
-    let premises = spread(subject, |entry| corpus.premises(entry));
-    let dependents = spread(subject, |entry| corpus.dependents(entry)).split_off(1);
-    premises.iter().chain(&dependents).map(|step| step.entry).collect()
+    let premises = breadth_first(subject, |entry| corpus.premises(entry));
+    let dependents = breadth_first(subject, |entry| corpus.dependents(entry)).skip(1);
+    premises.chain(dependents).take(MAX_REACHED).map(|step| step.entry).collect()
 }
 
 /// Which of the subject, its predecessors and its successors held at the time that the question
@@ -93,9 +94,10 @@ fn versions_at_the_time_asked(wording: &Wording, subject: Ix, corpus: &Corpus) -
     let today = corpus.today();
     let period = wording.time_asked(today)?;
     let known_at = Query::of_text(&wording.outside_quotes).day_of_belief(today).unwrap_or(today);
-    let versions =
-        spread(subject, |entry| [corpus.predecessors(entry), corpus.successors(entry)].concat());
+    let versions = breadth_first(subject, |entry| {
+        [corpus.predecessors(entry), corpus.successors(entry)].concat()
+    });
     let held_then =
         |entry: &Ix| corpus.believed(*entry, known_at).is_some_and(|held| held.overlaps(period));
-    Some(versions.iter().map(|step| step.entry).filter(held_then).collect())
+    Some(versions.take(MAX_REACHED).map(|step| step.entry).filter(held_then).collect())
 }

@@ -63,7 +63,7 @@ fn json_of(node: &Node) -> Json {
 mod tests {
     use super::*;
     use crate::selftest::files::read_questions;
-    use crate::selftest::question::Named;
+    use crate::selftest::question::Verdict::{Answered, Conflict};
 
     const TWO: &str = "
 - {kind: recall, ask: Why?, expect: {verdict: answered}}
@@ -74,20 +74,17 @@ mod tests {
         let questions = read_questions("q", TWO).unwrap();
         let verdicts = |text| -> Vec<_> {
             let replies = read_answers("a", text, &questions).unwrap();
-            replies
-                .into_iter()
-                .map(|reply| reply.ok().map(|answer| answer.verdict.name()))
-                .collect()
+            replies.into_iter().map(|reply| reply.ok().map(|answer| answer.verdict)).collect()
         };
         for both in [
             "```json\n[{\"verdict\": \"conflict\"}, {\"verdict\": \"answered\"}]\n```",
             "{\"verdict\": \"conflict\"}\n{\"verdict\": \"answered\"}",
             "answers:\n- verdict: conflict\n- verdict: answered",
         ] {
-            assert_eq!(verdicts(both), [Some("conflict"), Some("answered")], "{both}");
+            assert_eq!(verdicts(both), [Some(Conflict), Some(Answered)], "{both}");
         }
-        assert_eq!(verdicts("- {ask: WHO?, verdict: conflict}"), [None, Some("conflict")]);
-        assert_eq!(verdicts("[7, {\"verdict\": \"conflict\"}]"), [None, Some("conflict")]);
+        assert_eq!(verdicts("- {ask: WHO?, verdict: conflict}"), [None, Some(Conflict)]);
+        assert_eq!(verdicts("[7, {\"verdict\": \"conflict\"}]"), [None, Some(Conflict)]);
         let problem = |text| read_answers("a", text, &questions).unwrap_err().message;
         assert_eq!(problem("Sorry."), "a:1: there are no answers");
         assert_eq!(problem("[{verdict: a}, {}, {}]"), "a:1: 3 answers for 2 questions");
