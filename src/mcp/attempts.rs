@@ -9,7 +9,7 @@ use strata_ops::ledger::session::judge;
 
 use super::citation::cited;
 use super::reading::max_budget;
-use super::tool::{Call, Effect, Reply, Tool};
+use super::tool::{Call, Reply};
 
 /// Begin a task whose success can be told: gives the briefing for it, and records what you were shown,
 /// there and in each `search` until `finish_attempt`. Entries that are followed and help then rank higher.
@@ -44,20 +44,14 @@ pub struct JudgeAttempt {
     followed: Vec<String>,
 }
 
-impl Tool for JudgeAttempt {
-    const NAME: &str = "judge_attempt";
-    const EFFECT: Effect = Effect::Adds;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl JudgeAttempt {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         Ok(Reply::of(judge(call.context, &self.attempt, &self.followed, call.agent)?))
     }
 }
 
-impl Tool for StartAttempt {
-    const NAME: &str = "start_attempt";
-    const EFFECT: Effect = Effect::Adds;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl StartAttempt {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.context.view()?;
         let budget = Some(view.config.briefing.budget.min(max_budget(call)));
         let task = Task { text: self.task, skill: self.skill, budget };
@@ -75,11 +69,8 @@ impl Tool for StartAttempt {
     }
 }
 
-impl Tool for FinishAttempt {
-    const NAME: &str = "finish_attempt";
-    const EFFECT: Effect = Effect::Adds;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl FinishAttempt {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let ending = Ending {
             outcome: self.outcome.try_into()?,
             confidence: self.confidence.map(TryInto::try_into).transpose()?,

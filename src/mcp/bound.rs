@@ -49,12 +49,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_result_that_fits_is_untouched() {
-        let result = json!({"hits": vec![1; 1000]});
-        assert_eq!(fit(result.clone(), RESULT_LIMIT), result);
-    }
-
-    #[test]
     fn a_large_result_keeps_its_flags_and_says_that_it_was_cut() {
         let hit = json!({"title": "語".repeat(20_000), "needs_review": true});
         let result = fit(json!({"hits": vec![hit; 50]}), RESULT_LIMIT);

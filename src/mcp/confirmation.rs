@@ -15,7 +15,7 @@ use strata_ops::proposals::{Choice, Proposal};
 use strata_ops::{Context, Written};
 
 use super::elicitation::{self, Answer};
-use super::tool::{Call, Client, Effect, Reply, Tool};
+use super::tool::{Call, Client, Reply};
 
 /// Give the user's answer to a proposal, once you have shown it to them. A token is good once.
 #[derive(Deserialize, JsonSchema)]
@@ -39,11 +39,8 @@ enum RelayedAnswer {
     NobodyToAsk,
 }
 
-impl Tool for Confirm {
-    const NAME: &str = "confirm";
-    const EFFECT: Effect = Effect::Changes;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl Confirm {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let Client { proposed: tokens, readings, .. } = &mut *call.client;
         let result = match self.answer.unwrap_or(RelayedAnswer::Yes) {
             RelayedAnswer::Yes => {
@@ -62,9 +59,7 @@ impl Tool for Confirm {
         };
         Ok(Reply::Result(result))
     }
-}
 
-impl Confirm {
     fn check(&self, proposal: &Proposal) -> Result<()> {
         match &self.scope {
             None if proposal.scopes.len() > 1 => {

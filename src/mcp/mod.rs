@@ -16,29 +16,31 @@ mod writing;
 
 use rmcp::service::{ServerInitializeError, serve_server};
 use strata_core::error::{Error, Result};
+use strata_ops::proposals::Write;
 
 pub use self::server::{Options, Root};
+use self::tool::Effect::{Adds, Changes, Reads};
 use self::tool::Listed;
 
 /// Every tool, in the order in which an agent needs them.
 fn tools() -> Vec<Listed> {
     vec![
-        Listed::of::<reading::Briefing>(),
-        Listed::of::<reading::Search>(),
-        Listed::of::<reading::Show>(),
-        Listed::of::<reading::ReviewQueue>(),
-        Listed::of::<suggesting::Suggest>(),
-        Listed::of::<writing::Remember>(),
-        Listed::of::<writing::RememberAll>(),
-        Listed::of::<writing::Amend>(),
-        Listed::of::<writing::Supersede>(),
-        Listed::of::<writing::Disprove>(),
-        Listed::of::<writing::StillHolds>(),
-        Listed::of::<suggesting::AnswerSuggestions>(),
-        Listed::of::<confirmation::Confirm>(),
-        Listed::of::<attempts::StartAttempt>(),
-        Listed::of::<attempts::JudgeAttempt>(),
-        Listed::of::<attempts::FinishAttempt>(),
+        Listed::new("briefing", Reads, reading::Briefing::call),
+        Listed::new("search", Reads, reading::Search::call),
+        Listed::new("show", Reads, reading::Show::call),
+        Listed::new("review_queue", Reads, reading::ReviewQueue::call),
+        Listed::new("suggest", Reads, suggesting::Suggest::call),
+        Listed::proposing("remember", Adds, Write::Remember),
+        Listed::new("remember_all", Adds, writing::RememberAll::call),
+        Listed::proposing("amend", Changes, Write::Amend),
+        Listed::proposing("supersede", Changes, Write::Supersede),
+        Listed::proposing("disprove", Changes, Write::Disprove),
+        Listed::proposing("still_holds", Changes, Write::StillHolds),
+        Listed::proposing("answer_suggestions", Changes, Write::AnswerSuggestions),
+        Listed::new("confirm", Changes, confirmation::Confirm::call),
+        Listed::new("start_attempt", Adds, attempts::StartAttempt::call),
+        Listed::new("judge_attempt", Adds, attempts::JudgeAttempt::call),
+        Listed::new("finish_attempt", Adds, attempts::FinishAttempt::call),
     ]
 }
 

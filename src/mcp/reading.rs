@@ -15,7 +15,7 @@ use strata_ops::store::Audience;
 
 use super::bound::limit_for;
 use super::citation::cited;
-use super::tool::{Call, Reply, Tool, date};
+use super::tool::{Call, Reply, date};
 
 const MAX_BUDGET: usize = 12_000;
 const MAX_NEIGHBOURS: usize = 25;
@@ -74,10 +74,8 @@ pub struct ReviewQueue {
     offset: Option<usize>,
 }
 
-impl Tool for Briefing {
-    const NAME: &str = "briefing";
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl Briefing {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let project = &call.context.project;
         let budget =
             Some(self.budget.unwrap_or(project.config.briefing.budget).min(max_budget(call)));
@@ -107,10 +105,8 @@ impl Tool for Briefing {
     }
 }
 
-impl Tool for Search {
-    const NAME: &str = "search";
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl Search {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let (as_of, known_at) = (date(self.as_of)?, date(self.known_at)?);
         let filter =
             Filter { kinds: self.kind.into_iter().collect(), as_of, known_at, ..Filter::default() };
@@ -127,10 +123,8 @@ impl Tool for Search {
     }
 }
 
-impl Tool for Show {
-    const NAME: &str = "show";
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl Show {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.store.view(call.context)?;
         // A third of a result leaves room for JSON's escapes and for the rest of the entry.
         let (offset, body_bytes) = (self.offset.unwrap_or(0), limit_for(call.agent) / 3);
@@ -174,10 +168,8 @@ fn page_of(view: &View, mut shown: show::Shown, bytes: std::ops::Range<usize>) -
     result
 }
 
-impl Tool for ReviewQueue {
-    const NAME: &str = "review_queue";
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl ReviewQueue {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let view = call.store.view(call.context)?;
         let queue::Queue { flagged, unchecked } = queue::queue(view);
         let total = flagged.len();

@@ -96,14 +96,12 @@ impl Server {
 
     /// The result within its size limit, with a warning of each store that could not be read.
     fn finished(&self, mut result: Value, rpc: &RequestContext<RoleServer>) -> Value {
-        let mut faults = Vec::new();
         if let Ok(context) = self.context() {
-            faults.extend(context.reach().faults().cloned());
-        }
-        for fault in faults {
-            match &mut result["warnings"] {
-                Value::Array(warnings) => warnings.push(json!(fault)),
-                none => *none = json!([fault]),
+            for fault in context.reach().faults() {
+                match &mut result["warnings"] {
+                    Value::Array(warnings) => warnings.push(json!(fault)),
+                    none => *none = json!([fault]),
+                }
             }
         }
         wording::reword_advice(&mut result);

@@ -1,14 +1,12 @@
-//! The tools that list suggestions, and propose a verdict on them.
+//! The tool that lists suggestions.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use strata_core::error::Result;
-use strata_ops::proposals::Write;
-pub use strata_ops::proposals::requests::AnswerSuggestions;
 use strata_ops::suggesting::{Request, Suggestion, WORTH_A_LOOK, suggest};
 
-use super::tool::{Call, Effect, Reply, Tool};
+use super::tool::{Call, Reply};
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 30;
@@ -23,10 +21,8 @@ pub struct Suggest {
     limit: Option<usize>,
 }
 
-impl Tool for Suggest {
-    const NAME: &str = "suggest";
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl Suggest {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let request = Request {
             ids: self.id.into_iter().collect(),
             limit: Some(self.limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT)),
@@ -52,13 +48,4 @@ fn for_an_agent(suggestion: &Suggestion) -> Value {
     shown["other"] = json!(other);
     shown["answer"] = json!({"id": entry.id, "other": other.id, "relation": pair.relation()});
     shown
-}
-
-impl Tool for AnswerSuggestions {
-    const NAME: &str = "answer_suggestions";
-    const EFFECT: Effect = Effect::Changes;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.propose(vec![Write::AnswerSuggestions(self)])
-    }
 }

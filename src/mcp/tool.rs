@@ -12,21 +12,14 @@ use strata_core::model::prose::one_line;
 use strata_core::model::{Date, Id};
 use strata_ops::Context;
 use strata_ops::common::grounds::Readings;
-use strata_ops::proposals::Proposal;
 use strata_ops::proposals::arguments::{parse, schema_of};
+use strata_ops::proposals::{Proposal, Write};
 use strata_ops::querying::running::RunningStore;
 
 use super::tokens::Tokens;
 
 const READS_REMEMBERED: usize = 32;
 const TOP_OF_A_LIST: usize = 3;
-
-pub trait Tool: DeserializeOwned + JsonSchema {
-    const NAME: &str;
-    const EFFECT: Effect = Effect::Reads;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply>;
-}
 
 /// The most that a tool does to the store. Clients decide by it whether to ask before a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,8 +72,10 @@ pub enum Reply {
 pub struct Listed {
     pub definition: rmcp::model::Tool,
     pub effect: Effect,
-    pub run: fn(&JsonObject, &mut Call<'_>) -> Result<Reply>,
+    pub run: Box<Run>,
 }
+
+type Run = dyn Fn(&JsonObject, &mut Call<'_>) -> Result<Reply> + Send + Sync;
 
 impl Reply {
     pub fn of(result: impl Serialize) -> Self {
@@ -101,23 +96,35 @@ impl Client {
 }
 
 impl Listed {
-    pub fn of<T: Tool>() -> Self {
+    pub fn new<T: DeserializeOwned + JsonSchema>(
+        name: &'static str,
+        effect: Effect,
+        run: impl Fn(T, &mut Call<'_>) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Self {
         let mut schema = schema_of::<T>();
         let description = schema.shift_remove("description").unwrap_or_default();
         schema.retain(|key, _| !matches!(key.as_str(), "title" | "$schema"));
         schema.insert("additionalProperties".into(), false.into());
         simplify(&mut schema);
         let hints = ToolAnnotations::new()
-            .read_only(T::EFFECT == Effect::Reads)
-            .destructive(T::EFFECT == Effect::Changes)
+            .read_only(effect == Effect::Reads)
+            .destructive(effect == Effect::Changes)
             .open_world(false);
         let description = one_line(description.as_str().unwrap_or_default());
         Self {
-            definition: rmcp::model::Tool::new(T::NAME, description, schema)
-                .with_annotations(hints),
-            effect: T::EFFECT,
-            run: |arguments, call| parse::<T>(T::NAME, arguments)?.call(call),
+            definition: rmcp::model::Tool::new(name, description, schema).with_annotations(hints),
+            effect,
+            run: Box::new(move |arguments, call| run(parse(name, arguments)?, call)),
         }
+    }
+
+    /// A tool that proposes its arguments as one write.
+    pub fn proposing<T: DeserializeOwned + JsonSchema + 'static>(
+        name: &'static str,
+        effect: Effect,
+        write: fn(T) -> Write,
+    ) -> Self {
+        Self::new(name, effect, move |request, call| call.propose(vec![write(request)]))
     }
 }
 

@@ -7,11 +7,11 @@ use serde_json::{Map, Value, json};
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
 use strata_ops::proposals::arguments::parse;
-pub use strata_ops::proposals::requests::{Amend, Disprove, Remember, StillHolds, Supersede};
+use strata_ops::proposals::requests::Remember;
 use strata_ops::proposals::{Write, inbox, propose, write_directly};
 
 use super::confirmation::{in_inbox, written};
-use super::tool::{Call, Effect, Reply, Tool};
+use super::tool::{Call, Reply};
 
 /// Propose several new entries, to be confirmed at once. An entry may rest on an earlier one of the
 /// list: give that one an `id`. They are all written, or none is.
@@ -22,63 +22,15 @@ pub struct RememberAll {
     entries: Vec<Map<String, Value>>,
 }
 
-impl Tool for Remember {
-    const NAME: &str = "remember";
-    const EFFECT: Effect = Effect::Adds;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.propose(vec![Write::Remember(self)])
-    }
-}
-
-impl Tool for RememberAll {
-    const NAME: &str = "remember_all";
-    const EFFECT: Effect = Effect::Adds;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
+impl RememberAll {
+    pub fn call(self, call: &mut Call<'_>) -> Result<Reply> {
         let mut writes = Vec::new();
         for (number, entry) in (1..).zip(&self.entries) {
             let numbered =
                 |error: Error| Error { message: format!("entry {number}: {error}"), ..error };
-            writes.push(Write::Remember(parse(Remember::NAME, entry).map_err(numbered)?));
+            writes.push(Write::Remember(parse("remember", entry).map_err(numbered)?));
         }
         call.propose(writes)
-    }
-}
-
-impl Tool for Amend {
-    const NAME: &str = "amend";
-    const EFFECT: Effect = Effect::Changes;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.propose(vec![Write::Amend(self)])
-    }
-}
-
-impl Tool for Supersede {
-    const NAME: &str = "supersede";
-    const EFFECT: Effect = Effect::Changes;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.propose(vec![Write::Supersede(self)])
-    }
-}
-
-impl Tool for Disprove {
-    const NAME: &str = "disprove";
-    const EFFECT: Effect = Effect::Changes;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.propose(vec![Write::Disprove(self)])
-    }
-}
-
-impl Tool for StillHolds {
-    const NAME: &str = "still_holds";
-    const EFFECT: Effect = Effect::Changes;
-
-    fn call(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.propose(vec![Write::StillHolds(self)])
     }
 }
 
