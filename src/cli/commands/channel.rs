@@ -3,7 +3,6 @@
 use std::io::IsTerminal;
 
 use strata_core::error::{Error, Result};
-use strata_core::model::Id;
 use strata_core::model::prose::{count, some_of};
 use strata_ops::Context;
 use strata_ops::ingest::channel::{Wiped, list, wipe};
@@ -39,7 +38,7 @@ impl Args {
                 wipe(&Context { dry_run: true, ..context.clone() }, &name, &progress_printer())?;
             session.report(&plan, |page, plan| {
                 tell(page, &plan.result, true);
-                listed(page, "Would flag", &plan.newly_flagged);
+                page.counted(BOLD, "Would flag", &plan.newly_flagged, 10);
             })?;
             if !is_confirmed() {
                 return Err(
@@ -88,16 +87,9 @@ fn tell(page: &mut Printout, wiped: &Wiped, is_plan: bool) {
         ["Removed", "Kept", "Restored"]
     };
     for (verb, ids) in verbs.into_iter().zip([&wiped.removed, &wiped.kept, &wiped.restored]) {
-        listed(page, verb, ids);
+        page.counted(BOLD, verb, ids, 10);
     }
     if wiped.removed.is_empty() {
         page.line(format!("The channel {} has nothing to remove.", wiped.channel));
-    }
-}
-
-fn listed(page: &mut Printout, verb: &str, ids: &[Id]) {
-    if !ids.is_empty() {
-        page.put(BOLD, format!("{verb} {}:", count(ids.len(), "entry")))
-            .line(format!(" {}", some_of(ids, 10)));
     }
 }

@@ -6,7 +6,7 @@ use strata_core::error::Result;
 use strata_core::model::prose::count;
 use strata_ops::ledger::dream::{Dream, Dreamt, dream};
 
-use crate::cli::render::terminal::{DIM, DOUBT, Printout, warn_of};
+use crate::cli::render::terminal::{DOUBT, Printout, progress, warn_of};
 use crate::cli::{Outcome, Session};
 
 /// Ask the models which retrieved entries each finished attempt followed
@@ -27,7 +27,7 @@ impl Args {
         let request = Dream { attempts: self.attempts, judge };
         let dreamt = dream(&session.context()?, &request, |attempt| {
             if std::io::stderr().is_terminal() {
-                Printout::default().put(DIM, attempt).end().print_aside();
+                progress(attempt);
             }
         })?;
         Printout::default().notes(&dreamt.notes).print_aside();

@@ -6,7 +6,7 @@ use strata_core::error::Result;
 use strata_core::model::prose::count;
 use strata_ops::querying::embed::{embed, fetch, forget};
 
-use crate::cli::render::terminal::{DIM, Printout};
+use crate::cli::render::terminal::progress;
 use crate::cli::{Outcome, Session};
 
 /// Get the embedding model, for `dream` and for semantic search
@@ -76,8 +76,4 @@ impl Embed {
             page.line(format!("Embedded {new}; the store has {all}.")).dry_run(embedded.dry_run);
         })
     }
-}
-
-fn progress(text: String) {
-    Printout::default().put(DIM, text).end().print_aside();
 }

@@ -11,7 +11,7 @@ use strata_core::model::prose::{count, some_of};
 use strata_core::model::{Id, Reader};
 use strata_ops::ingest::{Extracted, Noise, Request, Step, Tally, ingest};
 
-use crate::cli::render::terminal::{BAD, BOLD, DIM, DOUBT, PLAIN, Printout};
+use crate::cli::render::terminal::{BAD, BOLD, DIM, DOUBT, PLAIN, Printout, progress};
 use crate::cli::{Outcome, Session};
 
 const MAX_LINES: usize = 20;
@@ -104,7 +104,7 @@ pub fn progress_printer() -> impl Fn(&Id, Step) {
             Step::Reading { done } => format!("read {done}"),
             Step::AskingModel { done, total } => format!("asked the model about {done} of {total}"),
         };
-        Printout::default().put(DIM, format!("{channel}: {doing}…")).end().print_aside();
+        progress(format!("{channel}: {doing}…"));
     }
 }
 

@@ -14,7 +14,7 @@ use strata_core::selftest::{
 use strata_ops::selftest::{self, Agent, Candidate, Report};
 
 use crate::cli::options::read_text;
-use crate::cli::render::terminal::{BAD, BOLD, DIM, GOOD, Printout};
+use crate::cli::render::terminal::{BAD, BOLD, DIM, GOOD, Printout, progress};
 use crate::cli::{Outcome, Session};
 
 const MAX_FILE_BYTES: usize = 4 << 20;
@@ -75,10 +75,7 @@ impl Args {
             Candidate::Agent(agent) if self.probe => selftest::probe(&context, &agent)?,
             candidate => selftest::sit(&context, &questions, &candidate, |number| {
                 if self.agent.is_some() && std::io::stderr().is_terminal() {
-                    Printout::default()
-                        .put(DIM, format!("Question {number} of {}", questions.len()))
-                        .end()
-                        .print_aside();
+                    progress(format!("Question {number} of {}", questions.len()));
                 }
             })?,
         };
@@ -152,7 +149,5 @@ fn render(page: &mut Printout, report: &Report) {
         }
     }
     page.end().put(BOLD, format!("{}/{} passed", report.passed, report.total)).end();
-    for note in &report.notes {
-        page.put(DIM, "note: ").line(note);
-    }
+    page.notes(&report.notes);
 }

@@ -1,11 +1,10 @@
 //! `strata sweep`
 
 use strata_core::error::Result;
-use strata_core::model::Id;
-use strata_core::model::prose::{count, some_of};
+use strata_core::model::prose::count;
 use strata_ops::reviewing::sweep::{check, sweep};
 
-use crate::cli::render::terminal::{DOUBT, Printout};
+use crate::cli::render::terminal::DOUBT;
 use crate::cli::{Outcome, Session};
 
 /// Stamp `needs_review: true` on every entry in doubt; it never clears one
@@ -25,7 +24,7 @@ impl Args {
         if self.check {
             let checked = check(&session.view()?);
             session.report(&checked, |page, checked| {
-                tell(page, "No stamp on", &checked.unswept);
+                page.counted(DOUBT, "No stamp on", &checked.unswept, 25);
                 page.line(if checked.unswept.is_empty() {
                     "Every entry in doubt is stamped."
                 } else {
@@ -36,19 +35,12 @@ impl Args {
         }
         let written = sweep(&session.context()?, self.pin)?;
         session.report_write(&written, |page, swept| {
-            tell(page, "Stamped", &written.stamped);
-            tell(page, "Pinned the edges of", &swept.pinned);
+            page.counted(DOUBT, "Stamped", &written.stamped, 25);
+            page.counted(DOUBT, "Pinned the edges of", &swept.pinned, 25);
             page.line(match swept.flagged.len() {
                 0 => "Nothing needs review.".into(),
                 flagged => format!("{} to review: `strata review`", count(flagged, "entry")),
             });
         })
-    }
-}
-
-fn tell(page: &mut Printout, what: &str, ids: &[Id]) {
-    if !ids.is_empty() {
-        page.put(DOUBT, format!("{what} {}:", count(ids.len(), "entry")))
-            .line(format!(" {}", some_of(ids, 25)));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use strata_core::model::Rule;
 use strata_core::model::prose::printable;
@@ -9,6 +10,8 @@ use strata_ops::checking::lint::Linted;
 
 /// GitHub's code scanning rejects a run that has more results than this.
 const MAX_SARIF_RESULTS: usize = 25_000;
+const ESCAPED_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
 
 /// One finding, at its place in a file.
 pub struct Annotation {
@@ -88,7 +91,7 @@ pub fn sarif(rules: &[RuleDoc], annotations: &[Annotation]) -> String {
             "level": found.level,
             "message": message(&found.message),
             "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": uri(&found.path), "uriBaseId": "%SRCROOT%"},
+                "artifactLocation": {"uri": utf8_percent_encode(&found.path, ESCAPED_IN_A_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
                 "region": {
                     "startLine": found.line,
                     "startColumn": found.column,
@@ -133,15 +136,4 @@ fn message(text: &str) -> Value {
         text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
     }
     json!({"text": text})
-}
-
-fn uri(path: &str) -> String {
-    path.bytes().fold(String::new(), |mut uri, byte| {
-        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-            uri.push(byte.into());
-        } else {
-            let _ = write!(uri, "%{byte:02X}");
-        }
-        uri
-    })
 }

@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use strata_core::corpus::Validity;
 use strata_core::error::Error;
-use strata_core::model::Standing;
 use strata_core::model::prose::{count, printable, some_of};
+use strata_core::model::{Id, Standing};
 use strata_core::sweep::Cause;
 use strata_core::sweep::caution::Caution;
 use strata_ops::Claim;
@@ -163,6 +163,14 @@ impl Printout {
         self
     }
 
+    /// A line such as `Stamped 2 entries: a, b`, unless there are none.
+    pub fn counted(&mut self, style: Style, verb: &str, ids: &[Id], most: usize) {
+        if !ids.is_empty() {
+            self.put(style, format!("{verb} {}:", count(ids.len(), "entry")))
+                .line(format!(" {}", some_of(ids, most)));
+        }
+    }
+
     pub fn consequences<T>(&mut self, written: &Written<T>) {
         self.notes(&written.notes);
         if !written.newly_flagged.is_empty() {
@@ -194,6 +202,11 @@ impl Printout {
             self.put(BOLD, "Dry run:").line(" nothing was written.");
         }
     }
+}
+
+/// Tells on standard error what a long run is doing.
+pub fn progress(text: impl Display) {
+    Printout::default().put(DIM, text).end().print_aside();
 }
 
 pub fn complain(level: &str, error: &Error) {
