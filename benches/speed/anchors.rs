@@ -4,10 +4,11 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::Stdio;
 
-use crate::generate::{Store, size};
+use crate::generate::{Store, fact, size};
 use crate::timing::{compare, medians};
 
 const FUNCTIONS_IN_A_FILE: usize = 10;
+const IMPORTED_AT: usize = 1_800_000_000;
 
 pub fn run() {
     symbols();
@@ -45,7 +46,7 @@ pub fn anchor_to_symbols(store: &Store, entries: usize, nth: usize) {
         let anchor = format!("anchors: [\"{}#step_{function}\"]\ntags:", file_of("src", function));
         store.write(&path, &text.replacen("tags:", &anchor, 1));
     }
-    pin_and_commit(store);
+    store.pin_and_commit();
 }
 
 /// The second store is four times the first. Nothing is cached, since a cache would hide the growth.
@@ -59,6 +60,7 @@ fn long_history() {
     let store = with_history(size());
     import(
         &store,
+        IMPORTED_AT,
         (0..9_000).map(|nth| vec![(format!("src/f{}.c", nth % 100), format!("{nth}\n"))]),
     );
     std::thread::sleep(std::time::Duration::from_millis(1100));
@@ -86,16 +88,6 @@ fn write_code(store: &Store, folder: &str, functions: usize) {
     }
 }
 
-fn entry(more_keys: &str) -> String {
-    let dates = "valid_from: 2026-01-05\nrecorded: 2026-01-05";
-    format!("---\ntype: fact\nstatus: settled\nsource: s\n{dates}\n{more_keys}\n---\n")
-}
-
-fn pin_and_commit(store: &Store) {
-    assert!(store.strata(&["sweep", "--pin"]).output().unwrap().status.success());
-    store.commit();
-}
-
 /// Half of the entries are anchored by symbol, and half by lines.
 fn anchored(entries: usize) -> Store {
     let store = Store::empty();
@@ -108,9 +100,9 @@ fn anchored(entries: usize) -> Store {
             format!(":{line}-{}", line + 3)
         };
         let anchors = format!("anchors: [\"{}{part}\"]", file_of("src", number));
-        store.write(&format!("knowledge/e{number}.md"), &entry(&anchors));
+        store.write(&format!("knowledge/e{number}.md"), &fact("settled", &anchors));
     }
-    pin_and_commit(&store);
+    store.pin_and_commit();
     store
 }
 
@@ -137,12 +129,13 @@ fn with_hot_file(commits: usize) -> Store {
     for line in 1..=commits {
         store.write(
             &format!("knowledge/e{line}.md"),
-            &entry(&format!("anchors: [\"settings.toml:{line}\"]")),
+            &fact("settled", &format!("anchors: [\"settings.toml:{line}\"]")),
         );
     }
-    pin_and_commit(&store);
+    store.pin_and_commit();
     import(
         &store,
+        IMPORTED_AT,
         (0..commits).map(|nth| {
             vec![("settings.toml".into(), format!("{}version = {nth}\n", settings("2")))]
         }),
@@ -153,26 +146,31 @@ fn with_hot_file(commits: usize) -> Store {
 /// The three oldest entries are flagged, so their history is as long as the repository's.
 fn with_history(entries: usize) -> Store {
     let store = Store::empty();
-    store.write("knowledge/premise.md", &entry("").replace("settled", "disproven"));
+    store.write("knowledge/premise.md", &fact("disproven", ""));
     store.commit();
     let file = |number: usize| {
         let keys = if number < 3 { "depends_on: [premise]" } else { "" };
-        (format!("knowledge/d{}/e{number}.md", number % 5), entry(keys))
+        (format!("knowledge/d{}/e{number}.md", number % 5), fact("settled", keys))
     };
     import(
         &store,
+        IMPORTED_AT,
         (0..entries / 10).map(|commit| (commit * 10..commit * 10 + 10).map(file).collect()),
     );
     store
 }
 
-/// Adds a commit for each list of paths and texts, and checks out the last.
-fn import(store: &Store, commits: impl Iterator<Item = Vec<(String, String)>>) {
+/// Adds a commit for each list of paths and texts, a second apart, and checks out the last.
+pub fn import(
+    store: &Store,
+    first_at: usize,
+    commits: impl Iterator<Item = Vec<(String, String)>>,
+) {
     let branch = store.command("git", &["symbolic-ref", "HEAD"]).output().unwrap().stdout;
     let branch = String::from_utf8(branch).unwrap().trim().to_owned();
     let mut stream = String::new();
     for (nth, files) in commits.enumerate() {
-        let committer = format!("bench <bench@example.com> {} +0000", 1_800_000_000 + nth);
+        let committer = format!("bench <bench@example.com> {} +0000", first_at + nth);
         let _ = writeln!(stream, "commit {branch}\ncommitter {committer}\ndata 4\nEdit");
         if nth == 0 {
             let _ = writeln!(stream, "from {branch}^0");

@@ -21,17 +21,12 @@ pub fn size() -> usize {
 
 /// The word of this rank in the made-up language; low ranks are common.
 pub fn word(rank: usize) -> String {
-    let mut rest = rank + SYLLABLES.len();
-    std::iter::from_fn(|| {
-        (rest > 0).then(|| {
-            SYLLABLES[{
-                let at = rest % SYLLABLES.len();
-                rest /= SYLLABLES.len();
-                at
-            }]
-        })
-    })
-    .collect()
+    let (mut word, mut rest) = (String::new(), rank + SYLLABLES.len());
+    while rest > 0 {
+        word += SYLLABLES[rest % SYLLABLES.len()];
+        rest /= SYLLABLES.len();
+    }
+    word
 }
 
 pub fn words(random: &mut fastrand::Rng, count: usize) -> String {
@@ -42,6 +37,12 @@ pub fn words(random: &mut fastrand::Rng, count: usize) -> String {
 
 pub fn id(number: usize) -> String {
     format!("{}-{number}", word(number % 5_000))
+}
+
+/// The text of an entry with no title or body.
+pub fn fact(status: &str, more_keys: &str) -> String {
+    let dates = "valid_from: 2026-01-05\nrecorded: 2026-01-05";
+    format!("---\ntype: fact\nstatus: {status}\nsource: s\n{dates}\n{more_keys}\n---\n")
 }
 
 impl Store {
@@ -93,8 +94,7 @@ impl Store {
             );
             store.write(&Self::path_of(number), &text);
         }
-        assert!(store.strata(&["sweep", "--pin"]).output().unwrap().status.success());
-        store.commit();
+        store.pin_and_commit();
         store
     }
 
@@ -139,6 +139,11 @@ impl Store {
 
     pub fn git(&self, arguments: &[&str]) {
         assert!(self.command("git", arguments).status().unwrap().success());
+    }
+
+    pub fn pin_and_commit(&self) {
+        assert!(self.strata(&["sweep", "--pin"]).output().unwrap().status.success());
+        self.commit();
     }
 
     pub fn commit(&self) {

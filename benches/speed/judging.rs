@@ -1,6 +1,6 @@
 //! Judging many entries at once, at two sizes: ten times the entries should cost ten times as much.
 
-use crate::generate::{Store, size};
+use crate::generate::{Store, fact, size};
 use crate::timing::{compare, medians};
 
 pub fn run() {
@@ -14,13 +14,8 @@ pub fn run() {
 /// Many entries rest on `old`, whose successor rests on a chain of as many ancestors.
 fn with_a_well_founded_successor(entries: usize) -> Store {
     let store = Store::empty();
-    let file = |id: &str, keys: &str| {
-        let text = format!(
-            "---\ntype: fact\nstatus: settled\nsource: Bench\nvalid_from: 2025-01-01\n\
-             recorded: 2025-01-01\n{keys}\n---\n"
-        );
-        store.write(&format!("knowledge/{id}.md"), &text);
-    };
+    let file =
+        |id: &str, keys: &str| store.write(&format!("knowledge/{id}.md"), &fact("settled", keys));
     file("old", "superseded_by: [new]");
     file("new", &format!("supersedes: [old]\ndepends_on: [ancestor{entries}]"));
     file("ancestor0", "depends_on: []");

@@ -1,6 +1,6 @@
 //! The worst shapes of graph, at two sizes: ten times the entries should cost ten times as much.
 
-use crate::generate::{Store, size};
+use crate::generate::{Store, fact, size};
 use crate::timing::{compare, medians, megabytes};
 
 pub fn run() {
@@ -24,17 +24,10 @@ pub fn run() {
 
 fn with_a_dead_root(entries: usize, premise_of: fn(usize) -> usize) -> Store {
     let store = Store::empty();
-    let entry = |rest: &str| {
-        format!(
-            "---\ntype: fact\nsource: Bench\nvalid_from: 2025-01-01\nrecorded: 2025-01-01\n{rest}\n---\n"
-        )
-    };
-    store.write("knowledge/e0.md", &entry("status: disproven"));
+    store.write("knowledge/e0.md", &fact("disproven", ""));
     for number in 1..=entries {
-        store.write(
-            &format!("knowledge/e{number}.md"),
-            &entry(&format!("status: settled\ndepends_on: [e{}]", premise_of(number))),
-        );
+        let premise = format!("depends_on: [e{}]", premise_of(number));
+        store.write(&format!("knowledge/e{number}.md"), &fact("settled", &premise));
     }
     store
 }

@@ -1,9 +1,7 @@
 //! Reading a whole store, at two sizes. A plain store is read with no cache, beside `rg` and IWE, and
 //! after one edit, beside `git status`. It is then given anchors, hooks and a long history.
 
-use std::fmt::Write as _;
-use std::io::Write as _;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use crate::generate::{Store, size, word};
@@ -97,22 +95,8 @@ fn after_an_edit(store: &Store, case: &str) -> [Duration; 4] {
 
 /// Each commit changes one file beside the store.
 fn add_history(store: &Store) {
-    let branch = store.command("git", &["symbolic-ref", "HEAD"]).output().unwrap().stdout;
-    let (branch, mut stream) = (String::from_utf8(branch).unwrap(), String::new());
-    for number in 0..COMMITS {
-        let from = if number == 0 { format!("from {}^0\n", branch.trim()) } else { String::new() };
-        let (header, time) =
-            (format!("commit {branch}committer bench <bench@example.com>"), 1_750_000_000 + number);
-        let _ = write!(
-            stream,
-            "{header} {time} +0000\ndata 4\nWork\n{from}M 644 inline log.txt\ndata 5\n{number:05}\n"
-        );
-    }
-    let mut import =
-        store.command("git", &["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
-    import.stdin.take().unwrap().write_all(stream.as_bytes()).unwrap();
-    assert!(import.wait().unwrap().success());
-    store.git(&["checkout", "-q", "HEAD", "--", "log.txt"]);
+    let change = |number| vec![("log.txt".into(), format!("{number:05}"))];
+    anchors::import(store, 1_750_000_000, (0..COMMITS).map(change));
     store.touch(99);
     store.commit();
 }
