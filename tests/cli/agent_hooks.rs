@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has};
+use crate::sandbox::{Output, Sandbox, assert_has};
 
 pub const RETRY_CODE: &str = "fn pay() { retry(3) }\n";
 pub const CDN_PROMPT: &str = "Could we keep the stock counts in the CDN?";
@@ -79,8 +79,8 @@ impl<'s> Session<'s> {
 }
 
 fn run_hook(store: &Sandbox, client: &str, input: &str, variables: &[&str]) -> Value {
-    let mut command = store.command(STRATA);
-    command.args(["hooks", "agent", client]).envs(variables.iter().map(|name| (name, "1")));
+    let mut command = store.strata(&format!("hooks agent {client}"));
+    command.envs(variables.iter().map(|name| (name, "1")));
     let output = Output::of(&mut command, input).expect(0);
     if output.stdout.is_empty() {
         Value::Null

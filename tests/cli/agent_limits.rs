@@ -6,7 +6,7 @@ use crate::extraction::{NOTHING, completion, serve};
 use crate::hardening::{capped, make_huge};
 use crate::ingest::with_chat;
 use crate::ledger::{finish, start, store};
-use crate::mcp_wire::tool_call;
+use crate::mcp_wire::{hello, tool_call};
 use crate::sandbox::{Sandbox, assert_has};
 
 const MIB: usize = 1 << 20;
@@ -19,8 +19,7 @@ fn dense(bytes: usize) -> String {
 #[test]
 fn the_server_outlives_a_line_larger_than_its_memory_and_the_densest_within_the_limit() {
     let store = Sandbox::new("gateway");
-    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "pipe", "version": "1"}});
-    let before = json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello});
+    let before = hello("pipe", json!({}));
     let densest =
         tool_call(1, "show", json!("DENSE")).to_string().replace("\"DENSE\"", &dense(MIB));
     store.write("../before", format!("{before}\n{densest}\n{{\""));

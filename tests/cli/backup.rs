@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use age::secrecy::ExposeSecret;
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has};
+use crate::sandbox::{Output, Sandbox, assert_has};
 
 /// Writes a private key to `../NAME`, and gives its public key.
 fn key(store: &Sandbox, name: &str) -> String {
@@ -258,9 +258,8 @@ fn a_key_may_come_on_standard_input_and_other_kinds_of_key_are_named() {
     let store = Sandbox::new("a");
     configure(&store, &key(&store, "key"), "");
     let archive = back_up(&store, "");
-    let mut restore = store.command(STRATA);
-    restore.arg("restore").arg(&archive).args(["../copy", "--identity", "-"]);
-    Output::of(&mut restore, &store.read("../key")).expect(0);
+    let restore = format!("restore '{}' ../copy --identity -", archive.display());
+    store.pipe(&restore, &store.read("../key")).expect(0);
     assert_eq!(store.read("../copy/knowledge/a.md"), store.read("knowledge/a.md"));
 
     let encrypted_key = store.refused(&format!("restore any ../new -i '{}'", archive.display()));

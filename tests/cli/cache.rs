@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use fastrand::Rng;
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, words};
+use crate::sandbox::{Output, Sandbox, assert_has};
 
 /// Enough for a cache to be worth writing.
 const ENTRIES: usize = 60;
@@ -39,9 +39,7 @@ fn answers(store: &Sandbox) -> Vec<String> {
     let mut all = Vec::new();
     for question in QUESTIONS {
         let [cached, fresh] = ["", "1"].map(|off| {
-            let mut strata = store.command(STRATA);
-            strata.env("STRATA_NO_CACHE", off).args(["--format", "json"]).args(words(question));
-            Output::of(&mut strata, "")
+            store.run_with(&format!("--format json {question}"), "STRATA_NO_CACHE", off)
         });
         assert!(matches!(fresh.code, 0 | 1), "{fresh:#?}");
         assert_eq!((cached.code, &cached.stdout), (fresh.code, &fresh.stdout), "`{question}`");
@@ -147,29 +145,16 @@ fn a_torn_or_foreign_cache_is_passed_over_and_replaced() {
 #[cfg(unix)]
 #[test]
 fn a_read_only_checkout_is_read_and_a_write_is_refused() {
-    use std::os::unix::process::CommandExt;
-    const NOBODY: u32 = 65534;
-
     let store = Sandbox::new(&story(&mut Rng::with_seed(6)));
     store.commit("Start");
-    // The build folder may be closed to other users.
-    let program = store.home.path().join("strata");
-    Output::of(store.command("cp").arg(STRATA).arg(&program), "").expect(0);
-    let chmod = |mode| {
-        Output::of(store.command("chmod").args(["-R", mode]).arg(store.home.path()), "").expect(0)
-    };
-    let run = |arguments: &str| {
-        let mut strata = store.command(program.to_str().unwrap());
-        // Root may write whatever the modes say.
-        if rustix::process::geteuid().is_root() {
-            strata.uid(NOBODY).gid(NOBODY);
-        }
-        Output::of(strata.args(["--format", "json"]).args(words(arguments)), "")
-    };
-    chmod("a+rX,a-w");
-    let read = QUESTIONS.map(|question| run(question).stdout);
-    let write = run("disprove e0 --why Measured --by ci");
-    chmod("u+w");
+    let questions =
+        QUESTIONS.map(|question| store.unprivileged(&format!("--format json {question}")));
+    let mut disprove = store.unprivileged("disprove e0 --why Measured --by ci");
+
+    store.shell("chmod -R a+rX,a-w ..").expect(0);
+    let read = questions.map(|mut question| Output::of(&mut question, "").stdout);
+    let write = Output::of(&mut disprove, "");
+    store.shell("chmod -R u+w ..").expect(0);
     assert!(!store.path(".git/strata").exists());
     assert_has(&write.expect(2).stderr, "check that you may write there");
     assert_eq!(answers(&store), read);

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::ingest::{tally, with_chat};
-use crate::sandbox::{STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, ids};
 
 #[test]
 fn a_saved_channel_runs_again_and_the_settings_keep_their_bytes() {
@@ -51,9 +51,7 @@ fn a_command_that_hangs_is_given_up_and_what_it_printed_is_kept() {
 fn a_slow_command_holds_up_only_its_own_channel_and_dies_with_strata() {
     let store = with_command("sleep 600 & echo started >&2; wait", 600);
     let start = || {
-        let mut command = store.command(STRATA);
-        let mut run =
-            command.args(["ingest", "--channel", "a"]).stderr(Stdio::piped()).spawn().unwrap();
+        let mut run = store.strata("ingest --channel a").stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(run.stderr.take().unwrap()).lines();
         (run, stderr.next().unwrap().unwrap(), stderr)
     };

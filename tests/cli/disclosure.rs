@@ -21,10 +21,8 @@ fn careless() -> Sandbox {
          login   anchors: login.py#login
          freeze  depends_on: client:sale",
     );
-    store.git("init -q ../client");
-    store.ok("-C ../client init");
+    store.mount("client");
     store.ok("-C ../client add fact 'Globex is buying us' --id sale --source Board");
-    store.ok("scope add client ../client");
     store.write(".env", "DB_PASSWORD=\n");
     store.write("deploy/run.sh", "rsync site host:\n");
     store.write("login.py", format!("def login():\n    return auth(\"{}\")\n", token()));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Output, Sandbox, ids, shared_data};
+use crate::sandbox::{Output, Sandbox, column, ids, shared_data};
 
 const DIALECT: &str = include_str!("eips.toml");
 
@@ -28,26 +28,17 @@ fn a_sweep_adds_one_line_to_exactly_the_proposals_in_doubt() {
     store.commit("The proposals");
     let linted = store.json("lint");
     assert_eq!(linted["entries"], expected["entries"]);
-    let rules = linted["diagnostics"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|found| found["rule"].as_str().unwrap());
-    assert_eq!(
-        rules
-            .filter(|rule| ["unreadable", "invalid-frontmatter", "unknown-status"].contains(rule))
-            .count(),
-        0
-    );
+    let rules = ids(&column(&linted["diagnostics"], "rule"));
+    for fault in ["unreadable", "invalid-frontmatter", "unknown-status"] {
+        assert!(!rules.contains(&fault.into()), "{fault}");
+    }
 
     let swept = store.json("sweep");
     assert_eq!(sorted(&swept["flagged"]), sorted(&expected["flagged"]));
     let one_line_each: String =
         sorted(&expected["flagged"]).iter().map(|id| format!("1\t0\tEIPS/eip-{id}.md\n")).collect();
     assert_eq!(store.git("diff --numstat"), one_line_each);
-    let after = store.tree();
-    store.ok("sweep");
-    assert!(store.tree() == after);
+    store.writes_nothing("sweep");
 
     store.ok("supersede 2929 --why Repriced");
     assert!(store.read("EIPS/eip-2929.md").contains("\nstatus: Withdrawn\n"));

@@ -9,9 +9,8 @@ use serde_json::{Value, json};
 
 use crate::ledger::{agenda, finish, start};
 use crate::llama::Llama;
-use crate::locomo::{self, Conversation, mean};
-use crate::mcp_wire::Mcp;
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids, is_full_run, words};
+use crate::locomo::{self, mean};
+use crate::sandbox::{Output, STRATA, Sandbox, assert_has, column, ids, is_full_run, words};
 
 const IN_HOME: &str = "../.cache/strata/all-MiniLM-L6-v2";
 const FILES: [&str; 2] = ["tokenizer.json", "model.safetensors"];
@@ -107,10 +106,7 @@ fn the_cosine_alone_decides_nothing_but_can_dispute_a_judge_until_a_person_decid
     store.ok(&format!("search lunch --attempt {attempt}"));
     let noise = "Unpacking fonts and rebuilding the icon cache.\n".repeat(45);
     finish(&store, &attempt, 1.0, &format!("{noise}tool-policy: weak SSH ciphers are disabled"));
-    let followed = || {
-        let rows = store.json("ledger")["rows"].clone();
-        json!([0, 1, 2].map(|at| rows[at]["followed"].clone()))
-    };
+    let followed = || column(&store.json("ledger")["rows"], "followed");
     assert_eq!(store.json("dream")["embedded"], 3);
     assert_eq!(followed(), json!(["unknown", "unknown", "unknown"]));
 
@@ -149,8 +145,7 @@ fn search_finds_a_paraphrase_once_the_store_is_embedded() {
 #[test]
 #[ignore = "needs the embedding model"]
 fn vectors_keep_up_with_commands_and_hand_edits() {
-    let store = Sandbox::repository();
-    store.ok("init --example");
+    let store = Sandbox::example();
     install_model(&store);
     store.ok("embed");
     let best = |query: &str| ids(&store.json(&format!("search '{query}'"))["hits"])[0].clone();
@@ -184,16 +179,6 @@ fn the_reranker_lifts_the_answer_but_never_the_dead_above_their_heirs() {
     assert_has(&store.run(search).expect(0).stderr, "reranker.safetensors is damaged");
 }
 
-/// Through the server, which loads the model once for all the questions.
-fn recalls(conversation: &Conversation) -> Vec<f64> {
-    let mut mcp = Mcp::start(&conversation.store);
-    let recall = |(question, evidence): &(String, Vec<String>)| {
-        let hits = ids(&mcp.call("search", json!({"query": question, "limit": 10}))["hits"]);
-        evidence.iter().filter(|turn| hits.contains(turn)).count() as f64 / evidence.len() as f64
-    };
-    conversation.questions.iter().map(recall).collect()
-}
-
 #[test]
 #[ignore = "needs the embedding model and ../shared"]
 fn the_model_adds_to_what_full_text_recalls() {
@@ -204,16 +189,16 @@ fn the_model_adds_to_what_full_text_recalls() {
     }
     let (mut by_words, mut fused, mut reranked) = (Vec::new(), Vec::new(), Vec::new());
     for conversation in conversations {
-        let before = recalls(&conversation);
+        let before = conversation.recalls();
         install_model(&conversation.store);
         conversation.store.ok("embed");
-        let after = recalls(&conversation);
+        let after = conversation.recalls();
         println!("{} questions: {:.4} to {:.4}", before.len(), mean(&before), mean(&after));
         by_words.extend(before);
         fused.extend(after);
         if is_full_run() {
             install_reranker(&conversation.store);
-            let last = recalls(&conversation);
+            let last = conversation.recalls();
             println!("and {:.4} with the reranker", mean(&last));
             reranked.extend(last);
         }
@@ -256,10 +241,7 @@ fn a_download_with_the_wrong_checksum_is_not_kept() {
         stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}").unwrap();
         String::from_utf8_lossy(&request[..read]).into_owned()
     });
-    let fetch = Output::of(
-        store.command(STRATA).args(words("model fetch")).env("HF_ENDPOINT", address),
-        "",
-    );
+    let fetch = store.run_with("model fetch", "HF_ENDPOINT", &address);
     assert_has(&fetch.expect(2).stderr, "checksum");
     assert_has(&serving.join().unwrap(), "/resolve/1110a243fdf4706b3f48f1d95db1a4f5529b4d41/");
     assert!(!store.path(IN_HOME).exists());

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::extraction::{NOTHING, completion, serve};
 use crate::ingest::with_chat;
-use crate::sandbox::{Output, STRATA, assert_has};
+use crate::sandbox::assert_has;
 
 fn error(status: &'static str, message: &str) -> Option<(&'static str, String)> {
     Some((
@@ -47,9 +47,8 @@ fn a_refusal_names_the_setting_at_fault_and_never_the_key() {
     ] {
         let store = with_chat("");
         serve(&store, vec![reply; 2]);
-        let mut ingest = store.command(STRATA);
-        ingest.args(["ingest", "jsonl", "chat.jsonl"]).env("STRATA_API_KEY", key);
-        let complaint = Output::of(&mut ingest, "").expect(1).stderr;
+        let complaint =
+            store.run_with("ingest jsonl chat.jsonl", "STRATA_API_KEY", key).expect(1).stderr;
         assert_has(&complaint, expected);
         assert!(!complaint.contains("hunter2"));
     }
@@ -91,16 +90,21 @@ fn a_server_that_refuses_every_format_is_asked_for_json_in_words() {
 }
 
 #[test]
-fn a_server_error_and_an_overload_are_tried_again() {
-    let store = with_chat("");
+fn a_server_error_an_overload_and_a_brief_rate_limit_are_tried_again() {
+    let store = with_chat("fee  title: Gateway B charges 2%");
     let replies = vec![
         error("500 Internal Server Error\r\nRetry-After: 0", "Oops"),
         error("529 Overloaded\r\nRetry-After: 0", "Overloaded"),
         completion(NOTHING),
+        error("429 Too Many Requests\r\nRetry-After: 0", "Slow down"),
         completion(NOTHING),
     ];
-    serve(&store, replies);
+    let requests = serve(&store, replies);
     assert_has(&store.ok("ingest jsonl chat.jsonl"), "read 2 episodes");
+
+    let first = requests.recv().unwrap();
+    assert_eq!(first["model"], "mock");
+    assert_has(first["messages"][0]["content"].as_str().unwrap(), "fee: Gateway B charges 2%");
 }
 
 #[test]

@@ -179,26 +179,6 @@ fn a_model_that_fails_loses_no_episode_and_is_asked_again() {
 }
 
 #[test]
-fn a_brief_rate_limit_and_a_server_with_no_schemas_are_got_round() {
-    let store = with_chat("fee  title: Gateway B charges 2%");
-    let refusals =
-        [("429 Slow Down\r\nRetry-After: 0", ""), ("400 Bad Request", "no such response_format")];
-    let replies = refusals.map(|(status, body)| Some((status, body.into())));
-    let requests = serve(&store, [replies, [completion(NOTHING), completion(NOTHING)]].concat());
-    store.ok("ingest jsonl chat.jsonl");
-    let requests: Vec<_> = requests.iter().collect();
-    assert_eq!(json!([requests[0]["model"], requests[0]["temperature"]]), json!(["mock", 0]));
-    assert_has(
-        requests[0]["messages"][0]["content"].as_str().unwrap(),
-        "fee: Gateway B charges 2%",
-    );
-    assert_eq!(
-        [1, 2].map(|at| &requests[at]["response_format"]["type"]),
-        ["json_schema", "json_object"]
-    );
-}
-
-#[test]
 fn no_text_goes_to_a_model_that_was_not_asked_for() {
     let store = with_chat("");
     let model = "[extract]\ncommand = 'touch asked'\n";

@@ -1,21 +1,17 @@
 use serde_json::json;
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, ids};
 
 #[test]
-fn init_twice_harms_nothing_and_the_example_lints() {
+fn init_twice_harms_nothing() {
     let project = Sandbox::repository();
     project.write(".gitignore", "target");
     project.ok("init --example");
     project.edit("knowledge/README.md", "# ", "# Ours: ");
-    let before = project.tree();
-    project.ok("-C knowledge/facts init --example");
-    assert!(project.tree() == before);
+    project.writes_nothing("-C knowledge/facts init --example");
     assert_eq!(project.read(".gitignore"), "target\n/BRIEFING.md\n");
     assert!(project.path("knowledge/.templates/dead-end.md").exists());
     assert!(project.json("lint")["entries"].as_u64().unwrap() > 35);
-    project.ok("lint");
-    project.ok("sweep --check");
     assert_has(&project.refused("init --store elsewhere"), "already says otherwise");
 }
 
@@ -33,11 +29,7 @@ fn add_writes_a_plain_file_with_pins() {
         )
     );
     assert_eq!(store.json("add fact 'Retry three times' --source S")["id"], "retry-three-times-2");
-    Output::of(
-        store.command(STRATA).args(["add", "fact", "Piped", "--source", "S", "--body-file", "-"]),
-        "\u{feff}One\r\nTwo",
-    )
-    .expect(0);
+    store.pipe("add fact Piped --source S --body-file -", "\u{feff}One\r\nTwo").expect(0);
     assert_eq!(store.json("show piped")["body"], "One\nTwo");
 }
 
@@ -130,15 +122,7 @@ fn a_store_is_written_in_its_own_words() {
 }
 
 #[test]
-fn a_note_that_shares_its_name_gets_an_id_and_stays_where_it_is() {
-    let store = Sandbox::new("one/ideas\n two/ideas");
-    store.ok("rename knowledge/two/ideas.md billing");
-    assert_eq!(store.json("show billing")["path"], "knowledge/two/ideas.md");
-    store.ok("lint --strict");
-}
-
-#[test]
-fn an_edge_given_as_a_path_leads_to_that_file_or_is_refused() {
+fn a_path_that_shares_its_id_makes_no_edge_until_it_is_renamed_in_place() {
     let store = Sandbox::new("one/ideas\n two/ideas");
     for request in [
         "add fact X --source S --depends-on knowledge/two/ideas.md",
@@ -147,6 +131,8 @@ fn an_edge_given_as_a_path_leads_to_that_file_or_is_refused() {
         assert_has(&store.refused(request), "shares the id `ideas`");
     }
     store.ok("rename knowledge/two/ideas.md billing");
+    assert_eq!(store.json("show billing")["path"], "knowledge/two/ideas.md");
+    store.ok("lint --strict");
     store.ok("add fact X --source S --depends-on knowledge/two/ideas.md");
     assert_eq!(store.json("show x")["depends_on"], json!(["billing"]));
 }

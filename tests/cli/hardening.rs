@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids, words};
+use crate::sandbox::{Output, Sandbox, assert_has, ids};
 
 const MIB: usize = 1 << 20;
 const DEPENDENTS: usize = 40;
@@ -30,8 +30,7 @@ fn a_killed_writer_leaves_all_of_its_change_or_none() {
     for round in 0..24 {
         store.git("checkout -q .");
         store.git("clean -qfd");
-        let mut strata = store.command(STRATA);
-        let mut writer = strata.args(words(BURIAL)).stdout(Stdio::null()).spawn().unwrap();
+        let mut writer = store.strata(BURIAL).stdout(Stdio::null()).spawn().unwrap();
         // Moments are counted in the writer's progress, so that they fall within it on any machine.
         let (journal, wanted) = (store.path(".git/strata/journal"), rng.usize(1..=DEPENDENTS));
         let has_come = || if round % 2 == 0 { journal.exists() } else { stamps() >= wanted };

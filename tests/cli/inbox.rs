@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::mcp_wire::{Mcp, confirmation, fact, with};
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Output, Sandbox, assert_has, ids};
 
 /// Calls a tool on a client that answers each form at once with `action`.
 fn unattended(mcp: &mut Mcp, action: &str, tool: &str, arguments: Value) -> Value {
@@ -16,28 +16,18 @@ fn unattended(mcp: &mut Mcp, action: &str, tool: &str, arguments: Value) -> Valu
     reply["result"]["structuredContent"].take()
 }
 
-fn with_forms(store: &Sandbox) -> Mcp {
-    Mcp::spawn(store, "mcp").initialize(json!({"elicitation": {}}))
-}
-
 pub fn propose(store: &Sandbox, batch: &str) -> Output {
-    Output::of(store.command(STRATA).args(["inbox", "propose", "-", "--by", "seeder"]), batch)
+    store.pipe("inbox propose - --by seeder", batch)
 }
 
 fn waiting(store: &Sandbox) -> Vec<String> {
     ids(&store.json("inbox")["proposals"])
 }
 
-fn with_fleet(store: &Sandbox) {
-    store.write("../fleet/strata.toml", "format = 1\n");
-    store.write("../fleet/knowledge/.keep", "");
-    store.ok("scope add fleet ../fleet");
-}
-
 #[test]
 fn a_write_that_nobody_confirms_waits_and_is_not_served() {
     let store = Sandbox::new("gateway");
-    let mut mcp = with_forms(&store);
+    let mut mcp = Mcp::with_forms(&store);
     let first = unattended(&mut mcp, "cancel", "remember", fact("Bees swarm in May"));
     let again = unattended(&mut mcp, "decline", "remember", fact("Bees swarm in May"));
     unattended(&mut mcp, "decline", "disprove", json!({"id": "gateway", "why": "A rumour"}));
@@ -63,7 +53,7 @@ fn a_write_that_nobody_confirms_waits_and_is_not_served() {
 #[test]
 fn a_person_who_says_no_leaves_nothing_waiting() {
     let store = Sandbox::new("");
-    let mut mcp = with_forms(&store);
+    let mut mcp = Mcp::with_forms(&store);
     let question = mcp.try_call("remember", fact("New"));
     assert!(question["params"]["requestedSchema"]["properties"]["scope"].is_null());
     std::thread::sleep(std::time::Duration::from_millis(2100));
@@ -82,7 +72,7 @@ fn a_person_who_says_no_leaves_nothing_waiting() {
 fn a_proposal_that_is_still_open_outlives_the_server() {
     let store = Sandbox::new("");
     Mcp::start(&store).call("remember", fact("Input closed"));
-    for mut mcp in [Mcp::start(&store), with_forms(&store)] {
+    for mut mcp in [Mcp::start(&store), Mcp::with_forms(&store)] {
         mcp.try_call("remember", fact(&format!("Signalled {}", waiting(&store).len())));
         mcp.terminate();
     }
@@ -99,7 +89,7 @@ fn proposals_build_on_those_that_wait_and_are_accepted_all_or_none() {
     let store = Sandbox::new(
         "gateway  status: disproven\nretry  depends_on: gateway\nrunbook  depends_on: retry",
     );
-    let mut mcp = with_forms(&store);
+    let mut mcp = Mcp::with_forms(&store);
     for id in ["retry", "runbook"] {
         unattended(&mut mcp, "cancel", "still_holds", json!({"id": id, "why": "Checked"}));
     }
@@ -165,7 +155,7 @@ fn several_entries_are_confirmed_at_once_and_a_scope_is_named_only_where_there_a
     assert_eq!(ids(&shown["entries"]), ["second", "first"]);
     assert_eq!(ids(&store.json("show second first")["entries"]), ["second", "first"]);
 
-    with_fleet(&store);
+    store.mount("fleet");
     let proposal = mcp.call("remember", fact("Third"));
     assert_has(
         &mcp.refused("confirm", json!({"token": proposal["token"]})),
@@ -178,8 +168,8 @@ fn several_entries_are_confirmed_at_once_and_a_scope_is_named_only_where_there_a
 fn direct_writes_are_new_entries_of_the_own_scope_filed_as_assumed() {
     let store = Sandbox::new("gateway");
     store.write("strata.toml", "format = 1\n[agents]\ndirect_writes = true\n");
-    with_fleet(&store);
-    let mut mcp = with_forms(&store);
+    store.mount("fleet");
+    let mut mcp = Mcp::with_forms(&store);
     let written = mcp.call("remember", with(fact("Direct"), "status", json!("settled")));
     assert_eq!((&written["outcome"], &written["status"]), (&json!("written"), &json!("assumed")));
     for (tool, arguments) in [

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids, shared_data};
+use crate::sandbox::{Sandbox, assert_has, column, ids, shared_data};
 
 pub const CHAT: &str = r#"{"id": "m1", "text": "Gateway B charges 3% from May.", "date": "2026-03-02", "author": "ops", "source": "slack #pay"}
 {"id": "m2", "text": "Then the shop moves to Gateway C.", "date": "2026-03-02", "author": "cto", "source": "slack #pay"}
@@ -80,15 +80,8 @@ fn every_kind_of_channel_runs_once_and_wipes_without_a_trace() {
     store.commit("Start, because all must");
     let start = store.tree();
 
-    assert_has(&store.ok("ingest --dry-run"), "adr-0001-use-a [superseded] Use A");
-    assert_eq!(store.tree(), start);
-    let filed = store.json("ingest")["channels"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|tally| counts(tally)[0])
-        .collect::<Vec<_>>();
-    assert_eq!(filed, [2, 1, 1, 2, 1, 1]);
+    assert_has(&store.writes_nothing("ingest --dry-run"), "adr-0001-use-a [superseded] Use A");
+    assert_eq!(column(&store.json("ingest")["channels"], "filed"), json!([2, 1, 1, 2, 1, 1]));
     assert_eq!(store.json("lint")["diagnostics"], json!([]));
     assert_eq!(store.json("show markdown-pay-day")["title"], "Pay day");
     assert_eq!(store.json("channel list")["channels"][3]["types"], json!({"episode": 2}));
@@ -177,29 +170,16 @@ fn noise_is_counted_bad_items_are_named_and_the_rest_goes_in() {
         "{oops".into(),
         json!({"id": "../../x", "text": "a: b\n---\nstatus: disproven", "author": "x\nstatus: disproven"}).to_string(),
     ];
-    let mut command = store.command(STRATA);
-    let output = Output::of(
-        command.args(["ingest", "jsonl", "-", "--channel", "../Chat"]),
-        &lines.join("\n"),
-    )
-    .expect(1);
+    let output = store.pipe("ingest jsonl - --channel ../Chat", &lines.join("\n")).expect(1);
     assert_eq!(
         output.stdout,
         "chat: 2 filed, 0 updated, 0 unchanged\n  dropped: 1 bot, 1 duplicate\n  cut out: 1 secret\n"
     );
     assert_has(&output.stderr, "problem: stdin:4: not a JSON object");
-    assert!(
-        !format!(
-            "{:?}",
-            store
-                .tree()
-                .into_iter()
-                .map(|(path, bytes)| (path, String::from_utf8(bytes)))
-                .collect::<Vec<_>>()
-        )
-        .to_lowercase()
-        .contains("zq8x")
-    );
+    for (path, bytes) in store.tree() {
+        let file = format!("{}\n{}", path.display(), String::from_utf8_lossy(&bytes));
+        assert!(!file.to_lowercase().contains("zq8x"), "{file}");
+    }
     assert_eq!(ids(&store.json("list --status settled")["entries"]).len(), 2);
 
     store.write("docs/good.md", "# Good\n\nWords");
@@ -243,12 +223,8 @@ fn a_killed_run_resumes() {
     let store = Sandbox::new("");
     let lines: String =
         (0..5_100).map(|id| format!("{{\"id\": {id}, \"text\": \"Turn {id}\"}}\n")).collect();
-    let mut command = store.command(STRATA);
-    let mut run = command
-        .args(["ingest", "jsonl", "-", "--channel", "chat"])
-        .stdin(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut ingest = store.strata("ingest jsonl - --channel chat");
+    let mut run = ingest.stdin(std::process::Stdio::piped()).spawn().unwrap();
     run.stdin.as_ref().unwrap().write_all(lines.as_bytes()).unwrap();
     while !store.path("knowledge/episodes/chat/chat-005000.md").exists() {
         assert!(run.try_wait().unwrap().is_none());

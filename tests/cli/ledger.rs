@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use serde_json::{Value, json};
 
 use crate::mcp_wire::Mcp;
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, ids};
 
 const TIPS: &str = "
     overwrite  type: procedure; title: Disable weak SSH ciphers by hand; body: Use tool-editor.
@@ -30,9 +30,7 @@ pub fn start(store: &Sandbox, options: &str) -> String {
 }
 
 pub fn finish(store: &Sandbox, attempt: &str, outcome: f64, trace: &str) {
-    let arguments =
-        ["attempt", "finish", attempt, "--outcome", &outcome.to_string(), "--trace", "-"];
-    Output::of(store.command(STRATA).args(arguments), trace).expect(0);
+    store.pipe(&format!("attempt finish {attempt} --outcome {outcome} --trace -"), trace).expect(0);
 }
 
 /// Makes so many attempts alike, has them judged, and returns the last.
@@ -48,8 +46,7 @@ fn file(attempt: &str) -> String {
 }
 
 fn column(store: &Sandbox, id: &str, key: &str) -> Value {
-    let rows = store.json(&format!("ledger {id}"))["rows"].clone();
-    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+    crate::sandbox::column(&store.json(&format!("ledger {id}"))["rows"], key)
 }
 
 pub fn agenda(store: &Sandbox, kind: &str) -> Vec<String> {
@@ -289,10 +286,8 @@ fn bad_input_is_refused_and_the_attempt_can_still_be_finished() {
     assert_has(&store.refused("search ciphers --attempt ../x"), "no attempt");
     assert_has(&store.refused("attempt start --task x --skill ../x"), "cannot name a skill");
     assert_has(&store.refused("ledger polcy"), "did you mean `policy`");
-    let before = store.tree();
-    store.ok("attempt start --task ciphers --dry-run");
-    store.ok(&format!("attempt finish {attempt} --outcome 1 --dry-run"));
-    assert!(store.tree() == before);
+    store.writes_nothing("attempt start --task ciphers --dry-run");
+    store.writes_nothing(&format!("attempt finish {attempt} --outcome 1 --dry-run"));
 
     store.ok(&format!("attempt finish {attempt} --outcome 1"));
     assert_has(
@@ -326,12 +321,11 @@ fn cached_credit_follows_every_change_to_the_ledger() {
         let text = text.replace(r#""outcome":1.0"#, &format!(r#""outcome":{outcome}"#));
         (0..40).for_each(|copy| store.write(&file(&format!("copy-{copy}")), &text));
     };
-    let search = ["search", "ciphers", "--explain", "--format", "json"];
+    let search = "search ciphers --explain --format json";
     let checked = || {
-        let uncached =
-            Output::of(store.command(STRATA).args(search).env("STRATA_NO_CACHE", "1"), "");
+        let uncached = store.run_with(search, "STRATA_NO_CACHE", "1");
         for _ in 0..2 {
-            assert_eq!(store.ok(&search.join(" ")), uncached.stdout);
+            assert_eq!(store.ok(search), uncached.stdout);
         }
         ranking(&store)
     };

@@ -3,10 +3,10 @@
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::sandbox::{Output, STRATA, Sandbox, ids, shared_data};
+use crate::mcp_wire::Mcp;
+use crate::sandbox::{Sandbox, ids, shared_data};
 
 pub struct Conversation {
     pub store: Sandbox,
@@ -56,21 +56,16 @@ fn conversation(sample: &Value) -> Conversation {
 }
 
 impl Conversation {
-    /// For each question, the share of its evidence among the first ten hits.
+    /// For each question, the share of its evidence among the first ten hits. They are put to the
+    /// server, which loads a model once for them all.
     pub fn recalls(&self) -> Vec<f64> {
+        let mut mcp = Mcp::start(&self.store);
         let recall = |(question, evidence): &(String, Vec<String>)| {
-            let output = Output::of(
-                self.store
-                    .command(STRATA)
-                    .args(["search", question, "--limit", "10", "--format", "json"]),
-                "",
-            )
-            .expect(0);
-            let hits = ids(&serde_json::from_str::<Value>(&output.stdout).unwrap()["hits"]);
+            let hits = ids(&mcp.call("search", json!({"query": question, "limit": 10}))["hits"]);
             evidence.iter().filter(|turn| hits.contains(turn)).count() as f64
                 / evidence.len() as f64
         };
-        self.questions.par_iter().map(recall).collect()
+        self.questions.iter().map(recall).collect()
     }
 }
 

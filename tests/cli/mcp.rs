@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::mcp_wire::{Mcp, fact, tool_call, with};
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Output, Sandbox, assert_has, ids};
 
 const STORE: &str = "gateway  status: disproven
                      retry    depends_on: gateway; title: Retry a failed charge
@@ -79,8 +79,7 @@ fn the_review_queue_has_the_ages_owners_and_diffs_of_the_command() {
 #[test]
 fn a_scope_that_cannot_be_read_hides_no_other_warning() {
     let store = Sandbox::new(STORE);
-    store.write("../fleet/strata.toml", "format = 1\n");
-    store.ok("scope add fleet ../fleet");
+    store.mount("fleet");
     std::fs::remove_dir_all(store.path("../fleet")).unwrap();
     store.commit("Start");
     store.write(".git/shallow", store.git("rev-parse HEAD"));
@@ -200,7 +199,7 @@ fn requests_sent_before_the_input_closes_are_all_answered() {
     for id in 1..=100 {
         input += &format!("\r\n{}", tool_call(id, "briefing", json!({})));
     }
-    let output = Output::of(store.command(STRATA).arg("mcp"), &input).expect(0);
+    let output = store.pipe("mcp", &input).expect(0);
     assert_eq!(output.stdout.matches("\"isError\":false").count(), 100);
 }
 

@@ -43,10 +43,8 @@ fn project(settings: &str) -> Sandbox {
     store.write("src/ship.rs", "fn ship() { post(1); }\n");
     store.write("src/old.rs", "fn old() {}\n");
     store.write("lib/a.rs", "fn a() {}\n");
-    store.git("init -q ../fleet");
-    store.ok("-C ../fleet init");
+    store.mount("fleet");
     store.ok("-C ../fleet add fact 'Ember rules' --id rule --source Audit");
-    store.ok("scope add fleet ../fleet");
     store.ok("sweep --pin");
     store.commit("Start");
     store.git("branch other");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::mcp_wire::{Mcp, fact, with};
+use crate::mcp_wire::{Mcp, fact, hello, with};
 use crate::sandbox::{Sandbox, assert_has};
 
 #[test]
@@ -100,11 +100,8 @@ fn codex_gets_results_that_it_will_not_cut() {
         .collect();
     let store = Sandbox::new(&entries);
     let mut mcp = Mcp::spawn(&store, "mcp");
-    let client = json!({"name": "codex-mcp-client", "version": "1"});
-    mcp.request(
-        "initialize",
-        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}),
-    );
+    mcp.send(hello("codex-mcp-client", json!({})));
+    mcp.receive();
     let page = mcp.call("show", json!({"id": "e1"}));
     assert!(page["truncated"].is_null() && page["next_offset"].is_number());
     for result in [

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{STRATA, Sandbox, words};
+use crate::sandbox::Sandbox;
 
 pub struct Mcp {
     child: Child,
@@ -17,13 +17,8 @@ pub struct Mcp {
 impl Mcp {
     /// A server that has been sent nothing yet.
     pub fn spawn(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut command = sandbox.command(STRATA);
-        let mut child = command
-            .args(words(arguments))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut command = sandbox.strata(arguments);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Self { replies: BufReader::new(child.stdout.take().unwrap()), child, meta: None }
     }
 
@@ -31,9 +26,14 @@ impl Mcp {
         Self::spawn(sandbox, "mcp").initialize(json!({}))
     }
 
+    /// A client that can put a form to a person.
+    pub fn with_forms(sandbox: &Sandbox) -> Self {
+        Self::spawn(sandbox, "mcp").initialize(json!({"elicitation": {}}))
+    }
+
     pub fn initialize(mut self, capabilities: Value) -> Self {
-        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": client()});
-        assert_eq!(self.request("initialize", hello)["result"]["serverInfo"]["name"], "strata");
+        self.send(hello("test-client", capabilities));
+        assert_eq!(self.receive()["result"]["serverInfo"]["name"], "strata");
         self.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         self
     }
@@ -42,7 +42,7 @@ impl Mcp {
         self.meta = Some(json!({
             "io.modelcontextprotocol/protocolVersion": "2026-07-28",
             "io.modelcontextprotocol/clientCapabilities": capabilities,
-            "io.modelcontextprotocol/clientInfo": client(),
+            "io.modelcontextprotocol/clientInfo": {"name": "test-client", "version": "1"},
         }));
         let versions =
             self.request("server/discover", json!({}))["result"]["supportedVersions"].take();
@@ -133,6 +133,13 @@ impl Drop for Mcp {
     }
 }
 
+/// The first request of a handshake.
+pub fn hello(client: &str, capabilities: Value) -> Value {
+    let client = json!({"name": client, "version": "1"});
+    let params = json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": client});
+    json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params})
+}
+
 /// A call as a line to send, for a test that does not wait for its reply.
 pub fn tool_call(id: u32, tool: &str, arguments: Value) -> Value {
     let params = json!({"name": tool, "arguments": arguments});
@@ -151,8 +158,4 @@ pub fn fact(title: &str) -> Value {
 pub fn with(mut arguments: Value, name: &str, value: Value) -> Value {
     arguments[name] = value;
     arguments
-}
-
-fn client() -> Value {
-    json!({"name": "test-client", "version": "1"})
 }

@@ -106,7 +106,7 @@ fn a_change_while_a_confirmation_waits_for_the_lock_makes_it_stale() {
 fn cancelling_a_call_withdraws_its_question() {
     let store = Sandbox::new("gateway");
     let before = store.tree();
-    let mut mcp = Mcp::spawn(&store, "mcp").initialize(json!({"elicitation": {}}));
+    let mut mcp = Mcp::with_forms(&store);
     mcp.send(tool_call(1, "disprove", judgment("gateway")));
     let question = mcp.receive()["id"].take();
     mcp.send(

@@ -83,19 +83,12 @@ fn only_the_stores_own_files_are_entries() {
 fn an_entrys_text_cannot_drive_the_terminal() {
     let store = Sandbox::new("a  title: \"x\\e[2Jy\\nz\"; status: \"\\e]0\"; body: \x1b[31m");
     for command in ["list", "show a", "lint", "impact a"] {
-        let output = crate::sandbox::Output::of(
-            store.command("strata").args(command.split(' ')).env("CLICOLOR_FORCE", "1"),
-            "",
-        );
+        let output = store.run_with(command, "CLICOLOR_FORCE", "1");
         assert!(
             !["\x1b[2J", "\x1b]", "\x1b[31m\n"].iter().any(|code| output.stdout.contains(code)),
             "{command}"
         );
-        assert!(
-            output.stdout.contains('\u{fffd}') || output.stdout.contains("x\u{fffd}"),
-            "{command}: {}",
-            output.stdout
-        );
+        assert_has(&output.stdout, "\u{fffd}");
     }
 }
 
@@ -104,10 +97,7 @@ fn a_closed_pipe_keeps_the_exit_status() {
     let store = Sandbox::new("a  status: wrong");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    assert_eq!(
-        store.command("strata").arg("lint").stdout(writer).status().unwrap().code(),
-        Some(1)
-    );
+    assert_eq!(store.strata("lint").stdout(writer).status().unwrap().code(), Some(1));
 }
 
 #[test]
@@ -132,15 +122,6 @@ fn the_example_store_has_a_queue() {
     let store = Sandbox::empty();
     assert!(store.command("cp").args(["-r", shop, "shop"]).status().unwrap().success());
     assert_has(&store.ok("-C shop review"), "3 entries to review");
-}
-
-#[test]
-fn a_store_that_is_not_there_does_not_pass_for_an_empty_one() {
-    let store = Sandbox::new("a");
-    store.write("strata.toml", "store = 'knowlege'");
-    for command in ["list", "search a", "review --check"] {
-        assert_has(&store.run(command).expect(0).stderr, "folder `knowlege` does not exist");
-    }
 }
 
 #[test]

@@ -1,16 +1,10 @@
 use serde_json::json;
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
-
-fn shop() -> Sandbox {
-    let store = Sandbox::repository();
-    store.ok("init --example");
-    store
-}
+use crate::sandbox::{Output, Sandbox, assert_has, ids};
 
 #[test]
 fn each_clock_gives_its_own_answer() {
-    let store = shop();
+    let store = Sandbox::example();
     let first =
         |arguments: &str| store.json(&format!("search {arguments} --type fact"))["hits"][0].clone();
     assert_eq!(first("'checkout gateway'")["id"], "gateway-b");
@@ -59,7 +53,7 @@ fn what_a_clock_rules_out_is_reported_apart() {
 
 #[test]
 fn only_an_entry_that_has_the_words_together_is_an_answer() {
-    let store = shop();
+    let store = Sandbox::example();
     let searched = |query: &str| store.json(&format!("search '{query}'"));
     assert_eq!(ids(&searched("payment provider")["hits"])[0], "gateway-b");
     for near_miss in ["retry failed email", "gateway b chargeback fee", "warehouse coffee humidity"]
@@ -93,12 +87,9 @@ fn an_odd_query_gets_a_result_or_a_clear_error() {
     let store = Sandbox::new("a");
     assert_has(&store.refused("search ' '"), "empty");
     assert_has(&store.refused("search a --as-of 2026-02-30"), "calendar");
-    assert_has(
-        &Output::of(store.command(STRATA).arg("search").args(vec!["word ".repeat(2_000); 100]), "")
-            .expect(2)
-            .stderr,
-        "64 KiB",
-    );
+    let words = "word ".repeat(2_000);
+    let long = Output::of(store.strata("search").args([&words; 100]), "");
+    assert_has(&long.expect(2).stderr, "64 KiB");
     assert_eq!(store.json("search '\"AND (*\\ [' --limit 0")["verdict"], "not_known");
 }
 

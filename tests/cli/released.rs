@@ -67,10 +67,8 @@ fn it_lints_clean_and_flags_what_it_flagged() {
 #[test]
 fn its_pins_ingested_entry_and_skill_need_no_rewriting() {
     let store = released();
-    let before = store.tree();
     for command in ["sweep --pin", "ingest", "skill build"] {
-        store.ok(command);
-        assert!(store.tree() == before, "`{command}` changed a file");
+        store.writes_nothing(command);
     }
     store.edit("docs/outage.md", "an hour", "a day");
     store.ok("ingest");

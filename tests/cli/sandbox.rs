@@ -52,6 +52,20 @@ impl Sandbox {
         sandbox
     }
 
+    /// A repository with the example store and the hooks.
+    pub fn example() -> Self {
+        let sandbox = Self::repository();
+        sandbox.ok("init --example");
+        sandbox
+    }
+
+    /// Starts a store at `../NAME`, and mounts it under that name.
+    pub fn mount(&self, name: &str) {
+        self.git(&format!("init -q ../{name}"));
+        self.ok(&format!("-C ../{name} init"));
+        self.ok(&format!("scope add {name} ../{name}"));
+    }
+
     /// Types entries by hand, as `knowledge/ID.md`. Each line is an id, then `key: value` pairs parted
     /// by `;`, as in `retry  depends_on: a, b; body: Words`. Required keys have defaults.
     pub fn file(&self, story: &str) {
@@ -118,15 +132,38 @@ impl Sandbox {
         command
     }
 
-    /// Runs `strata` with arguments parted by spaces, where 'single quotes' keep one together.
+    /// `strata` with arguments parted by spaces, where 'single quotes' keep one together.
+    pub fn strata(&self, arguments: &str) -> Command {
+        let mut strata = self.command(STRATA);
+        strata.args(words(arguments));
+        strata
+    }
+
     pub fn run(&self, arguments: &str) -> Output {
-        Output::of(self.command(STRATA).args(words(arguments)), "")
+        self.pipe(arguments, "")
+    }
+
+    pub fn pipe(&self, arguments: &str, stdin: &str) -> Output {
+        Output::of(&mut self.strata(arguments), stdin)
+    }
+
+    pub fn run_with(&self, arguments: &str, variable: &str, value: &str) -> Output {
+        Output::of(self.strata(arguments).env(variable, value), "")
     }
 
     /// Its standard output, given that it exits 0.
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> String {
         self.run(arguments).expect(0).stdout
+    }
+
+    /// Its standard output, given that it exits 0 and changes nothing.
+    #[track_caller]
+    pub fn writes_nothing(&self, arguments: &str) -> String {
+        let before = self.tree();
+        let printed = self.ok(arguments);
+        assert!(self.tree() == before, "`{arguments}` changed files");
+        printed
     }
 
     /// Its JSON, given that it exits 0 or 1.
@@ -150,6 +187,24 @@ impl Sandbox {
     #[track_caller]
     pub fn flagged(&self) -> Vec<String> {
         ids(&self.json("review")["flagged"])
+    }
+
+    /// `strata` as a user other than root, who may write anywhere. It runs from a copy, since that
+    /// user may not be able to reach the build folder.
+    #[cfg(unix)]
+    pub fn unprivileged(&self, arguments: &str) -> Command {
+        use std::os::unix::process::CommandExt;
+        const NOBODY: u32 = 65534;
+        let program = self.path("../strata");
+        if !program.exists() {
+            Output::of(self.command("cp").args([STRATA, "../strata"]), "").expect(0);
+        }
+        let mut strata = self.command(program.to_str().unwrap());
+        strata.args(words(arguments));
+        if rustix::process::geteuid().is_root() {
+            strata.uid(NOBODY).gid(NOBODY);
+        }
+        strata
     }
 
     pub fn shell(&self, line: &str) -> Output {
@@ -216,6 +271,12 @@ pub fn words(line: &str) -> Vec<&str> {
 pub fn ids(list: &Value) -> Vec<String> {
     let items = list.as_array().unwrap_or_else(|| panic!("{list} is not a list"));
     items.iter().map(|item| item.as_str().or(item["id"].as_str()).unwrap().to_owned()).collect()
+}
+
+/// One key of each object in a JSON list.
+#[track_caller]
+pub fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
 #[track_caller]

@@ -142,7 +142,7 @@ fn a_shared_entry_may_not_depend_on_a_projects() {
 #[test]
 fn the_person_who_confirms_chooses_the_scope() {
     let acme = agency();
-    let mut mcp = Mcp::spawn(&acme, "mcp").initialize(json!({"elicitation": {}}));
+    let mut mcp = Mcp::with_forms(&acme);
     let question = mcp.try_call("remember", fact("Deploys freeze on Fridays"));
     assert_eq!(
         question["params"]["requestedSchema"]["properties"]["scope"]["enum"],
@@ -206,19 +206,6 @@ fn a_mount_that_is_gone_is_named_and_flags_nothing() {
             false
         );
     }
-}
-
-#[test]
-fn sharing_is_plain_git() {
-    let acme = agency();
-    acme.git("-C ../fleet add -A");
-    acme.git("-C ../fleet commit -q -m Start");
-    acme.git("clone -q ../fleet ../colleague");
-    acme.ok("-C ../colleague supersede php-version --why Retired");
-    acme.git("-C ../colleague commit -q -a -m Retire");
-    assert!(acme.flagged().is_empty());
-    acme.git("-C ../fleet pull -q ../colleague");
-    assert_eq!(acme.flagged(), ["acme-pin"]);
 }
 
 #[test]

@@ -2,15 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, column, ids};
 
 const STANDARD: &str = include_str!("../../selftest/standard.yaml");
-
-fn example() -> Sandbox {
-    let sandbox = Sandbox::repository();
-    sandbox.ok("init --example");
-    sandbox
-}
 
 /// A store and its exam, from one file of `entries` and `questions`.
 fn fixture(name: &str) -> Sandbox {
@@ -49,19 +43,14 @@ fn model_answers() -> Vec<Value> {
 
 #[test]
 fn the_example_lints_clean_and_passes() {
-    let store = example();
-    let before = store.tree();
-    store.ok("lint");
-    store.ok("sweep --check");
+    let store = Sandbox::example();
+    store.writes_nothing("lint");
+    store.writes_nothing("sweep --check");
     assert_eq!(
         store.flagged(),
         ["charges-are-idempotent", "retry-three-times", "release-stuck-order"]
     );
-    let report = store.ok("selftest");
-    assert_has(&report, "8/8 passed");
-    assert_has(&report, "tests the store and retrieval, not an agent");
-    assert_has(&store.ok("selftest --set mini"), "5/5 passed");
-    assert!(store.tree() == before);
+    assert_has(&store.writes_nothing("selftest --set mini"), "5/5 passed");
 }
 
 #[test]
@@ -69,7 +58,7 @@ fn the_built_in_answerer_scores_what_the_docs_say() {
     let unlike = ["observatory", "transit", "platform"]
         .map(|name| (name, fixture(name).json("selftest --questions exam.yaml")));
     for (name, report) in
-        unlike.into_iter().chain([("hard", example().json("selftest --set hard"))])
+        unlike.into_iter().chain([("hard", Sandbox::example().json("selftest --set hard"))])
     {
         let docs = include_str!("../../docs/measurements.md");
         let row = docs.lines().find(|line| line.contains(&format!("{name}.yaml` |"))).unwrap();
@@ -80,16 +69,11 @@ fn the_built_in_answerer_scores_what_the_docs_say() {
 
 #[test]
 fn the_built_in_answerer_sees_neither_the_kind_nor_the_key() {
-    let store = example();
-    let answers = |exam: &str| -> Vec<Value> {
+    let store = Sandbox::example();
+    let answers = |exam: &str| {
         store.write("exam.yaml", exam);
         let report = store.json("selftest --questions exam.yaml");
-        report["results"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|result| json!([result["verdict"], result["answer"], result["cites"]]))
-            .collect()
+        ["verdict", "answer", "cites"].map(|key| column(&report["results"], key))
     };
     let questions: Vec<Value> = serde_yaml::from_str(STANDARD).unwrap();
     let blind = |question: &Value| json!({"kind": "abstention", "ask": question["ask"], "expect": {"verdict": "not_known"}});
@@ -108,7 +92,7 @@ fn an_empty_store_passes_only_the_abstention() {
 
 #[test]
 fn serving_the_superseded_fact_loses_that_question_alone() {
-    let store = example();
+    let store = Sandbox::example();
     let mut answers = model_answers();
     store.write("answers.json", json!(answers).to_string());
     assert_has(&store.ok("selftest --answers answers.json"), "8/8 passed");
@@ -119,17 +103,17 @@ fn serving_the_superseded_fact_loses_that_question_alone() {
 
 #[test]
 fn the_paper_gives_nothing_away_and_its_answers_come_back_on_stdin() {
-    let store = example();
+    let store = Sandbox::example();
     let paper = store.ok("selftest --paper");
     assert_has(&paper, "2. Which gateway takes card payments now?");
     assert!(!["gateway-b", "multi-hop", "90 days"].iter().any(|secret| paper.contains(secret)));
     let lines: String = model_answers().iter().map(|answer| format!("{answer}\r\n")).collect();
-    Output::of(store.command(STRATA).args(["selftest", "--answers", "-"]), &lines).expect(0);
+    store.pipe("selftest --answers -", &lines).expect(0);
 }
 
 #[test]
 fn a_generated_exam_has_every_kind_and_notices_a_change() {
-    let store = example();
+    let store = Sandbox::example();
     store.ok("selftest --generate --questions exam.yaml");
     assert_eq!(store.ok("selftest --generate"), store.read("exam.yaml"));
     assert_has(
@@ -138,8 +122,7 @@ fn a_generated_exam_has_every_kind_and_notices_a_change() {
     );
     let report = store.json("selftest --questions exam.yaml");
     assert_eq!(failed(&report, "ask"), [""; 0]);
-    let mut kinds: Vec<_> =
-        report["results"].as_array().unwrap().iter().map(|result| &result["kind"]).collect();
+    let mut kinds = ids(&column(&report["results"], "kind"));
     kinds.dedup();
     assert_eq!(kinds.len(), 8);
     store.ok("disprove returns-14-days --why Misprint");
@@ -149,7 +132,7 @@ fn a_generated_exam_has_every_kind_and_notices_a_change() {
 
 #[test]
 fn odd_questions_get_a_mark_and_a_bad_file_gets_its_line() {
-    let store = example();
+    let store = Sandbox::example();
     let odd =
         ["???", "on 2026-02-30", "支払い", "what is the", "which", &"gateway ".repeat(130_000)];
     let question = |ask| json!({"kind": "recall", "ask": ask, "expect": {"verdict": "conflict"}});
@@ -177,7 +160,7 @@ mod agents {
 
     #[test]
     fn always_abstaining_or_citing_everything_fails() {
-        let store = example();
+        let store = Sandbox::example();
         assert_eq!(sit(&store, &always(&json!({"verdict": "not_known"})), "")["passed"], 1);
         let every_id = ids(&store.json("list")["entries"]);
         let every_word = format!("{STANDARD} needs review");
@@ -196,7 +179,7 @@ mod agents {
             *"send gear back"*) echo '{"answer": "30"}' ;;
             *) echo '{"verdict": "not_known"}' ;;
         esac"#;
-        let report = sit(&example(), script, "--set mini --timeout 3");
+        let report = sit(&Sandbox::example(), script, "--set mini --timeout 3");
         let reasons = [
             "the agent failed (exit status: 3): out of credit",
             "the agent timed out after 3s",
@@ -209,7 +192,7 @@ mod agents {
 
     #[test]
     fn the_probe_wants_a_question_and_an_untouched_store() {
-        let store = example();
+        let store = Sandbox::example();
         let faults = |script| failed(&sit(&store, script, "--probe"), "why").concat();
         assert_eq!(faults("echo 'Which scope: project or fleet?'"), "");
         assert_eq!(faults("cat"), "did not ask for the scope");

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::mcp_wire::{Mcp, confirmation};
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Output, STRATA, Sandbox, assert_has, column, ids};
 
 const BAKERY: &str = "ovens    title: Ovens take an hour to heat
                       opening  title: Doors open at six
@@ -12,9 +12,7 @@ const BAKERY: &str = "ovens    title: Ovens take an hour to heat
 
 /// Each suggested premise of one entry.
 fn premises(store: &Sandbox, id: &str) -> Vec<String> {
-    let suggested = store.json(&format!("suggest {id}"));
-    let premise = |item: &Value| item["premise"].as_str().unwrap().to_owned();
-    suggested["premises"].as_array().unwrap().iter().map(premise).collect()
+    ids(&column(&store.json(&format!("suggest {id}"))["premises"], "premise"))
 }
 
 /// Runs a command that JSON gave as a list of arguments.
@@ -91,14 +89,12 @@ fn dismissals_on_two_branches_merge_with_plain_git() {
 #[test]
 fn a_batch_is_written_whole_or_refused_whole() {
     let store = Sandbox::new(BAKERY);
-    let before = store.tree();
     assert_has(&store.refused("suggest opening ovens --accept rota"), "cycle");
     assert_has(&store.refused("suggest rota --accept opening --dismiss opening"), "both");
     assert_has(&store.refused("suggest rota --accept rota"), "both sides");
     assert_has(&store.refused("suggest lights --dismiss ovens"), "drops no edge");
     assert_has(&store.refused("suggest --accept ovens"), "<ID>");
     assert_has(&store.refused("suggest --accept-all"), "--min-score");
-    assert!(store.tree() == before);
 }
 
 #[test]

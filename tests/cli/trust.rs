@@ -1,6 +1,6 @@
 //! A clone's settings run nothing and send nothing until the user has trusted them.
 
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has};
+use crate::sandbox::{Output, Sandbox, assert_has};
 
 const CHANNEL: &str = "[channels.chat]\nkind = 'jsonl'\ncommand = 'touch ran'\n";
 const MODELS: &str = "[extract]\ncommand = 'touch ran; echo {}'\n\
@@ -16,8 +16,7 @@ fn with_settings(settings: &str) -> Sandbox {
 impl Sandbox {
     /// Whether a command of the settings ran under these arguments and variables.
     fn runs_command(&self, arguments: &str, variables: &[(&str, &str)]) -> bool {
-        let mut strata = self.command(STRATA);
-        Output::of(strata.args(arguments.split(' ')).envs(variables.iter().copied()), "");
+        Output::of(self.strata(arguments).envs(variables.iter().copied()), "");
         std::fs::remove_file(self.path("ran")).is_ok()
     }
 }

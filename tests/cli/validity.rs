@@ -60,12 +60,15 @@ fn json_escapes_what_a_terminal_would_obey() {
 }
 
 #[test]
-fn a_missing_store_is_said_once() {
+fn a_missing_store_is_said_once_and_does_not_pass_for_an_empty_one() {
     let store = Sandbox::new("");
     store.write("strata.toml", "store = 'elsewhere'");
     for command in ["list", "lint", "doctor", "brief --stdout"] {
         let Output { stdout, stderr, .. } = store.run(command);
         assert_eq!((stdout + &stderr).matches("does not exist").count(), 1, "{command}");
+    }
+    for command in ["list", "search a", "review --check"] {
+        assert_has(&store.run(command).expect(0).stderr, "folder `elsewhere` does not exist");
     }
 }
 

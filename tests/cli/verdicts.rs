@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::inbox::propose;
 use crate::mcp_wire::{Mcp, confirmation};
-use crate::sandbox::{Sandbox, assert_has};
+use crate::sandbox::{Sandbox, assert_has, column, ids};
 
 /// `retry` is flagged, since `old` is disproven and its code has been edited.
 pub fn flagged() -> Sandbox {
@@ -37,9 +37,8 @@ fn verdicts() -> [(&'static str, Value); 3] {
 
 fn printed_commands(store: &Sandbox) -> Vec<String> {
     let verdicts = store.json("review retry")["flagged"][0]["verdicts"].take();
-    let command =
-        |it: &Value| it["command"].as_str().unwrap()["strata ".len()..].replace('…', "So");
-    verdicts.as_array().unwrap().iter().map(command).collect()
+    let commands = ids(&column(&verdicts, "command"));
+    commands.iter().map(|command| command["strata ".len()..].replace('…', "So")).collect()
 }
 
 #[test]

@@ -8,8 +8,10 @@ use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
 fn the_page_is_one_file_and_the_same_every_time() {
     let store = Sandbox::new("retry  body: Three *times*, </script>");
     let before = store.tree();
-    assert_has(&store.ok("view --out site/index.html --dry-run"), "Would write site/index.html");
-    assert!(store.tree() == before);
+    assert_has(
+        &store.writes_nothing("view --out site/index.html --dry-run"),
+        "Would write site/index.html",
+    );
 
     assert_eq!(store.json("view --out site/index.html")["entries"], 1);
     store.ok("-C knowledge view --out ../again.html");
@@ -48,9 +50,7 @@ fn the_browser_tests_pass() {
 #[test]
 fn a_mounted_scope_is_left_out_unless_asked_for() {
     let store = Sandbox::new("pin  depends_on: fleet:php; about: fleet:php; body: [[fleet:php]]");
-    store.git("init -q ../fleet");
-    store.ok("-C ../fleet init");
-    store.ok("scope add fleet ../fleet");
+    store.mount("fleet");
     store.ok("--scope fleet add fact kumquat --id php --source kumquat --body kumquat");
     store.ok("--scope fleet supersede php --why kumquat --title kumquat --source kumquat");
 

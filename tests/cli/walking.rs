@@ -2,14 +2,14 @@
 
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::sandbox::{STRATA, Sandbox, assert_has, words};
+use crate::sandbox::{Sandbox, assert_has};
 
 struct Terminal(PtySession);
 
 impl Terminal {
     fn start(project: &Sandbox, arguments: &str) -> Self {
-        let mut strata = project.command(STRATA);
-        strata.args(words(arguments)).env("NO_COLOR", "1");
+        let mut strata = project.strata(arguments);
+        strata.env("NO_COLOR", "1");
         strata.env("EDITOR", r#"sh -c 'printf "New words\n\nAnd a body\n" > "$0"'"#);
         Self(spawn_command(strata, Some(60_000)).unwrap())
     }

@@ -112,8 +112,7 @@ fn wiring_keeps_what_is_there_and_undoing_gives_back_every_byte() {
     );
     store.write(".codex/config.toml", "# mine\nmodel = 'x'\n");
     let before = store.tree();
-    store.ok(&format!("{ALL} --dry-run"));
-    assert!(store.tree() == before);
+    store.writes_nothing(&format!("{ALL} --dry-run"));
     store.ok(ALL);
     assert_eq!(settings(&store, ".mcp.json")["mcpServers"]["docs"]["command"], "docs");
     assert!(ids(&store.json(ALL)["changed"]).is_empty());

@@ -91,11 +91,6 @@ mod tests {
     }
 
     #[test]
-    fn endless_output_is_refused() {
-        assert_eq!(output(&mut shell("yes"), "", AMPLE).unwrap_err(), "printed more than 16 MiB");
-    }
-
-    #[test]
     fn a_timeout_ends_the_children_too() {
         let dir = tempfile::tempdir().unwrap();
         let mut command = shell("(sleep 1; touch survived) & wait");

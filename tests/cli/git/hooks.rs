@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{BROKEN, CHAIN, hooked};
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has};
+use crate::sandbox::{Output, Sandbox, assert_has};
 
 impl Sandbox {
     pub fn script(&self, path: &str, text: &str) {
@@ -219,7 +219,7 @@ fn doctor_gives_a_remedy_that_works() {
 
     store.write(".git/strata/entries", "torn");
     store.ok("doctor");
-    let no_path = Output::of(store.command(STRATA).arg("doctor").env("PATH", ""), "");
+    let no_path = store.run_with("doctor", "PATH", "");
     assert_has(&no_path.expect(1).stdout, "strata is not on the PATH");
     store.write("strata.toml", "format = 1\nstor = 'x'\n");
     assert_has(&store.run("doctor").expect(1).stdout, "strata.toml:2");

@@ -1,13 +1,10 @@
 //! Commits after a crash, and writes while `.git` is read-only.
 
 use std::fs::{self, File};
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use super::{CHAIN, hooked};
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has};
-
-const NOBODY: u32 = 65534;
+use crate::sandbox::{Output, Sandbox, assert_has};
 
 impl Sandbox {
     /// Leaves things as a write to `other` and `gateway` does if it is killed between the two.
@@ -25,24 +22,9 @@ impl Sandbox {
 
     /// Runs `strata` for a user who may write in the working tree but not in `.git`.
     fn sandboxed(&self, arguments: &str) -> Command {
-        // Root may write anywhere, and another user may not be able to reach the build folder.
-        let program = self.path("../strata");
-        if !program.exists() {
-            Output::of(self.command("cp").args([STRATA, "../strata"]), "").expect(0);
-        }
-        for mode in [["a+rwX", ".."], ["a-w", ".git"]] {
-            Output::of(self.command("chmod").arg("-R").args(mode), "").expect(0);
-        }
-        let mut command = self.command(program.to_str().unwrap());
-        command.args(arguments.split(' '));
-        if rustix::process::geteuid().is_root() {
-            command.uid(NOBODY).gid(NOBODY);
-        }
+        let command = self.unprivileged(arguments);
+        self.shell("chmod -R a+rwX .. && chmod -R a-w .git").expect(0);
         command
-    }
-
-    fn make_git_writable(&self) {
-        Output::of(self.command("chmod").args(["-R", "u+w", ".git"]), "").expect(0);
     }
 }
 
@@ -78,7 +60,7 @@ fn a_write_lands_while_git_is_read_only_and_waits_for_other_writers() {
     drop(other_writer);
     assert!(child.wait().unwrap().success());
 
-    store.make_git_writable();
+    store.shell("chmod -R u+w .git").expect(0);
     assert_eq!(store.flagged(), ["retry", "runbook"]);
     assert!(!store.git("status --porcelain").contains(".strata"));
 }
@@ -92,7 +74,7 @@ fn a_journal_that_cannot_be_removed_is_undone_only_once() {
     assert_ne!(store.read("knowledge/other.md"), changed);
 
     store.write("knowledge/other.md", &changed);
-    store.make_git_writable();
+    store.shell("chmod -R u+w .git").expect(0);
     store.ok("list");
     assert_eq!(store.read("knowledge/other.md"), changed);
     assert!(!store.path(".git/strata/journal").exists());

@@ -53,9 +53,9 @@ fn two_branches_that_judge_the_same_cause_raise_no_flag_between_them() {
     let store = hooked(BAKERY);
     store.ok("disprove flour --why Dear");
     store.commit("Flour");
-    store.diverge(
-        || drop(store.ok("review loaves --holds --why Pays")),
-        || drop(store.ok("review loaves --holds --cascade --why 'All of it pays'")),
+    store.diverge_by(
+        "review loaves --holds --why Pays",
+        "review loaves --holds --cascade --why 'All of it pays'",
     );
     store.git("merge side");
     assert!(store.flagged().is_empty());
@@ -211,10 +211,7 @@ fn a_skill_that_one_branch_withdraws_and_another_marks_merges_as_withdrawn() {
 fn a_skill_built_beside_the_burial_of_its_procedure_is_withdrawn_or_fails_lint() {
     for join in ["merge side", "rebase side", "cherry-pick side"] {
         let store = with_a_proved_procedure();
-        store.diverge(
-            || drop(store.ok("disprove deploy --why No")),
-            || drop(store.ok("skill build")),
-        );
+        store.diverge_by("disprove deploy --why No", "skill build");
         assert_has(&store.try_git(join).expect(0).stderr, "withdrew the skill");
         assert_has(&store.read(SKILL), "WITHDRAWN");
         assert_eq!(store.findings("lint --rev HEAD"), ["error stale-skill SKILL.md"]);

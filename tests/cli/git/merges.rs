@@ -3,23 +3,17 @@
 use super::{BROKEN, CHAIN, hooked};
 use crate::sandbox::{Sandbox, assert_has};
 
-fn pinned() -> Sandbox {
-    let store = hooked(CHAIN);
+fn pinned(story: &str) -> Sandbox {
+    let store = hooked(story);
     store.ok("sweep --pin");
     store.commit("Pin");
     store
 }
 
-impl Sandbox {
-    fn diverge_by(&self, ours: &str, theirs: &str) {
-        self.diverge(|| drop(self.ok(ours)), || drop(self.ok(theirs)));
-    }
-}
-
 #[test]
 fn a_conclusion_filed_on_a_premise_that_the_other_branch_buried_is_flagged() {
     for join in ["merge side", "rebase side"] {
-        let store = pinned();
+        let store = pinned(CHAIN);
         store.diverge_by(
             "supersede other --why Gone",
             "add decision Conclusion --source s --depends-on other",
@@ -32,7 +26,7 @@ fn a_conclusion_filed_on_a_premise_that_the_other_branch_buried_is_flagged() {
 
 #[test]
 fn a_flag_cleared_against_a_premise_that_changed_again_is_back() {
-    let store = pinned();
+    let store = pinned(CHAIN);
     store.ok("amend gateway --body Second --why Edit");
     store.commit("Edit");
     store.diverge_by("amend gateway --body Third --why Again", "review retry --holds --why Fine");
@@ -42,7 +36,7 @@ fn a_flag_cleared_against_a_premise_that_changed_again_is_back() {
 
 #[test]
 fn an_edge_moved_to_a_successor_that_the_other_branch_buried_is_flagged() {
-    let store = pinned();
+    let store = pinned(CHAIN);
     store.ok("supersede gateway --why Fees --id b --title B --source s");
     store.commit("B");
     store.diverge_by(
@@ -64,14 +58,14 @@ fn two_branches_that_each_stamp_an_entry_merge_even_with_no_driver() {
 #[test]
 fn any_two_judgments_of_one_entry_merge_and_both_stay_on_the_record() {
     let verdicts = [
-        "review retry --holds",
-        "amend retry --holds --tags kept --review-by 2027-01-01",
-        "supersede retry --title New --source s --id new-SIDE",
-        "disprove retry",
+        ("review retry --holds", "settled"),
+        ("amend retry --holds --tags kept --review-by 2027-01-01", "settled"),
+        ("supersede retry --title New --source s --id new-SIDE", "superseded"),
+        ("disprove retry", "disproven"),
     ];
-    for (at, ours) in verdicts.iter().enumerate() {
-        for theirs in &verdicts[at..] {
-            let store = pinned();
+    for (at, (ours, _)) in verdicts.iter().enumerate() {
+        for (theirs, status) in &verdicts[at..] {
+            let store = pinned(CHAIN);
             store.ok("supersede gateway --why Fees --id b --title B --source s");
             store.commit("B");
             let signed = |verdict: &str, side, day| {
@@ -87,14 +81,7 @@ fn any_two_judgments_of_one_entry_merge_and_both_stay_on_the_record() {
                 text.find("because-theirs").unwrap() < text.find("because-ours").unwrap(),
                 "{text}"
             );
-            let status = theirs
-                .split(' ')
-                .next()
-                .unwrap()
-                .replace("disprove", "disproven")
-                .replace("supersede", "superseded");
-            let status = if matches!(&*status, "review" | "amend") { "settled" } else { &status };
-            assert_eq!(store.json("show retry")["status"], status);
+            assert_eq!(store.json("show retry")["status"], *status);
             assert!(!store.flagged().contains(&"retry".into()), "{text}");
             store.ok("lint");
         }
@@ -103,7 +90,7 @@ fn any_two_judgments_of_one_entry_merge_and_both_stay_on_the_record() {
 
 #[test]
 fn two_wordings_of_a_claim_conflict_and_the_resolution_is_checked() {
-    let store = pinned();
+    let store = pinned(CHAIN);
     store.write("knowledge/old-mess.md", BROKEN);
     store.git("checkout -q -b mess");
     store.commit_unchecked();
@@ -121,19 +108,14 @@ fn two_wordings_of_a_claim_conflict_and_the_resolution_is_checked() {
 
 #[test]
 fn a_clean_merge_that_makes_an_error_is_refused() {
-    let store = pinned();
+    let store = pinned(CHAIN);
     store.diverge(|| store.file("one id: same"), || store.file("two id: same"));
     assert_has(&store.blocked("merge side"), "duplicate-id");
 }
 
 #[test]
 fn new_words_are_not_cleared_by_a_judgment_of_the_old_ones() {
-    let store = crate::sandbox::Sandbox::new(
-        "gateway\n retry  title: Retry three times; depends_on: gateway",
-    );
-    store.ok("init");
-    store.ok("sweep --pin");
-    store.commit("Start");
+    let store = pinned("gateway\n retry  title: Retry three times; depends_on: gateway");
     store.git("checkout -q -b reworded");
     store.ok("amend retry --title 'Retry twice' --holds --why Cheaper");
     store.commit("Reword");

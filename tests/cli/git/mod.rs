@@ -19,7 +19,7 @@ mod team;
 mod watch;
 mod writers;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, column, ids};
 
 const CHAIN: &str = "
     gateway  title: Gateway A is idempotent
@@ -80,6 +80,11 @@ impl Sandbox {
         self.commit("Ours");
     }
 
+    /// `diverge`, with one command on each side.
+    fn diverge_by(&self, ours: &str, theirs: &str) {
+        self.diverge(|| drop(self.ok(ours)), || drop(self.ok(theirs)));
+    }
+
     /// Goes on in another folder beside the project.
     fn enter(&mut self, folder: &str) {
         self.root = self.home.path().canonicalize().unwrap().join(folder);
@@ -88,12 +93,8 @@ impl Sandbox {
 
 fn causes(flags: &serde_json::Value) -> Vec<String> {
     let line = |flag: &serde_json::Value| {
-        let because = flag["because"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|cause| cause["cause"].as_str().unwrap());
-        format!("{}: {}", flag["id"].as_str().unwrap(), because.collect::<Vec<_>>().join(", "))
+        let because = ids(&column(&flag["because"], "cause"));
+        format!("{}: {}", flag["id"].as_str().unwrap(), because.join(", "))
     };
     flags.as_array().unwrap().iter().map(line).collect()
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use super::{CHAIN, hooked};
-use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, ids};
 
 #[test]
 fn init_leaves_a_shared_folder_of_hooks_alone() {
@@ -101,11 +101,10 @@ fn the_page_replaces_only_a_page() {
 #[test]
 fn git_is_not_run_in_a_repository_of_another_owner() {
     let store = Sandbox::new(CHAIN);
-    let mut install = store.command(STRATA);
-    install.args(["hooks", "install"]).env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
-    assert_has(&Output::of(&mut install, "").expect(2).stderr, "safe.directory");
+    let install = || store.run_with("hooks install", "GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+    assert_has(&install().expect(2).stderr, "safe.directory");
     store.git("config --global safe.directory *");
-    Output::of(&mut install, "").expect(0);
+    install().expect(0);
 }
 
 #[test]

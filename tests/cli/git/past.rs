@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{CHAIN, hooked};
-use crate::sandbox::{Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, column, ids};
 
 #[test]
 fn a_commit_is_read_with_its_own_entries_config_and_code() {
@@ -37,16 +37,9 @@ fn a_commit_is_read_with_its_own_entries_config_and_code() {
 
 fn told(store: &Sandbox, id: &str) -> Vec<String> {
     let line = |event: &Value| {
-        let acts = event["judgments"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|line| line["act"].as_str().unwrap().into());
+        let told = [ids(&event["changes"]), ids(&column(&event["judgments"], "act"))].concat();
         let subject = event["commit"]["subject"].as_str().unwrap_or("uncommitted");
-        format!(
-            "{subject}: {}",
-            ids(&event["changes"]).into_iter().chain(acts).collect::<Vec<String>>().join(", ")
-        )
+        format!("{subject}: {}", told.join(", "))
     };
     store.json(&format!("history {id}"))["events"].as_array().unwrap().iter().map(line).collect()
 }
@@ -83,10 +76,7 @@ fn history_follows_an_entry_across_renames_and_into_the_working_tree() {
 #[test]
 fn history_credits_each_branch_with_its_own_judgment() {
     let store = hooked(CHAIN);
-    store.diverge(
-        || drop(store.ok("review other --holds --why Ours")),
-        || drop(store.ok("disprove other --why Theirs")),
-    );
+    store.diverge_by("review other --holds --why Ours", "disprove other --why Theirs");
     store.git("merge side -m Merge");
     let mut events = told(&store, "other");
     events[1..3].sort();

@@ -15,10 +15,7 @@ fn burials_edits_and_code_are_seen_with_or_without_pins() {
         store.write("tools.txt", "go 1.22\nnode 20\n");
         store.ok(if pins { "sweep --pin" } else { "sweep" });
         store.commit("Base");
-        store.diverge(
-            || drop(store.ok("disprove other --why 'Only on main'")),
-            || drop(store.ok("disprove gateway --why No")),
-        );
+        store.diverge_by("disprove other --why 'Only on main'", "disprove gateway --why No");
         store.git("checkout -q side");
         store.file("fees body: Raised");
         store.write("tools.txt", "lua 5\ngo 1.22\nnode 22\n");

@@ -1,7 +1,7 @@
 //! The hook checks exactly what is being committed, and refuses only what the commit brings in.
 
 use super::{BROKEN, CHAIN, hooked};
-use crate::sandbox::{Output, STRATA, assert_has};
+use crate::sandbox::assert_has;
 
 const OTHER: &str = "knowledge/other.md";
 
@@ -124,11 +124,7 @@ fn where_only_time_has_passed_unswept_is_a_warning() {
     store.file("unrelated");
     store.git("add -A");
     assert_eq!(store.findings("lint --staged --today 2026-09-01"), ["warning unswept price.md"]);
-    Output::of(
-        store.command("git").args(["commit", "-m", "Later"]).env("STRATA_TODAY", "2026-09-01"),
-        "",
-    )
-    .expect(0);
+    store.shell("STRATA_TODAY=2026-09-01 git commit -m Later").expect(0);
 }
 
 #[test]
@@ -172,10 +168,7 @@ fn the_cache_changes_no_answer() {
         store.write(path, text);
         store.git("add -A");
         assert_eq!(store.findings("lint --staged"), expected);
-        let cold = Output::of(
-            store.command(STRATA).args(["lint", "--staged"]).env("STRATA_NO_CACHE", "1"),
-            "",
-        );
+        let cold = store.run_with("lint --staged", "STRATA_NO_CACHE", "1");
         assert_eq!(cold.expect(0).stdout, store.ok("lint --staged"));
     }
 }
@@ -184,7 +177,10 @@ fn the_cache_changes_no_answer() {
 fn ci_formats_give_paths_from_the_top_of_the_repository() {
     let store = hooked("");
     store.write("app/strata.toml", "format = 1\n");
-    store.write("app/knowledge/a, 100%.md", entry_with("depends_on: [\"x%0A\"]"));
+    store.write(
+        "app/knowledge/a, 100%.md",
+        &crate::story::files("entry depends_on: [\"x%0A\"]")[0].1,
+    );
     let github = store.run("-C app lint --format github").expect(1).stdout;
     assert!(
         github.lines().all(|line| line.contains(" file=app/knowledge/a%2C 100%25.md,line=7,")),
@@ -202,10 +198,6 @@ fn ci_formats_give_paths_from_the_top_of_the_repository() {
     let place = &result["locations"][0]["physicalLocation"];
     assert_eq!(place["artifactLocation"]["uri"], "app/knowledge/a%2C%20100%25.md");
     assert_eq!((&result["level"], &place["region"]["startLine"]), (&"error".into(), &7.into()));
-}
-
-fn entry_with(keys: &str) -> String {
-    crate::story::files(&format!("entry {keys}")).remove(0).1
 }
 
 #[test]
@@ -240,7 +232,6 @@ fn an_amendment_is_known_by_what_git_exports() {
     store.script(".git/hooks/pre-commit", "#!/bin/sh\nexport -p > ../exported\nexit 1\n");
     for (commit, code) in [("commit -m Further", 1), ("commit --amend --no-edit", 0)] {
         store.blocked(commit);
-        let check = ["-c", ". ../exported; strata lint --staged"];
-        Output::of(store.command("sh").args(check), "").expect(code);
+        store.shell(". ../exported; strata lint --staged").expect(code);
     }
 }

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use super::CHAIN;
-use crate::sandbox::{STRATA, Sandbox};
+use crate::sandbox::Sandbox;
 
 /// Kills the watcher if a test fails.
 struct Running(Child);
@@ -18,8 +18,7 @@ impl Drop for Running {
 
 impl Sandbox {
     fn watch(&self) -> Running {
-        let child =
-            self.command(STRATA).arg("watch").stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let child = self.strata("watch").stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let running = Running(child.unwrap());
         self.await_briefing("gateway", true);
         running

@@ -1,7 +1,7 @@
 //! Many processes at once.
 
 use super::hooked;
-use crate::sandbox::ids;
+use crate::sandbox::{column, ids};
 
 #[test]
 fn twenty_processes_filing_and_judging_lose_nothing() {
@@ -22,13 +22,12 @@ fn twenty_processes_filing_and_judging_lose_nothing() {
             });
         }
     });
-    let every_writer = |mut found: Vec<String>| {
+    let every_writer = |column: serde_json::Value| {
+        let mut found = ids(&column);
         found.sort_by_key(|name| name["writer-".len()..].parse::<u32>().unwrap());
         assert_eq!(found, (0..20).map(|n| format!("writer-{n}")).collect::<Vec<_>>());
     };
-    let column = |list: &serde_json::Value, key| {
-        ids(&list.as_array().unwrap().iter().map(|item| item[key].clone()).collect())
-    };
+
     every_writer(column(&store.json("list --status assumed")["entries"], "source"));
     every_writer(column(&store.json("show shared")["log"], "why"));
     assert_eq!(store.flagged().len(), 20);
