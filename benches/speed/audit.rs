@@ -1,8 +1,11 @@
-//! `audit` beside `git log --name-only`, on a generated history in which code outlives its documents.
+//! `audit` on a generated history in which code outlives its documents, and on a copy of each
+//! repository that `STRATA_BENCH_REPOSITORIES` lists, as `PATH` does.
 
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::Stdio;
+
+use strata_code::languages::is_source_file;
 
 use crate::generate::{Store, size, word, words};
 use crate::timing::{compare, medians, megabytes};
@@ -10,7 +13,6 @@ use crate::timing::{compare, medians, megabytes};
 const FILES: usize = 2_000;
 const DOCUMENTS: usize = 300;
 const FUNCTIONS: usize = 20;
-const MAX_MEGABYTES: f64 = 500.0;
 
 pub fn run() {
     let store = Store::empty();
@@ -20,19 +22,48 @@ pub fn run() {
     assert!(import.wait().unwrap().success());
     store.git(&["checkout", "-q", "bench"]);
     store.git(&["repack", "-adfq"]);
+    measure("a generated history", &store);
+    for repository in
+        std::env::var_os("STRATA_BENCH_REPOSITORIES").iter().flat_map(std::env::split_paths)
+    {
+        measure(&repository.file_name().unwrap().to_string_lossy(), &Store::copy_of(&repository));
+    }
+}
 
+fn measure(name: &str, store: &Store) {
+    store.settle();
     let output = store.strata(&["audit", "--format", "json"]).output().unwrap();
     let audited: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    let findings = audited["findings"].as_array().unwrap().len();
-    assert!(findings > 0, "the history leaves some documents behind");
+    store.drop_cache();
+    let (findings, used) =
+        (audited["findings"].as_array().unwrap().len(), megabytes(&store.strata(&["audit"])));
+    println!("{name}: {} documents, {findings} findings, {used:.0} MB", audited["documents"]);
 
-    let log = store.command("git", &["log", "--name-only"]);
-    let [audit, log] = medians([store.strata(&["audit"]), log], || {});
-    let what = format!("audit, {} commits, {findings} findings", size());
-    compare(&what, audit, "git log --name-only", log, 5.0);
-    let used = megabytes(&store.strata(&["audit"]));
-    let verdict = if used < MAX_MEGABYTES { "met" } else { "MISSED" };
-    println!("audit: {used:.0} MB   target {MAX_MEGABYTES} MB {verdict}");
+    let log = store.command("git", &["log", "--name-only", "--no-renames"]);
+    let [log, first] = medians([log, store.strata(&["audit"])], || store.drop_cache());
+    compare("a first audit", first, "git log --name-only", log, 5.0);
+
+    // Each round edits another file of code, and a document that has a finding.
+    let listed =
+        String::from_utf8(store.command("git", &["ls-files"]).output().unwrap().stdout).unwrap();
+    let mut sources = listed.lines().filter(|path| is_source_file(path)).step_by(3).cycle();
+    let document = audited["findings"][0]["path"].as_str().unwrap_or("README.md");
+    for (what, commits) in [("an audit after an edit", false), ("an audit after a commit", true)] {
+        let [status, again] =
+            medians([store.command("git", &["status"]), store.strata(&["audit"])], || {
+                for path in [sources.next().unwrap(), document] {
+                    let mut file = std::fs::File::options()
+                        .append(true)
+                        .open(store.root().join(path))
+                        .unwrap();
+                    writeln!(file, "\nmore").unwrap();
+                }
+                if commits {
+                    store.git(&["commit", "-qam", "Work"]);
+                }
+            });
+        compare(what, again, "git status", status, 5.0);
+    }
 }
 
 /// A source file, with how often it has been moved, edited and had a function renamed.

@@ -53,12 +53,29 @@ impl Store {
         store.write(".gitignore", "/BRIEFING.md\n");
         fs::create_dir(store.root().join("knowledge")).unwrap();
         store.git(&["init", "-q"]);
+        store.configured()
+    }
+
+    pub fn copy_of(repository: &Path) -> Self {
+        let store = Self { dir: tempfile::tempdir().unwrap() };
+        assert!(
+            store
+                .command("cp", &["-a"])
+                .args([&repository.join("."), store.root()])
+                .status()
+                .unwrap()
+                .success()
+        );
+        store.configured()
+    }
+
+    fn configured(self) -> Self {
         for (key, value) in
             [("user.name", "bench"), ("user.email", "bench@example.com"), ("gc.auto", "0")]
         {
-            store.git(&["config", key, value]);
+            self.git(&["config", key, value]);
         }
-        store
+        self
     }
 
     /// Pinned, swept and committed. Of each hundred, one is disproven and one superseded.
@@ -129,7 +146,14 @@ impl Store {
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.root());
+        // Git's hooks find the program by its name.
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let folders =
+            binary().parent().map(Into::into).into_iter().chain(std::env::split_paths(&inherited));
+        command
+            .args(arguments)
+            .current_dir(self.root())
+            .env("PATH", std::env::join_paths(folders).unwrap());
         command
     }
 
@@ -149,6 +173,10 @@ impl Store {
     pub fn commit(&self) {
         self.git(&["add", "-A"]);
         self.git(&["commit", "-q", "--no-verify", "-m", "Entries"]);
+        self.settle();
+    }
+
+    pub fn settle(&self) {
         // Git reads again each file that is as new as its index, which would flatter us.
         std::thread::sleep(std::time::Duration::from_millis(1100));
         self.git(&["update-index", "-q", "--refresh"]);

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::generate::{Store, binary, size};
+use crate::generate::{Store, size};
 use crate::timing::{compare, medians, time};
 
 pub fn run() {
@@ -20,15 +20,29 @@ pub fn run() {
     store.git(&["add", "main.c"]);
     hook_beside_status(&store, "hook, only code staged", 1.0, &|| {});
     watch(&store);
+    rebase();
+}
+
+fn rebase() {
+    let stores = [(); 2].map(|()| Store::realistic(size()));
+    for store in &stores {
+        for name in (0..202).map(|nth| format!("file-{nth}")) {
+            store.write(&name, &name);
+            store.git(&["add", &name]);
+            store.git(&["commit", "-qm", &name]);
+        }
+    }
+    time(&mut stores[0].strata(&["hooks", "install"]));
+    let rebase =
+        |store: &Store| store.command("git", &["rebase", "-q", "--force-rebase", "HEAD~200"]);
+    let [with, without] = medians(stores.each_ref().map(rebase), || {});
+    compare("a rebase of 200 commits", with, "no hooks", without, 1.5);
 }
 
 /// The hooks must be installed.
 pub fn hook_beside_status(store: &Store, what: &str, target: f64, prepare: &dyn Fn()) {
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    let folders =
-        binary().parent().map(Into::into).into_iter().chain(std::env::split_paths(&inherited));
     let mut hook = store.command("sh", &[".git/hooks/pre-commit"]);
-    let checked = hook.env("PATH", std::env::join_paths(folders).unwrap()).output().unwrap();
+    let checked = hook.output().unwrap();
     assert!(checked.status.success() && checked.stderr.is_empty(), "{checked:?}");
     let [hook, status] = medians([hook, store.command("git", &["status"])], prepare);
     compare(what, hook, "git status", status, target);

@@ -198,6 +198,24 @@ fn fix_writes_a_staged_rename_and_keeps_every_other_byte() {
 }
 
 #[test]
+fn a_line_keeps_its_age_when_a_squashed_copy_of_its_branch_is_merged() {
+    let repo = Sandbox::repository();
+    repo.git("commit -q --allow-empty -m Start");
+    repo.git("switch -qc dev");
+    repo.write("old.sh", "run\n");
+    repo.write("README.md", "Run `old.sh`.\n");
+    repo.commit("Write");
+    repo.git("rm -q old.sh");
+    repo.commit("Remove");
+    repo.git("switch -q main");
+    repo.git("commit -q --allow-empty -m Meanwhile");
+    repo.git("merge -q --squash dev");
+    repo.commit("Release");
+    repo.git("merge -q --no-edit dev");
+    assert_has(&repo.run("audit").expect(1).stdout, "old.sh was removed");
+}
+
+#[test]
 fn a_shallow_clone_says_what_it_hides() {
     let shop = shop();
     shop.git("rm -q scripts/deploy.sh");

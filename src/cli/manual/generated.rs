@@ -7,7 +7,7 @@ use strata_core::schema;
 
 use super::markdown;
 
-pub const REGENERATE: &str = "STRATA_REGENERATE=1 cargo test --lib generated";
+pub const REGENERATE: &str = "STRATA_REGENERATE=1 cargo test generated";
 
 #[track_caller]
 fn is_current(path: &str, made: &str) {

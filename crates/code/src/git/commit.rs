@@ -128,14 +128,6 @@ impl Repo {
         ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir().join(folder).exists())
     }
 
-    /// Whether a rebase is going from one commit to the next, and has not stopped for the user.
-    pub fn is_picking(&self) -> bool {
-        let state = self.git_dir().join("rebase-merge");
-        let done = std::fs::read_to_string(state.join("done")).unwrap_or_default();
-        done.lines().next_back().is_some_and(|step| step.starts_with("pick "))
-            && !state.join("stopped-sha").exists()
-    }
-
     /// Whether `git am` has more patches to come after the present one.
     pub fn has_patches_to_apply(&self) -> bool {
         let read = |name| std::fs::read(self.git_dir().join("rebase-apply").join(name)).ok();

@@ -131,8 +131,10 @@ impl History<'_> {
             let of_another =
                 edits.iter().rposition(|edit| edit.commit < renamed_in && is_its_start(edit));
             let edits = &edits[of_another.map_or(0, |last| last + 1)..];
-            let edits =
-                &edits[..edits.iter().position(is_its_start).map_or(edits.len(), |it| it + 1)];
+            // Two branches may each have added it, so only a deletion shows where an older file ends.
+            let of_older = edits.iter().skip_while(|edit| !is_its_start(edit));
+            let of_older = of_older.skip_while(|edit| edit.new.is_some()).count();
+            let edits = &edits[..edits.len() - of_older];
             revisions.extend(edits.iter().filter(|edit| renamed_in == 0 || edit.new.is_some()));
 
             let Some(&start) = edits.last().filter(|edit| edit.old.is_none()) else { break };

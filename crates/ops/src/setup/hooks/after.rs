@@ -87,7 +87,7 @@ fn can_wait(hook: &str, repo: &Repo, is_tracked: bool) -> bool {
         "post-commit" => repo.is_rebasing(),
         "post-checkout" => is_tracked && repo.is_rebasing(),
         "post-applypatch" => is_tracked && repo.has_patches_to_apply(),
-        POST_INDEX_CHANGE => is_tracked || repo.is_picking(),
+        POST_INDEX_CHANGE => is_tracked,
         _ => false,
     }
 }

@@ -9,6 +9,11 @@ pub const SHEBANG: &str = "#!/bin/sh\n";
 /// A hook that cannot take our lines gets this suffix, and ours calls it.
 pub const KEPT: &str = ".before-strata";
 
+/// Fails while a rebase applies a commit, unless it has stopped there for the user. The briefing is
+/// rebuilt when the rebase ends, and even to start a program for each commit would double its time.
+const NOT_PICKING: &str = r#"{ [ ! -f "${GIT_DIR:-.git}/rebase-merge/author-script" ] ||
+  [ -f "${GIT_DIR:-.git}/rebase-merge/stopped-sha" ]; }"#;
+
 /// One project's block. A repository may hold several projects, each with its own.
 #[derive(Clone)]
 pub struct Block {
@@ -48,7 +53,8 @@ impl Block {
             // A checkout that takes the store away must take its briefing away too.
             "post-checkout" => format!("[ -d {project} ]"),
             // Git runs this on every write of the index, and passes 1 if it has changed files too.
-            POST_INDEX_CHANGE => format!("[ \"$1\" = 1 ] && [ -d {project} ]"),
+            POST_INDEX_CHANGE => format!("[ \"$1\" = 1 ] && [ -d {project} ] && {NOT_PICKING}"),
+            "post-commit" => format!("[ -f {project}/{CONFIG_FILE} ] && {NOT_PICKING}"),
             _ => format!("[ -f {project}/{CONFIG_FILE} ]"),
         };
         self.around(&format!(
