@@ -47,10 +47,9 @@ pub struct Logged {
 
 impl Log {
     /// A log that has `tip` and all that leads to it, and the place of `tip` in it.
-    pub fn up_to(tip: ObjectId, repo: &Repo) -> Result<(Self, usize)> {
+    pub fn up_to(tip: ObjectId, repo: &Repo, workdir: &Workdir) -> Result<(Self, usize)> {
         let _span = tracing::debug_span!("read the history").entered();
-        let top = Workdir::at(repo.top())?;
-        let cache = Cache::open(&top, "history", &repo.shallow_ends());
+        let cache = Cache::open(&workdir.at_top(), "history", &repo.shallow_ends());
         let mut log =
             cache.as_ref().and_then(|cache| Self::decode(cache.read()?)).unwrap_or_default();
         log.hash_length = tip.as_bytes().len();

@@ -76,7 +76,7 @@ impl Committed {
         let (Some(repo), Some(tip)) = (codebase.repo(), codebase.tip()) else {
             return Ok(Self::default());
         };
-        let (log, tip) = Log::up_to(tip, repo)?;
+        let (log, tip) = Log::up_to(tip, repo, &codebase.workdir)?;
         let mut leads_to_tip = vec![false; tip + 1];
         leads_to_tip[tip] = true;
         let mut by_age = Vec::new();

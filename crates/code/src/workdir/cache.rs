@@ -91,10 +91,9 @@ pub struct CacheWriter {
 }
 
 impl Cache {
-    /// `None` where `STRATA_NO_CACHE` is set.
+    /// `None` where the folder keeps none.
     pub fn open(project: &Workdir, name: &str, settings: &str) -> Option<Self> {
-        let is_on = std::env::var_os("STRATA_NO_CACHE").is_none_or(|value| value.is_empty());
-        is_on.then(|| Self {
+        project.keeps_caches.then(|| Self {
             project: project.clone(),
             name: name.into(),
             settings: settings.into(),

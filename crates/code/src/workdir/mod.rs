@@ -27,12 +27,18 @@ pub struct Workdir {
     pub root: PathBuf,
     /// The top of the Git working tree that holds it, and that tree's own Git folder.
     pub repository: Option<(PathBuf, PathBuf)>,
+    pub keeps_caches: bool,
 }
 
 impl Workdir {
     pub fn at(root: &Path) -> Result<Self> {
         let root = real_folder(root)?;
-        Ok(Self { repository: repository_of(&root), root })
+        let keeps_caches = std::env::var_os("STRATA_NO_CACHE").is_none_or(|value| value.is_empty());
+        Ok(Self { repository: repository_of(&root), root, keeps_caches })
+    }
+
+    pub fn at_top(&self) -> Self {
+        Self { root: self.top().into(), ..self.clone() }
     }
 
     /// The top of its Git working tree, or itself where there is none.

@@ -44,7 +44,7 @@ pub struct Folder {
     store: PathBuf,
     excluded: GlobSet,
     /// The files below `top`, whose history dates the pages.
-    files: Codebase,
+    pub files: Codebase,
 }
 
 impl Folder {
@@ -78,10 +78,13 @@ impl Folder {
         for pattern in exclude {
             excluded.add(Glob::new(pattern).map_err(invalid)?);
         }
+        // Another repository is only read.
+        let mut workdir = Workdir::at(&top)?;
+        workdir.keeps_caches = root.starts_with(workdir.top());
         Ok(Self {
             base: base.to_owned(),
             excluded: excluded.build().map_err(invalid)?,
-            files: Codebase::new(&Workdir::at(&top)?),
+            files: Codebase::new(&workdir),
             start,
             top,
             store,
@@ -156,23 +159,21 @@ impl Folder {
         }
         Ok(pages)
     }
+}
 
-    /// The day of the last commit that changed how often a page has `word`.
-    pub fn day_word_was_added(&self, path_in_folder: &str, word: &str) -> Option<Date> {
-        let (history, word) = (History::of(&self.files), word.to_lowercase());
-        let mut edits = history.revisions(path_in_folder, None);
-        edits.retain(|edit| !history.is_merge(edit.commit));
-        let times =
-            |path, content| history.text(path, content).to_lowercase().matches(&word).count();
-        for (nth, edit) in edits.iter().enumerate() {
-            // What a renamed page said before is under its older name.
-            let before = edit.old.or_else(|| edits.get(nth + 1)?.new);
-            if times(edit.path, before) != times(edit.path, edit.new) {
-                return history.day(edit.commit);
-            }
+/// The day of the last commit that changed how often a page has `word`.
+pub fn day_word_was_added(history: &History<'_>, path: &str, word: &str) -> Option<Date> {
+    let (mut edits, word) = (history.revisions(path, None), word.to_lowercase());
+    edits.retain(|edit| !history.is_merge(edit.commit));
+    let times = |path, content| history.text(path, content).to_lowercase().matches(&word).count();
+    for (nth, edit) in edits.iter().enumerate() {
+        // What a renamed page said before is under its older name.
+        let before = edit.old.or_else(|| edits.get(nth + 1)?.new);
+        if times(edit.path, before) != times(edit.path, edit.new) {
+            return history.day(edit.commit);
         }
-        None
     }
+    None
 }
 
 /// The day of a page's first commit.

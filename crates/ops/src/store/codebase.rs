@@ -18,8 +18,7 @@ impl Project {
 
     /// The same for the whole repository, with paths from its top.
     pub fn repository_code(&self) -> Codebase {
-        let top = Workdir { root: self.top().into(), ..self.workdir.clone() };
-        self.code_in(&top, self.prefix())
+        self.code_in(&self.at_top(), self.prefix())
     }
 
     /// What Strata keeps is not code, or an anchor on a folder that holds the store would be changed

@@ -11,6 +11,7 @@ mod succession;
 #[cfg(test)]
 mod tests;
 
+use strata_code::history::History;
 use strata_core::error::Result;
 use strata_core::model::Status;
 use strata_core::model::prose::count;
@@ -18,7 +19,7 @@ use strata_core::model::prose::count;
 use self::directory::Directory;
 use self::record::Record;
 use self::status::Stage;
-use super::folder::{Folder, Formats};
+use super::folder::{Folder, Formats, day_word_was_added};
 use super::{Found, Remark, Sink};
 
 pub fn read(folder: &Folder, sink: Sink<'_>) -> Result<()> {
@@ -36,10 +37,11 @@ pub fn read(folder: &Folder, sink: Sink<'_>) -> Result<()> {
     let successions = succession::connect(&mut records, &directory, &mut notices);
     premises::connect(&mut records, &directory, &successions);
     report_unknown_statuses(&records, &mut notices);
+    let history = History::of(&folder.files);
     for record in &mut records {
         record.item.status = status_of(record.stage);
         if record.item.status == Status::Superseded && record.item.ended.is_none() {
-            look_up_end(record, folder);
+            look_up_end(record, &history);
         }
     }
     for notice in notices {
@@ -83,10 +85,10 @@ fn report_unknown_statuses(records: &[Record], notices: &mut Vec<Remark>) {
 }
 
 /// A record that is over, and does not say since when, ended on the day that Git saw it marked so.
-fn look_up_end(record: &mut Record, folder: &Folder) {
+fn look_up_end(record: &mut Record, history: &History<'_>) {
     let is_committed = record.item.first_seen.is_some();
     if let Some(word) = record.ending_word.as_ref().filter(|_| is_committed) {
-        let marked = folder.day_word_was_added(&record.path_in_folder, word);
+        let marked = day_word_was_added(history, &record.path_in_folder, word);
         record.item.seen_ended = marked.or(record.item.seen_ended);
     }
 }
