@@ -20,6 +20,7 @@ mod tokens;
 mod unchanged_files;
 
 pub use area::Area;
+pub use moves::files_visited;
 pub use one_file::{Excerpt, prints_in};
 pub use outline::{Format, Outline};
 pub use region::{Sighting, Source};

@@ -48,6 +48,19 @@ pub fn follow(codebase: &Codebase, memo: &Memo, strays: &[Numbered<'_>], fates: 
     look_for_copies(codebase, memo, &untold, fates);
 }
 
+/// The files that some code has been in since it was pinned, in order.
+pub fn files_visited(history: &History<'_>, mut pin: Pinned) -> Vec<String> {
+    let mut paths = Vec::new();
+    while paths.len() < MAX_MOVES && !paths.contains(&pin.anchor.path) {
+        paths.push(pin.anchor.path.clone());
+        let strays = [(0, pin.clone())];
+        let Some((Some(commit), removed)) = by_removal(history, &strays).pop_first() else { break };
+        let Some(Some(anchor)) = places_after(history, commit, &removed).pop() else { break };
+        pin.anchor = anchor;
+    }
+    paths
+}
+
 /// The pins by the commit that took each out of its file, or under `None` where no commit shows that.
 fn by_removal<'p>(
     history: &History<'_>,
@@ -85,7 +98,10 @@ fn places_after(
 ) -> Vec<Option<Anchor>> {
     let in_renamed_file = |(_, pin): &Numbered<'_>| {
         let deletion = history.edits_to(&pin.anchor.path).find(|edit| edit.commit == commit)?;
-        let addition = history.counterpart(deletion)?;
+        // Where two files were alike, the new one may be the other's.
+        let is_its_own =
+            |it: &Edit<'_>| history.counterpart(*it).is_some_and(|old| old.path == deletion.path);
+        let addition = history.counterpart(deletion).filter(is_its_own)?;
         let file = File::new(addition.path, addition.new?);
         let look =
             |bytes: &[u8]| fates_in_own_file(&[pin], addition.path, bytes).pop()?.place().cloned();
@@ -109,19 +125,20 @@ fn places_after(
 fn added_by(history: &History<'_>, edits: &[Edit<'_>], pins: &[&Pinned]) -> Vec<(usize, Fate)> {
     let (search, is_related, question) = (Search::new(pins), relative_of(pins), key_of(pins));
     let added_by = |edit: &Edit<'_>| {
-        let found_in = |content: Option<Content>| -> Vec<(usize, Fate)> {
+        let found_in = |path: &str, content: Option<Content>| -> Vec<(usize, Fate)> {
             let Some(content) = content else { return Vec::new() };
-            history.learn(&File::new(edit.path, content), question, |bytes| {
-                search.moved_to(edit.path, bytes)
-            })
+            history.learn(&File::new(path, content), question, |bytes| search.moved_to(path, bytes))
         };
-        let mut found = found_in(edit.new);
+        let mut found = found_in(edit.path, edit.new);
         if !found.is_empty() {
-            let before = found_in(edit.old);
+            // What a renamed file had before was already there too.
+            let older = history.counterpart(*edit).unwrap_or(*edit);
+            let before = found_in(older.path, older.old);
             let was_there = |at: usize, fate: &Fate| {
-                before
-                    .iter()
-                    .any(|(other, then)| *other == at && (then.is_same() || !fate.is_same()))
+                let had_it = |(other, then): &(usize, Fate)| {
+                    *other == at && (then.is_same() || !fate.is_same())
+                };
+                older.path != pins[at].anchor.path && before.iter().any(had_it)
             };
             found.retain(|(at, fate)| !was_there(*at, fate));
         }
@@ -132,7 +149,8 @@ fn added_by(history: &History<'_>, edits: &[Edit<'_>], pins: &[&Pinned]) -> Vec<
     edits.par_iter().filter(is_wanted).flat_map_iter(added_by).collect()
 }
 
-/// Where history cannot tell, an exact copy anywhere may be the code itself.
+/// Where history cannot tell, a copy anywhere may be the code itself. One that differs raises a flag
+/// either way, and is shown as where the code went.
 fn look_for_copies(
     codebase: &Codebase,
     memo: &Memo,
@@ -149,11 +167,13 @@ fn look_for_copies(
         codebase.learn(memo, file, "copies", question, look).unwrap_or_default()
     };
     let files = codebase.all_files().par_iter().filter(|file| is_related(&file.path));
-    let found: Vec<(usize, Fate)> = files.flat_map_iter(found_in).collect();
+    let mut found: Vec<(usize, Fate)> = files.flat_map_iter(found_in).collect();
+    found.sort_by_key(|(_, fate)| !fate.is_same());
     for (at, fate) in found.into_iter().rev() {
-        if let Fate::Same(copy) = fate {
-            fates[untold[at].0] = Fate::PerhapsMoved(copy);
-        }
+        fates[untold[at].0] = match fate {
+            Fate::Same(copy) => Fate::PerhapsMoved(copy),
+            edited => edited,
+        };
     }
 }
 

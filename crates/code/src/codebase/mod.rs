@@ -78,6 +78,11 @@ impl Codebase {
         Self { counts_as_code, ..self }
     }
 
+    /// The same version, with every file.
+    pub fn whole(&self) -> Self {
+        Self { version: self.version.clone(), ..Self::new(&self.workdir) }
+    }
+
     /// The same project in a commit or in the index.
     pub fn at(&self, version: Version, commit: Option<ObjectId>) -> Self {
         let other = Self::new(&self.workdir).only(self.counts_as_code.clone());

@@ -2,8 +2,11 @@
 //!
 //! To add one, write a module with a type that implements `Detector`, and give it a row in
 //! `DETECTORS`. It then serves `strata audit` and the cautions of entries alike, and a test runs its
-//! examples through both. `commands/mod.rs` is a short one to start from. The engine dates each
-//! line, keeps the caches, and honours waivers and `--since`.
+//! examples through both. Name it in `docs/audit.md` too.
+//!
+//! The engine dates each line, and honours waivers and `--since`. For a name that files declare, as
+//! in `symbols`, `Engine::search` serves as `look_for`. `Engine::follow` serves as `fates`, given two
+//! methods of `Declares`. Both keep their own caches.
 
 mod citations;
 mod commands;
@@ -64,7 +67,7 @@ pub enum Presence<'a> {
 pub struct Ending {
     /// The thing itself, so that a link and its text count as one finding.
     pub target: String,
-    /// The age of the commit that ended it.
+    /// The commit that ended it, as `History` counts them: 1 is the newest.
     pub commit: usize,
     pub outcome: Became,
 }
@@ -91,6 +94,6 @@ pub struct Example {
     /// Each file's path and content. A file with no content is deleted.
     pub before: &'static [(&'static str, &'static str)],
     pub after: &'static [(&'static str, &'static str)],
-    /// The parts of `text` that are then findings.
+    /// The parts of `text` that are then findings, in order and each once.
     pub found: &'static [&'static str],
 }

@@ -4,7 +4,7 @@ use super::paths::spelling::{Move, respell};
 use super::symbols::shapes::{declaration_of, new_name};
 use crate::codebase::Paths;
 use crate::engine::status::{Reference, Status};
-use crate::engine::{Declarations, Role, role};
+use crate::engine::{Declares, Role, role};
 use crate::history::certainty;
 use crate::mentions::{Passage, asserted};
 

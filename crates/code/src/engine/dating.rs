@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Claim, Engine};
-use crate::history::Edit;
+use crate::history::{Edit, History};
 use crate::mentions::Passage;
 
 /// For the hash of each passage, the place of the first edit that has it, if any does.
@@ -21,25 +21,34 @@ impl<'a> Engine<'a> {
             by_document.entry(claim.written_in).or_default().push(claim);
         }
         let history = self.history;
-        let with_committed_name = |(path, claims)| {
-            let renamed =
-                history.uncommitted_edit_to(path).and_then(|edit| history.counterpart(edit));
-            (renamed.map_or(path, |deletion| deletion.path), claims)
+        // A document that no commit has may just have been renamed. Entries are not among the code.
+        let whole = history.codebase.whole();
+        let of_whole = History::of(&whole);
+        let with_committed_name = |(path, claims): (&str, _)| {
+            let renamed = match history.committed_edits_to(path).next() {
+                Some(edit) if edit.new.is_some() => None,
+                _ => of_whole.uncommitted_edit_to(path).and_then(|it| of_whole.counterpart(it)),
+            };
+            (renamed.map_or(path, |deletion| deletion.path).to_owned(), claims)
         };
         let by_document: Vec<_> = by_document.into_iter().map(with_committed_name).collect();
 
-        by_document.into_par_iter().for_each(|(path, mut claims): (&str, Vec<&mut Claim<'a>>)| {
-            let mut edits = history.revisions(path, None);
-            edits.reverse();
-            let first_seen = history.fact_of_edits(&edits, ("written", path), |known, seen| {
-                self.look_through(&edits, seen, &claims, known)
-            });
-            for claim in &mut claims {
-                if let Some(Some(place)) = first_seen.get(&claim.mention.passage) {
-                    (claim.written, claim.written_in) = (edits[*place].commit, edits[*place].path);
+        by_document.into_par_iter().for_each(
+            |(path, mut claims): (String, Vec<&mut Claim<'a>>)| {
+                let mut edits = history.revisions(&path, None);
+                edits.reverse();
+                let first_seen =
+                    history.fact_of_edits(&edits, ("written", &path), |known, seen| {
+                        self.look_through(&edits, seen, &claims, known)
+                    });
+                for claim in &mut claims {
+                    if let Some(Some(place)) = first_seen.get(&claim.mention.passage) {
+                        (claim.written, claim.written_in) =
+                            (edits[*place].commit, edits[*place].path);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Brings `known`, which covers the first `seen` edits, up to date. Returns whether it lacked a claim.

@@ -17,7 +17,7 @@ use crate::mentions::Mention;
 /// A declaration may be moved or renamed back and forth, so following it needs an end.
 const MAX_STEPS: usize = 20;
 
-pub trait Declarations: Sync {
+pub trait Declares: Sync {
     /// The part of a name that its declaration spells out.
     fn word<'n>(&self, name: &'n str) -> &'n str {
         name
@@ -58,9 +58,9 @@ type Homes = Vec<(String, String)>;
 
 impl<'a> Engine<'a> {
     /// `Detector::fates`, for names that no file of today declares.
-    pub fn follow(&self, sort: &dyn Declarations, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+    pub fn follow(&self, detector: &dyn Declares, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
         let Some(first) = absent.first() else { return Vec::new() };
-        let follower = Follower { history: self.history, sort, kind: first.mention.kind() };
+        let follower = Follower { history: self.history, detector, kind: first.mention.kind() };
         let homes = follower.homes(absent);
         let mut trails = HashMap::default();
         let fate = |claim: &Claim<'a>| {
@@ -78,7 +78,7 @@ impl<'a> Engine<'a> {
 
 struct Follower<'a> {
     history: &'a History<'a>,
-    sort: &'a dyn Declarations,
+    detector: &'a dyn Declares,
     /// Keeps one detector's facts apart from another's.
     kind: &'static str,
 }
@@ -156,7 +156,7 @@ impl<'a> Follower<'a> {
         names: &[&'n str],
     ) -> HashMap<&'n str, BTreeMap<String, HashSet<ObjectId>>> {
         let _span = tracing::debug_span!("read old code").entered();
-        let Self { history, sort, .. } = *self;
+        let Self { history, detector, .. } = *self;
         // Today's files lack the names, so only those that differ from them are read.
         let mut files = BTreeSet::new();
         for edit in history.edits_in(UNCOMMITTED) {
@@ -173,18 +173,18 @@ impl<'a> Follower<'a> {
         // Git stores one version of a file as a change to the next, so they are fastest read together.
         let files = Vec::from_iter(files);
         let finder = Finder::for_files(
-            &names.iter().map(|name| sort.word(name)).collect::<Vec<_>>(),
+            &names.iter().map(|name| detector.word(name)).collect::<Vec<_>>(),
             files.len(),
         );
         let declared_in = |(path, blob): &(String, ObjectId)| {
-            if !names.iter().any(|name| sort.may_declare(name, path)) {
+            if !names.iter().any(|name| detector.may_declare(name, path)) {
                 return Vec::new();
             }
             let text = history.text(path, Some(Content::InGit(*blob)));
             let found: BTreeSet<&str> = finder.find(&text).map(|(nth, _)| names[nth]).collect();
             found
                 .into_iter()
-                .filter(|name| sort.may_declare(name, path) && sort.declares(name, &text))
+                .filter(|name| detector.may_declare(name, path) && detector.declares(name, &text))
                 .collect()
         };
         let mut declared: HashMap<_, BTreeMap<_, HashSet<_>>> = HashMap::default();
@@ -199,17 +199,17 @@ impl<'a> Follower<'a> {
     }
 
     fn ending(&self, claim: &Claim<'_>, homes: &Homes, trail: &Trail) -> Ending {
-        let Self { history, sort, .. } = *self;
+        let Self { history, detector, .. } = *self;
         let outcome = || {
             let Rename { name, path, is_sure } = trail.now.as_ref()?;
-            let now = sort.respell(claim.mention, name)?;
+            let now = detector.respell(claim.mention, name)?;
             // Where several files declared it, the document may have meant another one.
             let ([(home, blob)], true) = (&homes[..], is_sure) else {
                 return Some(Became::PerhapsRenamed(now));
             };
             let then = history.text(home, blob.parse().ok().map(Content::InGit));
             let today = history.text(path, history.codebase.listed(path).map(|file| file.content));
-            if !sort.is_same_sort([claim.name(), name], [&then, &today]) {
+            if !detector.is_same_sort([claim.name(), name], [&then, &today]) {
                 return Some(Became::PerhapsRenamed(now));
             }
             Some(Became::Renamed { spelling: Some(now.clone()), now })
@@ -248,8 +248,8 @@ impl<'a> Follower<'a> {
     }
 
     fn whereabouts(&self, name: &str, mut homes: Vec<String>) -> Whereabouts<'a> {
-        let Self { history, sort, kind } = *self;
-        let declares = |bytes: &[u8]| sort.declares(name, &text_of(bytes));
+        let Self { history, detector, kind } = *self;
+        let declares = |bytes: &[u8]| detector.declares(name, &text_of(bytes));
         let is_in = |file: &File| declares(&history.bytes(&file.path, Some(file.content)));
         let mut last: Option<Edit<'_>> = None;
         for next in 0..MAX_STEPS {
@@ -270,7 +270,7 @@ impl<'a> Follower<'a> {
                     let edits = history
                         .edits_in(removal.commit)
                         .into_iter()
-                        .filter(|edit| sort.may_declare(name, edit.path));
+                        .filter(|edit| detector.may_declare(name, edit.path));
                     let files = edits.filter_map(|edit| Some(File::new(edit.path, edit.new?)));
                     files.filter(is_in).map(|file| file.path).collect()
                 });
@@ -285,14 +285,15 @@ impl<'a> Follower<'a> {
 
     /// The name that an edit gave to a declaration which it seems to remove.
     fn rename_by(&self, removal: Edit<'_>, name: &str) -> Option<Rename> {
-        let Self { history, sort, .. } = *self;
+        let Self { history, detector, .. } = *self;
         let after = history.counterpart(removal).unwrap_or(removal);
         let (old, new) =
             (history.text(removal.path, removal.old), history.text(after.path, after.new));
-        let new_name = sort.new_name(name, &old, &new)?;
-        let were_uses_renamed =
-            || history.were_uses_renamed(removal.commit, sort.word(name), sort.word(&new_name));
-        let is_sure = sort.is_sure(
+        let new_name = detector.new_name(name, &old, &new)?;
+        let were_uses_renamed = || {
+            history.were_uses_renamed(removal.commit, detector.word(name), detector.word(&new_name))
+        };
+        let is_sure = detector.is_sure(
             [name, &new_name],
             [(removal.path, &old), (after.path, &new)],
             &were_uses_renamed,

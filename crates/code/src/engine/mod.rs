@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 use strata_core::syntax::text_of;
 
-pub use self::declarations::Declarations;
+pub use self::declarations::Declares;
 pub use self::documents::{Document, Library};
 pub use self::entries::{Checked, EntryChecks, Outdated};
 pub use self::roles::{Role, is_document, is_for_agents, is_foreign, reading_order, role};

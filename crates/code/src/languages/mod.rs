@@ -3,7 +3,8 @@
 //! To add one, give it a row in `LANGUAGES`. To let anchors name its symbols, describe its
 //! tree-sitter grammar in a file such as `go.rs`. The grammar's `node-types.json` lists its kinds of
 //! node. Pins in users' files are hashes of what a description selects, so once it is released it
-//! may gain definitions, but nothing else in it may change.
+//! may gain definitions, but nothing else in it may change. `anchor/outline/code.rs` has the few
+//! rules that all grammars share, and `docs/anchors.md` lists the languages with symbols.
 
 mod go;
 mod java;

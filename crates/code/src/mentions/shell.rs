@@ -47,11 +47,14 @@ pub fn words(text: &str, at: usize) -> Vec<Word<'_>> {
     let mut next = at;
     for piece in text.split_inclusive(char::is_whitespace) {
         let opened = piece.trim_start_matches(['"', '\'', '(', '`']);
-        let word = opened.trim_end().trim_end_matches(['"', '\'', ')', '`', ',', '.', ':']);
+        let word = opened.trim_end().trim_end_matches(['"', '\'', ')', '`', ',', '.', ':', ';']);
         if !word.is_empty() {
             words.push((word, next + piece.len() - opened.len()));
         }
         next += piece.len();
+        if piece.trim_end().ends_with(';') {
+            words.push((";", next));
+        }
     }
     words
 }

@@ -34,6 +34,7 @@ fn a_symbol_must_look_like_code() {
 fn commands_are_read_from_spans_and_shell_blocks() {
     let text = "Run `npm run db:seed`, then make sure.\n\n```sh\n$ CI=1 make -C api lint && pnpm install\n\
                 ./scripts/up.sh > out/log.txt # see a/b.rs\nrm tmp/x.db\n```\n\n```js\nload('a/b.js')\n```\n";
+    assert_eq!(texts("`make a; rm b/c.db; make d`"), ["make a", "make d"]);
     assert_eq!(texts(text), ["npm run db:seed", "make -C api lint", "./scripts/up.sh"]);
 }
 

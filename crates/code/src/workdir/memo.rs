@@ -8,15 +8,13 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Workdir;
 use crate::workdir::{Cache, CacheWriter, Stat};
 
-#[derive(Serialize, Deserialize)]
 struct Record {
-    slot: u64,
     /// A hash of all that the answer depends on.
     inputs: u64,
     answer: Vec<u8>,
@@ -39,8 +37,13 @@ impl Memo {
     pub fn open(project: &Workdir, name: &'static str) -> Self {
         let bytes =
             Cache::open(project, name, "").and_then(|cache| cache.read()).unwrap_or_default();
-        let records: Vec<Record> = postcard::from_bytes(&bytes).unwrap_or_default();
-        let known = records.into_iter().map(|record| (record.slot, record)).collect();
+        let (mut known, mut rest) = (HashMap::default(), &bytes[..]);
+        while let Ok(((slot, inputs, answer), after)) =
+            postcard::take_from_bytes::<(_, _, &[u8])>(rest)
+        {
+            known.insert(slot, Record { inputs, answer: answer.into() });
+            rest = after;
+        }
         Self {
             project: project.clone(),
             name,
@@ -67,7 +70,7 @@ impl Memo {
     pub fn remember(&self, slot: u64, inputs: u64, answer: &impl Serialize) {
         if let Ok(answer) = postcard::to_stdvec(answer) {
             let mut learned = self.learned.lock().unwrap_or_else(PoisonError::into_inner);
-            learned.insert(slot, Record { slot, inputs, answer });
+            learned.insert(slot, Record { inputs, answer });
         }
     }
 
@@ -86,9 +89,13 @@ impl Drop for Memo {
             return;
         }
         self.known.extend(learned);
-        let records: Vec<&Record> = self.known.values().collect();
-        if let (Some(Some(writer)), Ok(bytes)) = (self.writer.take(), postcard::to_stdvec(&records))
-        {
+        // This is how postcard lays out a slice of bytes, but serde would write them one by one.
+        let mut bytes = Vec::new();
+        for (slot, Record { inputs, answer }) in &self.known {
+            bytes = postcard::to_extend(&(slot, inputs, answer.len()), bytes).unwrap_or_default();
+            bytes.extend(answer);
+        }
+        if let Some(Some(writer)) = self.writer.take() {
             writer.finish(&[&bytes]);
         }
     }

@@ -11,7 +11,7 @@ use strata_code::codebase::Codebase;
 use strata_code::detectors::{Became, Ending, Presence};
 use strata_code::engine::{Answer, Claim, Engine, Library, Role, is_for_agents, reading_order};
 use strata_code::git::{ObjectId, Repo};
-use strata_code::history::History;
+use strata_code::history::{History, UNCOMMITTED};
 use strata_code::mentions::Mention;
 use strata_code::workdir::{Workdir, canonical};
 use strata_core::error::{Error, Result};
@@ -91,10 +91,10 @@ pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
         |path: &str| focus.is_empty() || focus.iter().any(|it| Path::new(path).starts_with(it));
     let new_commits = request.since.as_ref().map(|rev| commits_since(repo, rev)).transpose()?;
 
-    // Git writes out the history while the documents are read.
+    // The history is read while the documents are.
     let history = History::of(&codebase);
     let library = std::thread::scope(|scope| {
-        scope.spawn(|| history.check());
+        scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
         Library::read(&codebase, &is_in_focus)
     })?;
     history.check()?;

@@ -30,7 +30,7 @@ pub struct Since {
     pub affected: Vec<Affected>,
     /// Entries that the branch has already judged to hold.
     pub judged: Vec<Id>,
-    /// Anchors under which the branch has changed something that this clone cannot read.
+    /// Anchors under which the branch has changed something that this clone cannot read or follow.
     pub unchecked: Vec<Text>,
     #[serde(skip)]
     pub graph: Graph,
@@ -87,7 +87,7 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
             .drift
             .of(ix)
             .iter()
-            .filter(|it| it.fate == Fate::Unseen && fate_before(ix, &it.pin).is_some());
+            .filter(|it| it.change.is_none() && fate_before(ix, &it.pin).is_some());
         unchecked
             .extend(unseen.filter(|it| is_touched(ix, &it.pin)).map(|it| it.pin.anchor.clone()));
     }

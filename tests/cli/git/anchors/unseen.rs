@@ -52,6 +52,40 @@ fn a_copy_is_a_move_only_if_it_came_with_the_removal() {
 }
 
 #[test]
+fn a_copy_is_no_move_though_its_file_is_renamed_or_its_history_is_not_fetched() {
+    let store = anchored();
+    store.write("src/copy.py", format!("import os\nimport sys\n{CHARGE}"));
+    store.commit("Copy");
+    store.write("src/pay.py", "");
+    store.commit("Delete");
+    clone_of(&store, "--filter=blob:none").run("impact --since HEAD^ --check").expect(1);
+    store.git("mv src/copy.py src/other.py");
+    store.git("commit -q --amend --no-edit");
+    assert_eq!(store.flagged(), ["retries"]);
+}
+
+#[test]
+fn a_deletion_after_a_move_is_laid_to_its_own_commit() {
+    let store = anchored();
+    store.git("mv src/pay.py src/card.py");
+    store.commit("Move");
+    store.git("rm -q src/card.py");
+    store.commit("Delete");
+    assert_eq!(store.json("review")["flagged"][0]["raised_by"]["subject"], "Delete");
+}
+
+#[test]
+fn an_entry_that_has_just_been_renamed_keeps_its_cautions() {
+    let store = anchored();
+    store.ok("add fact Ship --source s --body 'Ship with `src/pay.py`.'");
+    store.commit("Ship");
+    store.git("rm -q src/pay.py");
+    store.commit("Delete");
+    store.ok("rename ship deploy");
+    assert_eq!(cautions(&store, "deploy")[0]["about"], "src/pay.py");
+}
+
+#[test]
 fn the_gate_fails_in_a_partial_clone_only_for_a_change() {
     let store = anchored();
     store.write("other.py", "x = 1\n");

@@ -8,7 +8,7 @@ use strata_core::syntax::text_of;
 use self::scripts::Runner;
 use super::paths::has_file_extension;
 use super::{Detector, Ending, Example, Presence};
-use crate::engine::{Claim, Declarations, Engine};
+use crate::engine::{Claim, Declares, Engine};
 use crate::history::certainty::File;
 use crate::mentions::{Mention, Piece, Word, in_code};
 
@@ -72,7 +72,7 @@ impl Detector for GoneCommand {
     }
 }
 
-impl Declarations for GoneCommand {
+impl Declares for GoneCommand {
     fn word<'n>(&self, name: &'n str) -> &'n str {
         parts(name).1
     }
@@ -138,7 +138,7 @@ fn script_of(command: &[Word<'_>]) -> Option<Mention> {
     let mut is_value = false;
     for &(word, at) in rest {
         if !is_value && !word.starts_with('-') && !word.contains('=') {
-            operands.push((word.trim_end_matches(';'), at));
+            operands.push((word, at));
         }
         is_value = OPTIONS_WITH_VALUE.contains(&word);
     }

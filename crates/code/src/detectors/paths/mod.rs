@@ -125,7 +125,12 @@ impl Claim<'_> {
 }
 
 fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
-    let (name, meanings) = (claim.name(), claim.meanings());
+    let name = claim.name();
+    // Most names are from the top, and need no more work than this.
+    if let Some(file) = engine.today.find(name).filter(|_| claim.mention.usage != Usage::Linked) {
+        return Presence::In(file);
+    }
+    let meanings = claim.meanings();
     if let Some(file) = meanings.iter().find_map(|path| engine.today.find(path)) {
         return Presence::In(file);
     }
@@ -148,7 +153,7 @@ fn is_there_unlisted(codebase: &Codebase, path: &str) -> bool {
     let on_disk = |path: &str| codebase.workdir.root.join(path);
     let is_linked = || folders_above(path).chain([path]).any(|part| on_disk(part).is_symlink());
     codebase.is_working_tree() && (on_disk(path).is_file() || is_linked())
-        || codebase.is_in_submodule(path)
+        || codebase.listed(".gitmodules").is_some() && codebase.is_in_submodule(path)
 }
 
 /// Code often builds the path of a data file from its parts, so its name alone is looked for.

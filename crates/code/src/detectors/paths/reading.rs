@@ -67,7 +67,6 @@ fn in_command(command: &[Word<'_>]) -> Vec<Mention> {
     let mut mentions = Vec::new();
     let mut is_output = false;
     for (nth, &(word, at)) in command[..command.len() - usize::from(is_copy)].iter().enumerate() {
-        let word = word.trim_end_matches(';');
         let is_plainly_a_path = word.contains('/') || is_interpreter && nth == 1;
         if is_plainly_a_path && !is_output {
             let usage = if nth == 0 { Usage::Run } else { Usage::Passed };

@@ -7,7 +7,7 @@ use strata_core::text::paths::extension;
 
 use super::paths::path_in;
 use super::{Detector, Ending, Example, Presence};
-use crate::engine::{Claim, Declarations, Engine, Finder, WordSearch, is_document};
+use crate::engine::{Claim, Declares, Engine, Finder, WordSearch, is_document};
 use crate::history::certainty::{self, File};
 use crate::mentions::{Mention, Piece};
 
@@ -77,7 +77,7 @@ impl Detector for GoneSymbol {
     }
 }
 
-impl Declarations for GoneSymbol {
+impl Declares for GoneSymbol {
     fn may_declare(&self, _name: &str, path: &str) -> bool {
         shapes::is_own_code(path)
     }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use strata_core::text::paths::{file_name, folder_of};
+use strata_core::text::paths::{file_name, folder_of, stem};
 
 use crate::engine::{is_foreign, is_in_word, is_whole_word};
 use crate::languages::is_source_file;
@@ -47,10 +47,13 @@ const STATEMENTS: &[&str] = &[
 pub fn is_own_code(path: &str) -> bool {
     let is_test_folder = |folder: &str| matches!(folder, "test" | "tests" | "__tests__" | "e2e");
     let name = file_name(path);
-    let is_test = name.starts_with("test_")
-        || ["_test.", ".test.", ".spec.", ".min."].iter().any(|mark| name.contains(mark))
-        || folder_of(path).split('/').any(is_test_folder);
-    is_source_file(path) && !is_test && !is_foreign(path)
+    let is_test = || {
+        name.starts_with("test_")
+            || name.split('.').skip(1).any(|part| matches!(part, "test" | "spec" | "min"))
+            || stem(path).ends_with("_test")
+            || folder_of(path).split('/').any(is_test_folder)
+    };
+    is_source_file(path) && !is_test() && !is_foreign(path)
 }
 
 /// What stands before and after `span` on its line, unless the line is very long.

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
-use strata_code::anchor::{Pinned, Search};
+use strata_code::anchor::{Pinned, Search, files_visited};
 use strata_code::codebase::{Codebase, Content};
 use strata_code::git::Commit;
 use strata_code::history::{History, Likeness};
 use strata_core::error::Result;
-use strata_core::model::Anchor;
+use strata_core::model::{Anchor, Fate};
 
 use super::past_area;
 use super::question::Question;
@@ -68,13 +68,20 @@ impl<'v> Past<'v> {
             for (question, mut answer) in
                 questions.iter().zip(answers_in(&history, view, &path, &questions))
             {
-                // Code that has moved to another file was last as pinned in the file that it left.
-                if let Some(pinned) =
-                    question.pinned().filter(|it| it.anchor.path != path && answer.before.is_none())
+                // Code that has left its file was last as pinned in the last file that had it so.
+                if let (Question::Code(drifted), Some(pinned)) = (question, question.pinned())
+                    && (drifted.fate == Fate::Lost
+                        || pinned.anchor.path != path && answer.before.is_none())
                 {
-                    let in_old_file =
-                        answers_in(&history, view, &pinned.anchor.path, &[*question]).pop();
-                    answer = in_old_file.filter(|it| it.before.is_some()).unwrap_or(answer);
+                    let in_file =
+                        |path: &String| answers_in(&history, view, path, &[*question]).pop();
+                    let earlier = files_visited(&history, pinned);
+                    answer = earlier
+                        .iter()
+                        .rev()
+                        .filter_map(in_file)
+                        .find(|it| it.before.is_some())
+                        .unwrap_or(answer);
                 }
                 past.answers.insert(*question, answer);
             }
