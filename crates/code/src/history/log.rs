@@ -120,6 +120,7 @@ impl Log {
                 .split(' '),
         );
         git.args([
+            "--encoding=UTF-8",
             "--date-order",
             "--reverse",
             "--format=%H %ct %as %P",
