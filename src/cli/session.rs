@@ -134,7 +134,7 @@ impl Session {
         render: impl FnOnce(&mut Printout, &T),
     ) -> Result<Outcome> {
         if self.format == Format::Json {
-            let mut out = EscapingControls(io::BufWriter::new(io::stdout().lock()));
+            let mut out = io::BufWriter::new(EscapingControls(io::stdout().lock()));
             let written = serde_json::to_writer_pretty(&mut out, result).map_err(io::Error::from);
             return finished(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
         }

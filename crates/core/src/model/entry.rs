@@ -80,6 +80,14 @@ pub struct Relation {
 }
 
 impl Entry {
+    pub fn from_cache(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    pub fn to_cache(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(self).ok()
+    }
+
     pub fn pin(&self, premise: &Id) -> Option<&Pin> {
         let under = |name: &Id| self.pins.binary_search_by(|pin| pin.premise.cmp(name)).ok();
         // Version 0.1.0 pinned `[[folder/name]]` as `name`.

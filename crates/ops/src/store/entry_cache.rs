@@ -26,7 +26,7 @@ pub struct Recalled<'c> {
 impl Encoded<'_> {
     /// Decodes the entry. Its path is left empty, for the caller to fill in.
     pub fn decode(self) -> Option<Entry> {
-        postcard::from_bytes(self.0).ok()
+        Entry::from_cache(self.0)
     }
 }
 
@@ -62,7 +62,7 @@ pub fn write(writer: CacheWriter, stats: &[Option<Stat>], entries: &[Entry]) {
         let mut records = Vec::new();
         for (stat, entry) in stats.iter().zip(entries) {
             if let Some(stat) = stat.filter(|stat| writer.can_trust(*stat)) {
-                let (stat, encoded) = (stat.to_bytes(), postcard::to_stdvec(entry).ok()?);
+                let (stat, encoded) = (stat.to_bytes(), entry.to_cache()?);
                 let record: Record<'_> = (entry.path.as_bytes(), stat.as_flattened(), &encoded);
                 postcard::to_io(&record, &mut records).ok()?;
             }
