@@ -18,8 +18,9 @@ mod tests;
 use crate::engine::{Claim, Engine};
 use crate::mentions::{Mention, Piece};
 
+/// Symbols come first, since they can be looked for while the history is still being read.
 pub const DETECTORS: &[&dyn Detector] =
-    &[&paths::GonePath, &symbols::GoneSymbol, &commands::GoneCommand, &citations::CitesDead];
+    &[&symbols::GoneSymbol, &paths::GonePath, &commands::GoneCommand, &citations::CitesDead];
 
 pub trait Detector: Sync {
     /// The `kind` of its findings, such as "gone-path".

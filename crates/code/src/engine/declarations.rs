@@ -23,6 +23,7 @@ pub trait Declares: Sync {
         name
     }
 
+    /// Of the name, only what comes before its `word` may make a difference.
     fn may_declare(&self, name: &str, path: &str) -> bool;
 
     fn declares(&self, name: &str, text: &str) -> bool;
@@ -176,8 +177,10 @@ impl<'a> Follower<'a> {
             &names.iter().map(|name| detector.word(name)).collect::<Vec<_>>(),
             files.len(),
         );
+        let mut one_of_each_sort = names.to_vec();
+        one_of_each_sort.dedup_by_key(|name| name.strip_suffix(detector.word(name)));
         let declared_in = |(path, blob): &(String, ObjectId)| {
-            if !names.iter().any(|name| detector.may_declare(name, path)) {
+            if !one_of_each_sort.iter().any(|name| detector.may_declare(name, path)) {
                 return Vec::new();
             }
             let text = history.text(path, Some(Content::InGit(*blob)));

@@ -85,19 +85,22 @@ impl Finding {
 
 pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
     let codebase = open(dir)?;
-    let repo = codebase.repo().expect("it has just been opened");
+    let history = History::of(&codebase);
+    std::thread::scope(|scope| {
+        // The history is read while the documents and the code are.
+        scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
+        audit_with(&history, dir, request)
+    })
+}
+
+fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Result<Audited> {
+    let repo = history.codebase.repo().expect("it has just been opened");
     let focus = focus(repo, dir, &request.paths)?;
     let is_in_focus =
         |path: &str| focus.is_empty() || focus.iter().any(|it| Path::new(path).starts_with(it));
     let new_commits = request.since.as_ref().map(|rev| commits_since(repo, rev)).transpose()?;
 
-    // The history is read while the documents are.
-    let history = History::of(&codebase);
-    let library = std::thread::scope(|scope| {
-        scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
-        Library::read(&codebase, &is_in_focus)
-    })?;
-    history.check()?;
+    let library = Library::read(history.codebase, &is_in_focus)?;
     let mut audited = Audited {
         warnings: library.unreadable.clone(),
         shallow: repo.is_shallow(),
@@ -110,7 +113,7 @@ pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
         }
     }
 
-    let engine = Engine::new(&history, Some(library), "audit");
+    let engine = Engine::new(history, Some(library), "audit");
     let is_new = |commit: usize| match (&new_commits, history.id(commit)) {
         (Some(new_commits), Some(id)) => new_commits.contains(&id),
         _ => true,
@@ -128,8 +131,9 @@ pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
             }
         }
     }
+    history.check()?;
     audited.findings = findings(&engine, repo, outlived)?;
-    audited.warnings.extend(blind_spots(&history, audited.shallow, unjudged));
+    audited.warnings.extend(blind_spots(history, audited.shallow, unjudged));
     if request.fix {
         fix::apply(repo.top(), &mut audited, request);
     }
