@@ -115,7 +115,10 @@ impl EntryChecks {
                             .iter()
                             .flat_map(|it| self.codebase.listed(it))
                             .all(is_trusted);
-                if is_settled && !history.lacks_some_versions() {
+                if is_settled
+                    && !history.lacks_some_versions()
+                    && (record.tip.is_none() || history.check().is_ok())
+                {
                     memo.remember(key_of(path), *words, &record);
                 }
                 records[nth] = Some(record);
