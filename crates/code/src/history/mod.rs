@@ -18,7 +18,7 @@ use strata_core::model::Date;
 use strata_core::syntax::text_of;
 
 use self::log::{Log, Logged, MAX_COMMITS};
-pub use self::renames::Likeness;
+pub use self::renames::{Likeness, PathAndBytes};
 use crate::codebase::{Codebase, Content, File};
 use crate::git::{ObjectId, Unread, Version};
 use crate::workdir::{Memo, key_of};

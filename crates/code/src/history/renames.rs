@@ -14,8 +14,10 @@ use crate::engine::is_document;
 /// Comparing each file with every other would be quadratic in a commit that moves many.
 const MAX_COMPARED: usize = 40;
 
-/// How alike two files are, from 0 to 1, given the path and the bytes of the older and the newer.
-pub type Likeness<'a> = &'a (dyn Fn((&str, &[u8]), (&str, &[u8])) -> f64 + Sync);
+pub type PathAndBytes<'a> = (&'a str, &'a [u8]);
+
+/// How alike an older file and a newer one are, from 0 to 1.
+pub type Likeness<'a> = &'a (dyn Fn(PathAndBytes<'_>, PathAndBytes<'_>) -> f64 + Sync);
 
 /// For each commit that was asked about, the files that it deleted and those that it added.
 pub type SidesByCommit = Mutex<HashMap<usize, Arc<[Side; 2]>>>;

@@ -32,13 +32,15 @@ pub struct Basis {
     newly_flagged: Vec<Id>,
 }
 
+type Rehearsed = Written<(Vec<Step>, Basis)>;
+
 /// A dry run of some writes, after the scope that they go to.
 pub fn rehearse(
     context: &Context,
     view: &View,
     writes: &[Write],
     agent: &str,
-) -> Result<(String, Written<(Vec<Step>, Basis)>)> {
+) -> Result<(String, Rehearsed)> {
     let (scope, there) = destination(writes, context, view)?;
     let dry = Context { dry_run: true, ..there };
     Ok((scope, dry.write(stamping(writes), |draft| draft_all(writes, draft, agent))?))

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strata_code::codebase::Content;
 use strata_code::git::{Commit, Repo};
-use strata_code::history::Edit;
+use strata_code::history::{Edit, PathAndBytes};
 use strata_core::error::Result;
 use strata_core::model::{Config, Date, Entry, LogLine, Text};
 use strata_core::syntax;
@@ -107,7 +107,7 @@ fn is_same_entry(old: &Entry, new: &Entry) -> bool {
 }
 
 /// Entries look much alike, so Git's measure of similar lines would not do.
-pub fn likeness(config: &Config) -> impl Fn((&str, &[u8]), (&str, &[u8])) -> f64 {
+pub fn likeness(config: &Config) -> impl Fn(PathAndBytes<'_>, PathAndBytes<'_>) -> f64 {
     |old, new| {
         let [old, new] = [old, new].map(|(path, bytes)| syntax::read(path, bytes, config));
         f64::from(is_same_entry(&old, &new))
