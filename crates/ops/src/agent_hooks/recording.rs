@@ -1,8 +1,11 @@
 //! A session as an attempt in the ledger, for projects that opt in.
 
 use std::io::ErrorKind;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use strata_code::workdir::canonical;
+use strata_core::agent_files::Agent;
 use strata_core::agent_hooks::{Moment, transcript};
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
@@ -14,6 +17,8 @@ use crate::ledger::attempt::{new_id, retrievals};
 use crate::ledger::session::{record_end, record_rows};
 use crate::store::sessions::read_transcript;
 use crate::store::{Audience, Disclosure};
+
+const MAX_WAIT: Duration = Duration::from_millis(500);
 
 impl Hook<'_> {
     pub(super) fn name_the_attempt(&mut self) {
@@ -65,6 +70,9 @@ impl Hook<'_> {
             return Ok(String::new());
         };
         let path = self.folder.join(path);
+        if self.client == Agent::Copilot {
+            wait_for_a_write(&path);
+        }
         let disclosure = Disclosure::new(&self.context.project, Audience::Local);
         let folder = canonical(&self.folder).unwrap_or_else(|_| self.folder.clone());
         let is_ignored = |path: &str| disclosure.is_ignored(&folder.join(path));
@@ -73,5 +81,15 @@ impl Hook<'_> {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(String::new()),
             Err(cause) => Err(Error::io("read", &path, cause)),
         }
+    }
+}
+
+/// Copilot saves its transcript a moment after each event, so at a stop the last ones are not there yet.
+fn wait_for_a_write(transcript: &Path) {
+    let started = SystemTime::now();
+    let is_written =
+        || transcript.metadata().and_then(|it| it.modified()).is_ok_and(|at| at >= started);
+    while !is_written() && started.elapsed().is_ok_and(|waited| waited < MAX_WAIT) {
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
