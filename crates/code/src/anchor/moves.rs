@@ -107,12 +107,11 @@ fn places_after(
             |bytes: &[u8]| fates_in_own_file(&[pin], addition.path, bytes).pop()?.place().cloned();
         history.learn(&file, ("renamed", pin), look)
     };
-    let edits = history.edits_in(commit);
     let mut places: Vec<Option<Anchor>> = removed.par_iter().map(in_renamed_file).collect();
 
     let unplaced: Vec<usize> = (0..places.len()).filter(|nth| places[*nth].is_none()).collect();
     let pins: Vec<&Pinned> = unplaced.iter().map(|nth| removed[*nth].1).collect();
-    let mut added = history.fact(commit, ("added", &pins), || added_by(history, &edits, &pins));
+    let mut added = history.fact(commit, ("added", &pins), || added_by(history, commit, &pins));
     // An exact copy wins over a symbol that only has the same name.
     added.sort_by_key(|(_, fate)| !fate.is_same());
     for (at, fate) in added {
@@ -121,8 +120,8 @@ fn places_after(
     places
 }
 
-/// The pins, by their places in `pins`, that some edits brought into a file.
-fn added_by(history: &History<'_>, edits: &[Edit<'_>], pins: &[&Pinned]) -> Vec<(usize, Fate)> {
+/// The pins, by their places in `pins`, that a commit brought into a file.
+fn added_by(history: &History<'_>, commit: usize, pins: &[&Pinned]) -> Vec<(usize, Fate)> {
     let (search, is_related, question) = (Search::new(pins), relative_of(pins), key_of(pins));
     let added_by = |edit: &Edit<'_>| {
         let found_in = |path: &str, content: Option<Content>| -> Vec<(usize, Fate)> {
@@ -146,7 +145,7 @@ fn added_by(history: &History<'_>, edits: &[Edit<'_>], pins: &[&Pinned]) -> Vec<
     };
     let is_wanted =
         |edit: &&Edit<'_>| is_related(edit.path) && history.codebase.counts_as_code("", edit.path);
-    edits.par_iter().filter(is_wanted).flat_map_iter(added_by).collect()
+    history.edits_in(commit).par_iter().filter(is_wanted).flat_map_iter(added_by).collect()
 }
 
 /// Where history cannot tell, a copy anywhere may be the code itself. One that differs raises a flag

@@ -21,13 +21,15 @@ impl<'a> Engine<'a> {
             by_document.entry(claim.written_in).or_default().push(claim);
         }
         let history = self.history;
-        // A document that no commit has may just have been renamed. Entries are not among the code.
+        // A document that no commit has may just have been renamed. Entries are not among the code,
+        // so only for them are the files listed again.
         let whole = history.codebase.whole();
         let of_whole = History::of(&whole);
         let with_committed_name = |(path, claims): (&str, _)| {
+            let changes = if history.codebase.listed(path).is_some() { history } else { &of_whole };
             let renamed = match history.committed_edits_to(path).next() {
                 Some(edit) if edit.new.is_some() => None,
-                _ => of_whole.uncommitted_edit_to(path).and_then(|it| of_whole.counterpart(it)),
+                _ => changes.uncommitted_edit_to(path).and_then(|it| changes.counterpart(it)),
             };
             (renamed.map_or(path, |deletion| deletion.path).to_owned(), claims)
         };

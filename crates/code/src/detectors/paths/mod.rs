@@ -7,8 +7,6 @@ mod moves;
 mod reading;
 pub(super) mod spelling;
 
-use std::cell::LazyCell;
-
 use strata_core::text::paths::{extension, file_name, folder_of, folders_above, join};
 
 pub(super) use self::reading::{has_file_extension, path_in};
@@ -67,7 +65,7 @@ impl Detector for GonePath {
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let codebase = engine.history.codebase;
-        let is_ignored = LazyCell::new(|| codebase.workdir.projects_ignore_test());
+        let is_ignored = codebase.workdir.projects_ignore_test();
         let mut presences = Vec::new();
         for claim in claims {
             let is_excused = |path: &String| is_there_unlisted(codebase, path) || is_ignored(path);
