@@ -50,7 +50,7 @@ pub trait Declares: Sync {
 
     /// A mention's text with the new name in it.
     fn respell(&self, mention: &Mention, new_name: &str) -> Option<String> {
-        Some(Finder::new(&[&mention.name]).replace(&mention.text, new_name))
+        Some(Finder::new([&*mention.name]).replace(&mention.text, new_name))
     }
 }
 
@@ -173,10 +173,7 @@ impl<'a> Follower<'a> {
 
         // Git stores one version of a file as a change to the next, so they are fastest read together.
         let files = Vec::from_iter(files);
-        let finder = Finder::for_files(
-            &names.iter().map(|name| detector.word(name)).collect::<Vec<_>>(),
-            files.len(),
-        );
+        let finder = Finder::new(names.iter().map(|name| detector.word(name)));
         let mut one_of_each_sort = names.to_vec();
         one_of_each_sort.dedup_by_key(|name| name.strip_suffix(detector.word(name)));
         let declared_in = |(path, blob): &(String, ObjectId)| {
@@ -184,7 +181,8 @@ impl<'a> Follower<'a> {
                 return Vec::new();
             }
             let text = history.text(path, Some(Content::InGit(*blob)));
-            let found: BTreeSet<&str> = finder.find(&text).map(|(nth, _)| names[nth]).collect();
+            let found: BTreeSet<&str> =
+                finder.find(&text).iter().map(|(nth, _)| names[*nth]).collect();
             found
                 .into_iter()
                 .filter(|name| detector.may_declare(name, path) && detector.declares(name, &text))

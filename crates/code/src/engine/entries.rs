@@ -51,11 +51,11 @@ impl EntryChecks {
         Self { memo: Self::open_memo(&codebase), codebase, tip: OnceLock::new() }
     }
 
+    /// A memo is written when it is dropped, which a server's own would not be for a long time. So
+    /// each check that learns something opens another.
     fn open_memo(codebase: &Codebase) -> Memo {
-        Memo::open(
-            &codebase.workdir,
-            if codebase.is_working_tree() { "names" } else { "names-in-git" },
-        )
+        let name = if codebase.is_working_tree() { "names" } else { "names-in-git" };
+        Memo::open(&codebase.workdir, name)
     }
 
     fn tip(&self) -> u64 {

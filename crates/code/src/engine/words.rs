@@ -7,23 +7,18 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strata_core::model::Text;
 use strata_core::syntax::text_of;
 
-use super::Engine;
+use super::{Engine, Finder};
 use crate::codebase::File;
 use crate::detectors::Presence;
 use crate::git::Unread;
 use crate::languages::is_source_file;
 use crate::workdir::{Memo, key_of};
-
-/// The fastest matcher is slow to build, and needs several kilobytes for each word.
-const MAX_WORDS_FOR_SPEED: usize = 5_000;
-const MIN_FILES_FOR_SPEED: usize = 200;
 
 pub struct WordSearch {
     /// No other search may have it, since the results are kept under it.
@@ -101,12 +96,12 @@ impl<'a> Engine<'a> {
         let first: Vec<AtomicUsize> = words.iter().map(|_| usize::MAX.into()).collect();
         let mut is_whole = true;
         if !words.is_empty() && !files.is_empty() {
-            let finder = Finder::for_files(words, files.len());
+            let finder = Finder::new(words.iter().map(Text::as_str));
             let read = |(place, (_, file)): (usize, &(u64, &File))| {
                 if search.counts_file_names && is_source_file(&file.path) {
-                    finder
-                        .find(&file.path)
-                        .for_each(|(word, _)| _ = first[word].fetch_min(place, Relaxed));
+                    for (word, _) in finder.find(&file.path) {
+                        first[word].fetch_min(place, Relaxed);
+                    }
                 }
                 let bytes = self.history.codebase.read(file);
                 let text = text_of(bytes.as_deref().unwrap_or_default());
@@ -127,47 +122,4 @@ impl<'a> Engine<'a> {
         }
         is_whole
     }
-}
-
-/// Finds many words in one pass over a text.
-pub struct Finder(AhoCorasick);
-
-impl Finder {
-    pub fn new(words: &[&str]) -> Self {
-        Self::for_files(words, 1)
-    }
-
-    pub fn for_files(words: &[impl AsRef<[u8]>], files: usize) -> Self {
-        let is_worth_it = files >= MIN_FILES_FOR_SPEED && words.len() <= MAX_WORDS_FOR_SPEED;
-        let kind =
-            if is_worth_it { AhoCorasickKind::DFA } else { AhoCorasickKind::NoncontiguousNFA };
-        Self(AhoCorasick::builder().kind(Some(kind)).build(words).expect("words are short enough"))
-    }
-
-    /// Each word that stands whole: its position among the words, and its place in `text`.
-    pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, Range<usize>)> + 'a {
-        let found = self.0.find_overlapping_iter(text);
-        let whole = found.filter(|found| is_whole_word(text, found.range()));
-        whole.map(|found| (found.pattern().as_usize(), found.range()))
-    }
-
-    /// The text with `new` in place of each word.
-    pub fn replace(&self, text: &str, new: &str) -> String {
-        let (mut replaced, mut copied) = (String::new(), 0);
-        for (_, span) in self.find(text) {
-            if let Some(before) = text.get(copied..span.start) {
-                replaced.extend([before, new]);
-                copied = span.end;
-            }
-        }
-        replaced + &text[copied..]
-    }
-}
-
-pub fn is_in_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
-pub fn is_whole_word(text: &str, span: Range<usize>) -> bool {
-    !text[..span.start].ends_with(is_in_word) && !text[span.end..].starts_with(is_in_word)
 }

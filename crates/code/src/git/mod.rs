@@ -142,10 +142,7 @@ impl Repo {
     pub fn attributes(&self, names: &[&str], paths: &[&str]) -> Result<Vec<Vec<String>>> {
         let arguments = [&["check-attr", "--stdin", "-z"], names].concat();
         let input: String = paths.iter().map(|path| format!("{path}\0")).collect();
-        let mut git = self.program();
-        // Into a pipe, Git would otherwise write once for each answer.
-        git.env("GIT_FLUSH", "0");
-        let output = program::output(git, &arguments, input.as_bytes())?;
+        let output = program::output(self.program(), &arguments, input.as_bytes())?;
         // Each answer is a path, a name and a value.
         let values: Vec<_> = output.split('\0').skip(2).step_by(3).map(String::from).collect();
         Ok(values.chunks(names.len()).map(<[String]>::to_vec).collect())

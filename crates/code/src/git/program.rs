@@ -33,6 +33,8 @@ pub fn git(folder: &Path) -> Command {
 /// Runs `git` with more arguments and `input` on stdin, and gives its stdout without the last newline.
 pub fn output(mut git: Command, args: &[&str], input: &[u8]) -> Result<String> {
     let _span = tracing::debug_span!("run git", ?args).entered();
+    // Into a pipe, Git would otherwise write once for each line.
+    git.env("GIT_FLUSH", "0");
     git.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let missing = |cause| {
         Error::new(format!("cannot run `git`: {cause}")).help("install Git, and put it on the PATH")

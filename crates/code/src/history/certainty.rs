@@ -185,7 +185,7 @@ pub fn is_use_renamed(old: &str, new: &str, before: &str, after: &str) -> bool {
         .filter(|lines| lines[1].contains(new))
         .map(|it| it.join("\n"))
         .collect();
-    let finder = Finder::new(&[old]);
+    let finder = Finder::new([old]);
     lines_before.windows(3).any(|lines| {
         let line = lines[1];
         let is_a_use = |(_, span): (usize, std::ops::Range<usize>)| {
@@ -194,7 +194,7 @@ pub fn is_use_renamed(old: &str, new: &str, before: &str, after: &str) -> bool {
         };
         let is_only_listed = line.replace(old, "").chars().all(|c| !c.is_alphabetic());
         let window = lines.join("\n");
-        finder.find(line).any(is_a_use)
+        finder.find(line).into_iter().any(is_a_use)
             && !(is_comment(line) || is_import(line) || is_only_listed)
             && telling_words(&window, old) >= TELLING_USE
             && windows_after.contains(&finder.replace(&window, new))

@@ -1,20 +1,20 @@
 //! Every change to every file, from `git log`. Each commit is read once and then kept in a cache,
 //! whichever branch it is on, so a commit or a switch costs only what is new.
 
-use std::io::{BufRead, BufReader, Write};
 use std::ops::Range;
-use std::process::Stdio;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use strata_core::error::{Error, Result};
 use strata_core::model::{Date, Text};
 
-use crate::git::{ObjectId, Repo};
+use crate::git::{ObjectId, Repo, program};
 use crate::workdir::{Cache, Workdir};
 
 /// A first read takes about a second for each 10,000 commits, and a hook has to wait for it.
 pub const MAX_COMMITS: usize = 50_000;
+/// With fewer commits than this for each, several processes would cost more than they save.
+const MIN_COMMITS_FOR_A_PROCESS: usize = 500;
 
 /// Parents come before their children. Paths are from the top of the repository.
 #[derive(Default, Serialize, Deserialize)]
@@ -111,50 +111,58 @@ impl Log {
         (0..is_head.len()).filter(move |place| is_head[*place]).map(|place| self.commit_id(place))
     }
 
-    /// Reads no file's content, so it works in a partial clone.
     fn extend(&mut self, tip: ObjectId, repo: &Repo) -> Result<()> {
-        let mut git = repo.program();
-        // These also undo what a user's settings could change in the output.
-        git.args(
-            "log -c --root --raw -z --no-abbrev --no-renames --no-color --no-show-signature"
-                .split(' '),
-        );
-        git.args([
-            "--encoding=UTF-8",
-            "--date-order",
-            "--reverse",
-            "--format=%H %ct %as %P",
-            "--ignore-missing",
-            "--stdin",
-        ]);
-        git.arg(format!("--max-count={MAX_COMMITS}"))
-            .env("GIT_FLUSH", "0")
-            .env("GIT_NO_LAZY_FETCH", "1");
-        git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = git.spawn().map_err(unreadable)?;
-        let wanted: String = self.heads().map(|known| format!("^{known}\n")).collect();
-        let mut input = child.stdin.take().expect("the input is piped");
-        input.write_all(format!("{tip}\n{wanted}").as_bytes()).map_err(unreadable)?;
-        drop(input);
-
-        // The output is taken as it comes, since a long history's would not fit in memory as text.
-        let output =
-            BufReader::with_capacity(1 << 16, child.stdout.take().expect("the output is piped"));
-        let mut fields = output.split(0).map_while(Result::ok);
+        let known: String = self.heads().map(|known| format!("^{known}\n")).collect();
+        let limit = format!("--max-count={MAX_COMMITS}");
+        let walk = ["--date-order", "--reverse", "--ignore-missing", &limit];
+        let outputs = match known.is_empty() {
+            true => all_edits_up_to(tip, &walk, repo),
+            false => edits(repo, &walk, &format!("{tip}\n{known}")).map(|output| vec![output]),
+        };
         let mut reader = Reader::new(self);
-        while let Some(field) = fields.next() {
-            let field = String::from_utf8_lossy(field.trim_ascii());
-            if field.starts_with(':') {
-                reader.edit(&field, &String::from_utf8_lossy(&fields.next().unwrap_or_default()));
-            } else if !field.is_empty() {
-                reader.commit(&field);
+        for output in outputs.map_err(unreadable)? {
+            let mut fields = output.split('\0');
+            while let Some(field) = fields.next().map(str::trim_ascii) {
+                if field.starts_with(':') {
+                    reader.edit(field, fields.next().unwrap_or_default());
+                } else if !field.is_empty() {
+                    reader.commit(field);
+                }
             }
         }
         self.sorted_paths.extend(self.sorted_paths.len() as u32..self.paths.len() as u32);
         self.sorted_paths.sort_by_key(|place| &self.paths[*place as usize]);
-        let status = child.wait().map_err(unreadable)?;
-        if status.success() { Ok(()) } else { Err(unreadable(status)) }
+        Ok(())
     }
+}
+
+/// Git compares commits on one core, so a whole history is shared out among several processes.
+fn all_edits_up_to(tip: ObjectId, walk: &[&str], repo: &Repo) -> Result<Vec<String>> {
+    let commits = repo.run(&[&["rev-list"], walk, &[&tip.to_string(), "--"]].concat())?;
+    let commits: Vec<&str> = commits.lines().collect();
+    let share = commits.len().div_ceil(rayon::current_num_threads());
+    // Rayon's own threads may all be waiting for this history.
+    std::thread::scope(|scope| {
+        let start = |part: &[&str]| {
+            let part = part.join("\n");
+            scope.spawn(move || edits(repo, &["--no-walk=unsorted"], &part))
+        };
+        let parts: Vec<_> =
+            commits.chunks(share.max(MIN_COMMITS_FOR_A_PROCESS)).map(start).collect();
+        parts.into_iter().map(|part| part.join().expect("running Git does not panic")).collect()
+    })
+}
+
+/// Git's list of what some commits changed. It reads no file's content, so it works in a partial clone.
+fn edits(repo: &Repo, walk: &[&str], revisions: &str) -> Result<String> {
+    // These also undo what a user's settings could change in the output.
+    let options = "log -c --root --raw -z --no-abbrev --no-renames --no-color --no-show-signature \
+        --encoding=UTF-8 --stdin";
+    let mut arguments: Vec<&str> = options.split(' ').collect();
+    arguments.splice(1..1, walk.iter().copied().chain(["--format=%H %ct %as %P"]));
+    let mut git = repo.program();
+    git.env("GIT_NO_LAZY_FETCH", "1");
+    program::output(git, &arguments, revisions.as_bytes())
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {

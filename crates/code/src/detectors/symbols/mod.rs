@@ -98,7 +98,7 @@ impl Declares for GoneSymbol {
     ) -> bool {
         let [old_name, new_name] = names;
         let Some(declaration) = shapes::only_declaration(old_name, old) else { return false };
-        let renamed = Finder::new(&[old_name]).replace(&declaration, new_name);
+        let renamed = Finder::new([old_name]).replace(&declaration, new_name);
         let came_along = shapes::only_declaration(new_name, new) == Some(renamed);
         came_along && certainty::is_telling(old_name, &declaration) || were_uses_renamed()
     }
