@@ -73,7 +73,12 @@ impl Interest {
                     .iter()
                     .any(|name| name.as_encoded_bytes().starts_with(b".") && name != ".gitignore");
                 let is_read = path.ends_with(".gitignore")
-                    || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md"));
+                    || path.extension().is_some_and(|end| {
+                        strata_core::text::is_one_of(
+                            &end.to_string_lossy(),
+                            "md, mdx, markdown, yaml, yml",
+                        )
+                    });
                 !is_hidden && (is_read || may_be_folder && !path.is_file())
             });
             *path != self.briefing && (leads_to_a_file || in_store || self.store.starts_with(path))

@@ -13,6 +13,7 @@ pub mod ledger;
 pub mod lint;
 pub mod model;
 pub mod okf;
+pub mod record;
 pub mod schema;
 pub mod search;
 pub mod selftest;
@@ -21,6 +22,7 @@ pub mod suggest;
 pub mod sweep;
 pub mod syntax;
 pub mod text;
+pub mod unread;
 pub mod web_page;
 
 // The fixture is shared with the tests of `strata_ops`, so it calls this crate by its name.

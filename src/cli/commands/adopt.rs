@@ -12,6 +12,8 @@ use strata_ops::setup::hooks;
 use crate::cli::render::terminal::{self, BOLD, COMMAND, DIM, DOUBT, Printout};
 use crate::cli::{Outcome, Session};
 
+const MAX_UNSURE: usize = 40;
+
 /// Read a folder of notes as it is: work out its conventions, and write them to strata.toml
 ///
 /// No note is changed. Running it again adds what is new, and keeps the settings that you changed.
@@ -72,10 +74,13 @@ fn render(page: &mut Printout, adopted: &Adopted) {
     if !adopted.inference.unsure.is_empty() {
         page.end().put(DOUBT.bold(), "Unsure, so check these").end();
     }
-    for unsure in &adopted.inference.unsure {
+    for unsure in adopted.inference.unsure.iter().take(MAX_UNSURE) {
         page.put(DOUBT, format!("  {}: ", unsure.setting)).line(&unsure.why);
     }
-    page.end();
+    if let Some(more @ 1..) = adopted.inference.unsure.len().checked_sub(MAX_UNSURE) {
+        page.line(format!("  and {more} more, which `--format json` gives"));
+    }
+    page.end().unread(&adopted.unread);
 }
 
 fn next_steps(page: &mut Printout, adopted: &Adopted) {

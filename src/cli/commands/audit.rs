@@ -56,7 +56,7 @@ impl Args {
             _ => session.report(&audited, |page, audited| {
                 let most = if self.all { usize::MAX } else { MAX_SHOWN };
                 render_findings(page, &audited.findings, most);
-                render_summary(page, audited);
+                render_summary(page.unread(&audited.unread), audited);
                 page.dry_run(request.fix && request.dry_run);
             }),
         }?;
@@ -69,7 +69,7 @@ impl Args {
 fn verb(finding: &Finding) -> &'static str {
     match finding.outcome {
         Became::Superseded { by: Some(_) } => "was superseded by",
-        Became::Superseded { by: None } => "was superseded",
+        Became::Superseded { by: None } => "no longer holds",
         Became::Renamed { .. } => "is now",
         Became::PerhapsRenamed(_) => "is gone; at a guess it is now",
         Became::Gone => "was removed",
@@ -125,10 +125,6 @@ fn render_summary(page: &mut Printout, audited: &Audited) {
     };
     if audited.older > 0 {
         page.put(PLAIN, format!(" Left out {}.", count(audited.older, "older finding")));
-    }
-    if audited.records > 0 {
-        let records = count(audited.records, "record");
-        page.put(DIM, format!(" Passed over {records} of the past, such as changelogs and plans."));
     }
     page.end();
     let fixable = audited.findings.iter().filter(|finding| finding.fixable).count();

@@ -132,6 +132,20 @@ impl Printout {
     }
 
     /// Each cause, with the premise that it names and what replaced that.
+    /// What was left out, or read without its status.
+    pub fn unread(&mut self, accounts: &[strata_core::unread::Unread]) -> &mut Self {
+        if accounts.is_empty() {
+            return self;
+        }
+        self.put(BOLD, "Not read, or read without a status").end();
+        for account in accounts {
+            let more = if account.count > account.examples.len() { ", …" } else { "" };
+            self.put(PLAIN, format!("{:>6}  {}", account.count, account.reason));
+            self.put(DIM, format!(": {}{more}", account.examples.join(", "))).end();
+        }
+        self.end()
+    }
+
     pub fn causes(&mut self, indent: &str, causes: &[Cause], premises: &[Premise]) -> &mut Self {
         const MAX_SHOWN: usize = 6;
         for cause in causes.iter().take(MAX_SHOWN) {

@@ -154,7 +154,7 @@ impl Codebase {
 
     /// What `work` makes of a file's bytes. It runs only if the file or the `question` has changed
     /// since the last time that the file was read for this `purpose`.
-    pub(crate) fn learn<T: Serialize + DeserializeOwned>(
+    pub fn learn<T: Serialize + DeserializeOwned>(
         &self,
         memo: &Memo,
         file: &File,

@@ -3,8 +3,7 @@ use super::commands::scripts::{self, Runner};
 use super::paths::spelling::{Move, respell};
 use super::symbols::shapes::{declaration_of, new_name};
 use crate::codebase::Paths;
-use crate::engine::status::{Reference, Status};
-use crate::engine::{Declares, Role, role};
+use crate::engine::{Declares, Role, Status, role};
 use crate::history::certainty;
 use crate::mentions::{Passage, asserted};
 
@@ -63,25 +62,13 @@ fn a_documents_role_comes_from_its_name_or_its_status() {
         ("docs/cache.md", "# Cache\n\n**Date:** 3 March 2025\n", Role::Record),
         ("work/7.md", "---\r\nstatus: Done\r\n---\r\n", Role::Record),
         ("adr/1.md", "# 1\n\nDate: 2025-01-01\n\n## Status\n\nAccepted\n", Role::Decision),
-        ("adr/2.md", "## Status\n\nPartly superseded by 4\n", Role::Decision),
+        ("adr/2.md", "## Status\n\nPartly superseded by 4\n\n## Decision\n", Role::Decision),
         ("adr/3.md", "## Status\n\nAccepted\n\nSuperseded by [4](4.md)\n", Role::Superseded),
         ("a.md", "---\nsuperseded_by: b\n---\n", Role::Superseded),
         ("a.md", "---\nsuperseded_by: []\nstatus: settled\n---\n", Role::Guide),
         ("a.md", "# A\n\n> **Note:** This guide is obsolete.\n", Role::Superseded),
     ] {
-        assert_eq!(role(path, text), expected, "{path}: {text}");
-    }
-}
-
-#[test]
-fn a_successor_is_named_by_file_number_or_id() {
-    for (text, expected) in [
-        ("Status: Superseded by [new](../b.md)", Some(Reference::Path("../b.md".into()))),
-        ("* Status: superseded by ADR-0012", Some(Reference::Record(12))),
-        ("---\nstatus: superseded\nsuperseded_by: [b]\n---\n", Some(Reference::Note("b".into()))),
-        ("Status: Deprecated", None),
-    ] {
-        assert_eq!(Status::of(text).successor, expected, "{text}");
+        assert_eq!(role(path, text, &Status::of(text)), expected, "{path}: {text}");
     }
 }
 

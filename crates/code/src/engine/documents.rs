@@ -5,14 +5,15 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use strata_core::error::{Error, Result};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
+use strata_core::unread;
 
+use super::Status;
 use super::roles::{Role, decision_section, is_document, is_foreign, role};
-use super::status::Status;
 use crate::codebase::{Codebase, File};
 use crate::detectors::DETECTORS;
 use crate::git::Unread;
-use crate::mentions::{Mention, asserted};
-use crate::workdir::{Memo, key_of};
+use crate::mentions::{Mention, asserted, is_waived};
+use crate::workdir::Memo;
 
 /// The first is ours. GitHub reads the others, so many projects have set them already.
 const ATTRIBUTES: [&str; 3] = ["strata-audit", "linguist-vendored", "linguist-generated"];
@@ -21,6 +22,8 @@ pub struct Document {
     pub path: String,
     pub role: Role,
     pub status: Status,
+    /// Whether a comment in it asks that it not be checked.
+    pub is_waived: bool,
     /// Empty unless it speaks of the present, and was asked about.
     pub mentions: Vec<Mention>,
     pub(super) text: OnceLock<String>,
@@ -31,7 +34,14 @@ impl Document {
     pub(super) fn of_entry(path: &str, text: String) -> Self {
         let role = if decision_section(&text).is_some() { Role::Decision } else { Role::Guide };
         let mentions = in_force(&text, role);
-        Self { path: path.into(), role, status: Status::default(), mentions, text: text.into() }
+        Self {
+            path: path.into(),
+            role,
+            status: Status::default(),
+            is_waived: false,
+            mentions,
+            text: text.into(),
+        }
     }
 }
 
@@ -51,6 +61,8 @@ pub struct Library {
     /// In the order of their paths.
     pub documents: Vec<Document>,
     pub unreadable: Vec<Error>,
+    /// The documents that are not among those, each with the reason.
+    pub left_out: Vec<(&'static str, String)>,
 }
 
 impl Library {
@@ -72,19 +84,31 @@ impl Library {
         let read = |(file, attributes): (&&File, &Vec<String>)| {
             let is_set = |value: &String| value == "set" || value == "true";
             let is_demanded = is_set(&attributes[0]);
-            let is_excluded = matches!(attributes[0].as_str(), "unset" | "false")
-                || attributes[1..].iter().any(is_set)
-                || is_foreign(&file.path);
-            let is_read = is_demanded || !is_excluded;
-            is_read.then(|| read(codebase, &memo, file, is_demanded, is_asked_about(&file.path)))
+            if !is_demanded && matches!(attributes[0].as_str(), "unset" | "false") {
+                return Err(("switched off by `-strata-audit`", None));
+            }
+            if !is_demanded && (attributes[1..].iter().any(is_set) || is_foreign(&file.path)) {
+                return Err(("vendored, generated or data for tests", None));
+            }
+            read(codebase, &memo, file, is_demanded, is_asked_about(&file.path))
+                .map_err(|error| (unread::UNREADABLE, Some(error)))
         };
         let mut library = Self::default();
-        for result in files.par_iter().zip(&attributes?).filter_map(read).collect::<Vec<_>>() {
+        let results: Vec<_> = files.par_iter().zip(&attributes?).map(read).collect();
+        for (result, path) in results.into_iter().zip(paths) {
             match result {
                 Ok(document) => library.documents.push(document),
-                Err(error) => library.unreadable.push(error),
+                Err((reason, error)) => {
+                    library.left_out.push((reason, path.into()));
+                    library.unreadable.extend(error);
+                }
             }
         }
+        let in_other_formats =
+            codebase.all_files().iter().filter(|file| unread::is_in_another_format(&file.path));
+        library
+            .left_out
+            .extend(in_other_formats.map(|file| (unread::OTHER_FORMAT, file.path.clone())));
         Ok(library)
     }
 }
@@ -106,16 +130,22 @@ fn read(
         Unread::OutOfReach => Error::new(format!("{path} was not checked: it cannot be read"))
             .help("check its permissions; in a partial clone, check it out"),
     };
-    let read_status = |bytes: &[u8]| (role(path, &text_of(bytes)), Status::of(&text_of(bytes)));
-    let (mut role, status) =
-        codebase.learn(memo, file, "status", 0, read_status).map_err(explain)?;
-    if is_demanded && role != Role::Superseded {
-        role = Role::Guide;
-    }
-    let mut mentions = Vec::new();
-    if is_asked_about && matches!(role, Role::Guide | Role::Decision) {
-        let read = |bytes: &[u8]| in_force(&text_of(bytes), role);
-        mentions = codebase.learn(memo, file, "mentions", key_of(role), read).map_err(explain)?;
-    }
-    Ok(Document { path: path.clone(), role, status, mentions, text: OnceLock::new() })
+    let read = |bytes: &[u8]| {
+        let text = text_of(bytes);
+        let status = Status::of(&text);
+        let role = match role(path, &text, &status) {
+            Role::Decision | Role::Record if is_demanded => Role::Guide,
+            role => role,
+        };
+        let is_checked = is_asked_about && matches!(role, Role::Guide | Role::Decision);
+        (
+            role,
+            status,
+            is_waived(&text),
+            if is_checked { in_force(&text, role) } else { Vec::new() },
+        )
+    };
+    let (role, status, is_waived, mentions) =
+        codebase.learn(memo, file, is_asked_about, is_demanded.into(), read).map_err(explain)?;
+    Ok(Document { path: path.clone(), role, status, is_waived, mentions, text: OnceLock::new() })
 }

@@ -11,7 +11,7 @@ mod documents;
 mod entries;
 mod finder;
 mod roles;
-pub mod status;
+mod status;
 mod words;
 
 use std::sync::OnceLock;
@@ -23,6 +23,7 @@ pub use self::documents::{Document, Library};
 pub use self::entries::{Checked, EntryChecks, Outdated};
 pub use self::finder::{Finder, is_in_word, is_whole_word};
 pub use self::roles::{Role, is_document, is_for_agents, is_foreign, reading_order, role};
+pub use self::status::Status;
 pub use self::words::WordSearch;
 use crate::codebase::Paths;
 use crate::detectors::{DETECTORS, Ending, Presence};

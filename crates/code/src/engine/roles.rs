@@ -5,10 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-use strata_core::text::paths::{extension, file_name, folder_of, stem};
-use strata_core::text::pattern;
+use strata_core::model::Stage;
+use strata_core::text::paths::{extension, file_name, folder_of, is_markdown, stem};
+use strata_core::text::{is_one_of, pattern};
 
-use super::status::{Stage, head, stage};
+use super::Status;
+
+/// A title or a date is looked for this far below the frontmatter.
+const OPENING_LINES: usize = 25;
 
 /// What a document is for, which decides what can be wrong with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -51,10 +55,7 @@ const AGENT_FOLDERS: &[&str] = &[
 ];
 
 pub fn is_document(path: &str) -> bool {
-    let is_markdown = |found: &str| {
-        ["md", "mdx", "mdc", "markdown"].iter().any(|known| found.eq_ignore_ascii_case(known))
-    };
-    extension(path).is_some_and(is_markdown) || is_rules_file(path)
+    is_markdown(path) || extension(path) == Some("mdc") || is_rules_file(path)
 }
 
 fn is_rules_file(path: &str) -> bool {
@@ -77,14 +78,17 @@ pub fn reading_order(path: &str) -> (bool, bool, &str) {
     (!is_for_agents(path), path.contains('/'), path)
 }
 
-pub fn role(path: &str, text: &str) -> Role {
-    let is_record = is_named_as_record(path) || (!is_for_agents(path) && opens_as_record(text));
-    match stage(text) {
-        Some(Stage::Superseded) => Role::Superseded,
+pub fn role(path: &str, text: &str, status: &Status) -> Role {
+    let is_record = || is_named_as_record(path) || (!is_for_agents(path) && opens_as_record(text));
+    match status.stage() {
+        _ if status.has_ended => Role::Superseded,
         Some(Stage::Accepted) => Role::Decision,
-        Some(Stage::NotInForce) => Role::Record,
-        None if is_record => Role::Record,
-        None => Role::Guide,
+        Some(Stage::Proposed | Stage::Finished) => Role::Record,
+        // Neither word says whether it was done or given up, but both say that it is over.
+        _ if is_one_of(&status.word, "closed, historical") => Role::Record,
+        _ if status.has_ended_in_part && decision_section(text).is_some() => Role::Decision,
+        _ if is_record() => Role::Record,
+        _ => Role::Guide,
     }
 }
 
@@ -125,6 +129,14 @@ fn opens_as_record(text: &str) -> bool {
     let is_event = |line: &str| matches!(line.trim_end(), "type: episode" | "type: incident");
     let title = opening.lines().find(|line| line.starts_with("# ")).unwrap_or_default();
     frontmatter.lines().any(is_event) || TITLE.is_match(title.trim_end()) || DATE.is_match(opening)
+}
+
+/// The frontmatter, and the first lines below it up to any block of code.
+fn head(text: &str) -> (&str, &str) {
+    let fenced = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
+    let (frontmatter, body) = fenced.unwrap_or(("", text));
+    let end = body.match_indices('\n').nth(OPENING_LINES).map_or(body.len(), |(at, _)| at);
+    (frontmatter, body[..end].split("```").next().unwrap_or_default())
 }
 
 /// The section of a decision record that says what was decided.

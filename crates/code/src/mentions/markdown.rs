@@ -112,10 +112,7 @@ impl Reader<'_> {
                 }
             }
             Tag::HtmlBlock | Tag::Paragraph => {
-                // MDX has no HTML comments, and writes `{/* … */}` in their place.
-                let text = self.source[span].trim();
-                let comment = text.strip_prefix("<!--").or(text.strip_prefix("{/*"));
-                let comment = comment.unwrap_or_default().trim_start();
+                let comment = comment_in(&self.source[span]);
                 self.is_file_waived = comment.starts_with(FILE_WAIVER);
                 self.silences_next_block = comment.starts_with(WAIVER);
             }
@@ -246,4 +243,17 @@ impl Reader<'_> {
         let end = self.source.floor_char_boundary(mention.span.end + MAX_LINE);
         self.source[mention.span.end..end].lines().next().is_some_and(|rest| rest.contains(WAIVER))
     }
+}
+
+/// The words of the comment that a block opens with. MDX writes one as `{/* … */}`.
+fn comment_in(block: &str) -> &str {
+    let block = block.trim_start();
+    block.strip_prefix("<!--").or(block.strip_prefix("{/*")).unwrap_or_default().trim_start()
+}
+
+/// Whether a document has the comment that waives all of it, other than as an example.
+pub fn is_waived(markdown: &str) -> bool {
+    let mut fences = strata_core::text::blocks::CodeFences::default();
+    let waives = |line| !fences.is_code(line) && comment_in(line).starts_with(FILE_WAIVER);
+    markdown.contains(FILE_WAIVER) && markdown.lines().any(waives)
 }

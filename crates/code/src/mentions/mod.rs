@@ -15,7 +15,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strata_core::model::Text;
 
-pub use self::markdown::asserted;
+pub use self::markdown::{asserted, is_waived};
 pub use self::passage::Passage;
 use crate::detectors::DETECTORS;
 use crate::workdir::key_of;

@@ -8,12 +8,10 @@ use super::columns::Column;
 use super::{Inference, Tool, Vault, is_one_of};
 use crate::model::prose::{count, some_of};
 use crate::model::{Entry, Id, Key, Numbering};
+use crate::record::is_placeholder;
+use crate::record::labels::{PREDECESSORS, PREMISES, SUCCESSORS};
+use crate::text::paths::note_path;
 
-pub const PREMISES: &str = "depends on, requires, dependencies, depends, depends upon, builds on, \
-    built on, based on, premises, prerequisites, assumes, relies on, rests on, derived from";
-pub const PREDECESSORS: &str = "supersedes, supercedes, replaces, obsoletes, deprecates";
-pub const SUCCESSORS: &str =
-    "superseded by, superceded by, replaced by, obsoleted by, deprecated by, successor";
 /// Keys that name notes, and may or may not mean that one rests on another.
 const UNCLEAR: &str =
     "related, see also, links, parent, up, references, blocked by, extends, needs";
@@ -75,7 +73,12 @@ pub(super) fn given_in_text(vault: &Vault<'_>) -> usize {
 }
 
 fn references_in(column: &Column<'_>) -> Vec<Id> {
-    column.cells.iter().flat_map(|(_, field)| field.list()).map(Id::from_link).collect()
+    let items = column.cells.iter().flat_map(|(_, field)| field.list());
+    items.filter(|item| !is_placeholder(item)).map(Id::from_link).collect()
+}
+
+fn is_an_edge(column: &Column<'_>) -> bool {
+    [PREMISES, PREDECESSORS, SUCCESSORS, UNCLEAR].iter().any(|names| is_one_of(column.name, names))
 }
 
 /// Takes a key such as `eip: 1559` for the id, if that is what the references give.
@@ -85,7 +88,9 @@ fn id_key(vault: &Vault<'_>, references: &[Id], names: &Names, inference: &mut I
         return;
     }
     let is_candidate = |column: &&Column<'_>| {
-        5 * column.cells.len() >= 4 * vault.notes.len() && !is_one_of(column.name, "title")
+        5 * column.cells.len() >= 4 * vault.notes.len()
+            && !is_one_of(column.name, "title")
+            && !is_an_edge(column)
     };
     for column in vault.columns.all().iter().filter(is_candidate) {
         let values: HashSet<_> = column.texts().map(Id::new).collect();
@@ -125,11 +130,8 @@ impl Names {
         let numbers = numbered.map(|(numbering, _)| numbering.number).collect();
         let mut values = HashSet::default();
         for column in vault.columns.all() {
-            let is_an_edge = [PREMISES, PREDECESSORS, SUCCESSORS, UNCLEAR]
-                .iter()
-                .any(|names| is_one_of(column.name, names));
             if 5 * column.cells.len() >= 4 * vault.notes.len()
-                && !is_an_edge
+                && !is_an_edge(column)
                 && Key::named(column.name).is_none()
             {
                 let distinct: HashSet<_> = column.texts().map(Id::new).collect();
@@ -142,14 +144,17 @@ impl Names {
     }
 
     fn is_name(&self, id: &Id) -> bool {
-        self.names.contains(id) || id.file_name().is_some_and(|name| self.names.contains(&name))
+        let path = Id::new(note_path(id.as_str()));
+        self.names.contains(id) || self.names.contains(&path.file_name().unwrap_or(path))
     }
 
     /// How many of a column's references name a note, and how many it has.
     fn found_in(&self, column: &Column<'_>) -> (usize, usize) {
         let references = references_in(column);
         let is_found = |id: &&Id| {
-            let numbering = Numbering::of(id.as_str()).filter(Numbering::names_no_series);
+            let numbering = Numbering::of(id.as_str()).filter(|it| {
+                it.names_no_series() || Numbering::is_kind_of_record(&it.series.to_uppercase())
+            });
             self.is_name(id)
                 || self.values.contains(*id)
                 || numbering.is_some_and(|numbering| self.numbers.contains(&numbering.number))

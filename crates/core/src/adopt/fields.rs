@@ -2,12 +2,10 @@
 
 use super::columns::{Column, tally};
 use super::{Inference, Tool, Vault};
-use crate::model::prose::excerpt;
+use crate::model::prose::{excerpt, some_of};
 use crate::model::{Date, Key, Shape};
+use crate::record::labels::RECORDED;
 
-/// The better a name is as the day on which a note was written, the earlier it comes.
-pub const RECORDED: &str = "recorded, created, created at, created on, created date, date created, \
-    creation date, date, decided, decided on, decision date, published, pub date, generated.at, timestamp";
 const VALID_FROM: &str = "valid from, effective, effective date, effective from";
 const VALID_TO: &str =
     "valid to, valid until, valid till, expires, expires at, expires on, expiry, expiry date";
@@ -33,6 +31,15 @@ pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
 }
 
 fn dates(vault: &Vault<'_>, inference: &mut Inference) {
+    let ambiguous: Vec<_> =
+        vault.notes.iter().filter(|note| note.has_ambiguous_date).map(|note| &note.path).collect();
+    if !ambiguous.is_empty() {
+        let why = format!(
+            "the day or the month may come first, so the date is not read in {}",
+            some_of(ambiguous, 5)
+        );
+        inference.doubt("fields.recorded", why);
+    }
     let recorded = date_columns(vault, Key::Recorded, RECORDED, inference);
     // A program that keeps its dates as numbers could not read one that Strata wrote.
     let has_numbers = recorded

@@ -6,6 +6,7 @@
 mod columns;
 mod edges;
 mod fields;
+mod layout;
 mod left_out;
 mod note;
 mod settings;
@@ -14,11 +15,13 @@ mod tool;
 mod types;
 
 use self::columns::Columns;
-pub use self::note::{Note, probe};
+pub use self::left_out::INDEX_PAGE;
+pub use self::note::Note;
 pub use self::settings::Inference;
 pub use self::tool::Surroundings;
 use self::tool::Tool;
 use crate::model::Config;
+use crate::record::labels::is_among as is_one_of;
 
 /// What each step of the inference works from.
 struct Vault<'n> {
@@ -35,15 +38,11 @@ pub fn infer(notes: &[Note], surroundings: &Surroundings, config: &Config) -> In
     let (tool, sign) = Tool::detect(notes, surroundings);
     let notes = left_out::infer(notes, surroundings, tool, &mut inference);
     let vault = Vault { columns: Columns::of(&notes), notes, tool, config };
-    tool::infer(&vault, &sign, surroundings, &mut inference);
+    tool::infer(&vault, &sign, &mut inference);
     statuses::infer(&vault, surroundings, &mut inference);
+    layout::infer(&vault, surroundings.keys_file.as_deref(), &mut inference);
     edges::infer(&vault, &mut inference);
     fields::infer(&vault, &mut inference);
     types::infer(&vault, &mut inference);
     inference
-}
-
-/// Whether a name is in a list such as `"created, created at"`, whatever its case and separators.
-fn is_one_of(name: &str, list: &str) -> bool {
-    list.split(", ").any(|listed| crate::model::Key::same_name(listed, name))
 }

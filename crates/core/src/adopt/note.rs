@@ -2,10 +2,12 @@
 
 use thin_vec::ThinVec;
 
-use super::{edges, fields, statuses};
-use crate::model::{Config, Form, Key, Text};
+use crate::model::{Date, Form, Key, Shape, Text};
+use crate::record::labels::{self, usual_settings};
+use crate::record::{self, TextField};
 use crate::syntax::yaml::{Node, Value};
-use crate::syntax::{Document, lists, text_of, top_heading};
+use crate::syntax::{Document, as_frontmatter, lists, text_of, top_heading};
+use crate::text::paths::{file_name, note_path};
 
 /// A longer value is prose, and only its start is kept.
 const MAX_VALUE: usize = 240;
@@ -17,8 +19,11 @@ pub struct Note {
     pub fields: Vec<Field>,
     pub has_heading: bool,
     pub has_decision_section: bool,
-    /// Whether it has a blank to fill in, such as `{{title}}`.
-    pub has_placeholder: bool,
+    pub is_template: bool,
+    /// Whether a sentence or a banner tells of its status or its edges.
+    pub tells_in_prose: bool,
+    /// Whether its text has a date in which the day or the month may come first.
+    pub has_ambiguous_date: bool,
 }
 
 pub struct Field {
@@ -31,25 +36,10 @@ pub struct Field {
     pub is_in_text: bool,
 }
 
-/// Settings under which every label that adoption knows is read from a note's text.
-pub fn probe() -> Config {
-    let mut settings = String::from("[fields]\n");
-    for (key, names) in [
-        (Key::Status, statuses::KEYS),
-        (Key::Recorded, fields::RECORDED),
-        (Key::DependsOn, edges::PREMISES),
-        (Key::Supersedes, edges::PREDECESSORS),
-        (Key::SupersededBy, edges::SUCCESSORS),
-    ] {
-        settings += &format!("{key} = {:?}\n", names.split(", ").collect::<Vec<_>>());
-    }
-    Config::parse(&settings).expect("valid settings")
-}
-
 impl Note {
-    pub fn read(path: &str, bytes: &[u8], probe: &Config) -> Self {
+    pub fn read(path: &str, bytes: &[u8]) -> Self {
         let text = text_of(bytes);
-        let document = Document::parse(&text);
+        let document = Document::read(&text, usual_settings());
         let mut fields = Vec::with_capacity(document.fields.len());
         for pair in document.fields.iter().filter(|pair| !pair.value.is_blank()) {
             fields.push(Field::of(pair.key.as_ref().into(), &pair.value));
@@ -57,40 +47,66 @@ impl Note {
                 fields.push(Field::of(format!("{}.{}", pair.key, inner.key).into(), &inner.value));
             }
         }
-        let body = document.body();
-        for field in crate::syntax::text_fields::find(body, probe) {
-            // A successor in a status line has that line's label.
-            let is_named = probe.keys_named(field.label).any(|key| key == field.key);
-            let name = if is_named { field.label } else { field.key.name() };
-            let text = Some(shortened(field.value));
-            fields.push(Field { name: name.into(), text, items: ThinVec::new(), is_in_text: true });
-        }
-        let has_title = fields.iter().any(|field| Key::same_name(&field.name, "title"));
-        let opening = &text[..text.floor_char_boundary(600)];
+        let title = fields.iter().find(|field| Key::same_name(&field.name, "title"));
+        let title = title.map(|field| field.text.as_deref().unwrap_or_default().to_owned());
+        let title = title.or_else(|| top_heading(document.body()));
+
+        let found = &document.in_text;
+        let is_bad_date = |field: &TextField<'_>| {
+            field.key.shape() == Shape::Date && Date::parse(field.value).is_err()
+        };
+        let in_lines = found
+            .fields
+            .iter()
+            .filter(|field| !field.is_prose && !field.is_loose && !is_bad_date(field));
+        fields.extend(in_lines.map(Field::in_text));
         Self {
             path: path.into(),
             form: document.form(),
             fields,
-            has_heading: has_title || top_heading(body).is_some(),
-            has_decision_section: body.contains("# Decision"),
-            has_placeholder: ["{{", "<%", "YYYY", "{short", "[short", "<title"]
+            has_heading: title.is_some(),
+            has_decision_section: document.body().contains("# Decision"),
+            is_template: record::is_template(
+                file_name(note_path(path)),
+                &title.unwrap_or_default(),
+                &document,
+            ),
+            tells_in_prose: found.fields.iter().any(|field| field.is_prose || field.is_loose)
+                || !found.doubts.is_empty()
+                || !found.doubted.is_empty(),
+            has_ambiguous_date: found
+                .fields
                 .iter()
-                .any(|mark| opening.contains(mark)),
+                .any(|field| is_bad_date(field) && Date::unordered(field.value).is_some()),
         }
     }
 
-    /// Its file's name without `.md`.
-    pub fn stem(&self) -> &str {
-        let name = self.path.rsplit('/').next().unwrap_or(&self.path);
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    /// Takes the status and the date from a file of YAML beside it. Returns whether that has a status.
+    pub fn take_keys_from(&mut self, bytes: &[u8]) -> bool {
+        let text = as_frontmatter(&text_of(bytes));
+        let mut has_status = false;
+        for pair in Document::parse(&text).fields {
+            let is_status = Key::named(&pair.key) == Some(Key::Status);
+            has_status |= is_status;
+            if is_status
+                || labels::is_among(&pair.key, labels::RECORDED) && pair.value.date().is_some()
+            {
+                self.fields.push(Field::of(pair.key.as_ref().into(), &pair.value));
+            }
+        }
+        has_status
     }
 
-    /// Each folder that it lies in, outermost first, as its path and its name.
+    /// Its file's name without `.md`, or the name of the folder whose README it is.
+    pub fn stem(&self) -> &str {
+        file_name(note_path(&self.path))
+    }
+
+    /// Each folder that it lies in, outermost first, as its path and its name. One that it has to
+    /// itself does not count.
     pub fn folders(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.path.match_indices('/').map(|(slash, _)| {
-            let path = &self.path[..slash];
-            (path, path.rsplit('/').next().unwrap_or(path))
-        })
+        let path = note_path(&self.path);
+        path.match_indices('/').map(move |(slash, _)| (&path[..slash], file_name(&path[..slash])))
     }
 
     /// The value of a key in its frontmatter.
@@ -106,6 +122,19 @@ impl Field {
             lists::each_item(node, &mut |item, _| items.push(shortened(item)));
         }
         Self { name, text: lists::only_text(node).map(shortened), items, is_in_text: false }
+    }
+
+    fn in_text(field: &TextField<'_>) -> Self {
+        // A successor in a status line has no label of its own.
+        let label = field.label.trim_end_matches(|c: char| !c.is_alphabetic());
+        let is_named = usual_settings().keys_named(label).any(|key| key == field.key);
+        let text = if field.key.is_edge() {
+            shortened(field.id().as_str())
+        } else {
+            shortened(field.value)
+        };
+        let name = if is_named { label } else { field.key.name() };
+        Self { name: name.into(), text: Some(text), items: ThinVec::new(), is_in_text: true }
     }
 
     /// The value as a list, as it would be read under a key for ids.

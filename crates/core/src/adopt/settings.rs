@@ -7,7 +7,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 use super::columns::{Column, usage};
 use crate::error::{Error, Result};
 use crate::model::prose::one_line;
-use crate::model::{CONFIG_FILE, Key};
+use crate::model::{CONFIG_FILE, Key, Status, Text};
 
 /// The order in which tables are written.
 const TABLES: [&str; 6] = ["notes", "fields", "statuses", "folders", "defaults", "lint"];
@@ -16,6 +16,9 @@ const TABLES: [&str; 6] = ["notes", "fields", "statuses", "folders", "defaults",
 pub struct Inference {
     pub inferred: Vec<Inferred>,
     pub unsure: Vec<OpenQuestion>,
+    /// What each file is that is no note, by its path from the store's folder.
+    #[serde(skip)]
+    pub left_out: foldhash::HashMap<Text, &'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -45,7 +48,7 @@ impl Inference {
         });
     }
 
-    pub(super) fn doubt(&mut self, setting: impl Into<String>, why: impl AsRef<str>) {
+    pub fn doubt(&mut self, setting: impl Into<String>, why: impl AsRef<str>) {
         self.unsure.push(OpenQuestion { setting: setting.into(), why: one_line(why.as_ref()) });
     }
 
@@ -76,6 +79,19 @@ impl Inference {
 
     pub(super) fn has(&self, path: &[&str]) -> bool {
         self.inferred.iter().any(|inferred| inferred.path == path)
+    }
+
+    /// Whether a folder has been given a dead status.
+    pub(super) fn is_dead(&self, folder: &str) -> bool {
+        let is_dead = |value: &Value| {
+            value
+                .as_str()
+                .and_then(|word| word.parse::<Status>().ok())
+                .is_some_and(|status| !status.is_live())
+        };
+        self.inferred
+            .iter()
+            .any(|it| it.path == ["folders", folder, "status"] && is_dead(&it.value))
     }
 
     /// `settings` with all that was inferred. A setting that is already there stays, and is
@@ -130,7 +146,8 @@ impl Inferred {
             return true;
         };
         let Some(present) = present.as_value_mut() else { return false };
-        let grows = ["exclude", "types", "statuses"].contains(&self.path[0].as_str());
+        let grows = ["exclude", "types", "statuses"].contains(&self.path[0].as_str())
+            || name == "extensions";
         if let (true, Some(new)) = (grows, value.as_array()) {
             if present.is_str() {
                 let comment = present.decor().clone();

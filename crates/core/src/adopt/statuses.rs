@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::columns::{Column, tally};
+use super::layout::ARCHIVES;
 use super::{Inference, Surroundings, Tool, Vault, is_one_of};
 use crate::model::prose::{count, some_of};
-use crate::model::{Key, Status};
-use crate::syntax::{lists, text_fields};
-
-pub const KEYS: &str = "status, state, stage, lifecycle, adr status, decision status";
+use crate::model::{Key, Stage, Status};
+use crate::record::labels::{STATUS, usual_settings};
+use crate::syntax::lists;
 
 pub(super) fn infer(vault: &Vault<'_>, surroundings: &Surroundings, inference: &mut Inference) {
     let columns = status_columns(vault);
@@ -16,7 +16,7 @@ pub(super) fn infer(vault: &Vault<'_>, surroundings: &Surroundings, inference: &
     let words = words_in(vault, &columns, inference);
     let has_dead_word = map_words(vault, &words, inference);
     let has_dead_folder = map_folders(vault, inference);
-    if has_dead_word || has_dead_folder {
+    if has_dead_word || has_dead_folder || inference.has(&["notes", "text_fields"]) {
         inference.set(
             &["lint", "undated-burial"],
             "off",
@@ -31,13 +31,6 @@ pub(super) fn infer(vault: &Vault<'_>, surroundings: &Surroundings, inference: &
         let evidence = "a note that gives no status is never taken for settled";
         inference.set(&["defaults", "status"], Status::Assumed, evidence);
     }
-    for column in vault.columns.among("deprecated, archived, obsolete, superseded") {
-        if column.texts().any(|text| is_one_of(text, "true, yes")) {
-            let why =
-                format!("`{}: true` is not read as a status; give those notes one", column.name);
-            inference.doubt("fields.status", why);
-        }
-    }
 }
 
 /// `status`, and any key whose values are mostly words for a status.
@@ -50,7 +43,7 @@ fn status_columns<'v, 'n>(vault: &'v Vault<'n>) -> Vec<&'v Column<'n>> {
         // A sample tells a status from a title, at a cost that does not grow with the notes.
         let step = column.cells.len().div_ceil(200);
         let sample: Vec<_> = column.texts().step_by(step).collect();
-        if is_one_of(column.name, KEYS) {
+        if is_one_of(column.name, STATUS) {
             let has_known =
                 || sample.iter().any(|text| phrases(text).iter().any(|word| is_known(word)));
             return is_one_of(column.name, "status") || has_known();
@@ -69,15 +62,24 @@ fn status_columns<'v, 'n>(vault: &'v Vault<'n>) -> Vec<&'v Column<'n>> {
     columns
 }
 
+fn usual_meaning(word: &str) -> Option<Status> {
+    Stage::meant_by(word).map(Stage::status)
+}
+
 fn is_known(word: &str) -> bool {
-    Status::usually_meant_by(word).is_some()
+    usual_meaning(word).is_some()
 }
 
 /// The words in a value that say its status: all of it, unless a known word has a remark.
 fn phrases(text: &str) -> Vec<&str> {
     let whole = lists::first_page(text);
-    let words = text_fields::statuses(text);
-    if !is_known(whole) && words.iter().any(|word| is_known(word)) { words } else { vec![whole] }
+    if is_known(whole) {
+        return vec![whole];
+    }
+    let found = crate::record::in_status(text, usual_settings());
+    let words = found.fields.iter().filter(|field| field.key == Key::Status);
+    let known: Vec<_> = words.map(|field| field.value).filter(|word| is_known(word)).collect();
+    if known.is_empty() && !found.stands_in_part { vec![whole] } else { known }
 }
 
 /// Every status word with its count. Has the text read too, if it gives a status or an edge.
@@ -101,7 +103,8 @@ fn words_in<'n>(
     let known_lines: usize =
         in_text.iter().filter(|(word, _)| is_known(word)).map(|(_, lines)| lines).sum();
     let all_lines: usize = in_text.iter().map(|(_, lines)| lines).sum();
-    let edge_lines = super::edges::given_in_text(vault);
+    let edge_lines = super::edges::given_in_text(vault)
+        + vault.notes.iter().filter(|note| note.tells_in_prose).count();
     let evidence =
         match (known_lines > 0 || 2 * all_lines > vault.notes.len(), edge_lines, with_remark) {
             (true, ..) => format!("a status is in the text of {}", count(all_lines, "note")),
@@ -131,7 +134,7 @@ fn map_words(vault: &Vault<'_>, words: &[(&str, usize)], inference: &mut Inferen
     distinct.sort_by_key(|(word, notes)| {
         (word.parse::<Status>().is_err(), !is_known(word), std::cmp::Reverse(*notes))
     });
-    let meaning = |word: &str| vault.config.status(word).ok().or(Status::usually_meant_by(word));
+    let meaning = |word: &str| vault.config.status(word).ok().or(usual_meaning(word));
     let counted = |(word, notes): &&(&str, usize)| format!("`{word}` ({notes})");
 
     for status in Status::ALL {
@@ -168,10 +171,8 @@ fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
     for (path, notes) in folders {
         let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
         let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
-        let word = if is_one_of(name, "archive, archives") { "archived" } else { name };
-        named.extend(
-            Status::usually_meant_by(word).map(|status| (path, parent, name, status, notes)),
-        );
+        let word = if is_one_of(name, ARCHIVES) { "archived" } else { name };
+        named.extend(usual_meaning(word).map(|status| (path, parent, name, status, notes)));
     }
     named.sort_unstable();
 
@@ -186,8 +187,14 @@ fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
         // reasons, so such a name counts only where the folders beside it are statuses too.
         let others_needed = match status {
             _ if is_one_of(name, "archive, archives") => 2,
-            _ if status.is_live() || is_one_of(name, "archived") => 1,
-            _ => 0,
+            _ if is_one_of(
+                name,
+                "rejected, superseded, deprecated, obsolete, withdrawn, declined, abandoned, retired, replaced, outdated",
+            ) =>
+            {
+                0
+            }
+            _ => 1,
         };
         if siblings[parent] > others_needed {
             let evidence = format!("the folder's name, for {}", count(notes, "note"));
@@ -195,7 +202,7 @@ fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
             dead.extend((!status.is_live()).then(|| format!("{path}/")));
         } else if !status.is_live() {
             let why = format!(
-                "{path}/ is read like any other folder; if its {} no longer true, give it \
+                "{path}/ buries nothing; if its {} no longer true, give it \
                  `status = \"superseded\"`",
                 if notes == 1 { "note is".into() } else { format!("{notes} notes are") }
             );

@@ -1,6 +1,5 @@
 //! The program that the notes were written for, and what follows from that.
 
-use super::columns::tally;
 use super::{Inference, Note, Vault};
 use crate::model::prose::count;
 use crate::model::{Date, Form, Key};
@@ -12,6 +11,9 @@ pub struct Surroundings {
     pub names: Vec<String>,
     /// The text of each file in `Surroundings::FILES`, or nothing.
     pub files: [String; 4],
+    /// The name of a file that most of the notes with a folder of their own have beside them, with
+    /// their status in it.
+    pub keys_file: Option<String>,
 }
 
 impl Surroundings {
@@ -100,12 +102,7 @@ impl Tool {
     }
 }
 
-pub(super) fn infer(
-    vault: &Vault<'_>,
-    sign: &str,
-    surroundings: &Surroundings,
-    inference: &mut Inference,
-) {
+pub(super) fn infer(vault: &Vault<'_>, sign: &str, inference: &mut Inference) {
     let links = if vault.tool == Tool::Dendron { "dendron" } else { "files" };
     inference.set(
         &["notes", "links"],
@@ -137,13 +134,4 @@ pub(super) fn infer(
     let folder = if vault.config.store.is_empty() { "this project" } else { &vault.config.store };
     let evidence = "for a note that does not say where it came from";
     inference.set(&["defaults", "source"], format!("The notes in {folder}"), evidence);
-
-    let extensions = surroundings.names.iter().filter_map(|name| Some(name.rsplit_once('.')?.1));
-    for (extension, files) in tally(extensions.filter(|end| ["rst", "adoc", "org"].contains(end))) {
-        let remedy =
-            if extension == "rst" { "; `strata ingest adr FOLDER` copies records in" } else { "" };
-        let files = count(files, &format!(".{extension} file"));
-        inference
-            .doubt("store", format!("only Markdown is read, which leaves out {files}{remedy}"));
-    }
 }

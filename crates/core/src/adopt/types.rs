@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::columns::tally;
+use super::layout::ARCHIVES;
 use super::{Inference, Note, Tool, Vault, is_one_of};
 use crate::model::prose::count;
 use crate::model::{Config, Date, Key, Numbering, TYPES, Text};
 use crate::syntax::lists;
+use crate::text::paths::{file_name, folders_above};
 
 /// Past this many, types are free text, and none is a slip.
 const MAX_TYPES: usize = 40;
@@ -70,8 +72,11 @@ pub(super) fn infer(vault: &Vault<'_>, inference: &mut Inference) {
 }
 
 fn is_decision_record(note: &Note) -> bool {
-    let has_status =
-        || note.fields.iter().any(|field| field.is_in_text && is_one_of(&field.name, "status"));
+    let has_status = || {
+        note.fields
+            .iter()
+            .any(|field| field.is_in_text && is_one_of(&field.name, crate::record::labels::STATUS))
+    };
     note.has_decision_section || has_status() && Numbering::opening(note.stem()).is_some()
 }
 
@@ -84,7 +89,12 @@ fn folders(vault: &Vault<'_>, inference: &mut Inference) {
     let mut diary: Option<String> = None;
     for ((path, name), notes) in by_folder {
         let is_in_diary = diary.as_ref().is_some_and(|diary| path.starts_with(diary));
-        if is_in_diary || notes.iter().all(|note| note.field("type").is_some()) {
+        if is_in_diary
+            || folders_above(path).chain([path]).any(|it| {
+                inference.has(&["folders", it, "type"]) && is_one_of(file_name(it), ARCHIVES)
+            })
+            || notes.iter().all(|note| note.field("type").is_some())
+        {
             continue;
         }
         let days = notes.iter().filter(|note| Date::parse(note.stem()).is_ok()).count();

@@ -126,7 +126,9 @@ fn prose_blocks(body: &str) -> Vec<Block> {
             *heading = heading.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
         }
     }
-    blocks.retain(|block| block.is_prose && !block.text.is_empty());
+    // MDX has lines of JavaScript among its paragraphs.
+    let is_import = |text: &str| text.starts_with("import ") && text.contains(" from ");
+    blocks.retain(|block| block.is_prose && !block.text.is_empty() && !is_import(&block.text));
     blocks
 }
 

@@ -40,7 +40,7 @@ impl Brief<'_> {
         let mut cautions = self.cautions.of(ix);
         if self.is_committed {
             // These depend on a clone's history and a machine's mounts, and the file must not.
-            cautions.retain(|caution| caution.kind.is_about_an_entry());
+            cautions.retain(|caution| caution.kind.is_same_everywhere());
         }
         if !cautions.is_empty() {
             marks.push(format!("CAUTION: {}", markdown_text(&Caution::summary(&cautions), 200)));

@@ -9,8 +9,8 @@ use super::line::Gist;
 use super::rank::Ranking;
 use super::{Activity, Brief, Briefing};
 use crate::corpus::Ix;
-use crate::model::Standing;
 use crate::model::prose::count;
+use crate::model::{Entry, Standing, Status};
 use crate::search::keep_first;
 use crate::sweep::queue;
 
@@ -31,7 +31,7 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
             _ if brief.is_known_dead(ix) || corpus[ix].is_dead_end() => dead.push(ix),
             _ if brief.is_not_in_force(ix) => not_in_force.push(ix),
             _ if !corpus.rivals(ix).is_empty() => conflicts.push(ix),
-            _ if corpus[ix].status == Some(crate::model::Status::Assumed) => assumed.push(ix),
+            _ if is_assumed(&corpus[ix]) => assumed.push(ix),
             _ => settled.push(ix),
         }
     }
@@ -67,6 +67,12 @@ pub fn overview(brief: Brief<'_>, activity: &Activity) -> Briefing {
         about += &format!(" {} left out: `strata search` finds them.", count(episodes, "episode"));
     }
     brief.page(&about, sections, |ix| brief.line(ix, Gist::Any))
+}
+
+/// One that is superseded from a later day is, until then, what it was before.
+fn is_assumed(entry: &Entry) -> bool {
+    let live = entry.status.filter(|status| status.is_live());
+    live.or_else(|| entry.status_before_burial()) == Some(Status::Assumed)
 }
 
 impl Section {

@@ -86,8 +86,8 @@ impl Corpus {
         for former in &entry.former_ids {
             found(former.as_str(), NameSource::FormerId);
         }
-        let mut path = entry.path.rsplit('/');
-        let stem = path.next().unwrap_or_default().trim_end_matches(".md");
+        let mut path = crate::text::paths::note_path(&entry.path).rsplit('/');
+        let stem = path.next().unwrap_or_default();
         let folder = path.next().unwrap_or_default();
         if stem != entry.id.as_str() {
             found(stem, NameSource::Derived);

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Corpus, Ix};
 use crate::model::{Entry, Fingerprint, Id, Numbering};
 use crate::text::counts;
-use crate::text::paths::{folder_of, has_ending};
+use crate::text::paths::{folder_of, has_ending, note_path};
 
 /// The names besides ids that the entries of one scope answer to. It is built on first use.
 #[derive(Default)]
@@ -37,8 +37,8 @@ impl OtherNames {
                 // Logseq knows a page by its title, which it escapes to make the file's name.
                 alias(&entry.title);
                 alias(&Entry::page_name(stem));
-                let name = if entry.has_own_id { entry.id.as_str() } else { stem };
-                if let Some((numbering, _)) = Numbering::opening(name) {
+                alias(crate::record::without_number(&entry.title));
+                if let Some(numbering) = numbering_of(entry) {
                     names.numbers.entry(numbering).or_default().push(ix);
                 }
             }
@@ -48,6 +48,22 @@ impl OtherNames {
         names.main_series = largest.map(|(series, _)| series.to_owned());
         names
     }
+}
+
+/// By its id, or else by its file's name, or else by a title such as "ADR 7: Use cron".
+fn numbering_of(entry: &Entry) -> Option<Numbering> {
+    let in_title = || {
+        let has_number = crate::record::without_number(&entry.title) != entry.title.trim();
+        Numbering::of_name(entry.title.trim_start_matches('['))
+            .filter(|it| has_number && !it.series.is_empty())
+    };
+    let in_id = entry.has_own_id.then(|| Numbering::of_name(entry.id.as_str())).flatten();
+    in_id.or_else(|| Numbering::of_name(entry.stem())).or_else(in_title)
+}
+
+/// The folder in which a note lies beside its neighbours, even if it has one to itself.
+fn home_of(entry: &Entry) -> &str {
+    folder_of(note_path(&entry.path))
 }
 
 /// Gives each note that shares its file's name with another as much of its path as tells them apart.
@@ -90,12 +106,8 @@ pub(super) fn tell_namesakes_apart(entries: &mut [Entry]) {
 
 /// An entry's file name after some of its folders, without `.md`.
 fn path_ending(entry: &Entry, folders: usize) -> Id {
-    let path = without_extension(entry);
+    let path = note_path(&entry.path);
     Id::new(path.rmatch_indices('/').nth(folders).map_or(path, |(slash, _)| &path[slash + 1..]))
-}
-
-fn without_extension(entry: &Entry) -> &str {
-    entry.path.rsplit_once('.').map_or(&entry.path, |(path, _)| path)
 }
 
 /// Where a relative path leads from a folder.
@@ -127,11 +139,7 @@ impl Corpus {
         // Of several, an editor opens the one beside the note, or else the nearest to the top.
         let distance = |ix: &Ix| {
             let path = &self[*ix].path;
-            (
-                folder_of(&self[*ix].path) != folder_of(&self[from].path),
-                path.matches('/').count(),
-                path,
-            )
+            (home_of(&self[*ix]) != home_of(&self[from]), path.matches('/').count(), path)
         };
         let found =
             self.answering_to(scope, Some(from), reference).into_iter().min_by_key(distance);
@@ -156,48 +164,69 @@ impl Corpus {
 
     /// Why a reference that does lead to an entry may not lead where its author meant.
     pub fn misgiving(&self, from: Ix, reference: &Id) -> Option<String> {
-        let may_be_loose = self[from].is_linked_as_file || reference.as_str().contains('/');
-        let scope = self.scope_of(from);
-        if !may_be_loose || self.resolve_in(scope, reference).is_ok() {
-            return None;
-        }
-        let taken = &self[self.follow(from, reference)?];
-        let problem = match self.answering_to(scope, Some(from), reference).len() {
-            0 => "no note is at",
-            1 => return None,
-            _ if folder_of(&taken.path) == folder_of(&self[from].path) => return None,
+        let taken = &self[self
+            .follow(from, reference)
+            .filter(|_| self.resolve_in(self.scope_of(from), reference).is_err())?];
+        let problem = match &self.equally_meant(from, reference)[..] {
+            [] if self.notes_named(from, reference).is_empty() => "no note is at",
+            [] => return None,
             _ => "several notes are called",
         };
         Some(format!("{problem} `{reference}`, so it is taken to mean {}", taken.path))
+    }
+
+    /// The notes that a reference may mean with equal right. It is empty if there is no such doubt.
+    pub fn equally_meant(&self, from: Ix, reference: &Id) -> Vec<Ix> {
+        if !self[from].is_linked_as_file && !reference.as_str().contains('/')
+            || self.resolve_in(self.scope_of(from), reference).is_ok()
+        {
+            return Vec::new();
+        }
+        let mut found = self.notes_named(from, reference);
+        let is_neighbour = |ix: &Ix| home_of(&self[*ix]) == home_of(&self[from]);
+        if found.iter().any(is_neighbour) {
+            found.retain(is_neighbour);
+        }
+        if found.len() > 1 { found } else { Vec::new() }
     }
 
     /// Every entry that a reference may mean, by the first way of reading it that finds any.
     pub(super) fn answering_to(&self, scope: usize, from: Option<Ix>, reference: &Id) -> Vec<Ix> {
         let Some(names) = self.other_names.get(scope) else { return Vec::new() };
         let names = names.get_or_init(|| OtherNames::of(self, scope));
-        let mut found = match reference.file_name() {
-            None => names.files.get(reference).cloned().unwrap_or_default(),
-            Some(name) => {
-                let mut files = names.files.get(&name).cloned().unwrap_or_default();
-                if let Ok(ix) = self.resolve_in(scope, &name) {
-                    files.push(ix);
-                    files.extend(self.namesakes(ix));
-                }
-                self.at_end_of_path(files, from, reference)
-            }
+        let path = Id::new(note_path(reference.as_str()));
+        let name = path.file_name().unwrap_or_else(|| path.clone());
+        let mut files = names.files.get(&name).cloned().unwrap_or_default();
+        if let Ok(ix) = self.resolve_in(scope, &name)
+            && name != *reference
+        {
+            files.push(ix);
+            files.extend(self.namesakes(ix));
+        }
+        let mut found = if name == path {
+            files.clone()
+        } else {
+            self.at_end_of_path(files.clone(), from, &path)
         };
         if found.is_empty() {
             found = names.aliases.get(reference).cloned().unwrap_or_default();
         }
-        if found.is_empty() {
-            found = self.numbered(names, from, reference).cloned().unwrap_or_default();
+        // A record keeps its number when it is moved or renamed, though the links to it stay as they were.
+        if found.is_empty() && from.is_none_or(|from| self[from].is_linked_as_file) {
+            let has_whole_name = Numbering::opening(name.as_str())
+                .is_some_and(|(_, length)| length < name.as_str().len());
+            found = match name == path {
+                false if has_whole_name => files,
+                false => Vec::new(),
+                true => self.numbered(names, from, &name),
+            };
         }
         found
     }
 
     /// Of some files, the one at a relative path, or else those whose path ends that way.
     fn at_end_of_path(&self, mut files: Vec<Ix>, from: Option<Ix>, reference: &Id) -> Vec<Ix> {
-        let path_of = |ix: &Ix| Id::new(without_extension(&self[*ix]));
+        let path_of = |ix: &Ix| Id::new(note_path(&self[*ix].path));
         if let Some(from) = from {
             let relative = joined(folder_of(&self[from].path), reference.as_str());
             if let Some(exact) = files.iter().find(|ix| path_of(ix) == relative) {
@@ -211,28 +240,37 @@ impl Corpus {
         files
     }
 
-    fn numbered<'n>(
-        &self,
-        names: &'n OtherNames,
-        from: Option<Ix>,
-        reference: &Id,
-    ) -> Option<&'n Vec<Ix>> {
-        let wanted = Numbering::of(reference.as_str())?;
-        let in_series = |series: String| names.numbers.get(&Numbering { series, ..wanted });
-        if !wanted.names_no_series() {
-            return in_series(wanted.series.clone());
+    fn numbered(&self, names: &OtherNames, from: Option<Ix>, reference: &Id) -> Vec<Ix> {
+        let Some(wanted) = Numbering::of_name(reference.as_str()) else { return Vec::new() };
+        // "3 ways to cache" is a title, where `0003-old-name` is a file that has been renamed.
+        let is_padded =
+            reference.as_str().trim_start_matches(|c: char| !c.is_numeric()).starts_with('0');
+        if Numbering::of(reference.as_str()).is_none() && (!is_padded || from.is_none()) {
+            return Vec::new();
         }
-        let own_series = from.and_then(|from| {
-            let entry = &self[from];
-            let name = if entry.has_own_id { entry.id.as_str() } else { entry.stem() };
-            Some(Numbering::opening(name)?.0.series)
-        });
+        let own_series = from.and_then(|from| Some(numbering_of(&self[from])?.series));
         // `15` is in the note's own series, and `task-15` in the store's main one, whoever names it.
         let main_series = names.main_series.clone();
-        let order = match wanted.series.is_empty() {
-            true => [own_series, Some(String::new()), main_series],
-            false => [Some(wanted.series.clone()), main_series, None],
+        let order = match wanted.series.as_str() {
+            "" => [own_series, Some(String::new()), main_series],
+            _ if wanted.names_no_series() => [Some(wanted.series.clone()), main_series, None],
+            _ => [Some(wanted.series.clone()), Some(String::new()), None],
         };
-        order.into_iter().flatten().find_map(in_series)
+        let in_series = |series: String| {
+            let is_named = wanted.names_no_series() || series == wanted.series;
+            let mut found = names.numbers.get(&Numbering { series, ..wanted })?.clone();
+            // `KEP-7` is `keps/7-swap`, or the note that has it in its title. `RFC-7` may be another's.
+            let shows_series = |text: &str| {
+                text.to_lowercase()
+                    .split(|c: char| !c.is_alphabetic())
+                    .any(|word| word.trim_end_matches('s') == wanted.series)
+            };
+            found.retain(|ix| {
+                Some(*ix) != from
+                    && (is_named || shows_series(&self[*ix].path) || shows_series(&self[*ix].title))
+            });
+            (!found.is_empty()).then_some(found)
+        };
+        order.into_iter().flatten().find_map(in_series).unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ impl Corpus {
     /// The project's entry in a file, whichever folder its path was typed from.
     pub(super) fn at_path(&self, typed: &str) -> Result<Option<Ix>> {
         let path = Path::new(typed);
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
+        if !crate::text::paths::is_markdown(typed) {
             return Ok(None);
         }
         if let Some(exact) = self.own().find(|ix| self[*ix].path == typed) {

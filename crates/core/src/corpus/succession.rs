@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use petgraph::graph::DiGraph;
 
 use super::{Corpus, Ix, Links, cycles_of, linked};
-use crate::model::{Dating, Status};
+use crate::model::{Dating, Ending, Id, Status};
 
 /// An entry may have been split into many. Only "one" and "more than one" change what happens, so
 /// just a few are kept.
@@ -17,20 +17,64 @@ pub(super) struct Succession {
     successors: Links,
     predecessors: Links,
     live_ends: std::sync::OnceLock<Links>,
+    /// For an entry, those that say that they replace it, and fall short of burying it.
+    doubted_by: foldhash::HashMap<Ix, Vec<(Ending, Ix)>>,
 }
 
 impl Succession {
     pub(super) fn of(corpus: &Corpus) -> Self {
         let mut succession = Self::default();
         for ix in corpus.all() {
-            let resolved = |id| corpus.resolve(ix, id).ok();
-            // A project may bury its own entry in favour of a shared one, but not the reverse.
-            let older = corpus[ix]
-                .supersedes
-                .iter()
-                .filter_map(resolved)
-                .filter(|old| corpus.scope_of(*old) == corpus.scope_of(ix));
-            let newer = corpus[ix].superseded_by.iter().filter_map(resolved);
+            let entry = &corpus[ix];
+            // A number that two records share buries neither.
+            let resolved = |id: &Id| {
+                let other = corpus.resolve(ix, id).ok()?;
+                let is_idle = other == ix && entry.as_record().loose_edges.contains(id);
+                (!is_idle && corpus.equally_meant(ix, id).is_empty()).then_some(other)
+            };
+            let mut older = Vec::new();
+            let claims = entry.supersedes.iter().map(|id| (Ending::Whole, id));
+            for (ending, id) in
+                claims.chain(entry.as_record().doubted.iter().map(|(ending, id)| (*ending, id)))
+            {
+                let Some(old) = resolved(id) else {
+                    let may_be_meant = corpus.equally_meant(ix, id).into_iter();
+                    may_be_meant.for_each(|old| succession.doubt(corpus, old, Ending::Perhaps, ix));
+                    continue;
+                };
+                let says_so_itself = corpus[old].status == Some(Status::Superseded)
+                    && entry.status != Some(Status::Disproven);
+                let stands_in_part = || {
+                    corpus[old]
+                        .as_record()
+                        .doubts
+                        .iter()
+                        .any(|(ending, _)| *ending == Ending::InPart)
+                };
+                match ending {
+                    // A project may bury its own entry in favour of a shared one, but not the reverse.
+                    _ if corpus.scope_of(old) != corpus.scope_of(ix) => {}
+                    Ending::Whole | Ending::Perhaps if says_so_itself => older.push(old),
+                    Ending::Whole if !entry.has_been_in_force() => {
+                        succession.doubt(corpus, old, Ending::Perhaps, ix)
+                    }
+                    // What the old record says of itself counts for more than the wording of the link.
+                    Ending::Whole
+                        if entry.is_linked_as_file
+                            && stands_in_part()
+                            && corpus[old].superseded_by.is_empty() =>
+                    {
+                        succession.doubt(corpus, old, Ending::InPart, ix);
+                    }
+                    Ending::Whole => older.push(old),
+                    _ if entry.has_been_in_force() && old != ix => {
+                        succession.doubt(corpus, old, ending, ix)
+                    }
+                    _ => {}
+                }
+            }
+            let (older, newer) =
+                (older.into_iter(), entry.superseded_by.iter().filter_map(resolved));
             for (old, new) in older.map(|old| (old, ix)).chain(newer.map(|new| (ix, new))) {
                 if succession.pairs.insert((old, new)) {
                     succession.successors.entry(old).or_default().push(new);
@@ -40,9 +84,20 @@ impl Succession {
         }
         succession
     }
+
+    fn doubt(&mut self, corpus: &Corpus, old: Ix, ending: Ending, new: Ix) {
+        if corpus[new].status != Some(Status::Disproven) {
+            self.doubted_by.entry(old).or_default().push((ending, new));
+        }
+    }
 }
 
 impl Corpus {
+    /// The entries that say that they replace this one, in part or with too little right to bury it.
+    pub fn doubted_by(&self, ix: Ix) -> &[(Ending, Ix)] {
+        self.succession.doubted_by.get(&ix).map_or(&[], Vec::as_slice)
+    }
+
     pub fn successors(&self, ix: Ix) -> &[Ix] {
         linked(&self.succession.successors, ix)
     }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Finding, Place, Report};
 use crate::corpus::{Corpus, Ix};
-use crate::model::{Config, Entry, Id, Key, Level, Rule, Standing};
+use crate::model::{Config, Entry, Id, Key, Level, Rule, Standing, Text};
 use crate::sweep::{CauseKind, Flags};
 
 /// The store as a commit has it, or as the commit that is being made will have it.
@@ -23,8 +23,12 @@ pub struct Before<'a> {
 
 impl<'a> Before<'a> {
     /// An entry is recognised in the commit by its file, or else by its id, or else by having the
-    /// same words under a new id.
-    pub fn new(state: State<'a>, after: &Corpus) -> Self {
+    /// same words under a new id, or else by the file that it was `moved_to`.
+    pub fn new(
+        state: State<'a>,
+        after: &Corpus,
+        moved_to: &dyn Fn(&Entry) -> Option<Text>,
+    ) -> Self {
         let by_path: HashMap<_, _> = after.own().map(|ix| (&after[ix].path, ix)).collect();
         let new_ids = after.own().filter(|ix| {
             state.corpus.find(&after[*ix].id).is_err() && after[*ix].fingerprint.has_words()
@@ -32,7 +36,8 @@ impl<'a> Before<'a> {
         let by_words: HashMap<_, _> = new_ids.map(|ix| (after[ix].fingerprint, ix)).collect();
         let became = |old: &Entry| {
             let by_name = by_path.get(&old.path).copied().or_else(|| after.find(&old.id).ok());
-            by_name.or_else(|| by_words.get(&old.fingerprint).copied())
+            let by_move = || by_path.get(&moved_to(old)?).copied();
+            by_name.or_else(|| by_words.get(&old.fingerprint).copied()).or_else(by_move)
         };
         Self {
             state,

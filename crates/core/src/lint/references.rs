@@ -17,6 +17,9 @@ pub(super) fn check(report: &mut Report<'_>) {
     for ix in corpus.own() {
         let entry = &corpus[ix];
         let mut unresolved = |id: &Id, why, rule, key: Option<Key>| {
+            if entry.as_record().loose_edges.contains(id) {
+                return;
+            }
             // In `[[Plan: next year]]` the colon is part of a title.
             let is_title = key.is_none() && id.as_str().contains([' ', '/']);
             let why = if is_title { Unresolved::Unknown } else { why };
@@ -61,7 +64,14 @@ fn loose_edges(report: &mut Report<'_>, ix: Ix) {
     let corpus = report.corpus;
     for key in Key::EDGES {
         for id in corpus[ix].ids(key) {
-            if let Some(message) = corpus.misgiving(ix, id) {
+            if let Some(mut message) = corpus.misgiving(ix, id) {
+                if matches!(key, Key::Supersedes | Key::SupersededBy)
+                    && !corpus.equally_meant(ix, id).is_empty()
+                {
+                    message = format!(
+                        "`{id}` is ambiguous: several notes are called that, so it links to none"
+                    );
+                }
                 let place = Place::Reference(key, id.clone());
                 report.add(
                     ix,
@@ -103,7 +113,9 @@ fn explain(
 
 fn repeated_premises(report: &mut Report<'_>, ix: Ix) {
     let corpus = report.corpus;
-    if corpus.premises(ix).count() == corpus[ix].depends_on.len() {
+    // A text may well name one premise in two ways.
+    let is_in_a_sentence = !corpus[ix].as_record().loose_edges.is_empty();
+    if is_in_a_sentence || corpus.premises(ix).count() == corpus[ix].depends_on.len() {
         return;
     }
     let mut seen = HashSet::default();

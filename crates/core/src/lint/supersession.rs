@@ -39,7 +39,9 @@ pub(super) fn check(report: &mut Report<'_>) {
             continue;
         }
         let successors = unlisted(corpus.successors(ix), &entry.superseded_by);
-        if !successors.is_empty() || entry.status != dating.status {
+        // "Superseded by …" says all, in a note that gives no other status.
+        let has_only_default = entry.is_linked_as_file && entry.as_record().status_word.is_empty();
+        if !successors.is_empty() || entry.status != dating.status && !has_only_default {
             let by = some_of(
                 entry.superseded_by.iter().chain(&successors).map(|id| format!("`{id}`")),
                 3,

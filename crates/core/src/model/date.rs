@@ -58,6 +58,35 @@ impl Date {
         ends.find_map(|end| Some((Self::parse(&text[..end]).ok()?, &text[..end])))
     }
 
+    /// The first date in a line, as it is written. It may be one that `unordered` reads.
+    pub fn first_in(line: &str) -> Option<&str> {
+        const MAX_BYTES: usize = 300;
+        let line = &line[..line.floor_char_boundary(MAX_BYTES)];
+        if !line.as_bytes().windows(4).any(|year| year.iter().all(u8::is_ascii_digit)) {
+            return None;
+        }
+        let gaps = line.match_indices([' ', '(', '*', '_', '{', '|', ':', '`', '"', '\'']);
+        [0].into_iter().chain(gaps.map(|(at, _)| at + 1)).find_map(|start| {
+            let rest = line[start..].split(['}', '|', '_', '`', '"', '\'', ']']).next()?;
+            let rest = Some(rest.split(": ").next()?.trim_end_matches(':'))
+                .filter(|rest| rest.starts_with(char::is_alphanumeric))?;
+            let word = rest.split([' ', ',', ')', '*']).next()?.trim_end().trim_end_matches('.');
+            Self::opening(rest)
+                .map(|(_, date)| date.trim_end())
+                .or(Self::unordered(word).and(Some(word)))
+        })
+    }
+
+    /// The numbers of a date such as `03/04/2026`, in which the day or the month may come first.
+    pub fn unordered(text: &str) -> Option<[u32; 3]> {
+        let parts: Option<Vec<u32>> =
+            text.split(['/', '.', '-']).map(|part| part.parse().ok()).collect();
+        match parts?[..] {
+            [first, second, year] if year > 999 => Some([first, second, year]),
+            _ => None,
+        }
+    }
+
     /// The date in a file's name, or in its name and folders as in `2026/03/02.md`. The year comes
     /// first, since any other order could be misread.
     pub fn in_path(path: &str) -> Option<Self> {

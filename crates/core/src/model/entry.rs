@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
 use super::{Act, CodePin, Date, Fault, Fingerprint, Id, Key, LogLine, Pin, Status};
+use crate::text::paths::{file_name, note_path};
 
 /// Text that is usually short enough to need no allocation.
 pub type Text = compact_str::CompactString;
@@ -68,8 +69,11 @@ pub struct Entry {
     pub fingerprint: Fingerprint,
     /// The same, but blind to Markdown style and to a status in the text. A pin holds this one.
     pub wording: Fingerprint,
-    /// The fingerprint that version 0.1.0 gave it, where that is another.
-    pub first_fingerprint: Option<Fingerprint>,
+    /// What a pin of these very words holds if it was made by an earlier release, or under settings
+    /// that `adopt` has since added to.
+    pub former_wordings: ThinVec<Fingerprint>,
+    /// Few entries have one, so it is read through `as_record`.
+    pub record: Option<Box<super::AsRecord>>,
     pub faults: ThinVec<Fault>,
 }
 
@@ -100,7 +104,7 @@ impl Entry {
     pub fn says(&self, pinned: Fingerprint) -> bool {
         pinned == self.wording
             || pinned == self.fingerprint
-            || Some(pinned) == self.first_fingerprint
+            || self.former_wordings.contains(&pinned)
     }
 
     /// A tag without the `#` that editors put before it. `#1` is a number, and keeps it.
@@ -108,10 +112,9 @@ impl Entry {
         typed.strip_prefix('#').filter(|tag| tag.contains(char::is_alphabetic)).unwrap_or(typed)
     }
 
-    /// Its file's name without `.md`.
+    /// Its file's name without `.md`, or the name of the folder whose README it is.
     pub fn stem(&self) -> &str {
-        let name = self.path.rsplit('/').next().unwrap_or(&self.path);
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+        file_name(note_path(&self.path))
     }
 
     /// The page that a file's stem stands for. Logseq writes `a/b?` as `a___b%3F`.

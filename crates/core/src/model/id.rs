@@ -57,13 +57,16 @@ impl Id {
             return Self::new(target.trim().strip_suffix(".md").unwrap_or(target));
         }
         match bracketed.strip_suffix(')').and_then(|link| link.rsplit_once("](")) {
-            Some((_, address)) => {
-                let path = address.trim_matches(['<', '>']).split('#').next().unwrap_or(address);
-                let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-                Self::new(path.trim_start_matches("./").trim_end_matches(".md"))
-            }
+            Some((_, address)) => Self::from_address(address),
             None => Self::new(bracketed.strip_suffix(']').unwrap_or(text)),
         }
+    }
+
+    /// The same for the address of a Markdown link.
+    pub fn from_address(address: &str) -> Self {
+        let path = address.trim_matches(['<', '>']).split('#').next().unwrap_or(address);
+        let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+        Self::new(path.trim_start_matches("./").trim_end_matches(".md"))
     }
 
     /// The last part of a reference that has folders in it.

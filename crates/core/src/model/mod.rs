@@ -4,6 +4,7 @@
 mod act;
 mod agents;
 mod anchor;
+mod as_record;
 mod backup;
 mod cause_kind;
 mod channel;
@@ -34,13 +35,14 @@ mod status_words;
 
 pub use act::Act;
 pub use anchor::{Anchor, Lines, Part};
+pub use as_record::{AsRecord, Ending};
 pub use backup::{Backup, Retention};
 pub use cause_kind::CauseKind;
 pub use channel::{Channel, Reader, Seal};
 pub use chat::ChatSettings;
 pub use code_pin::{CodePin, CodePrint, Place, Run};
 pub use command_line::{CommandLine, PLACEHOLDER, is_placeholder};
-pub use config::{CONFIG_FILE, Config, DateSource, Form, Links};
+pub use config::{CONFIG_FILE, Config, DateSource, Extension, Form, Links};
 pub use date::{Date, Period};
 pub use entry::{Entry, Relation, Text};
 pub use entry_type::{TYPES, folder_of_type};
@@ -59,3 +61,4 @@ pub use record::{FlagRecord, RootCause};
 pub use rule::{Level, Rule};
 pub use scope::ScopeName;
 pub use status::{Standing, Status};
+pub use status_words::Stage;

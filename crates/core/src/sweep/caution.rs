@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::corpus::{Corpus, Ix};
+use crate::model::Ending;
 use crate::model::prose::{excerpt, some_of};
 
 /// How many flagged premises one entry names. With no limit, a long chain of flagged entries would
@@ -19,6 +20,10 @@ const MAX_PREMISES: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CautionKind {
+    /// Its own text, or another record's, says that a part of it has ended.
+    PartlyEnded,
+    /// Something says that it has ended, but not so surely as to bury it.
+    PerhapsEnded,
     /// The entry rests, at any depth, on one that needs review because its code has changed.
     PremiseFlagged,
     /// The entry's text names a path, a symbol or a command that is gone from the code.
@@ -40,6 +45,11 @@ impl CautionKind {
     pub fn is_about_an_entry(self) -> bool {
         matches!(self, Self::PremiseFlagged | Self::NamesDead)
     }
+
+    /// Whether it follows from the entries' files alone, and so is the same in every clone.
+    pub fn is_same_everywhere(self) -> bool {
+        self.is_about_an_entry() || matches!(self, Self::PartlyEnded | Self::PerhapsEnded)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -50,6 +60,36 @@ pub struct Caution {
 }
 
 impl Caution {
+    /// Those for the words, its own or another record's, that fall short of burying a live entry.
+    pub fn of_ending(corpus: &Corpus, ix: Ix) -> Vec<Self> {
+        let own = corpus[ix]
+            .as_record()
+            .doubts
+            .iter()
+            .map(|(ending, words)| (*ending, words.to_string()));
+        let by_others = corpus.doubted_by(ix).iter().map(|&(ending, new)| {
+            let verb = if corpus[new].has_been_in_force() {
+                "says that it replaces"
+            } else {
+                "proposes to replace"
+            };
+            let object = if ending == Ending::InPart { "a part of it" } else { "it" };
+            (ending, format!("{} {verb} {object}", corpus.name(new)))
+        });
+        let caution = |(ending, about)| {
+            let kind = if ending == Ending::InPart {
+                CautionKind::PartlyEnded
+            } else {
+                CautionKind::PerhapsEnded
+            };
+            Self { kind, about }
+        };
+        let mut cautions: Vec<Self> =
+            own.chain(by_others).take(MAX_PREMISES).map(caution).collect();
+        cautions.dedup();
+        if corpus.standing(ix).is_dead() { Vec::new() } else { cautions }
+    }
+
     /// The first few cautions as one clause.
     pub fn summary(cautions: &[Self]) -> String {
         some_of(cautions, 3)
@@ -60,6 +100,8 @@ impl fmt::Display for Caution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let about = excerpt(&self.about, 100);
         match self.kind {
+            CautionKind::PartlyEnded => write!(f, "it has ended in part ({about})"),
+            CautionKind::PerhapsEnded => write!(f, "it may have ended ({about})"),
             CautionKind::PremiseFlagged => write!(f, "it rests on {about}, whose code has changed"),
             CautionKind::GoneReference => write!(f, "it names {about}, which is gone"),
             CautionKind::NamesDead | CautionKind::CitesDead => {

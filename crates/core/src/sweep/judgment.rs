@@ -20,8 +20,13 @@ pub struct Rewiring {
 /// The successor that an edge could move to, if there is exactly one that is live. It does not
 /// check for cycles.
 pub(super) fn replacement(corpus: &Corpus, ix: Ix, premise: Ix) -> Option<Ix> {
-    let is_movable =
-        corpus.standing(premise) == Standing::Superseded && !corpus.replaces(ix, premise);
+    // To move an edge that a sentence gives would put words into its author's mouth.
+    let is_in_a_sentence = || {
+        corpus[ix].as_record().loose_edges.iter().any(|id| corpus.resolve(ix, id) == Ok(premise))
+    };
+    let is_movable = corpus.standing(premise) == Standing::Superseded
+        && !corpus.replaces(ix, premise)
+        && !is_in_a_sentence();
     match corpus.live_ends(premise) {
         [end] if is_movable => Some(*end),
         _ => None,

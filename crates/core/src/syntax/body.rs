@@ -110,12 +110,18 @@ pub fn title(headings: &[Heading]) -> Option<&str> {
 
 /// The heading that a note is called by.
 pub fn top_heading(body: &str) -> Option<String> {
-    title(&headings(body)).map(Into::into)
+    title(&intended_headings(body)).map(Into::into)
 }
 
 /// The first heading, whatever its level and place.
 pub fn first_heading(body: &str) -> Option<String> {
-    headings(body).first().map(Heading::text).filter(|text| !text.is_empty()).map(Into::into)
+    let headings = intended_headings(body);
+    headings.first().map(Heading::text).filter(|text| !text.is_empty()).map(Into::into)
+}
+
+/// On some keyboards the key that is held for `#` makes the space after it a no-break one.
+fn intended_headings(body: &str) -> Vec<Heading> {
+    headings(&body.replace("#\u{a0}", "# "))
 }
 
 /// The note that a `[[wiki link]]` leads to. `[[#heading]]` leads to no other.

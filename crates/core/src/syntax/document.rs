@@ -3,20 +3,23 @@
 use std::ops::Range;
 
 use super::fences::{self, Split};
-use super::text_fields::{self, TextField};
 use super::yaml::{self, Invalid, Node, Pair, Value};
 use super::{
     MAX_FRONTMATTER_BYTES, body, emit, lists, plain, properties, restyle, salvage, secret,
     toml_front,
 };
 use crate::model::{Config, Fault, Form, Id, Key, Rule};
+use crate::record::{self, Found};
+use crate::text::place;
 
 pub struct Document<'a> {
     pub text: &'a str,
     pub(super) split: Split,
     pub fields: Vec<Pair<'a>>,
-    /// The keys that the body gives, where the store reads those.
-    pub text_fields: Vec<TextField<'a>>,
+    /// Whether the store reads keys from its text.
+    pub(super) reads_text: bool,
+    /// What the text says, if so.
+    pub in_text: Found<'a>,
     /// The fault in the frontmatter, if it could not be parsed. The fields are then only those that
     /// could be salvaged.
     pub broken: Option<Fault>,
@@ -29,7 +32,7 @@ impl<'a> Document<'a> {
             None => (Vec::new(), None),
             Some(opening) => read_front(text, &split, opening),
         };
-        Self { text, split, fields, text_fields: Vec::new(), broken }
+        Self { text, split, fields, reads_text: false, in_text: Found::default(), broken }
     }
 
     /// `parse`, with the keys in the text where the settings ask for them.
@@ -37,9 +40,17 @@ impl<'a> Document<'a> {
         let mut document = Self::parse(text);
         // The body of an ingested page is somebody else's text.
         if config.notes.text_fields && document.fields_for(Key::Ingested, config).next().is_none() {
-            document.text_fields = text_fields::find(document.body(), config);
+            (document.reads_text, document.in_text) =
+                (true, document.find_in_text(usize::MAX, config));
         }
         document
+    }
+
+    /// What its title says of it as a record, and so many bytes of its body.
+    pub(super) fn find_in_text(&self, bytes: usize, config: &Config) -> Found<'a> {
+        let title = self.fields_for(Key::Title, config).next();
+        let title = title.and_then(|field| self.text.get(field.value.span.clone()));
+        record::find(title, &self.body()[..self.body().floor_char_boundary(bytes)], config)
     }
 
     pub fn has_frontmatter(&self) -> bool {
@@ -89,10 +100,8 @@ impl<'a> Document<'a> {
     /// Where to point for a fault in a key's value.
     pub fn span_of(&self, key: Key, config: &Config) -> Range<usize> {
         let in_key = self.fields_for(key, config).next().map(|field| field.value.span.clone());
-        let in_text = self.text_fields.iter().find(|field| field.key == key);
-        in_key
-            .or(in_text.map(|field| text_fields::place(self.text, field.value)))
-            .unwrap_or(self.start())
+        let in_text = self.in_text.fields.iter().find(|field| field.key == key);
+        in_key.or(in_text.map(|field| place(self.text, field.value))).unwrap_or(self.start())
     }
 
     /// Each id under a key, and where it is written.
@@ -101,8 +110,8 @@ impl<'a> Document<'a> {
         for field in self.fields_for(key, config) {
             found.extend(self.references_in(field));
         }
-        for field in self.text_fields.iter().filter(|field| field.key == key) {
-            found.push((Id::from_link(field.value), text_fields::place(self.text, field.value)));
+        for field in self.in_text.fields.iter().filter(|field| field.key == key) {
+            found.push((field.id(), place(self.text, field.value)));
         }
         found
     }

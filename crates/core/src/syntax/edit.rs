@@ -6,7 +6,7 @@ use super::properties::{self, PropertySplicer};
 use super::splice::{Splice, Splicing, YamlSplicer};
 use super::toml_front::TomlSplicer;
 use super::yaml::{self, Node, Pair};
-use super::{Document, MAX_ENTRY_BYTES, body, fences, text_fields};
+use super::{Document, MAX_ENTRY_BYTES, body, fences, lists};
 use crate::error::{Error, Result};
 use crate::model::{Config, Fault, Form, Key, Shape};
 
@@ -130,7 +130,7 @@ impl<'c> Editor<'c> {
     }
 
     fn delete(&mut self, key: Key) -> Result<()> {
-        if self.document().text_fields.iter().any(|field| field.key == key) && key.is_edge() {
+        if self.document().in_text.fields.iter().any(|field| field.key == key) && key.is_edge() {
             self.map_ids(key, |_| None, &[])?;
         }
         // One at a time, since in some forms a field's lines depend on its neighbours.
@@ -163,14 +163,16 @@ impl<'c> Editor<'c> {
     /// Keys that only the old text gave are kept, so that a new body revives nothing.
     pub fn set_body(&mut self, body: &str) {
         let document = self.document();
-        let given = text_fields::find(body, self.config);
+        let given = crate::record::find(None, body, self.config).fields;
         let mut kept = String::new();
-        for field in &document.text_fields {
-            let label = match field.key {
-                Key::SupersededBy => "Superseded by",
-                _ => field.label.trim_end_matches([' ', '*', '_', ':']),
+        for field in &document.in_text.fields {
+            let line = match field.key {
+                Key::DependsOn => format!("Depends on: {}\n\n", lists::link_to(&field.id())),
+                Key::Supersedes => format!("Supersedes: {}\n\n", lists::link_to(&field.id())),
+                Key::SupersededBy => format!("Superseded by: {}\n\n", lists::link_to(&field.id())),
+                Key::Status => format!("{}: {}\n\n", self.config.field(Key::Status), field.value),
+                _ => format!("{}: {}\n\n", field.label, field.value),
             };
-            let line = format!("{label}: {}\n\n", field.value);
             if given.iter().all(|new| new.key != field.key) && !kept.contains(&line) {
                 kept.push_str(&line);
             }

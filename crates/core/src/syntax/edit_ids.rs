@@ -2,13 +2,15 @@
 
 use foldhash::HashSet;
 
+use super::decode::names_nothing;
 use super::edit::{Editor, applied};
 use super::emit::Data;
 use super::splice::Splice;
-use super::text_fields::{TextField, place};
 use super::{Document, lists};
 use crate::error::Result;
 use crate::model::{Id, Key};
+use crate::record::TextField;
+use crate::text::{is_one_of, place};
 
 impl Editor<'_> {
     /// Keeps, replaces or drops each id of a list as `fate` says, then adds those not yet there.
@@ -21,7 +23,9 @@ impl Editor<'_> {
         let document = self.document();
         let mut wanted = HashSet::default();
         let mut with_fate = |id: Id| {
-            let fate = fate(&id).filter(|new| wanted.insert(new.clone()));
+            let gives_way =
+                !added.is_empty() && key.is_edge() && names_nothing(key, id.as_str(), self.config);
+            let fate = fate(&id).filter(|new| !gives_way && wanted.insert(new.clone()));
             (id, fate)
         };
         let fields: Vec<_> = document.fields_for(key, self.config).collect();
@@ -31,10 +35,15 @@ impl Editor<'_> {
             fates.push(ids.map(&mut with_fate).collect::<Vec<_>>());
         }
         let mut in_text = Vec::new();
-        for field in document.text_fields.iter().filter(|field| field.key == key) {
-            let (id, fate) = with_fate(Id::from_link(field.value));
+        for field in document.in_text.fields.iter().filter(|field| field.key == key) {
+            let (id, fate) = with_fate(field.id());
             // A repeat in the text does no harm, and the text is its author's.
-            let is_repeat = fates.iter().flatten().any(|(_, kept)| kept.as_ref() == Some(&id));
+            let kept = fates
+                .iter()
+                .flatten()
+                .map(|(_, kept)| kept)
+                .chain(in_text.iter().map(|(_, kept)| kept));
+            let is_repeat = kept.into_iter().any(|kept: &Option<Id>| kept.as_ref() == Some(&id));
             in_text.push((field, if is_repeat { Some(id) } else { fate }));
         }
         let added: Vec<_> =
@@ -88,23 +97,48 @@ impl Editor<'_> {
     ) -> Result<Vec<Splice>> {
         let mut splices = Vec::new();
         for line in fates.chunk_by(|(a, _), (b, _)| std::ptr::eq(a.line, b.line)) {
-            let kept = line.iter().filter(|(_, fate)| fate.is_some()).count();
-            for (field, fate) in line {
+            let is_any_kept = line.iter().any(|(_, fate)| fate.is_some());
+            for (field, fate) in line.iter().filter(|(field, fate)| *fate != Some(field.id())) {
                 let span = place(document.text, field.value);
-                match fate {
-                    Some(new) if *new == Id::from_link(field.value) => {}
-                    Some(new) => splices.push((span, lists::link_to(new))),
-                    None => {
-                        let removed = field.removable(kept).ok_or_else(|| {
-                            let why = format!("its text gives `{}` in a sentence", field.key);
-                            self.refusal(span.start, &why).help("reword that line by hand")
-                        })?;
-                        splices.push((place(document.text, removed), String::new()));
-                    }
-                }
+                let splice = match fate {
+                    _ if field.is_prose => None,
+                    Some(new) => Some((span.clone(), lists::link_to(new))),
+                    None => removable(field, line, is_any_kept)
+                        .map(|part| (place(document.text, part), String::new())),
+                };
+                splices.push(splice.ok_or_else(|| {
+                    let why = format!("its text gives `{}` in a sentence", field.key);
+                    self.refusal(span.start, &why).help("reword that line by hand")
+                })?);
             }
         }
         splices.dedup();
         Ok(splices)
+    }
+}
+
+/// The text to delete with a reference. `None` where its line says more, which only its author can reword.
+fn removable<'a>(
+    field: &TextField<'a>,
+    on_its_line: &[(&TextField<'_>, Option<Id>)],
+    is_any_kept: bool,
+) -> Option<&'a str> {
+    let (line, value) = (field.line, place(field.line, field.value));
+    let after = line.get(value.end..)?;
+    if is_any_kept {
+        let separator = after.len() - after.trim_start_matches([',', ' ']).len();
+        return Some(&line[value.start..value.end + separator]);
+    }
+    let mut rest = line.replacen(field.label, "", 1);
+    for (other, _) in on_its_line {
+        rest = rest.replacen(other.value, "", 1);
+    }
+    let mut words = rest.split(|c: char| !c.is_alphanumeric());
+    if words.all(|word| word.is_empty() || is_one_of(word, "and, the")) {
+        Some(line)
+    } else {
+        let is_whole_cell =
+            line[..value.start].trim_end().ends_with('|') && after.trim_start().starts_with('|');
+        is_whole_cell.then_some(field.value)
     }
 }

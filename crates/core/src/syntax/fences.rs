@@ -123,3 +123,8 @@ fn fenced(text: &str, start: usize, opening: &str, form: Form) -> Split {
     let opening = Some(start..start + opening.trim_end().len());
     Split { form, opening, front: front..end, is_closed: closing.is_some(), body }
 }
+
+/// A file of YAML as a note that has nothing but those keys.
+pub fn as_frontmatter(yaml: &str) -> String {
+    format!("---\n{}\n---\n", yaml.trim_start().trim_start_matches("---"))
+}

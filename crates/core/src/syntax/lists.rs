@@ -1,6 +1,6 @@
 //! The many ways of writing a list: YAML's own, a single value, commas and links.
 
-use super::yaml::{Node, Value};
+use super::yaml::{Node, Style, Value};
 use crate::model::Id;
 
 /// Calls `found` with each item and the scalar that holds it. Returns whether all were text.
@@ -26,11 +26,19 @@ pub fn each_item<'n, 'a>(node: &'n Node<'a>, found: &mut impl FnMut(&str, &'n No
     }
 }
 
-/// The one text in a value, which may be a list of one or, to YAML, a `[[link]]` with no quotes.
+/// The one text in a value, which may be a list of one or, to YAML, a `[[link]]` with no quotes, or a
+/// map because it kept a template's braces.
 pub fn only_text<'n>(node: &'n Node<'_>) -> Option<&'n str> {
     match &node.value {
         Value::Text(text) => Some(text.trim()),
         Value::List(items) if items.len() == 1 => only_text(&items[0]),
+        Value::Map(pairs)
+            if pairs.len() == 1
+                && pairs[0].value.value == Value::Null
+                && node.style == Style::Inline =>
+        {
+            Some(pairs[0].key.trim())
+        }
         _ => None,
     }
 }

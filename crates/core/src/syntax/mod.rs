@@ -23,16 +23,16 @@ pub mod secret;
 mod splice;
 #[cfg(test)]
 mod tests;
-pub mod text_fields;
 mod toml_front;
 pub mod yaml;
 
 pub use body::{first_heading, top_heading};
-pub use decode::{oversized, read, unreadable};
+pub use decode::{oversized, read, read_keys, read_keys_file, unreadable};
 pub use document::Document;
 pub use edit::Editor;
 pub use emit::{Data, compose, quoted};
 pub use encoding::{is_text, text_of, with_text};
+pub use fences::as_frontmatter;
 pub use near_miss::of as key_meant_by;
 
 pub const MAX_ENTRY_BYTES: usize = 4 << 20;

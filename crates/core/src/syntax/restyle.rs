@@ -19,7 +19,10 @@ pub fn restyled(body: &str, mut on_link: impl FnMut(Range<usize>)) -> Option<Str
         Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     let mut writer = Writer { text: String::with_capacity(body.len()), ..Writer::default() };
     for (event, span) in Parser::new_ext(body, options).into_offset_iter() {
-        if let Event::Start(Tag::Link { link_type: LinkType::WikiLink { .. }, .. }) = event {
+        // `[[1]](https://…)` is an ordinary link, whose text is in brackets.
+        if let Event::Start(Tag::Link { link_type: LinkType::WikiLink { .. }, .. }) = event
+            && !body[span.end..].starts_with('(')
+        {
             on_link(span);
         }
         writer.event(event);

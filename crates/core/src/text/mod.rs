@@ -14,6 +14,17 @@ pub fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?i){}", text.replace(r"\b", r"(?-u:\b)"))).expect("a valid pattern")
 }
 
+/// Whether a word is in a list such as `"created, created at"`, whatever its case.
+pub fn is_one_of(word: &str, list: &str) -> bool {
+    list.split(',').any(|listed| listed.trim_ascii_start().eq_ignore_ascii_case(word))
+}
+
+/// Where in `text` a part of it lies.
+pub fn place(text: &str, part: &str) -> std::ops::Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
 /// How often each item occurs.
 pub fn counts<T: Eq + Hash>(items: impl IntoIterator<Item = T>) -> HashMap<T, usize> {
     let mut counts = HashMap::default();

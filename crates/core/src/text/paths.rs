@@ -50,3 +50,28 @@ pub fn extension(path: &str) -> Option<&str> {
     let (stem, extension) = file_name.rsplit_once('.')?;
     (!stem.is_empty()).then_some(extension)
 }
+
+pub fn is_markdown(path: &str) -> bool {
+    extension(path).is_some_and(|found| super::is_one_of(found, "md, mdx, markdown"))
+}
+
+/// Whether a file is the page that stands for its folder.
+pub fn is_folder_page(path: &str) -> bool {
+    let name = file_name(path);
+    super::is_one_of(name.rsplit_once('.').map_or(name, |(stem, _)| stem), "readme, index")
+}
+
+/// The path by which a note goes, whether that of its file or of a link to it: `a/b.md`, `a/b.html` and
+/// `a/b/README.md` are all `a/b`.
+pub fn note_path(path: &str) -> &str {
+    let path = path.trim_end_matches('/');
+    let is_of_a_page = |found: &&str| super::is_one_of(found, "md, mdx, markdown, html, rst");
+    let bare = match extension(path).filter(is_of_a_page) {
+        Some(found) => &path[..path.len() - ".".len() - found.len()],
+        None => path,
+    };
+    match bare.rsplit_once('/') {
+        Some((folder, name)) if super::is_one_of(name, "readme, index") => folder,
+        _ => bare,
+    }
+}

@@ -9,7 +9,9 @@ use foldhash::HashSet;
 use serde::Serialize;
 use strata_code::codebase::Codebase;
 use strata_code::detectors::{Became, Ending, Presence};
-use strata_code::engine::{Answer, Claim, Engine, Library, Role, is_for_agents, reading_order};
+use strata_code::engine::{
+    Answer, Claim, Document, Engine, Library, Role, is_for_agents, reading_order,
+};
 use strata_code::git::{ObjectId, Repo};
 use strata_code::history::{History, UNCOMMITTED};
 use strata_code::mentions::Mention;
@@ -17,6 +19,7 @@ use strata_code::workdir::{Workdir, canonical};
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
 use strata_core::model::prose::count;
+use strata_core::unread::{self, Unread};
 
 pub use self::survey::{Survey, survey};
 
@@ -39,6 +42,8 @@ pub struct Audited {
     pub findings: Vec<Finding>,
     /// How many were passed over as changelogs, plans and other records of the past.
     pub records: usize,
+    /// The documents that were not checked, and those whose status could not be read.
+    pub unread: Vec<Unread>,
     /// The findings that `fix` mended. They are not among `findings`.
     pub fixed: Vec<Finding>,
     /// What else the fixes did to a store, such as the flags that they raised.
@@ -106,12 +111,17 @@ fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Resu
         shallow: repo.is_shallow(),
         ..Audited::default()
     };
-    for document in library.documents.iter().filter(|document| is_in_focus(&document.path)) {
+    let in_focus = library.documents.iter().filter(|document| is_in_focus(&document.path));
+    let left_out = library.left_out.iter().filter(|(_, path)| is_in_focus(path));
+    let mut unread: Vec<_> = left_out.map(|(reason, path)| (*reason, path.as_str())).collect();
+    for document in in_focus {
         match document.role {
-            Role::Guide | Role::Decision => audited.documents += 1,
             Role::Record | Role::Superseded => audited.records += 1,
+            Role::Guide | Role::Decision => audited.documents += usize::from(!document.is_waived),
         }
+        unread.extend(why_unread(document).map(|reason| (reason, document.path.as_str())));
     }
+    audited.unread = Unread::by_reason(unread);
 
     let engine = Engine::new(history, Some(library), "audit");
     let is_new = |commit: usize| match (&new_commits, history.id(commit)) {
@@ -138,6 +148,23 @@ fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Resu
         fix::apply(repo.top(), &mut audited, request);
     }
     Ok(audited)
+}
+
+/// Why a document was not checked, or was checked without knowing whether it still holds.
+fn why_unread(document: &Document) -> Option<&'static str> {
+    let status = &document.status;
+    match document.role {
+        Role::Superseded => Some("no longer in force"),
+        _ if status.word.is_empty()
+            && survey::is_decision_record(&document.path, document.role) =>
+        {
+            Some(unread::NO_STATUS)
+        }
+        Role::Record => Some("a record of the past, such as a changelog or a plan"),
+        _ if document.is_waived => Some("waived by `strata-ignore-file`"),
+        _ if !status.word.is_empty() && status.stage().is_none() => Some(unread::UNKNOWN_STATUS),
+        _ => None,
+    }
 }
 
 /// The whole repository around `dir`.

@@ -63,7 +63,7 @@ pub fn survey(project: &Path, store: &str) -> Result<Option<Survey>> {
 }
 
 /// By the name of its folder, or by being both numbered and accepted.
-fn is_decision_record(path: &str, role: Role) -> bool {
+pub(super) fn is_decision_record(path: &str, role: Role) -> bool {
     let (folder, name) =
         (file_name(folder_of(path)).to_lowercase(), file_name(path).to_lowercase());
     let is_usual_folder = matches!(&*folder, "adr" | "adrs") || folder.contains("decision");

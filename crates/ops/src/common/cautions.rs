@@ -27,7 +27,8 @@ impl View {
         if self.corpus.has_ended(ix) {
             return Vec::new();
         }
-        let mut cautions = self.flagged_premises.cautions(&self.corpus, ix);
+        let mut cautions = Caution::of_ending(&self.corpus, ix);
+        cautions.extend(self.flagged_premises.cautions(&self.corpus, ix));
         for (id, _) in self.corpus.dangling(ix).filter(|(_, why)| *why == Unresolved::Unmounted) {
             cautions.push(Caution { kind: CautionKind::PremiseUnchecked, about: id.to_string() });
         }

@@ -176,7 +176,7 @@ impl Draft<'_> {
                     }
                 });
                 entries.extend(changed.into_values().flatten());
-                self.context.project.date_by_history(entries, self.context.today);
+                self.context.project.complete(entries, self.context.today);
             });
         }
         &self.view

@@ -79,7 +79,7 @@ impl Context {
         mut own: Snapshot,
         read: &mut dyn FnMut(&Project) -> Result<Snapshot>,
     ) -> Result<View> {
-        self.project.date_by_history(&mut own.entries, self.today);
+        self.project.complete(&mut own.entries, self.today);
         let reach = self.reach();
         let mut snapshots = vec![(reach.own, own)];
         for (name, project) in reach.shared {
@@ -90,7 +90,7 @@ impl Context {
                 ..error
             };
             let mut snapshot = snapshot.map_err(named)?;
-            project.date_by_history(&mut snapshot.entries, self.today);
+            project.complete(&mut snapshot.entries, self.today);
             snapshots.push((name.to_string(), snapshot));
         }
         Ok(View::new(snapshots, self.project.config.clone(), self.today))

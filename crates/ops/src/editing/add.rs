@@ -10,9 +10,10 @@ use strata_core::syntax::{self, Data};
 
 use super::advice::Advice;
 use super::filing::{check_premise, check_written, references};
+use super::neighbours::Custom;
 use crate::common::judgment::pins_data;
 use crate::querying::search::Searcher;
-use crate::{Context, Draft, Filing, Stamping, Written};
+use crate::{Context, Draft, Filing, Stamping, View, Written};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Added {
@@ -64,7 +65,7 @@ impl Draft<'_> {
             .filter(|(_, ix)| Some(*ix) != replaces)
             .try_for_each(|(_, ix)| check_premise(view, ix))?;
         let pins: Vec<_> = known_premises().map(|(id, ix)| pin_now(corpus, ix, id)).collect();
-        let (id, path) = self.free_name(filing.id.as_deref(), title, &kind)?;
+        let (id, path) = self.free_name(filing.id.as_deref(), title, &kind, replaces)?;
 
         let recorded = filing.recorded.unwrap_or(today);
         let dated = Filing {
@@ -95,13 +96,31 @@ impl Draft<'_> {
 
     /// An id that nothing answers to, and a path where nothing is. One made from the title is
     /// numbered until it is free.
-    fn free_name(&self, asked: Option<&str>, title: &str, kind: &str) -> Result<(Id, String)> {
-        let corpus = &self.view().corpus;
-        let folder = folder_of_type(kind).map_or_else(|| Id::slug(kind).to_string(), String::from);
-        let first = asked.map_or_else(|| Ok(Id::for_title(title)), Id::for_new_entry)?;
+    fn free_name(
+        &self,
+        asked: Option<&str>,
+        title: &str,
+        kind: &str,
+        replaces: Option<Ix>,
+    ) -> Result<(Id, String)> {
+        let View { corpus, config, .. } = self.view();
+        let Custom { folder, prefix, ending } = Custom::of(corpus, config, kind, replaces)
+            .unwrap_or_else(|| {
+                let folder =
+                    folder_of_type(kind).map_or_else(|| Id::slug(kind).to_string(), String::from);
+                Custom {
+                    folder: config.in_store(&folder),
+                    prefix: String::new(),
+                    ending: ".md".into(),
+                }
+            });
+        let first = asked.map_or_else(
+            || Ok(Id::new(&format!("{prefix}{}", Id::for_title(title)))),
+            Id::for_new_entry,
+        )?;
         let (mut id, mut number) = (first.clone(), 1);
         loop {
-            let path = self.view().config.in_store(&format!("{folder}/{id}.md"));
+            let path = format!("{folder}/{id}{ending}").trim_start_matches('/').to_owned();
             let taken_by = match corpus.find(&id) {
                 Ok(ix) => corpus[ix].path.to_string(),
                 Err(_) if self.read(&path)?.is_some() => path,

@@ -6,7 +6,8 @@ use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
 use strata_core::model::{Act, Date, Dating, Id, Key, Standing, Status};
 use strata_core::sweep::leads_to;
-use strata_core::syntax::Data;
+use strata_core::syntax::{Data, lists};
+use strata_core::text::paths::{folder_of, relative};
 
 use super::filing::shared_id;
 use crate::common::flag_record::Details;
@@ -68,6 +69,12 @@ pub fn disprove(context: &Context, id: &str, judgment: &Judgment) -> Result<Writ
     context.write(Stamping::All, |draft| draft.disprove(draft.judged(id, judgment)?, &signed))
 }
 
+struct Burial {
+    status: Status,
+    before: Dating,
+    ends_later: bool,
+}
+
 impl Draft<'_> {
     pub fn supersede(
         &mut self,
@@ -125,7 +132,8 @@ impl Draft<'_> {
             Some((left, causes)) if end <= today => self.leave_flagged(&left, &causes, signed),
             _ => Vec::new(),
         };
-        self.close(old, before, Status::Superseded, signed, successor.as_ref(), judged)?;
+        let burial = Burial { status: Status::Superseded, before, ends_later: end > today };
+        self.close(old, burial, signed, successor.as_ref(), judged)?;
         // An entry that ends on a later day is served until then, and nobody has judged that it
         // holds in the meantime. It therefore keeps its flag.
         if end <= today {
@@ -151,7 +159,13 @@ impl Draft<'_> {
             Some((left, causes)) => self.leave_flagged(&left, &causes, signed),
             None => Vec::new(),
         };
-        self.close(ix, before, Status::Disproven, signed, None, judged)?;
+        self.close(
+            ix,
+            Burial { status: Status::Disproven, before, ends_later: false },
+            signed,
+            None,
+            judged,
+        )?;
         self.clear(ix)?;
         let possibly_affected = possibly_affected(self.context, self.refresh(), ix);
         Ok(Buried {
@@ -166,8 +180,7 @@ impl Draft<'_> {
     fn close(
         &mut self,
         ix: Ix,
-        before: Dating,
-        status: Status,
+        Burial { status, before, ends_later }: Burial,
         signed: &Signed,
         successor: Option<&Id>,
         judged: Details,
@@ -183,15 +196,28 @@ impl Draft<'_> {
         let may_be_wiped = successor
             .and_then(|id| corpus.find(id).ok())
             .is_some_and(|new| corpus[new].seal.is_some());
+        // That it was only assumed still matters if it is served a while yet, or proposed to replace another.
+        let was_assumed = before.status == Some(Status::Assumed)
+            && (!corpus[ix].has_been_in_force() || ends_later);
         let details = [("with", successor.map(Data::from))]
             .into_iter()
-            .chain((!was_open_ended || may_be_wiped).then(|| was(before)))
+            .chain((!was_open_ended || may_be_wiped || was_assumed).then(|| was(before)))
             .chain(judged);
+        let link = successor.and_then(|id| self.link_to(ix, id));
         self.edit(ix, |editor| {
-            editor.set_status(status)?;
+            editor.set_status_naming(status, link.as_deref())?;
             editor.set(Key::Closed, closed)?;
             signed.log(editor, act, details.collect())
         })
+    }
+
+    /// A Markdown link from one of the project's entries to another.
+    fn link_to(&mut self, from: Ix, id: &Id) -> Option<String> {
+        let corpus = &self.refresh().corpus;
+        let to = corpus.find(id).ok().filter(|to| corpus.is_own(*to))?;
+        let path = relative(folder_of(&corpus[from].path), &corpus[to].path);
+        let is_plain = !path.contains(|c: char| c.is_whitespace() || "()[]<>#%|:?".contains(c));
+        Some(if is_plain { format!("[{id}]({path})") } else { lists::link_to(id) })
     }
 
     fn adopt_successor(&mut self, old: Ix, typed: &str) -> Result<(Id, Option<Date>)> {

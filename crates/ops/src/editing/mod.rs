@@ -6,5 +6,6 @@ pub mod amend;
 pub mod answer;
 pub mod bury;
 pub mod filing;
+mod neighbours;
 pub mod raise_status;
 pub mod rename;

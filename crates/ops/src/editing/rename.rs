@@ -39,7 +39,10 @@ impl Draft<'_> {
         // Where notes link by file, the file stays where it is, so a path to it stays right.
         let is_old_name = |view: &View, from: Ix, id: &Id| {
             let is_its_path = !is_linked_as_file && id.file_name().as_ref() == Some(&old);
-            *id == old || is_its_path && view.corpus.resolve(from, id) == Ok(ix)
+            // A sentence is its author's, and the old id goes on leading to the entry.
+            let is_in_a_sentence = view.corpus[from].as_record().loose_edges.contains(id);
+            !is_in_a_sentence
+                && (*id == old || is_its_path && view.corpus.resolve(from, id) == Ok(ix))
         };
         let mentions_it = |other: &Ix| {
             let mut ids = Key::EDGES.iter().flat_map(|key| corpus[*other].ids(*key));

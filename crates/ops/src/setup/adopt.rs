@@ -4,14 +4,19 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
+use strata_code::codebase::{Codebase, File};
 use strata_core::adopt::{self, Inference, Note, Surroundings};
 use strata_core::agent_files::Agent;
 use strata_core::error::{Error, Result};
 use strata_core::lint;
 use strata_core::model::{CONFIG_FILE, Date, Level};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
+use strata_core::text::counts;
+use strata_core::text::paths::{extension, file_name, folder_of, is_folder_page};
+use strata_core::unread::{Unread, is_in_another_format};
 
 use super::init::{self, Init};
+use super::unread;
 use crate::store::Project;
 use crate::{Context, Stamping, View, Written};
 
@@ -31,6 +36,8 @@ pub struct Adopted {
     pub entries: usize,
     #[serde(flatten)]
     pub inference: Inference,
+    /// The files that are no entries, and the entries whose status could not be read.
+    pub unread: Vec<Unread>,
     /// How many entries `lint` finds an error in.
     pub with_errors: usize,
     pub flagged: usize,
@@ -42,12 +49,17 @@ pub fn adopt(request: &Request<'_>) -> Result<(Written<Adopted>, Context)> {
     let settings = before.project.read(CONFIG_FILE, MAX_ENTRY_BYTES)?;
     let project = with_store(&before.project, request, settings.is_some())?;
 
-    let probe = adopt::probe();
-    let notes = project.survey(|path, bytes| Note::read(path, bytes, &probe))?;
-    let mut inference = adopt::infer(&notes, &surroundings(&project, &notes), &project.config);
+    let (surveyed, files) = rayon::join(
+        || project.survey(Note::read),
+        || Codebase::new(&project).files_under(&project.config.store),
+    );
+    let (mut notes, ignored) = surveyed?;
     if notes.is_empty() {
-        return Err(no_notes(request.folder, &inference));
+        return Err(no_notes(request.folder, &files));
     }
+    let keys_file = read_keys_files(&project, &files, &mut notes);
+    let surroundings = Surroundings { keys_file, ..surroundings(&project, &notes) };
+    let mut inference = adopt::infer(&notes, &surroundings, &project.config);
     rayon::spawn(|| drop(notes));
     let store = if project.config.store.is_empty() { "." } else { &project.config.store };
     let text = inference.write_into(&project.config_text, store)?;
@@ -66,9 +78,11 @@ pub fn adopt(request: &Request<'_>) -> Result<(Written<Adopted>, Context)> {
         let mut errors = lint::check(corpus, flags, config);
         errors.retain(|finding| config.level(finding.rule) == Level::Error);
         errors.dedup_by_key(|finding| finding.entry);
+        unread::name_doubtful_notes(draft.view(), &mut inference);
         Ok(Adopted {
             store: store.into(),
             entries: corpus.own().len(),
+            unread: unread::account(draft.view(), &files, &ignored, &inference),
             inference,
             with_errors: errors.len(),
             flagged: flags.flagged(corpus).count(),
@@ -119,14 +133,37 @@ fn surroundings(project: &Project, notes: &[Note]) -> Surroundings {
             project.names_in(&folder).into_iter().filter(|name| is_in_store || is_sign(name)),
         );
     }
-    Surroundings { names, files: Surroundings::FILES.map(text) }
+    Surroundings { names, files: Surroundings::FILES.map(text), keys_file: None }
 }
 
-fn no_notes(folder: &Path, inference: &Inference) -> Error {
-    let other_formats = inference.unsure.iter().find(|unsure| unsure.setting == "store");
-    let help = other_formats.map_or(
-        "start an empty store with `strata init`; a README, an index and files that Git ignores are not notes",
-        |unsure| &unsure.why,
-    );
+/// Where most notes that have a folder share it with one file of YAML, gives them its keys. Returns its
+/// name if it has their statuses.
+fn read_keys_files(project: &Project, files: &[File], notes: &mut [Note]) -> Option<String> {
+    let is_yaml = |file: &&File| matches!(extension(&file.path), Some("yaml" | "yml"));
+    let names = counts(files.iter().filter(is_yaml).map(|file| file_name(&file.path)));
+    let (name, found) = names.into_iter().max_by_key(|(name, found)| (*found, *name))?;
+    let pages: Vec<&mut Note> =
+        notes.iter_mut().filter(|note| is_folder_page(&note.path)).collect();
+    if 2 * found <= pages.len() {
+        return None;
+    }
+    let read = |note: &Note| {
+        project
+            .read(
+                &project.config.in_store(&format!("{}/{name}", folder_of(&note.path))),
+                MAX_ENTRY_BYTES,
+            )
+            .ok()?
+    };
+    let with_status = pages.into_iter().filter_map(|note| Some(note.take_keys_from(&read(note)?)));
+    (2 * with_status.filter(|has_status| *has_status).count() > found).then(|| name.to_owned())
+}
+
+fn no_notes(folder: &Path, files: &[File]) -> Error {
+    let help = match files.iter().find(|file| is_in_another_format(&file.path)) {
+        Some(file) if file.path.ends_with(".rst") => "`strata ingest adr FOLDER` copies in records in reStructuredText".into(),
+        Some(file) => format!("only Markdown is read, so convert files such as {}", file.path),
+        None => "start an empty store with `strata init`; the folder's own README and files that Git ignores are not notes".into(),
+    };
     Error::new(format!("there are no Markdown notes in {}", folder.display())).help(help)
 }

@@ -197,7 +197,7 @@ fn path() -> Result<String> {
 fn merge_driver(context: &Context, repo: &Repo) -> Result<String> {
     if !driver::has_attribute(&context.project, repo)? {
         return problem(
-            format!(".gitattributes lacks `{}`", driver::attributes_line(&context.project)),
+            format!(".gitattributes lacks `{}`", driver::attributes_line(&context.project, "md")),
             INSTALL,
         );
     }

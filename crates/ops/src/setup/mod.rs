@@ -7,3 +7,4 @@ pub mod doctor;
 pub mod hooks;
 pub mod init;
 pub mod scope;
+mod unread;

@@ -15,7 +15,7 @@ use super::selection::Selection;
 impl Project {
     /// Gives each undated entry the day of the commit that added it, where the settings ask for that.
     /// One that is not committed yet stays undated.
-    pub fn date_by_history(&self, entries: &mut [Entry], today: Date) {
+    pub(super) fn date_by_history(&self, entries: &mut [Entry], today: Date) {
         let is_undated = |entry: &Entry| entry.recorded.is_none() || entry.valid_from.is_none();
         if !self.config.takes_dates_from(DateSource::Git) || !entries.iter().any(is_undated) {
             return;

@@ -175,8 +175,10 @@ impl Project {
     /// Whether changing these files can change what the entries say.
     pub fn is_touched_by(&self, changes: &[Change]) -> Result<bool> {
         let selection = Selection::new(&self.config)?;
-        Ok(changes
-            .iter()
-            .any(|change| change.path == CONFIG_FILE || selection.is_entry(&change.path)))
+        Ok(changes.iter().any(|change| {
+            change.path == CONFIG_FILE
+                || selection.is_entry(&change.path)
+                || selection.is_keys_file(&change.path)
+        }))
     }
 }

@@ -9,6 +9,7 @@ mod first_commits;
 mod following;
 mod from_git;
 pub mod hooks;
+mod keys_files;
 mod ledger;
 mod lock;
 mod mounts;

@@ -4,8 +4,8 @@ use globset::{Glob, GlobSet};
 use strata_core::agent_files::{AGENTS_MD, CLAUDE_MD};
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Config};
+use strata_core::text::paths::is_folder_page;
 
-const NOT_ENTRIES: [&str; 3] = ["README.md", "index.md", "log.md"];
 /// Agents look for these in every folder. Their case counts, so an entry may be called `agents`.
 const INSTRUCTIONS: [&str; 5] =
     [AGENTS_MD, CLAUDE_MD, "AGENTS.override.md", "CLAUDE.local.md", "GEMINI.md"];
@@ -49,11 +49,23 @@ impl Selection {
     /// Whether a file is an entry, given that its folder is part of the store.
     pub(super) fn takes_file(&self, path: &str) -> bool {
         let name = name_of(path);
-        name.as_bytes().last_chunk::<3>().is_some_and(|ending| ending.eq_ignore_ascii_case(b".md"))
-            && !NOT_ENTRIES.iter().any(|other| other.eq_ignore_ascii_case(name))
+        let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+        let notes = &self.config.notes;
+        // The store's own README is never a note.
+        let may_be_folder_note =
+            || notes.folder_notes && path.len() > self.prefix.len() + name.len();
+        notes.all_extensions().any(|known| known.eq_ignore_ascii_case(extension))
+            && (!matches!(stem.len(), 5 | 6) || !is_folder_page(name) || may_be_folder_note())
+            && !name.eq_ignore_ascii_case("log.md")
             && !INSTRUCTIONS.contains(&name)
             && path != self.config.briefing.path
             && self.takes(path)
+    }
+
+    /// Whether a file gives keys to the note beside it.
+    pub(super) fn is_keys_file(&self, path: &str) -> bool {
+        path.starts_with(&self.prefix)
+            && self.config.notes.keys_file.as_deref() == Some(name_of(path))
     }
 
     /// A pattern may be written from the project's folder or from the store's.

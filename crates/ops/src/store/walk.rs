@@ -34,6 +34,14 @@ pub enum Found {
 
 /// Sorted by path. Each folder is added to `watches` before it is read.
 pub fn list(project: &Project, watches: Option<&Watches>) -> Result<Vec<Listed>> {
+    Ok(list_with_ignored(project, watches)?.0)
+}
+
+/// The same, and the files and folders that an ignore rule hides.
+pub fn list_with_ignored(
+    project: &Project,
+    watches: Option<&Watches>,
+) -> Result<(Vec<Listed>, Vec<Text>)> {
     let store = &project.config.store;
     let real_store = project.locate(store)?;
     let selection = Selection::new(&project.config)?;
@@ -51,13 +59,13 @@ pub fn list(project: &Project, watches: Option<&Watches>) -> Result<Vec<Listed>>
         listed.extend(project.tracked_but_unlisted(&walker.selection, &ignored)?);
     }
     if listed.is_empty() && !real_store.is_dir() {
-        return Ok(vec![Listed { path: store.into(), found: Found::Unreachable }]);
+        return Ok((vec![Listed { path: store.into(), found: Found::Unreachable }], ignored));
     }
     // Each folder's part is nearly in order already, which the stable sort makes use of.
     listed.par_sort_by(|a, b| a.path.cmp(&b.path));
     // A file in conflict is in the index several times.
     listed.dedup_by(|a, b| a.path == b.path);
-    Ok(listed)
+    Ok((listed, ignored))
 }
 
 /// What `list` would give for one path that is no link, in a folder that `list` has entered.

@@ -8,14 +8,13 @@ use foldhash::HashSet;
 use regex::Regex;
 use strata_core::syntax::text_of;
 
-use self::succession::Succession;
+use self::succession::{Reference, Succession};
 use super::paths::GonePath;
 use super::{Became, Detector, Ending, Example, Presence};
 use crate::codebase::File;
-use crate::engine::status::{self, Reference, Stage};
-use crate::engine::{Claim, Document, Engine, Role, is_document};
+use crate::engine::{Claim, Document, Engine, Role, Status, is_document};
 use crate::history::UNCOMMITTED;
-use crate::mentions::{Mention, Piece, Usage};
+use crate::mentions::{Mention, Piece};
 
 pub struct CitesDead;
 
@@ -25,7 +24,7 @@ impl Detector for CitesDead {
     }
 
     fn summary(&self) -> &'static str {
-        "A live document relies on one that has been superseded."
+        "A live document relies on one that has been superseded, withdrawn or rejected."
     }
 
     fn examples(&self) -> &'static [Example] {
@@ -60,7 +59,15 @@ impl Detector for CitesDead {
     }
 
     fn is_imagined(&self, mention: &Mention, before: &str, after: &str) -> bool {
-        is_document(&mention.name) && GonePath.is_imagined(mention, before, after)
+        // A sentence that says why something was turned down knows that it was.
+        let knows = |text: &str| {
+            ["reject", "withdr", "abandon", "declin", "revert", "instead of", "why we do"]
+                .iter()
+                .any(|stem| text.to_lowercase().contains(stem))
+        };
+        knows(before)
+            || knows(after)
+            || is_document(&mention.name) && GonePath.is_imagined(mention, before, after)
     }
 
     fn reads_all_of_a_decision(&self) -> bool {
@@ -111,8 +118,8 @@ impl Detector for CitesDead {
 /// The commit since which a document has said that it is superseded, or that it supersedes another.
 fn first_to_say_so(engine: &Engine<'_>, document: &Document, is_superseded: bool) -> usize {
     let says_so = |bytes: &[u8]| match is_superseded {
-        true => status::stage(&text_of(bytes)) == Some(Stage::Superseded),
-        false => !status::predecessors(&text_of(bytes)).is_empty(),
+        true => Status::of(&text_of(bytes)).has_ended,
+        false => !Status::of(&text_of(bytes)).predecessors.is_empty(),
     };
     let edits = engine.history.edits_to(&document.path).take_while(|edit| {
         let file = edit.new.map(|content| File::new(edit.path, content));
@@ -121,16 +128,14 @@ fn first_to_say_so(engine: &Engine<'_>, document: &Document, is_superseded: bool
     edits.last().map_or(UNCOMMITTED, |edit| edit.commit)
 }
 
-fn reference(claim: &Claim<'_>) -> Reference {
+fn reference<'c>(claim: &Claim<'c>) -> Reference<'c> {
     let name = claim.name();
     if let Some(note) = name.strip_prefix("[[") {
-        Reference::Note(note.into())
+        Reference::Note(note)
     } else if let Some(Ok(number)) = name.strip_prefix("ADR-").map(str::parse) {
         Reference::Record(number)
-    } else if claim.mention.usage == Usage::Linked {
-        Reference::Link(name.into())
     } else {
-        Reference::Path(name.into())
+        Reference::Path(name, claim.mention.usage)
     }
 }
 

@@ -1,19 +1,29 @@
 //! Which documents have replaced which.
 
 use foldhash::{HashMap, HashSet};
-use strata_core::text::paths::{folder_of, stem};
+use strata_core::model::{Id, Numbering};
+use strata_core::text::paths::{file_name, folder_of, note_path, stem};
 
 use crate::detectors::paths::meanings;
-use crate::engine::status::Reference;
 use crate::engine::{Document, Role};
 use crate::mentions::Usage;
 
 /// A document that names this many of a folder's documents, and most of them, is its table of contents.
 const MIN_IN_CONTENTS: usize = 3;
 
+/// A way to name a document.
+pub enum Reference<'r> {
+    Path(&'r str, Usage),
+    /// The number of a decision record, as in "ADR-7".
+    Record(u32),
+    /// An id, or a file's name.
+    Note(&'r str),
+}
+
 /// Documents are given by their positions in `documents`.
 pub struct Succession<'a> {
     documents: &'a [Document],
+    /// By their paths without `.md`.
     by_path: HashMap<&'a str, usize>,
     /// By id and by file name, in lower case.
     by_name: HashMap<String, Vec<usize>>,
@@ -33,29 +43,35 @@ impl<'a> Succession<'a> {
             successors: HashMap::default(),
         };
         for (position, document) in documents.iter().enumerate() {
-            let stem = stem(&document.path).to_lowercase();
-            if let Some(number) = record_number(&stem).filter(|_| document.role != Role::Guide) {
-                dead.by_number.entry(number).or_default().push(position);
+            let stem = file_name(note_path(&document.path)).to_lowercase();
+            let numbering =
+                Numbering::of_name(&stem).filter(|it| it.names_no_series() && it.number.0 < 1900);
+            if let Some(numbering) = numbering.filter(|_| document.role != Role::Guide) {
+                dead.by_number.entry(numbering.number.0).or_default().push(position);
             }
-            let id = document.status.id.as_deref().map(str::to_lowercase).filter(|id| *id != stem);
+            let id =
+                document.status.id.as_ref().map(|id| id.key().to_owned()).filter(|id| *id != stem);
             for name in id.into_iter().chain([stem]) {
                 dead.by_name.entry(name).or_default().push(position);
             }
-            dead.by_path.insert(&document.path, position);
+            dead.by_path.insert(note_path(&document.path), position);
         }
 
         for (position, document) in documents.iter().enumerate() {
             if document.role == Role::Superseded {
-                let named = document.status.successor.as_ref();
-                dead.successors.insert(position, named.and_then(|name| dead.find(name, document)));
+                let mut named = document.status.successors.iter();
+                dead.successors.insert(position, named.find_map(|id| dead.with_id(id, document)));
             }
         }
-        // A plan or a draft has not replaced anything yet.
-        for (position, document) in
-            documents.iter().enumerate().filter(|(_, d)| d.role != Role::Record)
-        {
+        // A plan has not replaced anything yet.
+        let is_plan =
+            |document: &Document| document.role == Role::Record && document.status.word.is_empty();
+        for (position, document) in documents.iter().enumerate().filter(|(_, it)| !is_plan(it)) {
             for name in &document.status.predecessors {
-                if let Some(old) = dead.find(name, document).filter(|old| *old != position) {
+                if let Some(old) = dead
+                    .with_id(name, document)
+                    .filter(|old| *old != position && !documents[*old].status.has_ended_in_part)
+                {
                     dead.successors.entry(old).or_default().get_or_insert(position);
                 }
             }
@@ -63,18 +79,27 @@ impl<'a> Succession<'a> {
         dead
     }
 
+    /// The document that an edge of `from` leads to.
+    fn with_id(&self, id: &Id, from: &Document) -> Option<usize> {
+        let number = Numbering::of(id.as_str()).filter(Numbering::names_no_series);
+        let by_path =
+            [Usage::Linked, Usage::Named].map(|usage| Reference::Path(id.as_str(), usage));
+        let others = [Reference::Note(id.as_str())]
+            .into_iter()
+            .chain(number.map(|it| Reference::Record(it.number.0)));
+        by_path.into_iter().chain(others).find_map(|name| self.find(&name, from))
+    }
+
     /// The document that a name in `from` stands for. Of several, only a lone neighbour will do.
-    pub fn find(&self, name: &Reference, from: &Document) -> Option<usize> {
-        let at_path = |path: &str, usage| {
-            meanings(path, usage, &from.path)
-                .iter()
-                .find_map(|path| self.by_path.get(path.as_str()).copied())
-        };
-        let namesakes = match name {
-            Reference::Record(number) => self.by_number.get(number)?,
+    pub fn find(&self, name: &Reference<'_>, from: &Document) -> Option<usize> {
+        let namesakes = match *name {
+            Reference::Record(number) => self.by_number.get(&number)?,
             Reference::Note(note) => self.by_name.get(&note.to_lowercase())?,
-            Reference::Path(path) => return at_path(path, Usage::Named),
-            Reference::Link(path) => return at_path(path, Usage::Linked),
+            Reference::Path(path, usage) => {
+                return meanings(path, usage, &from.path)
+                    .iter()
+                    .find_map(|path| self.by_path.get(note_path(path)).copied());
+            }
         };
         let is_neighbour =
             |at: &&usize| folder_of(&self.documents[**at].path) == folder_of(&from.path);
@@ -105,7 +130,7 @@ impl<'a> Succession<'a> {
 
     /// Whether `old` is superseded, and a live document that cites it shows no sign of knowing.
     pub fn is_relied_on(&self, old: usize, by: &Document, all_cited: &HashSet<usize>) -> bool {
-        let own = self.by_path.get(by.path.as_str());
+        let own = self.by_path.get(note_path(&by.path));
         let is_known = |new: &usize| own == Some(new) || all_cited.contains(new);
         self.is_dead(old)
             && !own.is_some_and(|own| self.is_dead(*own))
@@ -125,11 +150,4 @@ impl<'a> Succession<'a> {
         listed >= MIN_IN_CONTENTS
             && 2 * listed > self.documents.iter().filter(|d| is_inside(d)).count()
     }
-}
-
-/// The number of `0007-queue` or `adr-7-queue`. A date is no number.
-fn record_number(stem: &str) -> Option<u32> {
-    let name = stem.trim_start_matches("adr").trim_start_matches(['-', '_']);
-    let number = name.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-    (number < 1900).then_some(number)
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::notes::{DateSource, Form, Links};
+pub use self::notes::{DateSource, Extension, Form, Links};
 use self::notes::{Folder, Notes};
 use self::vocabulary::Words;
 use super::{Date, Key, Level, Rule, Status};

@@ -13,10 +13,41 @@ pub struct Notes {
     pub links: Links,
     /// How keys are written in a new entry, or in a note that has none yet.
     pub metadata: Form,
-    /// Also read lines such as `Status: Accepted` in a note's text, and a status with a remark.
+    /// Endings of files that are notes, besides `md`: `mdx` or `markdown`.
+    pub extensions: Vec<Extension>,
+    /// Whether the README or index of a folder in the store is a note, which goes by the folder's name.
+    pub folder_notes: bool,
+    /// The name of a YAML file beside such a note that gives its status and dates, as `kep.yaml` does.
+    pub keys_file: Option<String>,
+    /// Also read what a note's text says of its status and edges, and know the usual words for a status.
     pub text_fields: bool,
     /// Where a note that gives no date gets one.
     pub dates: Vec<DateSource>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Extension {
+    Mdx,
+    Markdown,
+}
+
+impl Extension {
+    pub const ALL: [Self; 2] = [Self::Mdx, Self::Markdown];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mdx => "mdx",
+            Self::Markdown => "markdown",
+        }
+    }
+}
+
+impl Notes {
+    /// The endings of all files that may be notes.
+    pub fn all_extensions(&self) -> impl Iterator<Item = &'static str> {
+        ["md"].into_iter().chain(self.extensions.iter().map(|extension| extension.name()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{CONFIG_FILE, Config};
 use crate::error::{Error, Result};
 use crate::model::prose::nearest;
-use crate::model::{Key, Status, TYPES, Text};
+use crate::model::{Key, Stage, Status, TYPES, Text};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a word or a list of words")]
@@ -66,17 +66,31 @@ impl Config {
     }
 
     pub fn status(&self, word: &str) -> Result<Status> {
-        use Status::{Assumed, Disproven, Settled, Superseded};
-        let is_theirs = |status: &Status| {
-            self.words(*status).iter().any(|theirs| {
-                Key::same_name(theirs, word) || theirs.to_lowercase() == word.to_lowercase()
-            })
-        };
-        // A word that is listed twice must not make a buried entry live.
-        match [Superseded, Disproven, Settled, Assumed].into_iter().find(is_theirs) {
+        match self.meaning(word) {
             Some(status) => Ok(status),
             None => word.parse().map_err(|error: Error| error.help(self.status_help(word))),
         }
+    }
+
+    /// The status for a word. A store that reads its notes' text also knows the usual words.
+    pub fn meaning(&self, word: &str) -> Option<Status> {
+        let usual = || Some(Stage::meant_by(word)?.status());
+        let own =
+            || Status::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(word));
+        self.listed_as(word).or_else(|| if self.notes.text_fields { usual() } else { own() })
+    }
+
+    /// The status under which `[statuses]` lists a word.
+    pub fn listed_as(&self, word: &str) -> Option<Status> {
+        use Status::{Assumed, Disproven, Settled, Superseded};
+        let is_theirs = |status: &Status| {
+            self.words(*status).iter().any(|theirs| {
+                Key::same_name(theirs, word)
+                    || !word.is_ascii() && theirs.to_lowercase() == word.to_lowercase()
+            })
+        };
+        // A word that is listed twice must not make a buried entry live.
+        [Superseded, Disproven, Settled, Assumed].into_iter().find(is_theirs)
     }
 
     fn status_help(&self, word: &str) -> String {

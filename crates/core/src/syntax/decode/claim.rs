@@ -1,8 +1,9 @@
 //! What an entry claims: its title, its links, and the hashes by which an edit is noticed.
 
+use super::key_lines::{self, usual_key};
 use crate::model::prose::one_line;
-use crate::model::{Config, Entry, Fingerprint, Form};
-use crate::syntax::{Document, body, fences, restyle, text_fields};
+use crate::model::{Config, Entry, Fingerprint, Form, Key};
+use crate::syntax::{Document, body, fences, restyle};
 
 /// Completes an entry whose keys have been read.
 pub fn complete(entry: &mut Entry, document: &Document<'_>, config: &Config) {
@@ -13,21 +14,21 @@ pub fn complete(entry: &mut Entry, document: &Document<'_>, config: &Config) {
     if entry.title.is_empty() {
         let headings = body::headings(body);
         hashed_title = headings.first().map_or("", body::Heading::text).into();
-        entry.title = body::title(&headings).unwrap_or_default().into();
+        entry.title = match body.contains("#\u{a0}") {
+            true => body::top_heading(body).unwrap_or_default().into(),
+            false => body::title(&headings).unwrap_or_default().into(),
+        };
     }
     entry.fingerprint = Fingerprint::of(&hashed_title, body);
-
-    let without_fields = (!document.text_fields.is_empty())
-        .then(|| text_fields::without_fields(body, &document.text_fields));
-    let claim = without_fields.as_deref().unwrap_or(body);
     let restyled =
-        restyle::restyled(claim, |link| entry.links.extend(body::link(&claim[link], config)));
-    entry.wording = match restyled.or(without_fields) {
-        Some(text) => Fingerprint::of(&hashed_title, &text),
-        None => entry.fingerprint,
-    };
+        restyle::restyled(body, |link| entry.links.extend(body::link(&body[link], config)));
+    entry.wording =
+        restyled.as_deref().map_or(entry.fingerprint, |text| Fingerprint::of(&hashed_title, text));
+    if document.reads_text {
+        leave_out_keys(entry, &hashed_title, body, restyled.as_deref().unwrap_or(body), config);
+    }
     if !document.has_frontmatter() || document.split.form != Form::Yaml {
-        entry.first_fingerprint = first_fingerprint(document);
+        entry.former_wordings.extend(first_fingerprint(document));
     }
 
     if entry.title.is_empty() {
@@ -40,11 +41,61 @@ pub fn complete(entry: &mut Entry, document: &Document<'_>, config: &Config) {
     }
 }
 
+/// Makes the wording blind to the keys in the text, and keeps each that a pin may hold from before.
+fn leave_out_keys(
+    entry: &mut Entry,
+    title: &str,
+    body: &str,
+    restyled_body: &str,
+    config: &Config,
+) {
+    let is_in_text = |key: &Key| {
+        matches!(
+            key,
+            Key::Status
+                | Key::ValidFrom
+                | Key::Recorded
+                | Key::DependsOn
+                | Key::Supersedes
+                | Key::SupersededBy
+        )
+    };
+    let own_key = |label: &str| config.keys_named(label).find(is_in_text);
+    let mut last = (body.to_owned(), restyled_body.to_owned());
+    let mut hash = |title: &str, claim: String| {
+        if claim != last.0 {
+            last = (claim.clone(), restyle::restyled(&claim, |_| {}).unwrap_or(claim));
+        }
+        Fingerprint::of(title, &last.1)
+    };
+    // Without this mark, words that were added to a line of keys would match a pin of the older sort.
+    let marked_title = format!("{title}\0");
+    let present = |key_of: &dyn Fn(&str) -> Option<Key>| {
+        key_lines::claim(body, &key_lines::find(body, key_of))
+    };
+    let former = |key_of: &dyn Fn(&str) -> Option<Key>| {
+        key_lines::former_claim(body, &key_lines::find(body, key_of))
+    };
+
+    let mut others = vec![entry.wording];
+    entry.wording = hash(&marked_title, present(&|label| own_key(label).or(usual_key(label))));
+    others.push(hash(title, former(&own_key)));
+    let mut labels =
+        Key::ALL.iter().filter(|key| is_in_text(key)).flat_map(|key| config.names(*key));
+    if labels.any(|label| usual_key(label).is_none()) {
+        others.push(hash(&marked_title, present(&usual_key)));
+        others.push(hash(title, former(&|label| usual_key(label).and(own_key(label)))));
+    }
+    others.dedup();
+    entry.former_wordings.extend(others);
+}
+
 /// The fingerprint that version 0.1.0 gave a note, where that knew only YAML and so began its body
 /// somewhere else.
 fn first_fingerprint(document: &Document<'_>) -> Option<Fingerprint> {
     let start = fences::split_as_yaml(document.text).body;
     let body = &document.text[start..];
-    (start != document.split.body)
-        .then(|| Fingerprint::of(&body::first_heading(body).unwrap_or_default(), body))
+    let title =
+        || body::headings(body).first().map_or(String::new(), |heading| heading.text().into());
+    (start != document.split.body).then(|| Fingerprint::of(&title(), body))
 }

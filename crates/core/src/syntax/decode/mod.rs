@@ -1,13 +1,14 @@
 //! From a file to an `Entry`, with a fault for each thing that could not be taken as it is.
 
 mod claim;
+mod key_lines;
 mod notes;
 mod record;
 mod values;
 
 use std::ops::Range;
 
-pub use self::notes::status_in;
+pub use self::notes::{names_nothing, status_in};
 use super::yaml::{Node, Pair, Value};
 use super::{Document, MAX_ENTRY_BYTES, body, encoding, near_miss, secret};
 use crate::model::{Config, DateSource, Entry, Fault, Form, Id, Key, Links, Rule};
@@ -18,9 +19,7 @@ pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
     }
     let decoded = encoding::decode(bytes);
     let document = Document::read(&decoded.text, config);
-    let is_linked_as_file = config.notes.links != Links::Ids;
-    let entry = Entry { path: path.into(), is_linked_as_file, ..Entry::default() };
-    let mut reader = Reader { config, form: document.split.form, entry, seen: 0 };
+    let mut reader = Reader::new(path, &document, config);
     if let Some(at) = decoded.damaged_at {
         reader.fault(
             Rule::Unreadable,
@@ -42,17 +41,26 @@ pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
         }
         None => reader.entry.faults.extend(document.broken.clone()),
     }
-    for field in &document.fields {
-        reader.field(field, &document);
-    }
-    reader.keys_with_several_names(&document);
-    reader.text_fields(&document);
+    reader.keys(&document);
     reader.path();
     reader.unread_metadata(&document);
     reader.entry.faults.extend(secret::find(document.text).into_iter().map(Fault::from));
     reader.required_keys(&document);
     reader.date_order(&document);
     reader.finish(&document)
+}
+
+/// Only what a note itself says of its id, status, dates and edges, which is far quicker to read.
+pub fn read_keys(text: &str, config: &Config) -> Entry {
+    let document = Document::read(text, config);
+    let mut reader = Reader::new("", &document, config);
+    reader.keys(&document);
+    reader.entry
+}
+
+/// The same for a file of YAML that lies beside a note.
+pub fn read_keys_file(bytes: &[u8], config: &Config) -> Entry {
+    read_keys(&super::fences::as_frontmatter(&encoding::text_of(bytes)), config)
 }
 
 pub fn oversized(path: &str) -> Entry {
@@ -78,7 +86,22 @@ struct Reader<'c> {
     seen: u64,
 }
 
-impl Reader<'_> {
+impl<'c> Reader<'c> {
+    fn new(path: &str, document: &Document<'_>, config: &'c Config) -> Self {
+        let is_linked_as_file = config.notes.links != Links::Ids;
+        let entry = Entry { path: path.into(), is_linked_as_file, ..Entry::default() };
+        Self { config, form: document.split.form, entry, seen: 0 }
+    }
+
+    fn keys(&mut self, document: &Document<'_>) {
+        for field in &document.fields {
+            self.field(field, document);
+        }
+        self.keys_with_several_names(document);
+        self.text_fields(document);
+        self.marks_of_an_end(document);
+    }
+
     fn fault(
         &mut self,
         rule: Rule,
@@ -178,7 +201,20 @@ impl Reader<'_> {
             (Key::ValidFrom, Key::ValidTo, valid_from.zip(valid_to)),
             (Key::Recorded, Key::Closed, recorded.zip(closed)),
         ] {
-            if let Some((start, end)) = dates.filter(|(start, end)| end < start) {
+            let instant = |key| {
+                let text = document.fields_for(key, self.config).next()?.value.text()?;
+                chrono::DateTime::parse_from_rfc3339(text.trim()).ok()
+            };
+            let Some((start, end)) = dates.filter(|(start, end)| end < start) else { continue };
+            // A later moment in another zone may show an earlier day.
+            if instant(first).zip(instant(last)).is_some_and(|(start, end)| start <= end) {
+                let day = if last == Key::ValidTo {
+                    &mut self.entry.valid_to
+                } else {
+                    &mut self.entry.closed
+                };
+                *day = Some(start);
+            } else {
                 let message = format!(
                     "`{}` ({end}) is before `{}` ({start})",
                     self.config.field(last),
@@ -218,11 +254,12 @@ impl Reader<'_> {
 
 /// Masks all that is only ever shown. The fingerprints stay those of the words in the file.
 fn mask_secrets(entry: &mut Entry) {
-    let Entry { title, source, tags, aliases, subject, owner, log, faults, .. } = entry;
+    let Entry { title, source, tags, aliases, subject, owner, log, faults, record, .. } = entry;
     let mut texts = vec![title];
     texts.extend(source.iter_mut().chain(tags).chain(aliases));
     texts.extend(subject.as_deref_mut().into_iter().chain(owner.as_deref_mut()));
     texts.extend(log.iter_mut().flat_map(|line| [&mut line.by, &mut line.why]));
+    texts.extend(record.iter_mut().flat_map(|record| &mut record.doubts).map(|(_, words)| words));
     for text in texts {
         *text = secret::mask(text).into();
     }
@@ -234,7 +271,7 @@ fn mask_secrets(entry: &mut Entry) {
 impl Document<'_> {
     /// Whether one of its values can be read as this key's.
     pub fn can_read(&self, key: Key, value: &Node<'_>, config: &Config) -> bool {
-        let mut reader = Reader { config, form: self.split.form, entry: Entry::default(), seen: 0 };
+        let mut reader = Reader::new("", self, config);
         reader.value(key, value);
         reader.entry.faults.is_empty()
     }

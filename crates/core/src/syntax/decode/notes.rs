@@ -1,25 +1,108 @@
 //! What a note says outside its usual keys: under other names, in its text, and by where it lies.
 
+use thin_vec::ThinVec;
+
 use super::Reader;
-use crate::error::Result;
-use crate::model::{Act, Config, Date, DateSource, Id, Key, Rule, Shape, Status};
+use crate::model::prose::excerpt;
+use crate::model::{Config, Date, DateSource, Ending, Entry, Id, Key, Rule, Shape, Stage, Status};
+use crate::record::{self, Found, TextField};
 use crate::syntax::Document;
-use crate::syntax::text_fields::{self, TextField};
-use crate::syntax::yaml::{Node, Pair, Value};
+use crate::syntax::yaml::{Node, Pair};
+use crate::text::{is_one_of, place};
+
+/// Where a store reads no keys from the text, this much of it is searched for word of an end.
+const OPENING_BYTES: usize = 2_000;
 
 /// The status in a key's value, which may be a link or a tag, or have a remark if the store allows.
-pub fn status_in(text: &str, config: &Config) -> Result<Status> {
-    config.status(text).or_else(|unknown| {
-        let words = match config.notes.text_fields {
-            true => text_fields::statuses(text),
-            false => vec![text.trim_matches(['[', ']', '#'])],
-        };
-        let statuses: Result<Vec<_>> = words.iter().map(|word| config.status(word)).collect();
-        statuses.ok().and_then(|statuses| statuses.into_iter().max()).ok_or(unknown)
-    })
+pub fn status_in(text: &str, config: &Config) -> Option<Status> {
+    let mut reader = Reader::new("", &Document::parse(""), config);
+    reader.status_from(text, 0..0);
+    reader.entry.status
+}
+
+/// Whether an item under a key for edges says that there is none.
+pub fn names_nothing(key: Key, item: &str, config: &Config) -> bool {
+    // An id such as `no-retries` only starts like "no".
+    let is_phrase = !item.starts_with('[')
+        && (!item.contains(['-', '_'])
+            || item.contains(' ')
+            || item.len() == 1
+            || item.contains(['X', 'N']));
+    let is_adopted = config.notes.links != crate::model::Links::Ids;
+    (is_adopted || key != Key::DependsOn) && is_phrase && record::is_placeholder(item)
 }
 
 impl Reader<'_> {
+    pub(super) fn status(&mut self, node: &Node<'_>) {
+        if let Some(text) = self.single(Key::Status, node) {
+            self.status_from(text, node.span.clone());
+        }
+    }
+
+    fn status_from(&mut self, text: &str, span: std::ops::Range<usize>) {
+        let config = self.config;
+        let bare = text.trim_matches(['[', ']', '#']);
+        if let Some(word) = [text, bare].into_iter().find(|word| config.meaning(word).is_some()) {
+            return self.status_word(word, span);
+        }
+        let found =
+            config.notes.text_fields.then(|| record::in_status(text, config)).unwrap_or_default();
+        let mut words = found.fields.iter().filter(|field| field.key == Key::Status).peekable();
+        if words.peek().is_none()
+            && !found.stands_in_part
+            && !found.fields.iter().any(|field| field.key == Key::SupersededBy)
+        {
+            return self.status_word(text, span);
+        }
+        for field in words {
+            // "Inactive (superseded by 9)" is clear whatever "Inactive" means.
+            if config.meaning(field.value).is_some() || found.fields.len() == 1 {
+                self.status_word(field.value, span.clone());
+            }
+        }
+        self.take_edges_and_doubts(&found, true);
+    }
+
+    fn status_word(&mut self, word: &str, span: std::ops::Range<usize>) {
+        let node = Node::inline(span, crate::syntax::yaml::Value::Null);
+        let status = self.accepted(Rule::UnknownStatus, &node, self.config.status(word));
+        if self.entry.is_linked_as_file
+            && (status > self.entry.status || self.entry.as_record().status_word.is_empty())
+        {
+            self.entry.as_record_mut().status_word = excerpt(word, 60).into();
+        }
+        // A merge can leave two statuses. The one further from settled is the safer to serve.
+        self.entry.status = status.max(self.entry.status);
+    }
+
+    /// A key for edges. A template leaves `none` in one, and a person may add "(in part)".
+    pub(super) fn edges(
+        &mut self,
+        key: Key,
+        node: &Node<'_>,
+        field: fn(&mut Entry) -> &mut ThinVec<Id>,
+    ) {
+        let (config, mut ids, mut partial) = (self.config, Vec::new(), Vec::new());
+        let may_be_partial = self.entry.is_linked_as_file && key != Key::DependsOn;
+        self.items(key, node, |item| match item.rsplit_once(" (") {
+            _ if names_nothing(key, item, config) => {}
+            Some((name, remark)) if may_be_partial && record::is_narrowed(remark) => {
+                partial.push(Id::from_link(name))
+            }
+            _ => ids.push(Id::from_link(item)),
+        });
+        field(&mut self.entry).extend(ids);
+        for id in partial {
+            let record = self.entry.as_record_mut();
+            match key {
+                Key::Supersedes => record.doubted.push((Ending::InPart, id)),
+                _ => record
+                    .doubts
+                    .push((Ending::InPart, format!("superseded in part by {id}").into())),
+            }
+        }
+    }
+
     /// Lists are joined and the gravest status counts. Otherwise the first name with a value does.
     pub(super) fn keys_with_several_names(&mut self, document: &Document<'_>) {
         let config = self.config;
@@ -37,25 +120,75 @@ impl Reader<'_> {
     }
 
     pub(super) fn text_fields(&mut self, document: &Document<'_>) {
-        add_edges(&mut self.entry.depends_on, Key::DependsOn, document);
-        add_edges(&mut self.entry.supersedes, Key::Supersedes, document);
-        add_edges(&mut self.entry.superseded_by, Key::SupersededBy, document);
         let has_status_key = self.has(Key::Status);
-        for &TextField { key, value, .. } in &document.text_fields {
-            let is_outranked = match key {
-                Key::Status => has_status_key && self.config.status(value).is_err(),
-                _ => key.shape() == Shape::Date && self.has(key),
-            };
-            if is_outranked {
-                continue;
+        for &TextField { key, value, .. } in &document.in_text.fields {
+            match key {
+                Key::Status if has_status_key && self.config.meaning(value).is_none() => continue,
+                Key::Status => self.status_word(value, place(document.text, value)),
+                Key::ValidFrom | Key::Recorded => {
+                    let Some(date) = Date::parse(value).ok().filter(|_| !self.has(key)) else {
+                        continue;
+                    };
+                    let Entry { valid_from, recorded, .. } = &mut self.entry;
+                    *if key == Key::Recorded { recorded } else { valid_from } = Some(date);
+                }
+                _ => {}
             }
             self.mark_seen(key);
-            match key {
-                Key::DependsOn | Key::Supersedes | Key::SupersededBy => {}
-                _ => {
-                    let span = text_fields::place(document.text, value);
-                    self.value(key, &Node::inline(span, Value::Text(value.into())));
-                }
+        }
+        self.take_edges_and_doubts(&document.in_text, false);
+    }
+
+    fn take_edges_and_doubts(&mut self, found: &Found<'_>, are_all_loose: bool) {
+        let mut seen = foldhash::HashSet::default();
+        for field in found.fields.iter().filter(|field| field.key.is_edge()) {
+            if seen.is_empty() {
+                // A write to the frontmatter may have repeated one of them.
+                let in_keys =
+                    |key: Key| self.entry.ids(key).iter().map(move |id| (key, id.clone()));
+                seen.extend(
+                    [Key::DependsOn, Key::Supersedes, Key::SupersededBy]
+                        .into_iter()
+                        .flat_map(in_keys),
+                );
+            }
+            let id = field.id();
+            if !seen.insert((field.key, id.clone())) {
+                continue;
+            }
+            if field.is_loose || are_all_loose {
+                self.entry.as_record_mut().loose_edges.push(id.clone());
+            }
+            match field.key {
+                Key::Supersedes => self.entry.supersedes.push(id),
+                Key::SupersededBy => self.entry.superseded_by.push(id),
+                _ => self.entry.depends_on.push(id),
+            }
+        }
+        if found.stands_in_part && self.entry.status.is_none() {
+            self.status_word(Status::Settled.name(), 0..0);
+            self.mark_seen(Key::Status);
+        }
+        if !found.doubts.is_empty() || !found.doubted.is_empty() {
+            let record = self.entry.as_record_mut();
+            record.doubts.extend(found.doubts.iter().cloned());
+            record.doubted.extend(found.doubted.iter().cloned());
+        }
+    }
+
+    /// A key such as `deprecated: true` may be about the note, or about the thing that it describes.
+    pub(super) fn marks_of_an_end(&mut self, document: &Document<'_>) {
+        for field in
+            document.fields.iter().filter(|_| self.config.notes.links != crate::model::Links::Ids)
+        {
+            let is_set = field
+                .value
+                .text()
+                .is_some_and(|text| is_one_of(text, "true, yes") || Date::parse(text).is_ok());
+            if is_set && Stage::meant_by(&field.key).is_some_and(|stage| !stage.status().is_live())
+            {
+                let words = format!("its keys say `{}`", field.key);
+                self.entry.as_record_mut().doubts.push((Ending::Perhaps, words.into()));
             }
         }
     }
@@ -63,15 +196,12 @@ impl Reader<'_> {
     /// The status and type that its folder gives a note, and the date that its name does.
     pub(super) fn path(&mut self) {
         let (config, path) = (self.config, self.entry.path.clone());
-        if let Some(word) = config.folder_value(&path, Key::Status) {
-            let status = config.status(word).ok();
-            // People move a note to `rejected/` and leave its status as it was.
-            let is_buried = status.is_some_and(|status| !status.is_live()) && !self.was_reopened();
-            self.entry.is_buried_by_folder = is_buried;
-            if is_buried || !self.has(Key::Status) {
-                self.entry.status = self.entry.status.max(status);
-                self.mark_seen(Key::Status);
-            }
+        if let Some(word) = config.folder_value(&path, Key::Status)
+            && let Some(status) = config.meaning(word)
+        {
+            self.entry.take_status_from("its folder", word, status, self.has(Key::Status));
+            self.entry.is_buried_by_folder = !status.is_live() && self.entry.status >= Some(status);
+            self.mark_seen(Key::Status);
         }
         if let Some(kind) = config.folder_value(&path, Key::Type).filter(|_| !self.has(Key::Type)) {
             self.entry.kind = Config::fold_type(kind);
@@ -91,12 +221,6 @@ impl Reader<'_> {
         }
     }
 
-    fn was_reopened(&self) -> bool {
-        let last =
-            self.entry.log.iter().rfind(|line| line.act.is_burial() || line.act == Act::Reopen);
-        last.is_some_and(|line| line.act == Act::Reopen)
-    }
-
     /// Reports a status or an edge that stands where it is not read. If that says that the note
     /// has ended, and nothing that is read says otherwise, the note is not served as true.
     pub(super) fn unread_metadata(&mut self, document: &Document<'_>) {
@@ -107,29 +231,18 @@ impl Reader<'_> {
         let (config, body) = (self.config, document.body());
         let has_default_status =
             !self.has(Key::Status) && config.default_for(Key::Status).is_some();
-        if has_default_status && !config.notes.text_fields {
-            let says_it_ended = |field: &TextField<'_>| {
-                let status =
-                    config.status(field.value).ok().or(Status::usually_meant_by(field.value));
-                field.key == Key::SupersededBy
-                    || field.key == Key::Status && status.is_some_and(|status| !status.is_live())
-            };
-            if let Some(field) = text_fields::find(body, config).into_iter().find(says_it_ended) {
-                self.entry.is_validity_unread = true;
-                return self.fault(
-                    Rule::UnreadText,
-                    text_fields::place(document.text, field.value),
-                    "this says that the note has ended, but a status is not read from here",
-                    "give it in the first frontmatter, or run `strata adopt` to read such lines",
-                );
-            }
+        if !config.notes.text_fields
+            && self.entry.status.is_none_or(Status::is_live)
+            && !self.entry.tells_of_the_past()
+        {
+            self.unread_ending(document, has_default_status);
         }
         if !document.has_frontmatter() || !body.trim_start().starts_with(['-', '+']) {
             return;
         }
         let second = Document::parse(body);
         for key in [Key::Status, Key::ValidTo, Key::SupersededBy, Key::Supersedes, Key::DependsOn] {
-            let is_read = document.text_fields.iter().any(|field| field.key == key);
+            let is_read = document.in_text.fields.iter().any(|field| field.key == key);
             let Some(field) = second.fields_for(key, config).next().filter(|_| !is_read) else {
                 continue;
             };
@@ -145,6 +258,41 @@ impl Reader<'_> {
         }
     }
 
+    /// Where the text is not read for keys, word of an end there outranks only a default.
+    fn unread_ending(&mut self, document: &Document<'_>, has_default_status: bool) {
+        let reach = if has_default_status { usize::MAX } else { OPENING_BYTES };
+        let settings = record::labels::usual_settings;
+        if !has_default_status
+            && !record::may_tell_of_an_end(
+                &document.body()[..document.body().floor_char_boundary(reach)],
+            )
+        {
+            return;
+        }
+        let Found { fields, mut doubts, .. } = document.find_in_text(reach, settings());
+        let says_it_ended = |field: &&TextField<'_>| {
+            let status = self.config.meaning(field.value).or(settings().meaning(field.value));
+            field.key == Key::SupersededBy
+                || field.key == Key::Status && status.is_some_and(|status| !status.is_live())
+        };
+        match fields.iter().find(says_it_ended) {
+            Some(field) if has_default_status => {
+                self.entry.is_validity_unread = true;
+                self.fault(
+                    Rule::UnreadText,
+                    place(document.text, field.value),
+                    "this says that the note has ended, but a status is not read from here",
+                    "give it in the first frontmatter, or run `strata adopt` to read such lines",
+                );
+            }
+            Some(field) => doubts.push((Ending::Perhaps, excerpt(field.line, 100).into())),
+            None => {}
+        }
+        if !doubts.is_empty() {
+            self.entry.as_record_mut().doubts.extend(doubts);
+        }
+    }
+
     /// YAML takes everything after ` #` for a comment, even in `Run pump #2` or `tags: #soil`.
     pub(super) fn cut_by_comment(&mut self, field: &Pair<'_>, document: &Document<'_>) {
         let (text, value) = (document.text, &field.value.span);
@@ -156,27 +304,13 @@ impl Reader<'_> {
             key == Key::Title || matches!(key.shape(), Shape::Prose | Shape::Words | Shape::Ids)
         });
         if is_prose_or_list && !is_closed && comment.starts_with(char::is_alphanumeric) {
-            let comment = text_fields::place(text, comment.lines().next().unwrap_or(comment));
+            let comment = place(text, comment.lines().next().unwrap_or(comment));
             self.fault(
                 Rule::UnreadText,
                 comment.start - 1..comment.end,
                 format!("the end of `{}` is not read: YAML takes ` #` for a comment", field.key),
                 "put the value in quotes, or a space after the `#` if it is a comment",
             );
-        }
-    }
-}
-
-/// Adds those that the text gives. A write to the frontmatter may have repeated one of them.
-fn add_edges(ids: &mut thin_vec::ThinVec<Id>, key: Key, document: &Document<'_>) {
-    if document.text_fields.is_empty() {
-        return;
-    }
-    let mut seen: foldhash::HashSet<Id> = ids.iter().cloned().collect();
-    for field in document.text_fields.iter().filter(|field| field.key == key) {
-        let id = Id::from_link(field.value);
-        if seen.insert(id.clone()) {
-            ids.push(id);
         }
     }
 }

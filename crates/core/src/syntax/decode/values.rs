@@ -2,15 +2,15 @@
 
 use thin_vec::ThinVec;
 
-use super::{Reader, status_in};
+use super::Reader;
 use crate::error::Error;
 use crate::model::prose::excerpt;
 use crate::model::{
     Act, CodePin, CodePrint, Config, Date, Dating, Entry, Fault, Form, Id, Key, LogLine, Pin,
-    Relation, Rule, Seal, Status, Text,
+    Relation, Rule, Seal, Text,
 };
+use crate::syntax::lists;
 use crate::syntax::yaml::{Node, Pair, Value};
-use crate::syntax::{lists, text_fields};
 
 impl Reader<'_> {
     /// Reads one key into the entry. There is no catch-all arm, so a new key must be given one.
@@ -38,9 +38,9 @@ impl Reader<'_> {
             Key::About => self.ids(key, node, |entry| &mut entry.about),
             Key::Relations => node.items().iter().for_each(|relations| self.relations(relations)),
             Key::Anchors => self.words(key, node, |entry| &mut entry.anchors),
-            Key::DependsOn => self.ids(key, node, |entry| &mut entry.depends_on),
-            Key::Supersedes => self.ids(key, node, |entry| &mut entry.supersedes),
-            Key::SupersededBy => self.ids(key, node, |entry| &mut entry.superseded_by),
+            Key::DependsOn => self.edges(key, node, |entry| &mut entry.depends_on),
+            Key::Supersedes => self.edges(key, node, |entry| &mut entry.supersedes),
+            Key::SupersededBy => self.edges(key, node, |entry| &mut entry.superseded_by),
             Key::Contradicts => self.ids(key, node, |entry| &mut entry.contradicts),
             Key::FormerIds => self.ids(key, node, |entry| &mut entry.former_ids),
             Key::Pins => node.items().iter().for_each(|pins| self.pins(pins)),
@@ -50,7 +50,7 @@ impl Reader<'_> {
     }
 
     /// The text of a key that takes one value. Anything else is reported.
-    fn single<'n>(&mut self, key: Key, node: &'n Node<'_>) -> Option<&'n str> {
+    pub(super) fn single<'n>(&mut self, key: Key, node: &'n Node<'_>) -> Option<&'n str> {
         if let Some(text) = lists::only_text(node) {
             return Some(text);
         }
@@ -83,17 +83,6 @@ impl Reader<'_> {
         let text = lists::first_page(text);
         let known = self.accepted(Rule::UnknownType, node, self.config.known_type(text));
         self.entry.kind = known.unwrap_or_else(|| Config::fold_type(text));
-    }
-
-    fn status(&mut self, node: &Node<'_>) {
-        let Some(text) = self.single(Key::Status, node) else { return };
-        let status = self.accepted(Rule::UnknownStatus, node, status_in(text, self.config));
-        if self.config.notes.text_fields && status == Some(Status::Superseded) {
-            let successors = text_fields::successors(text);
-            self.entry.superseded_by.extend(successors.into_iter().map(Id::from_link));
-        }
-        // A merge can leave two statuses. The one further from settled is the safer to serve.
-        self.entry.status = status.max(self.entry.status);
     }
 
     fn source(&mut self, node: &Node<'_>) {
@@ -152,7 +141,7 @@ impl Reader<'_> {
         field(&mut self.entry).extend(ids);
     }
 
-    fn items(&mut self, key: Key, node: &Node<'_>, mut found: impl FnMut(&str)) {
+    pub(super) fn items(&mut self, key: Key, node: &Node<'_>, mut found: impl FnMut(&str)) {
         if !lists::each_item(node, &mut |item, _| found(item)) {
             self.misshapen(key, node, "a list such as `[a, b]`, with no space after a scope's `:`");
         }
@@ -227,7 +216,12 @@ impl Reader<'_> {
         self.entry.log.push(line);
     }
 
-    fn accepted<T>(&mut self, rule: Rule, node: &Node<'_>, result: Result<T, Error>) -> Option<T> {
+    pub(super) fn accepted<T>(
+        &mut self,
+        rule: Rule,
+        node: &Node<'_>,
+        result: Result<T, Error>,
+    ) -> Option<T> {
         let report = |error: Error| {
             let fault = Fault::new(
                 rule,

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use strata_code::git::{ObjectId, Version};
+use strata_code::history::History;
 use strata_core::error::Result;
 use strata_core::lint::commit::{self, Before, State};
 use strata_core::lint::{Diagnostic, Finding, hand_edits};
@@ -77,8 +78,19 @@ impl Staged {
             Ok((context.view()?, context.project))
         };
         let parents = parents.iter().map(baseline).collect::<Result<Vec<_>>>()?;
-        let befores: Vec<_> =
-            parents.iter().map(|(old, _)| Before::new(old.state(), &view.corpus)).collect();
+        let whole = view.codebase().whole();
+        let history = History::of(&whole);
+        // Entries with an id are much alike but for that, so a likeness shows nothing of them.
+        let moved_to = |entry: &Entry| {
+            let deletion = history
+                .uncommitted_edit_to(&entry.path)
+                .filter(|_| entry.is_linked_as_file && !entry.has_own_id)?;
+            Some(history.counterpart(deletion)?.path.into())
+        };
+        let befores: Vec<_> = parents
+            .iter()
+            .map(|(old, _)| Before::new(old.state(), &view.corpus, &moved_to))
+            .collect();
 
         let mut weighed = commit::check(view.state(), &befores, |path| touched.contains(path));
         let level = view.config.level(Rule::FlagErased);

@@ -16,11 +16,11 @@ const DRIVER_SETTING: &str = "merge.strata.driver";
 const DRIVER: &str = "if command -v strata >/dev/null 2>&1; then strata merge-driver %O %A %B %P; \
                                  else git merge-file -L ours -L base -L theirs %A %O %B; fi";
 
-/// The line of `.gitattributes` that sends entries to the merge driver.
-pub fn attributes_line(project: &Project) -> String {
+/// The line of `.gitattributes` that sends entries with some extension to the merge driver.
+pub fn attributes_line(project: &Project, extension: &str) -> String {
     // The file has no way to quote a space in a pattern that older Gits read too.
-    let pattern =
-        in_real_store(project, "**/*.md").replace(['[', ']', ' ', '\t', '"', '#', '!'], "?");
+    let pattern = in_real_store(project, &format!("**/*.{extension}"))
+        .replace(['[', ']', ' ', '\t', '"', '#', '!'], "?");
     format!("{pattern} merge=strata")
 }
 
@@ -38,7 +38,9 @@ fn in_real_store(project: &Project, path: &str) -> String {
 impl Draft<'_> {
     /// The attribute is shared through the repository. The driver is each clone's own setting.
     pub(crate) fn use_merge_driver(&mut self, repo: &Repo) -> Result<()> {
-        self.ensure_line(".gitattributes", &attributes_line(&self.context.project))?;
+        for extension in self.context.project.config.notes.all_extensions() {
+            self.ensure_line(".gitattributes", &attributes_line(&self.context.project, extension))?;
+        }
         if !self.context.dry_run && !is_set(repo) {
             repo.run(&["config", "--local", "merge.strata.name", "Strata entries"])?;
             repo.run(&["config", "--local", DRIVER_SETTING, DRIVER])?;

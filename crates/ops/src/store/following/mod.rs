@@ -101,7 +101,10 @@ impl Follower {
         let mut paths = Vec::new();
         for Touched { path, is_folder } in touched {
             let name = path.rsplit('/').next();
-            if name == Some(".gitignore") || name == Some(CONFIG_FILE) {
+            if name == Some(".gitignore")
+                || name == Some(CONFIG_FILE)
+                || selection.is_keys_file(&path)
+            {
                 return None;
             }
             if selection.takes(&path) && (is_folder || project.root.join(&path).is_symlink()) {
