@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Output, Sandbox, assert_has, ids, shared_data};
 
-fn vault(files: &[(&str, &str)]) -> Sandbox {
+pub fn vault(files: &[(&str, &str)]) -> Sandbox {
     let vault = Sandbox::repository();
     files.iter().for_each(|(path, text)| vault.write(&format!("notes/{path}"), text));
     vault
@@ -12,7 +12,7 @@ fn vault(files: &[(&str, &str)]) -> Sandbox {
 
 /// Adopts `notes`, given that this changes nothing there and leaves no lint error.
 #[track_caller]
-fn adopt(vault: &Sandbox) -> Value {
+pub fn adopt(vault: &Sandbox) -> Value {
     let notes = || {
         vault.tree().into_iter().filter(|(path, _)| path.starts_with("notes")).collect::<Vec<_>>()
     };
@@ -30,7 +30,7 @@ fn inferred<'r>(report: &'r Value, setting: &str) -> &'r Value {
     &found.unwrap_or_else(|| panic!("{setting} is not in {report:#}"))["value"]
 }
 
-fn field(vault: &Sandbox, id: &str, key: &str) -> Value {
+pub fn field(vault: &Sandbox, id: &str, key: &str) -> Value {
     vault.json(&format!("show '{id}'"))[key].clone()
 }
 
@@ -240,7 +240,7 @@ fn toml_notes_stay_toml() {
         ("b.md", "+++\ntitle = \"B\"\nrequires = [\"a\"]\n+++\n"),
     ]);
     write_everything(&vault, ["a", "b"]);
-    for path in ["a.md", "b.md", "note/new.md"] {
+    for path in ["a.md", "b.md", "new.md"] {
         let text = vault.read(&format!("notes/{path}"));
         text.split("+++\n").nth(1).unwrap().parse::<toml::Table>().unwrap();
     }
@@ -262,7 +262,7 @@ fn logseq_pages_keep_their_properties() {
             && page.ends_with("\n\n- Plain, with [[no page]].\n")
     );
     assert_has(&vault.read("notes/pages/b.md"), "id:: 64f0-aa\nrequires:: [[new]]\n");
-    assert!(!page.contains("---") && !vault.read("notes/note/new.md").contains("---"));
+    assert!(!page.contains("---") && !vault.read("notes/pages/new.md").contains("---"));
 }
 
 #[test]
@@ -279,7 +279,10 @@ fn decision_records_keep_their_status_in_their_text() {
     ]);
     write_everything(&vault, ["0001-wood", "0002-shed"]);
     let record = vault.read("notes/0001-wood.md");
-    assert!(record.ends_with("## Status\n\nSuperseded\n\n## Decision\n\nWood.\n"), "{record}");
+    assert!(
+        record.ends_with("## Status\n\nSuperseded by [new](new.md)\n\n## Decision\n\nWood.\n"),
+        "{record}"
+    );
     assert_eq!(field(&vault, "new", "type"), "decision");
 }
 
@@ -405,7 +408,7 @@ fn the_ethereum_proposals_need_no_setting_by_hand() {
     Output::of(store.command("tar").arg("xf").arg(shared_data("eips.tar.xz")), "").expect(0);
     let report = store.json("adopt EIPS");
     assert_eq!(inferred(&report, "fields.depends_on")[0], "requires");
-    assert_eq!(inferred(&report, "statuses.superseded"), &json!(["Withdrawn"]));
+    assert_eq!(inferred(&report, "statuses.disproven"), &json!(["Withdrawn"]));
     assert_has(&report["unsure"].to_string(), "`Stagnant`");
     assert!(20 * report["with_errors"].as_u64().unwrap() < report["entries"].as_u64().unwrap());
     assert_eq!(field(&store, "1559", "depends_on"), json!(["2718", "2930"]));

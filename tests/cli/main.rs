@@ -54,6 +54,7 @@ mod mcp_writes;
 mod neovim;
 mod reading;
 mod recall;
+mod records;
 mod released;
 mod scopes;
 mod selftest;

@@ -155,7 +155,10 @@ impl Reader<'_> {
 
     fn note(&mut self, mentions: impl IntoIterator<Item = Mention>) {
         if self.position >= self.silent_until {
-            self.pending.extend(mentions.into_iter().map(|mention| (mention, self.prose.len())));
+            let before = self.source[..self.position].trim_end_matches([' ', '#', '*', '>']);
+            let is_listed = self.position < self.container_end || before.ends_with('\n');
+            let placed = |mention| (Mention { is_listed, ..mention }, self.prose.len());
+            self.pending.extend(mentions.into_iter().map(placed));
         }
     }
 

@@ -60,6 +60,8 @@ pub struct Mention {
     pub span: Range<usize>,
     pub text: Text,
     pub usage: Usage,
+    /// Whether it stands in a list or a table, or opens its line, as in a table of contents.
+    pub is_listed: bool,
     /// A hash of its `Passage`.
     pub passage: u64,
 }

@@ -94,7 +94,7 @@ fn archives(vault: &Vault<'_>, inference: &mut Inference) {
         let is_dead = folders_above(path).chain([path]).any(|folder| inference.is_dead(folder));
         if is_archive && !is_dead && !archives.iter().copied().any(is_in) {
             let evidence = format!(
-                "an archive of {}, which search puts last and a briefing leaves out",
+                "an archive of {}, which ranks lower in search and is left out of a briefing",
                 count(notes, "note")
             );
             inference.set(&["folders", path, "type"], "episode", evidence);

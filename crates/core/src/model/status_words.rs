@@ -28,14 +28,14 @@ const WORDS: [(Stage, &str); 7] = [
         "draft, drafts, proposed, proposal, proposals, pending, open, to do, planned, planning, \
          in progress, review, in review, under review, active review, awaiting review, last call, \
          final comment period, returned for revision, in discussion, under discussion, \
-         under consideration, deferred, postponed, on hold, not yet accepted, not yet decided, \
+         in consideration, under consideration, deferred, postponed, on hold, not yet accepted, not yet decided, \
          proposé, proposée, propuesto, propuesta, proposto, proposta, vorgeschlagen, entwurf, \
          предложено, черновик, 提议, 草案, 提案中",
     ),
     (Stage::Tentative, "assumed, wip, preliminary, provisional, tentative, experimental, trial"),
     (
         Stage::Accepted,
-        "accepted, approved, adopted, agreed, decided, ratified, amended, implementable, accepté, \
+        "accepted, approved, adopted, agreed, decided, ratified, amended, implementable, implementing, partially accepted, accepté, \
          acceptée, aceptado, aceptada, aceito, aceita, accettato, akzeptiert, angenommen, принято, \
          已接受, 已采纳, 承認済み, 承認",
     ),

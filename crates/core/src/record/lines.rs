@@ -48,7 +48,8 @@ pub fn lines(body: &str) -> impl Iterator<Item = Line<'_>> {
     std::iter::from_fn(move || {
         loop {
             let line = remaining.next()?;
-            if !line.contains(|c: char| c.is_alphanumeric() || matches!(c, '|' | '^')) {
+            let is_blank = !line.contains(|c: char| c.is_alphanumeric() || matches!(c, '|' | '^'));
+            if is_blank || link_definition(line).is_some() {
                 follows_gap = true;
                 continue;
             }
@@ -70,6 +71,14 @@ pub fn lines(body: &str) -> impl Iterator<Item = Line<'_>> {
             return Some(Line::Text(TextLine { text, is_item, is_nested, opens_paragraph }));
         }
     })
+}
+
+/// The label and the address of a line such as `[label]: address`.
+pub fn link_definition(line: &str) -> Option<(&str, &str)> {
+    let (label, rest) = line.trim_start().strip_prefix('[')?.split_once(']')?;
+    let mut words = rest.strip_prefix(':')?.split_whitespace();
+    let address = words.next()?;
+    words.next().is_none_or(|title| title.starts_with(['"', '\'', '('])).then_some((label, address))
 }
 
 fn heading<'a>(

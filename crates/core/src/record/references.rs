@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
+use super::lines::link_definition;
 use super::phrases::{after_any, first_word, past_marks, words};
 use crate::model::{Date, Id, Numbering};
 use crate::text::paths::{extension, file_name, note_path};
@@ -41,10 +42,8 @@ impl<'a> Definitions<'a> {
     }
 
     fn address(&self, label: &str) -> Option<&'a str> {
-        let definition = |line: &'a str| {
-            let (label, rest) = line.trim_start().strip_prefix('[')?.split_once("]:")?;
-            Some((label.to_lowercase(), rest.split_whitespace().next()?))
-        };
+        let definition =
+            |line| link_definition(line).map(|(label, address)| (label.to_lowercase(), address));
         let by_label =
             self.by_label.get_or_init(|| self.body.lines().filter_map(definition).collect());
         by_label.get(&label.to_lowercase()).copied()
@@ -98,6 +97,9 @@ impl<'a> Definitions<'a> {
         let word = word.trim_end_matches(['.', ':']);
         if word.contains("://") || word.ends_with(".md") {
             return Some(to_address(word, "", word.trim_matches(['<', '>'])));
+        }
+        if Date::parse(word).is_ok() && word.contains(['-', '/']) {
+            return None;
         }
         let plain = |text, kind| Some(Reference { text, target: text, kind });
         if let Some((numbering, length)) = Numbering::opening(text) {

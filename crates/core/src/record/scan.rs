@@ -1,6 +1,10 @@
 //! Goes through a line word by word, to find where a statement may start and whom it is about.
 
-use super::phrases::{after_any, first_word};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::phrases::{after_any, first_word, words};
 use super::references::{Definitions, Kind};
 use super::statements::{
     AUXILIARIES, Claim, SUPERSEDED, Sentence, Statement, Subject, Zone, subject,
@@ -20,7 +24,7 @@ const CONDITIONS: &str = "if, when, unless, until, once, should, whether, whenev
 /// After one of these, the rest of the clause is about another record.
 const POINTERS: &str =
     "see, related, relates, refer, refers, compare, unlike, which, amends, amended";
-const ENDING_VERBS: &str = "supersede, supersedes, superseded, supercedes, obsoletes, replaces, retract, \
+const ENDING_VERBS: &str = "supersedes, superseded, supercedes, obsoletes, replaces, retract, \
     retracted, withdraw, withdrawn, withdrew, rejected, revert, reverts, reverted, abandon, abandoned";
 
 pub struct Said<'a> {
@@ -42,6 +46,18 @@ struct Context<'a> {
     is_about_another: bool,
 }
 
+/// Most of a record is its body, and few lines there have a word that is worth a closer look.
+fn may_state_something(line: &str) -> bool {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        let ends = "supers|superc|obsole|deprecat|withdr|retract|revert|abandon|replace|outdated|archived|retired|\
+            no longer|out of date|historical";
+        let builds =
+            "(build|built|based|depend|rel[iy]|rests|extend|amend|require|assume)[^.]*[0-9\\[]";
+        Regex::new(&format!("(?i-u){ends}|{builds}")).expect("a valid pattern")
+    });
+    WORDS.is_match(line.as_bytes())
+}
+
 /// A nested line is about its parent, unless it says "this record".
 pub fn scan<'a>(
     line: &'a str,
@@ -49,6 +65,9 @@ pub fn scan<'a>(
     is_nested: bool,
     definitions: &Definitions<'a>,
 ) -> Vec<Said<'a>> {
+    if zone == Zone::Body && !may_state_something(line) {
+        return Vec::new();
+    }
     let mut context = Context {
         start: (!is_nested).then_some(Subject::Omitted),
         sentence: line,
@@ -65,6 +84,11 @@ pub fn scan<'a>(
         let here = &rest[..rest.floor_char_boundary(MAX_STATEMENT)];
         let link = definitions.link(here);
         let statement = match link {
+            // A sentence may run on inside a link, as in "The team [withdrew this RFC](…)".
+            Some(link) if is_about_itself(link.text) => {
+                rest = &rest[1..];
+                continue;
+            }
             // A link that reads "Superseded by 9" is a status, and one that reads "Deprecated" a title.
             Some(_) => context
                 .statement_at(&here[1..], gap, zone, definitions)
@@ -90,6 +114,12 @@ pub fn scan<'a>(
         rest = &rest[length..];
     }
     found
+}
+
+fn is_about_itself(link: &str) -> bool {
+    let label = link.split(']').next().unwrap_or(link);
+    let follows_verb = |(verb, word)| is_one_of(verb, ENDING_VERBS) && word == "this";
+    words(label).zip(words(label).skip(1)).any(follows_verb)
 }
 
 impl<'a> Context<'a> {

@@ -147,6 +147,11 @@ impl<'a> Sentence<'a, '_> {
             return None;
         }
 
+        let condition = after_any(past_marks(after), "only").unwrap_or(past_marks(after));
+        if self.zone != Zone::Status && after_any(condition, "if, unless, once, when").is_some() {
+            return None;
+        }
+
         // "Superseded (in part) by", "Superseded on 2 March by" and "Superseded for uploads by".
         let is_lead = |word: &&str| is_one_of(word, "by, with, favour, favor, see");
         let clause = after.split(['[', ';', '\n']).next().unwrap_or(after).split(". ").next()?;
@@ -188,6 +193,8 @@ impl<'a> Sentence<'a, '_> {
         match (self.subject, self.zone) {
             (S::Part, Z::Status | Z::Opening) => Some(Ending::InPart),
             (S::Part, _) => names_a_note.then_some(Ending::InPart),
+            // Among the alternatives, "this RFC was rejected" is said of somebody else's.
+            (S::Document, Z::Body) if is_one_of(word, "rejected, declined") => None,
             (S::Document, Z::Body) | (S::Decision, Z::AboutItself) => sure_if(names_a_note),
             (S::Decision, Z::Body) => names_a_note.then_some(Ending::Perhaps),
             (S::Document | S::Decision, _) => Some(Ending::Whole),

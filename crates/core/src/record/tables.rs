@@ -29,7 +29,8 @@ fn has_labels_on_top(top: &[&str], below: &[Vec<&str>], config: &Config) -> bool
         .first()
         .and_then(|cell| as_label(cell))
         .is_some_and(|label| labels::is_among(label, STATUS));
-    let has_word_below = below.first().and_then(|row| row.first()).is_some_and(is_status_word);
+    let corner = below.first().and_then(|row| row.first());
+    let has_word_below = corner.is_some_and(|cell| is_status_word(cell) && !is_label(cell, config));
     top.iter().skip(1).any(|cell| is_label(cell, config) && !is_status_word(cell))
         || starts_with_status && has_word_below
 }

@@ -3,6 +3,7 @@
 
 use super::index::Index;
 use crate::corpus::{Corpus, Ix};
+use crate::model::Entry;
 
 /// Each pair is a distance forwards or backwards, and the share of a match that the episode at that
 /// distance gets.
@@ -18,7 +19,11 @@ impl Conversations {
     pub fn of(corpus: &Corpus) -> Self {
         let sitting =
             |ix: &Ix| (corpus.scope_of(*ix), &corpus[*ix].channel, corpus[*ix].valid_from);
-        let mut order: Vec<_> = corpus.all().filter(|ix| corpus[*ix].is_episode()).collect();
+        // The pages of an adopted archive are no turns in a talk, and must not lift each other.
+        let is_turn = |entry: &Entry| {
+            entry.is_episode() && (entry.channel.is_some() || !entry.is_linked_as_file)
+        };
+        let mut order: Vec<_> = corpus.all().filter(|ix| is_turn(&corpus[*ix])).collect();
         order.sort_by_cached_key(|ix| (sitting(ix), &corpus[*ix].id));
         Self {
             sittings: order.chunk_by(|a, b| sitting(a) == sitting(b)).map(<[Ix]>::to_vec).collect(),

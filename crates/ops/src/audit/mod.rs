@@ -160,9 +160,9 @@ fn why_unread(document: &Document) -> Option<&'static str> {
         {
             Some(unread::NO_STATUS)
         }
+        _ if !status.word.is_empty() && status.stage().is_none() => Some(unread::UNKNOWN_STATUS),
         Role::Record => Some("a record of the past, such as a changelog or a plan"),
         _ if document.is_waived => Some("waived by `strata-ignore-file`"),
-        _ if !status.word.is_empty() && status.stage().is_none() => Some(unread::UNKNOWN_STATUS),
         _ => None,
     }
 }

@@ -84,11 +84,15 @@ impl Detector for CitesDead {
                 .map(|claim| succession.find(&reference(claim), document))
                 .collect();
             let all_cited: HashSet<usize> = cited.iter().flatten().copied().collect();
-            presences.extend(cited.into_iter().map(|cited| match cited {
-                Some(old) if succession.is_relied_on(old, document, &all_cited) => Presence::Absent,
-                Some(_) => Presence::Uncontested,
-                None => Presence::Excused,
-            }));
+            presences.extend(cited.into_iter().zip(in_document).map(
+                |(cited, claim)| match cited {
+                    Some(old) if succession.is_relied_on(old, claim, &all_cited) => {
+                        Presence::Absent
+                    }
+                    Some(_) => Presence::Uncontested,
+                    None => Presence::Excused,
+                },
+            ));
         }
         presences
     }

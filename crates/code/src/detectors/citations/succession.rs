@@ -5,7 +5,7 @@ use strata_core::model::{Id, Numbering};
 use strata_core::text::paths::{file_name, folder_of, note_path, stem};
 
 use crate::detectors::paths::meanings;
-use crate::engine::{Document, Role};
+use crate::engine::{Claim, Document, Role};
 use crate::mentions::Usage;
 
 /// A document that names this many of a folder's documents, and most of them, is its table of contents.
@@ -129,17 +129,19 @@ impl<'a> Succession<'a> {
     }
 
     /// Whether `old` is superseded, and a live document that cites it shows no sign of knowing.
-    pub fn is_relied_on(&self, old: usize, by: &Document, all_cited: &HashSet<usize>) -> bool {
+    pub fn is_relied_on(&self, old: usize, claim: &Claim<'_>, all_cited: &HashSet<usize>) -> bool {
+        let by = claim.document;
         let own = self.by_path.get(note_path(&by.path));
         let is_known = |new: &usize| own == Some(new) || all_cited.contains(new);
         self.is_dead(old)
             && !own.is_some_and(|own| self.is_dead(*own))
             && !self.chain(old).iter().any(is_known)
-            && !self.lists_folder(by, all_cited, old)
+            && !self.lists_folder(claim, all_cited, old)
     }
 
-    /// Whether a document is the table of contents of the folder that holds `old`.
-    fn lists_folder(&self, document: &Document, cited: &HashSet<usize>, old: usize) -> bool {
+    /// Whether a claim is a line in the table of contents of the folder that holds `old`.
+    fn lists_folder(&self, claim: &Claim<'_>, cited: &HashSet<usize>, old: usize) -> bool {
+        let document = claim.document;
         let folder = folder_of(&self.documents[old].path);
         let is_inside = |other: &Document| folder_of(&other.path) == folder;
         let is_index = matches!(stem(&document.path).to_lowercase().as_str(), "readme" | "index");
@@ -147,7 +149,8 @@ impl<'a> Succession<'a> {
             return true;
         }
         let listed = cited.iter().filter(|at| is_inside(&self.documents[**at])).count();
-        listed >= MIN_IN_CONTENTS
+        claim.mention.is_listed
+            && listed >= MIN_IN_CONTENTS
             && 2 * listed > self.documents.iter().filter(|d| is_inside(d)).count()
     }
 }

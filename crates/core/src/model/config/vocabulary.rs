@@ -72,12 +72,13 @@ impl Config {
         }
     }
 
-    /// The status for a word. A store that reads its notes' text also knows the usual words.
+    /// The status for a word. A store of adopted notes also knows the usual words.
     pub fn meaning(&self, word: &str) -> Option<Status> {
         let usual = || Some(Stage::meant_by(word)?.status());
         let own =
             || Status::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(word));
-        self.listed_as(word).or_else(|| if self.notes.text_fields { usual() } else { own() })
+        let is_adopted = self.notes.text_fields || self.notes.links != super::Links::Ids;
+        self.listed_as(word).or_else(|| if is_adopted { usual() } else { own() })
     }
 
     /// The status under which `[statuses]` lists a word.

@@ -11,7 +11,7 @@ use std::ops::Range;
 pub use self::notes::{names_nothing, status_in};
 use super::yaml::{Node, Pair, Value};
 use super::{Document, MAX_ENTRY_BYTES, body, encoding, near_miss, secret};
-use crate::model::{Config, DateSource, Entry, Fault, Form, Id, Key, Links, Rule};
+use crate::model::{AsRecord, Config, DateSource, Entry, Fault, Form, Id, Key, Links, Rule};
 
 pub fn read(path: &str, bytes: &[u8], config: &Config) -> Entry {
     if bytes.len() > MAX_ENTRY_BYTES {
@@ -177,6 +177,11 @@ impl<'c> Reader<'c> {
             let name = self.config.field(key);
             if let Some(default) = self.config.default_for(key) {
                 self.value(key, &Node::inline(document.start(), Value::Text(default.into())));
+                // A default is not the note's own word.
+                if key == Key::Status && self.entry.record.is_some() {
+                    self.entry.as_record_mut().status_word = "".into();
+                    self.entry.record.take_if(|record| **record == AsRecord::default());
+                }
             } else if document.has_frontmatter() {
                 let help = format!(
                     "add `{name}: {example}`, or set a default under [defaults] in strata.toml"

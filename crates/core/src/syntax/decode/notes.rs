@@ -231,16 +231,21 @@ impl Reader<'_> {
         let (config, body) = (self.config, document.body());
         let has_default_status =
             !self.has(Key::Status) && config.default_for(Key::Status).is_some();
+        let faults_before = self.entry.faults.len();
+        if document.has_frontmatter() && body.trim_start().starts_with(['-', '+']) {
+            self.second_frontmatter(document, has_default_status);
+        }
         if !config.notes.text_fields
+            && self.entry.faults.len() == faults_before
             && self.entry.status.is_none_or(Status::is_live)
             && !self.entry.tells_of_the_past()
         {
             self.unread_ending(document, has_default_status);
         }
-        if !document.has_frontmatter() || !body.trim_start().starts_with(['-', '+']) {
-            return;
-        }
-        let second = Document::parse(body);
+    }
+
+    fn second_frontmatter(&mut self, document: &Document<'_>, has_default_status: bool) {
+        let (config, second) = (self.config, Document::parse(document.body()));
         for key in [Key::Status, Key::ValidTo, Key::SupersededBy, Key::Supersedes, Key::DependsOn] {
             let is_read = document.in_text.fields.iter().any(|field| field.key == key);
             let Some(field) = second.fields_for(key, config).next().filter(|_| !is_read) else {

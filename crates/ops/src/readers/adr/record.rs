@@ -109,8 +109,10 @@ fn dates<'d>(document: &'d Document<'_>) -> (Option<&'d str>, Option<&'d str>) {
     let in_keys =
         values(document, labels::RECORDED).map(|value| Date::first_in(value).unwrap_or(value));
     let labelled = in_keys.chain(in_text(Key::Recorded).map(|field| field.value)).next();
-    let start = labelled
-        .or_else(|| live.into_iter().chain(values(document, UPDATED)).find_map(Date::first_in));
+    let start = labelled.or_else(|| {
+        let days = live.into_iter().chain(values(document, UPDATED)).filter_map(Date::first_in);
+        days.min_by_key(|day| (Date::parse(day).is_err(), Date::parse(day).ok()))
+    });
     (start, ended.into_iter().find_map(Date::first_in))
 }
 

@@ -1,15 +1,19 @@
 //! Where in a record people put a value, and which places speak of the record itself.
 
+mod edges;
+mod status_lines;
+
 use super::labels::is_among;
 use super::lines::{Line, TextLine, all_labelled, as_label, lines};
-use super::phrases::{is_placeholder, known_opening, words};
-use super::references::{Definitions, Kind, Reference, id_of, is_narrowed};
+use super::names::plain;
+use super::phrases::{after_any, is_placeholder, known_opening, past_marks, words};
+use super::references::Definitions;
 use super::scan::{Said, scan};
-use super::statements::{Claim, Sentence, Statement, Subject, Zone};
-use super::visible::STRUCK;
+use super::statements::{Claim, Statement, Subject, Zone};
 use super::{Found, TextField, status, tables};
 use crate::model::prose::excerpt;
-use crate::model::{Config, Date, Ending, Key, Status};
+use crate::model::{Config, Date, Ending, Key};
+use crate::text::place;
 use crate::text::sentences::sentences;
 
 /// Paragraphs that may come before the keys. Further down, `Status:` is about something else.
@@ -17,7 +21,6 @@ const MAX_BEFORE_KEYS: usize = 2;
 /// Paragraphs that may come before a banner.
 const MAX_BEFORE_BANNER: usize = 5;
 const MAX_DOUBTS: usize = 3;
-const MAX_TITLE_WORDS: usize = 10;
 
 /// Headings that do not end a record's opening.
 const OF_THE_OPENING: &str = "metadata, meta, preamble, header, history, changelog, authors, note, \
@@ -253,119 +256,6 @@ impl<'a, 'c> Finder<'a, 'c> {
         }
     }
 
-    /// One line of the status. After the first, a line counts if it ends the record, or is the next in
-    /// a history.
-    pub fn status(&mut self, label: &'a str, value: &'a str) {
-        if !self.has_status {
-            return self.first_status(label, value);
-        }
-        let day = Date::first_in(value).and_then(|date| Date::parse(date).ok());
-        if status::is_list_of_choices(value, self.config) || day.is_some() && day < self.status_day
-        {
-            return;
-        }
-        let is_status = |field: &TextField<'_>| field.key == Key::Status;
-        let meaning = |field: &TextField<'_>| self.config.meaning(field.value);
-        let word = status::opening_word(value, self.config)
-            .filter(|word| !value.contains(&format!("{word} by")));
-        let is_brief =
-            words(value).filter(|word| word.starts_with(char::is_alphabetic)).count() <= 4;
-        if let Some(word) = word.filter(|_| is_brief && !value.contains('['))
-            && let Some(next) = self.config.meaning(word).filter(|status| status.is_live())
-        {
-            let earlier = self.found.fields.iter().filter(|field| is_status(field));
-            let is_accepted = next == Status::Settled
-                && earlier.map(meaning).all(|it| it == Some(Status::Assumed));
-            if is_accepted || self.status_day.is_some() && day > self.status_day {
-                self.found.fields.retain(|field| !is_status(field));
-                self.found.fields.push(TextField::new(Key::Status, label, word));
-            }
-        }
-        self.status_day = day.or(self.status_day);
-        self.sentences(value, Zone::Status, false);
-    }
-
-    fn first_status(&mut self, label: &'a str, value: &'a str) {
-        self.struck_status |= value.matches(STRUCK).count() > "~~~~".len();
-        if status::is_list_of_choices(value, self.config) {
-            self.found.has_choices = true;
-            return;
-        }
-        let value = status::present_part(value, self.config);
-        self.status_day = Date::first_in(value).and_then(|date| Date::parse(date).ok());
-        let said = scan(value, Zone::Status, false, &self.definitions);
-        let word = status::opening_word(value, self.config);
-        let opening = said.first().filter(|said| said.is_first).map(|said| &said.statement.claim);
-        let field = word.map(|word| TextField {
-            is_prose: value.contains("!["),
-            ..TextField::new(Key::Status, label, word)
-        });
-        match opening {
-            Some(Claim::HasEnded(Ending::InPart, _)) => {
-                (self.found.stands_in_part, self.has_status) = (true, true)
-            }
-            Some(Claim::Replaces(_) | Claim::BuildsOn) => {}
-            Some(Claim::HasEnded(..))
-                if word.is_none_or(|word| self.config.meaning(word).is_none()) => {}
-            _ => field.into_iter().for_each(|field| self.add_status(field)),
-        }
-        for Said { statement, sentence, is_first } in said {
-            // The word that a status opens with is meant as one, whatever follows it.
-            let is_read = is_first
-                && self.has_status
-                && matches!(statement.claim, Claim::HasEnded(Ending::Perhaps, _));
-            if !is_read {
-                self.take(statement, sentence, Zone::Status);
-            }
-        }
-    }
-
-    fn add_status(&mut self, field: TextField<'a>) {
-        let is_same = |other: &TextField<'_>| {
-            other.key == Key::Status && other.value.as_ptr() == field.value.as_ptr()
-        };
-        if !self.found.fields.iter().rev().take(MAX_TITLE_WORDS).any(is_same) {
-            self.found.fields.push(field);
-        }
-        self.has_status = true;
-    }
-
-    fn edges(&mut self, key: Key, label: &'a str, value: &'a str) {
-        let (mut references, rest) = self.definitions.list(value.trim_start_matches(['(', '{']));
-        let is_far = self.zone == Zone::Body;
-        references.retain(|reference| !is_far || reference.kind != Kind::Bare);
-        let mut ending = if is_narrowed(rest) { Ending::InPart } else { Ending::Whole };
-        let sentence =
-            Sentence { subject: Subject::Omitted, zone: self.zone, definitions: &self.definitions };
-        if references.is_empty()
-            && key == Key::Supersedes
-            && let Some((_, reference)) = sentence.record_after_preposition(value, 8)
-        {
-            (references, ending) = (vec![reference], Ending::InPart);
-        }
-        let template = TextField { is_prose: is_far, ..TextField::new(key, label, value) };
-        match key {
-            Key::Supersedes if references.is_empty() && !is_far => self.add_title(template),
-            Key::Supersedes => self.add_predecessors(template, &references, ending),
-            Key::SupersededBy => {
-                let word =
-                    known_opening(label, super::labels::usual_settings()).map(|(_, word)| word);
-                let said = format!("{label} {}", excerpt(value, 100));
-                match word {
-                    _ if references.is_empty() => self.doubt(Ending::Perhaps, &said),
-                    _ if ending != Ending::Whole => self.doubt(ending, &said),
-                    _ if self.add_references(template.clone(), &references) => {}
-                    Some(word) => self.add_status(TextField {
-                        is_prose: true,
-                        ..TextField::new(Key::Status, label, word)
-                    }),
-                    None => self.doubt(Ending::Perhaps, &said),
-                }
-            }
-            _ => _ = self.add_references(template, &references),
-        }
-    }
-
     fn sentences(&mut self, line: &'a str, zone: Zone, is_nested: bool) {
         for Said { statement, sentence, .. } in scan(line, zone, is_nested, &self.definitions) {
             self.take(statement, sentence, zone);
@@ -393,7 +283,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                         ..TextField::new(Key::Status, &word[..0], word)
                     });
                 }
-                let title = super::phrases::after_any(super::phrases::past_marks(rest), "by");
+                let title = after_any(past_marks(&sentence[place(sentence, word).end..]), "by");
                 if let Some(title) = title
                     .filter(|_| is_status && references.is_empty() && verb.starts_with(['S', 's']))
                 {
@@ -401,7 +291,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                 }
             }
             Claim::HasEnded(ending, _) => {
-                let end = crate::text::place(sentence, rest).start;
+                let end = place(sentence, rest).start;
                 let length = sentences(&sentence[..sentence.floor_char_boundary(end + 200)])
                     .map(|it| it.end)
                     .find(|it| *it >= end);
@@ -422,52 +312,7 @@ impl<'a, 'c> Finder<'a, 'c> {
 
     fn doubt(&mut self, ending: Ending, words: &str) {
         if self.found.doubts.len() < MAX_DOUBTS {
-            self.found.doubts.push((ending, excerpt(&super::names::plain(words), 100).into()));
-        }
-    }
-
-    fn add_predecessors(
-        &mut self,
-        like: TextField<'a>,
-        references: &[Reference<'a>],
-        ending: Ending,
-    ) {
-        for reference in references.iter().filter(|reference| reference.kind != Kind::Outside) {
-            // `#12` is as often a pull request.
-            let is_unsure = reference.kind == Kind::Bare && reference.text.starts_with('#');
-            match if is_unsure { Ending::Perhaps } else { ending } {
-                Ending::Whole => _ = self.add_references(like.clone(), &[*reference]),
-                ending => {
-                    self.found.doubted.push((ending, id_of(reference.text, reference.target)))
-                }
-            }
-        }
-    }
-
-    /// Returns whether any of them may be a note.
-    fn add_references(&mut self, like: TextField<'a>, references: &[Reference<'a>]) -> bool {
-        let before = self.found.fields.len();
-        for &Reference { text, target, kind } in references {
-            let is_loose = like.is_prose || target.contains("://");
-            if kind != Kind::Outside {
-                self.found.fields.push(TextField { value: text, target, is_loose, ..like.clone() });
-            }
-        }
-        self.found.fields.len() > before
-    }
-
-    /// A few words in the place of a reference may be another record's title.
-    fn add_title(&mut self, field: TextField<'a>) {
-        let title = field.value.trim_matches([' ', '.', '"', '*', '_', '\r']);
-        let is_plain = !title.contains(['[', '(', '\n', ',', ':', ';'])
-            && title.starts_with(char::is_uppercase);
-        if is_plain && words(title).count() <= MAX_TITLE_WORDS && !is_placeholder(title) {
-            self.found.fields.push(TextField {
-                value: title,
-                target: title,
-                is_loose: true,
-                ..field
-            });
+            self.found.doubts.push((ending, excerpt(&plain(words), 100).into()));
         }
     }
 }
