@@ -210,3 +210,46 @@ fn two_moments_in_order_are_no_error_in_different_zones() {
     vault.edit("notes/a.md", "20:00", "08:00");
     assert_has(&vault.run("lint").expect(1).stdout, "is before");
 }
+
+#[test]
+fn each_way_of_naming_records_is_kept_up() {
+    for (files, next) in [
+        (["ADR-6.md", "ADR-7.md", "guide/a.md"], "ADR-8.md"),
+        (["06-a/06-a.md", "07-b/07-b.md", "07-b/more.md"], "08-use-c/08-use-c.md"),
+        (["java/01-a.md", "go/01-b.md", "go/09-c.md"], "java/02-use-c.md"),
+        (["accepted/01-a.md", "accepted/02-b.md", "rejected/09-c.md"], "accepted/10-use-c.md"),
+    ] {
+        let vault = vault(&files.map(|path| (path, "# A\n\nStatus: Accepted\n")));
+        adopt(&vault);
+        let old = files[0].rsplit('/').next().unwrap().trim_end_matches(".md");
+        vault.ok(&format!("supersede {old} --title 'Use C' --source Meeting --why Changed"));
+        assert_has(&vault.read(&format!("notes/{next}")), "Use C");
+    }
+}
+
+#[test]
+fn an_archive_of_accepted_records_buries_none_of_them() {
+    let vault = vault(&[
+        ("accepted/3.md", "# C\n\nStatus: Accepted\n"),
+        ("rejected/2.md", "# B\n\nStatus: Rejected\n"),
+        ("archive/1.md", "# A\n\nStatus: Implemented\n"),
+    ]);
+    assert_has(&adopt(&vault)["unsure"].to_string(), "archive/ buries nothing");
+    assert_eq!(field(&vault, "1", "status"), "settled");
+}
+
+#[test]
+fn a_status_may_link_to_its_meaning_and_a_title_may_be_a_line() {
+    let page = |status: &str, more: &str| {
+        format!("# Meta\n\n- Name: Use A\n- Status: [{status}](/README.md#x)\n{more}\n# Summary\n")
+    };
+    let (old, new) = (page("ADOPTED", ""), page("DEMONSTRATED", "- Supersedes: [1](01-a.md)\n"));
+    let vault = vault(&[("01-a.md", &old), ("02-b.md", &new)]);
+    assert_has(&adopt(&vault)["unsure"].to_string(), "`DEMONSTRATED`");
+    assert_eq!(
+        [field(&vault, "01-a", "status"), field(&vault, "01-a", "title")],
+        ["settled", "Use A"]
+    );
+    vault.ok("disprove 01-a --why Wrong");
+    assert_has(&vault.read("notes/01-a.md"), "- Status: Disproven\n");
+}

@@ -15,7 +15,7 @@ pub(super) fn infer(vault: &Vault<'_>, surroundings: &Surroundings, inference: &
     inference.map(Key::Status, &columns, false);
     let words = words_in(vault, &columns, inference);
     let has_dead_word = map_words(vault, &words, inference);
-    let has_dead_folder = map_folders(vault, inference);
+    let has_dead_folder = map_folders(vault, &columns, inference);
     if has_dead_word || has_dead_folder || inference.has(&["notes", "text_fields"]) {
         inference.set(
             &["lint", "undated-burial"],
@@ -130,9 +130,12 @@ fn map_words(vault: &Vault<'_>, words: &[(&str, usize)], inference: &mut Inferen
             None => distinct.push((word, notes)),
         }
     }
-    // A write uses the first word: Strata's own if the notes have it, and never an unknown one.
+    // A write uses the first word: Strata's own if the notes have it, and never an unknown one, nor one
+    // for work that has been put off.
+    let is_fit_to_write =
+        |word: &str| is_known(word) && !is_one_of(word, "deferred, postponed, on hold");
     distinct.sort_by_key(|(word, notes)| {
-        (word.parse::<Status>().is_err(), !is_known(word), std::cmp::Reverse(*notes))
+        (word.parse::<Status>().is_err(), !is_fit_to_write(word), std::cmp::Reverse(*notes))
     });
     let meaning = |word: &str| vault.config.status(word).ok().or(usual_meaning(word));
     let counted = |(word, notes): &&(&str, usize)| format!("`{word}` ({notes})");
@@ -145,7 +148,7 @@ fn map_words(vault: &Vault<'_>, words: &[(&str, usize)], inference: &mut Inferen
             continue;
         }
         let mut listed: Vec<_> = its.iter().map(|(word, _)| *word).collect();
-        if meaning(listed[0]).is_none() {
+        if !is_fit_to_write(listed[0]) && vault.config.status(listed[0]).is_err() {
             listed.insert(0, status.name());
         }
         let evidence = format!("the notes say {}", some_of(its.iter().map(counted), 12));
@@ -165,7 +168,14 @@ fn map_words(vault: &Vault<'_>, words: &[(&str, usize)], inference: &mut Inferen
 }
 
 /// Returns whether any folder means that its notes are dead.
-fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
+fn map_folders(vault: &Vault<'_>, columns: &[&Column<'_>], inference: &mut Inference) -> bool {
+    let says_settled =
+        |text: &str| phrases(text).iter().any(|it| usual_meaning(it) == Some(Status::Settled));
+    let settled_in = |folder: &str| {
+        let cells = columns.iter().flat_map(|column| &column.cells);
+        let inside = cells.filter(|(note, _)| note.folders().any(|(path, _)| path == folder));
+        inside.filter(|(_, field)| field.text.as_deref().is_some_and(says_settled)).count()
+    };
     let folders = tally(vault.notes.iter().flat_map(|note| note.folders().map(|(path, _)| path)));
     let mut named = Vec::new();
     for (path, notes) in folders {
@@ -185,8 +195,11 @@ fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
         }
         // `rejected` speaks for itself. Many people have an `archive` or an `active` for other
         // reasons, so such a name counts only where the folders beside it are statuses too.
+        let is_archive = is_one_of(name, "archive, archives");
         let others_needed = match status {
-            _ if is_one_of(name, "archive, archives") => 2,
+            // An archive of accepted records holds what is old, and not what has ended.
+            _ if is_archive && 2 * settled_in(path) >= notes => usize::MAX,
+            _ if is_archive => 2,
             _ if is_one_of(
                 name,
                 "rejected, superseded, deprecated, obsolete, withdrawn, declined, abandoned, retired, replaced, outdated",
@@ -196,7 +209,13 @@ fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
             }
             _ => 1,
         };
+        let setting = format!("folders.{}.status", toml_edit::Key::new(path));
         if siblings[parent] > others_needed {
+            if is_archive {
+                let why = "the folders beside it are statuses, so its notes count as ended; \
+                    remove this if they are only old";
+                inference.doubt(setting, why);
+            }
             let evidence = format!("the folder's name, for {}", count(notes, "note"));
             inference.set(&["folders", path, "status"], status, evidence);
             dead.extend((!status.is_live()).then(|| format!("{path}/")));
@@ -206,7 +225,7 @@ fn map_folders(vault: &Vault<'_>, inference: &mut Inference) -> bool {
                  `status = \"superseded\"`",
                 if notes == 1 { "note is".into() } else { format!("{notes} notes are") }
             );
-            inference.doubt(format!("folders.{}.status", toml_edit::Key::new(path)), why);
+            inference.doubt(setting, why);
         }
     }
     !dead.is_empty()

@@ -9,7 +9,7 @@ pub const STATUS: &str = "status, state, stage, lifecycle, adr status, decision 
     Статус, 状态, ステータス, 상태";
 /// The better a name is as the day on which a note was written, the earlier it comes.
 pub const RECORDED: &str = "recorded, created, created at, created on, created date, date created, \
-    creation date, date, decided, decided on, decision date, date decided, date accepted, start date, \
+    creation date, date, decided, decided on, decision date, date decided, date accepted, date of submission, submitted, start date, \
     published, pub date, generated.at, timestamp, datum, fecha, дата, Дата, 日期, 日付, 날짜";
 pub const PREMISES: &str = "depends on, requires, dependencies, depends, depends upon, builds on, \
     built on, based on, premises, prerequisites, assumes, relies on, rests on, derived from";

@@ -70,9 +70,11 @@ pub fn is_placeholder(value: &str) -> bool {
     let is_blank_to_fill = |word: &str| {
         word.len() >= 3 && word.bytes().all(|byte| matches!(byte, b'x' | b'X' | b'n' | b'N'))
     };
-    let opens_as_none =
-        after_any(start, "none, nothing, nil, null, n/a, na, tbd, tba, todo, no, not, false")
-            .is_some_and(|rest| !rest.starts_with('-') || rest.starts_with("- "));
+    let opens_as_none = after_any(
+        start,
+        "none, nothing, nil, null, n/a, n.a, na, tbd, tba, todo, no, not, false, fill, leave, put",
+    )
+    .is_some_and(|rest| !rest.starts_with('-') || rest.starts_with("- "));
     start.is_empty()
         || start.starts_with('{') && !start.contains(char::is_numeric)
         || start.starts_with('<') && !start.contains("://")

@@ -45,8 +45,10 @@ pub fn opening_word<'a>(value: &'a str, config: &Config) -> Option<&'a str> {
     {
         return Some(word);
     }
-    // The label of a link is most often another record's title.
-    let is_in_link = value[..value.len() - start.len()].ends_with('[') && start.contains("](");
+    // A link of several words is most often another record's title, and a link of one leads to a legend.
+    let is_in_link = value[..value.len() - start.len()].ends_with('[')
+        && start.contains("](")
+        && (phrase.contains(' ') || !start[phrase.len()..].starts_with(']'));
     (is_short && !is_in_link && !labels::is_usual(phrase)).then_some(phrase)
 }
 

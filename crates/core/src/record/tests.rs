@@ -183,6 +183,8 @@ fn what_is_said_of_something_else_ends_nothing() {
             "Replaced by [Redis](https://example.com/7) in tests.",
             "- Deprecated: no",
             "Superseded by: N/A",
+            "Superseded by: N.A.",
+            "Superseded by: (fill me in with a link, if there is one)",
             "# Use A (deprecated APIs)",
             "---\nsuperseded_by: [none, N/A, '-', TBD, ADR-XXXX]\n---\n",
         ],
@@ -203,6 +205,7 @@ fn references_and_dates_are_picked_out_of_their_lines() {
         ),
         ("> **Superseded** by the [b](b.md): why.", "superseded_by=b"),
         ("Supersedes 3", "supersedes=3"),
+        ("Status: [STALLED](/README.md#stalled)", "status=STALLED"),
         (
             "Supersedes:\n\n* [a](0001-a.md)\n* [b][]\n\n[b]: 0002-b.md",
             "supersedes=0001-a supersedes=0002-b",

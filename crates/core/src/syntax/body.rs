@@ -11,7 +11,7 @@ use crate::model::{Config, Id, Links};
 const LONG_BODY_BYTES: usize = 128 << 10;
 /// Headings that name a part of a note, and never the note.
 const SECTIONS: &str = "about, abstract, background, context, decision, definition, description, \
-    details, example, examples, introduction, links, notes, overview, problem, references, related, \
+    details, example, examples, introduction, links, meta, metadata, notes, overview, problem, references, related, \
     schema, see also, status, summary, todo, usage";
 
 /// The parser may need a hundred bytes for each that it reads, so threads take long bodies in turn.

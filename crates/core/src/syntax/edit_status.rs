@@ -81,6 +81,14 @@ impl Editor<'_> {
         successor: Option<&str>,
     ) -> Splice {
         let mut span = place(document.text, field.value);
+        // A link to the old word's meaning goes with it.
+        let address =
+            document.text[span.end..].lines().next().and_then(|rest| rest.strip_prefix("]("));
+        if document.text[..span.start].ends_with('[')
+            && let Some((address, _)) = address.and_then(|address| address.split_once(')'))
+        {
+            span = span.start - "[".len()..place(document.text, address).end + ")".len();
+        }
         let mut word = match successor {
             Some(link) => format!("superseded by {link}"),
             None => self.config.word(status).to_owned(),

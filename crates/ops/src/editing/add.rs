@@ -104,23 +104,15 @@ impl Draft<'_> {
         replaces: Option<Ix>,
     ) -> Result<(Id, String)> {
         let View { corpus, config, .. } = self.view();
-        let Custom { folder, prefix, ending } = Custom::of(corpus, config, kind, replaces)
-            .unwrap_or_else(|| {
-                let folder =
-                    folder_of_type(kind).map_or_else(|| Id::slug(kind).to_string(), String::from);
-                Custom {
-                    folder: config.in_store(&folder),
-                    prefix: String::new(),
-                    ending: ".md".into(),
-                }
-            });
-        let first = asked.map_or_else(
-            || Ok(Id::new(&format!("{prefix}{}", Id::for_title(title)))),
-            Id::for_new_entry,
-        )?;
+        let custom = Custom::of(corpus, config, kind, replaces).unwrap_or_else(|| {
+            let folder =
+                folder_of_type(kind).map_or_else(|| Id::slug(kind).to_string(), String::from);
+            Custom::plain(config.in_store(&folder))
+        });
+        let first = asked.map_or_else(|| Ok(custom.id_for(title)), Id::for_new_entry)?;
         let (mut id, mut number) = (first.clone(), 1);
         loop {
-            let path = format!("{folder}/{id}{ending}").trim_start_matches('/').to_owned();
+            let path = custom.path_of(&id);
             let taken_by = match corpus.find(&id) {
                 Ok(ix) => corpus[ix].path.to_string(),
                 Err(_) if self.read(&path)?.is_some() => path,

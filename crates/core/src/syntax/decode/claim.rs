@@ -4,6 +4,7 @@ use super::key_lines::{self, usual_key};
 use crate::model::prose::one_line;
 use crate::model::{Config, Entry, Fingerprint, Form, Key};
 use crate::syntax::{Document, body, fences, restyle};
+use crate::text::is_one_of;
 
 /// Completes an entry whose keys have been read.
 pub fn complete(entry: &mut Entry, document: &Document<'_>, config: &Config) {
@@ -31,6 +32,12 @@ pub fn complete(entry: &mut Entry, document: &Document<'_>, config: &Config) {
         entry.former_wordings.extend(first_fingerprint(document));
     }
 
+    let mut labelled = document.in_text.others.iter();
+    if entry.title.is_empty()
+        && let Some((_, name)) = labelled.find(|(label, _)| is_one_of(label, "title, name"))
+    {
+        entry.title = name.clone();
+    }
     if entry.title.is_empty() {
         entry.title = match entry.is_linked_as_file {
             true => Entry::page_name(entry.stem()).into(),
