@@ -69,9 +69,10 @@ impl Interest {
                 .next()
                 .is_some_and(|file| file.starts_with(path));
             let in_store = path.strip_prefix(&self.store).is_ok_and(|inner| {
-                let is_hidden = inner
-                    .iter()
-                    .any(|name| name.as_encoded_bytes().starts_with(b".") && name != ".gitignore");
+                let is_hidden = !inner.starts_with(strata_core::pending::FOLDER)
+                    && inner.iter().any(|name| {
+                        name.as_encoded_bytes().starts_with(b".") && name != ".gitignore"
+                    });
                 let is_read = path.ends_with(".gitignore")
                     || path.extension().is_some_and(|end| {
                         strata_core::text::is_one_of(

@@ -13,6 +13,7 @@ pub mod ledger;
 pub mod lint;
 pub mod model;
 pub mod okf;
+pub mod pending;
 pub mod record;
 pub mod schema;
 pub mod search;

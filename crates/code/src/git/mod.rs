@@ -7,6 +7,7 @@ mod checkout;
 mod commit;
 pub mod program;
 mod tree_diff;
+mod trunk;
 mod version;
 
 use std::fmt::Display;

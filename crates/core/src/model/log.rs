@@ -18,6 +18,8 @@ pub struct LogLine {
     /// day never changes.
     pub was: Option<Dating>,
     pub flags: Option<Box<FlagRecord>>,
+    /// The hash in the name of the file that it was first kept in, if it was made on a branch.
+    pub filed_as: Option<Fingerprint>,
 }
 
 /// All that the two clocks read of an entry, apart from the day it was recorded.

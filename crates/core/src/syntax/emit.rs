@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::yaml::{Node, Pair, Value};
 use super::{properties, toml_front};
 use crate::error::{Error, Result};
-use crate::model::{Config, Date, Form, Id, Key, Text};
+use crate::model::{CodePin, Config, Date, Form, Id, Key, Pin, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
@@ -24,6 +24,15 @@ impl Data {
     /// The value of a key whose items are read as ids.
     pub fn ids<'a>(ids: impl IntoIterator<Item = &'a Id>) -> Self {
         Self::list(ids.into_iter().map(super::lists::item_for))
+    }
+
+    pub fn pins(pins: &[Pin]) -> Self {
+        Self::Map(pins.iter().map(|pin| (pin.premise.to_string(), pin.value().into())).collect())
+    }
+
+    pub fn code_pins(pins: &[CodePin]) -> Self {
+        let pair = |pin: &CodePin| (pin.anchor.to_string(), pin.print.to_string().into());
+        Self::Map(pins.iter().map(pair).collect())
     }
 
     /// A map without the keys that have no value.
@@ -70,7 +79,7 @@ impl Data {
     }
 
     /// The lines of a top-level field. Maps, and lists of them, get a line each so that they merge.
-    pub(super) fn field_lines(&self, written_key: &str) -> Vec<String> {
+    pub(crate) fn field_lines(&self, written_key: &str) -> Vec<String> {
         let below: Vec<_> = match self {
             Self::Map(pairs) => pairs
                 .iter()

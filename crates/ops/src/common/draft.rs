@@ -10,7 +10,7 @@ use strata_core::error::{Error, Result};
 use strata_core::model::{Id, Key};
 use strata_core::syntax::{self, Data, Editor};
 
-use crate::common::briefing_file;
+use crate::common::{briefing_file, pending};
 use crate::store::{Change, Lock, Project};
 use crate::{Context, View};
 
@@ -66,6 +66,7 @@ impl Context {
             view.corpus.names(view.flags.flagged(&view.corpus)).into_iter().collect();
         let unswept_before: HashSet<_> =
             view.corpus.names(view.flags.unswept(&view.corpus)).into_iter().collect();
+        let pending_before = view.pending_by_entry.clone();
         let mut draft = Draft {
             context: self,
             view,
@@ -83,7 +84,8 @@ impl Context {
         draft.tend_skills();
         draft.refresh();
 
-        let Draft { view, changes, stamped, skipped, mut notes, .. } = draft;
+        let Draft { view, mut changes, stamped, skipped, mut notes, .. } = draft;
+        notes.extend(pending::settle(&mut changes, &pending_before, &view)?);
         let changes = changes.into_values().filter(|change| change.before != change.after);
         let changed = self.commit_with_briefing(changes.collect(), &view, lock, &mut notes)?;
         let corpus = &view.corpus;
@@ -222,7 +224,8 @@ impl Draft<'_> {
 
     /// Moves an entry's file, with its mode.
     pub fn move_entry(&mut self, from: &str, to: &str) -> Result<()> {
-        self.put_entry(to, self.read(from)?)?;
+        let whole = self.read(from)?.map(|bytes| self.view.with_pending(from, &bytes));
+        self.put_entry(to, whole.transpose()?)?;
         self.changes.entry(to.into()).and_modify(|change| change.moved_from = Some(from.into()));
         self.put_entry(from, None)
     }
@@ -277,7 +280,8 @@ impl Draft<'_> {
         let path = self.view.corpus[ix].path.as_str();
         let before =
             self.read(path)?.ok_or_else(|| Error::new(format!("{path} is no longer there")))?;
-        let mut editor = Editor::open(path, &before, &self.context.project.config)?;
+        let whole = self.view.with_pending(path, &before)?;
+        let mut editor = Editor::open(path, &whole, &self.context.project.config)?;
         change(&mut editor)?;
         Ok(Change::new(path, Some(before), Some(editor.finish()?)))
     }

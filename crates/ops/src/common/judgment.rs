@@ -3,7 +3,7 @@
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::excerpt;
-use strata_core::model::{Act, Date, Dating, Key, Pin, Status, is_placeholder};
+use strata_core::model::{Act, Date, Dating, Key, Status, is_placeholder};
 use strata_core::sweep::judgment::pins;
 use strata_core::syntax::{Data, Editor, secret};
 
@@ -105,10 +105,6 @@ pub fn was(dating: Dating) -> (&'static str, Option<Data>) {
     )
 }
 
-pub fn pins_data(pins: &[Pin]) -> Data {
-    Data::Map(pins.iter().map(|pin| (pin.premise.to_string(), pin.value().into())).collect())
-}
-
 impl Draft<'_> {
     /// The entry that a judgment is of, which must be as its judge was shown it.
     pub fn judged(&self, typed: &str, judgment: &Judgment) -> Result<Ix> {
@@ -119,7 +115,7 @@ impl Draft<'_> {
 
     /// Removes an entry's stamp, and pins its premises and anchors as the view has them.
     pub fn clear(&mut self, ix: Ix) -> Result<()> {
-        let pins = pins_data(&pins(&self.view().corpus, ix, |_, _| true));
+        let pins = Data::pins(&pins(&self.view().corpus, ix, |_, _| true));
         let (anchoring, entry) = (self.view().reanchor(ix, true), self.view().corpus[ix].clone());
         self.edit(ix, |editor| {
             editor.remove(Key::NeedsReview)?;

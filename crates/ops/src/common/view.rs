@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use strata_core::corpus::{Corpus, Ix, Scope};
 use strata_core::error::Result;
 use strata_core::model::{Config, Date, Entry};
+use strata_core::pending::{self, Pending};
 use strata_core::sweep::caution::FlaggedPremises;
 use strata_core::sweep::{Drift, Flags};
 
@@ -28,11 +29,19 @@ pub struct View {
     /// What each scope was read from, in the order of the scopes.
     projects: Vec<Arc<Project>>,
     pub fates: Vec<Fates>,
+    /// The project's judgments that are kept in files of their own.
+    pending: Vec<Arc<Pending>>,
+    /// The same, under the path of the entry that each is of.
+    pub pending_by_entry: pending::ByEntry,
 }
 
 impl View {
     /// Takes a snapshot for each scope, with its name. The project's own comes first.
-    pub fn new(snapshots: Vec<(String, Snapshot)>, config: Config, today: Date) -> Self {
+    pub fn new(mut snapshots: Vec<(String, Snapshot)>, config: Config, today: Date) -> Self {
+        for (_, mounted) in snapshots.iter_mut().skip(1) {
+            pending::apply(&mounted.pending, &mut mounted.entries);
+        }
+        let pending = snapshots.first().map(|(_, own)| own.pending.clone()).unwrap_or_default();
         let unreachable =
             snapshots.first().map(|(_, own)| own.unreachable.clone()).unwrap_or_default();
         let (scopes, projects) = snapshots
@@ -50,6 +59,8 @@ impl View {
             unreachable,
             projects,
             fates: Vec::new(),
+            pending,
+            pending_by_entry: pending::ByEntry::default(),
         };
         view.derive(scopes, today);
         view
@@ -59,7 +70,7 @@ impl View {
     pub fn with_entries(&self, scopes: Vec<Scope>) -> Self {
         let today = self.corpus.today();
         let mut view = Self::new(Vec::new(), self.config.clone(), today);
-        view.projects = self.projects.clone();
+        (view.projects, view.pending) = (self.projects.clone(), self.pending.clone());
         for (scope, known) in scopes.iter().zip(&self.fates) {
             let pins = scope.entries.iter().flat_map(|entry| &entry.code_pins);
             let fates = pins.filter_map(|pin| Some((pin.clone(), known.get(pin)?.clone())));
@@ -69,7 +80,10 @@ impl View {
         view
     }
 
-    fn derive(&mut self, scopes: Vec<Scope>, today: Date) {
+    fn derive(&mut self, mut scopes: Vec<Scope>, today: Date) {
+        if let Some(own) = scopes.first_mut() {
+            self.pending_by_entry = pending::apply(&self.pending, &mut own.entries);
+        }
         self.corpus = Corpus::new(scopes, today);
         self.forget_gone_names();
         self.derive_flags();

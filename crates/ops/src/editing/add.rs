@@ -11,7 +11,6 @@ use strata_core::syntax::{self, Data};
 use super::advice::Advice;
 use super::filing::{check_premise, check_written, references};
 use super::neighbours::Custom;
-use crate::common::judgment::pins_data;
 use crate::querying::search::Searcher;
 use crate::{Context, Draft, Filing, Stamping, View, Written};
 
@@ -81,7 +80,7 @@ impl Draft<'_> {
             (Key::Status, config.word(status).into()),
             (Key::DependsOn, Data::ids(premises.iter().map(|(id, _)| id))),
             (Key::Supersedes, Data::ids(replaces.map(|old| &corpus[old].id))),
-            (Key::Pins, pins_data(&pins)),
+            (Key::Pins, Data::pins(&pins)),
             (Key::CodePins, view.pin_typed(filing.anchors.as_deref().unwrap_or_default(), &[])?),
         ]);
         fields.extend((status == Status::Superseded).then(|| (Key::Closed, recorded.into())));

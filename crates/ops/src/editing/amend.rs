@@ -15,7 +15,7 @@ use strata_core::syntax::{Data, first_heading, secret};
 
 use super::filing::{check_premise, check_written, cycle, references};
 use crate::common::flag_record::Details;
-use crate::common::judgment::{Signed, pins_data, was};
+use crate::common::judgment::{Signed, was};
 use crate::reviewing::holds::Held;
 use crate::{Context, Draft, Filing, Judgment, Stamping, View, Written};
 
@@ -239,7 +239,7 @@ impl Draft<'_> {
             editor.map_ids(Key::DependsOn, fate, &added)
         })?;
         let pins = pins(&self.refresh().corpus, ix, |premise, _| !old.contains(&premise));
-        self.edit(ix, |editor| editor.set(Key::Pins, pins_data(&pins)))
+        self.edit(ix, |editor| editor.set(Key::Pins, Data::pins(&pins)))
     }
 
     fn log_amendment(

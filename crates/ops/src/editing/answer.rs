@@ -15,7 +15,7 @@ use strata_core::syntax::Data;
 
 use super::bury::Successor;
 use super::filing::{cycle, shared_id};
-use crate::common::judgment::{Signed, pins_data};
+use crate::common::judgment::Signed;
 use crate::suggesting::{Pair, PossiblyAffected, Suggestion};
 use crate::{Context, Draft, Judgment, Stamping, Written};
 
@@ -192,7 +192,7 @@ impl Draft<'_> {
             ];
             self.edit(entry, |editor| {
                 editor.add_ids(Key::DependsOn, &added)?;
-                editor.set(Key::Pins, pins_data(&pins))?;
+                editor.set(Key::Pins, Data::pins(&pins))?;
                 signed.log(editor, Act::Amend, details)
             })?;
         }

@@ -10,7 +10,7 @@ use strata_core::sweep::roots::flagged_by_death;
 use strata_core::syntax::Data;
 
 use crate::common::flag_record::undoes;
-use crate::common::judgment::{pins_data, was};
+use crate::common::judgment::was;
 use crate::{Context, Draft, Judgment, Stamping, Written};
 
 #[derive(Clone, Debug, Serialize)]
@@ -64,7 +64,7 @@ pub fn reopen(context: &Context, id: &str, judgment: &Judgment) -> Result<Writte
         let was_ended_by_burial =
             before.status == Some(Status::Superseded) || !successors.is_empty();
         let own_end = end_before_burial(&corpus[ix]).filter(|end| *end > context.today);
-        let pins = pins_data(&pins_on_the_living(corpus, ix));
+        let pins = Data::pins(&pins_on_the_living(corpus, ix));
         let mut details =
             vec![("was_replaced_by", Some(was_replaced_by)), was(before), undoes(&corpus[ix])];
         let (death, flagged) = flagged_by_death(corpus, &draft.view().flags, ix);

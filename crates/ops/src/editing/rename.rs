@@ -4,8 +4,8 @@ use serde::Serialize;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::model::{Id, Key};
+use strata_core::syntax::Data;
 
-use crate::common::judgment::pins_data;
 use crate::{Context, Draft, Stamping, View, Written};
 
 #[derive(Clone, Debug, Serialize)]
@@ -62,7 +62,7 @@ impl Draft<'_> {
                 return Ok(());
             }
             pins.iter_mut().for_each(|pin| pin.premise = respell(&pin.premise));
-            editor.set(Key::Pins, pins_data(&pins))
+            editor.set(Key::Pins, Data::pins(&pins))
         });
         self.edit(ix, |editor| {
             editor.set(Key::Id, new)?;

@@ -15,7 +15,6 @@ use super::batch::{Batch, Edit};
 use super::naming::{Namer, NewEntry};
 use super::tally::{Extracted, Tally};
 use crate::View;
-use crate::common::judgment::pins_data;
 use crate::readers::Remark;
 use crate::readers::extract::{Claims, Proposals};
 use crate::readers::names::{Names, words};
@@ -147,7 +146,7 @@ impl<'a> Proposer<'a> {
             (Key::Source, format!("Extracted by {} from {}", self.counts.model, premise.id).into()),
             (Key::Tags, Data::list([Entry::MODEL_TAG])),
             (Key::DependsOn, Data::ids([&premise.id])),
-            (Key::Pins, pins_data(&[pin_now(corpus, episode, &premise.id)])),
+            (Key::Pins, Data::pins(&[pin_now(corpus, episode, &premise.id)])),
         ]);
         let new =
             NewEntry { id: self.namer.id(Id::slug(&title)), kind, fields, body: String::new() };

@@ -52,9 +52,10 @@ pub struct Reference {
 pub type Causes = BTreeSet<(String, String)>;
 
 impl Reference {
-    pub fn read(store: &Path, today: String) -> Self {
+    /// `text_of` gives the text of an entry's file, with any pending judgments in it.
+    pub fn read(store: &Path, today: String, text_of: impl Fn(&Path) -> Option<String>) -> Self {
         let read = |found: ignore::DirEntry| {
-            let text = std::fs::read_to_string(found.path()).ok()?;
+            let text = text_of(found.path())?;
             let (front, body) = text.strip_prefix("---\n")?.split_once("\n---\n")?;
             let file = File { body: body.into(), ..serde_yaml::from_str(front).unwrap() };
             Some((found.path().file_stem()?.to_str()?.to_owned(), file))

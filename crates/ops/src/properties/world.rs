@@ -135,10 +135,18 @@ impl World {
     }
 
     pub fn reference(&self) -> Reference {
-        Reference::read(
-            &self.context.project.root.join("knowledge"),
-            self.context.today.to_string(),
-        )
+        let (project, root) = (&self.context.project, &self.context.project.root);
+        let has_pending = root.join(project.pending_folder()).exists();
+        let view = has_pending.then(|| self.context.view().unwrap());
+        let text_of = |file: &std::path::Path| {
+            let mut bytes = fs::read(file).ok()?;
+            if let Some(view) = &view {
+                let path = project.path_of(root, file).unwrap();
+                bytes = view.with_pending(&path, &bytes).unwrap();
+            }
+            String::from_utf8(bytes).ok()
+        };
+        Reference::read(&root.join("knowledge"), self.context.today.to_string(), text_of)
     }
 
     pub fn hold(&self, ids: Vec<String>, cascade: bool) -> strata_core::error::Result<Vec<String>> {

@@ -39,10 +39,13 @@ pub fn history(context: &Context, id: &str) -> Result<History> {
     let ix = view.corpus.lookup(id)?;
     let now = &view.corpus[ix];
     let repo = if view.corpus.is_own(ix) { Repo::find(&context.project.root)? } else { None };
-    let (mut events, last) = match &repo {
+    let (mut events, mut last) = match &repo {
         Some(repo) => committed(context, repo, &view, now)?,
         None => Default::default(),
     };
+    if let (Some(repo), Some(last)) = (&repo, &mut last) {
+        add_pending(repo, &view, now, &mut events, last)?;
+    }
     let is_as_committed =
         |last: &Entry| Entry { faults: now.faults.clone(), ..last.clone() } == *now;
     if !last.as_ref().is_some_and(is_as_committed) {
@@ -98,6 +101,41 @@ fn committed(context: &Context, repo: &Repo, view: &View, now: &Entry) -> Result
         last = Some(entry);
     }
     Ok((events, last))
+}
+
+/// Adds the commits that brought the entry's pending judgments, and applies those to `last`.
+fn add_pending(
+    repo: &Repo,
+    view: &View,
+    now: &Entry,
+    events: &mut Vec<Event>,
+    last: &mut Entry,
+) -> Result<()> {
+    let codebase = view.codebase();
+    let history = strata_code::history::History::of(&codebase);
+    let mut committed = Vec::new();
+    for judgment in view.pending_by_entry.get(&now.path).into_iter().flatten() {
+        let path = view.project().pending_path(&judgment.name);
+        let first = history.committed_edits_to(&path).last();
+        let Some(id) = first.and_then(|edit| history.id(edit.commit)) else { continue };
+        if judgment.is_in(last) {
+            continue;
+        }
+        committed.push(judgment.clone());
+        let (commit, judgments) = (repo.describe(id)?, judgment.lines().to_vec());
+        let is_its_commit = |it: &Commit| it.hash == commit.hash;
+        match events.iter_mut().find(|event| event.commit.as_ref().is_some_and(is_its_commit)) {
+            Some(event) => event.judgments.extend(judgments),
+            None => {
+                let (date, path) = (commit.date, now.path.clone());
+                let at = events.iter().rposition(|event| event.date <= date).map_or(0, |at| at + 1);
+                let changes = Vec::new();
+                events.insert(at, Event { date, commit: Some(commit), path, changes, judgments });
+            }
+        }
+    }
+    strata_core::pending::apply(&committed, std::slice::from_mut(last));
+    Ok(())
 }
 
 fn is_same_entry(old: &Entry, new: &Entry) -> bool {

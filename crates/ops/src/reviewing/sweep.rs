@@ -5,8 +5,8 @@ use strata_core::corpus::Ix;
 use strata_core::error::Result;
 use strata_core::model::{Id, Key, Pin};
 use strata_core::sweep::judgment::pins;
+use strata_core::syntax::Data;
 
-use crate::common::judgment::pins_data;
 use crate::{Context, Flag, Stamping, View, Written};
 
 #[derive(Clone, Debug, Serialize)]
@@ -38,13 +38,14 @@ pub fn sweep(context: &Context, pin: bool) -> Result<Written<Swept>> {
         let mut pinned = draft.edit_each(&unpinned, |view, ix, editor| {
             editor.set(
                 Key::Pins,
-                pins_data(&pins(&view.corpus, ix, |premise, pin| is_pinnable(view, premise, pin))),
+                Data::pins(&pins(&view.corpus, ix, |premise, pin| is_pinnable(view, premise, pin))),
             )
         });
         if pin {
             pinned.extend(draft.pin_anchors());
             pinned.sort();
             pinned.dedup();
+            draft.take_in_pending_on_trunk();
         }
         Ok(Swept { flagged: flags(draft.view()), pinned })
     })

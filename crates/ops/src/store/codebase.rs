@@ -25,13 +25,13 @@ impl Project {
     /// by the very write that pins it. `prefix` leads from `workdir` to the project.
     fn code_in(&self, workdir: &Workdir, prefix: String) -> Codebase {
         let (store, briefing) = (self.config.store.clone(), self.config.briefing.path.clone());
-        let selection = Selection::new(&self.config).ok();
+        let (selection, pending) = (Selection::new(&self.config).ok(), self.pending_path(""));
         let codebase = Codebase::new(workdir).only(Arc::new(move |base, path| {
             let Some(path) = path.strip_prefix(&prefix) else { return true };
             let is_in_store =
                 !Path::new(base).starts_with(&store) && Path::new(path).starts_with(&store);
             let is_entry = selection.as_ref().is_some_and(|selection| selection.is_entry(path));
-            !is_in_store && !is_entry && path != briefing
+            !is_in_store && !is_entry && path != briefing && !path.starts_with(&pending)
         }));
         match &self.git_version {
             Some(git) => codebase.at(git.version.clone(), git.commit),

@@ -151,7 +151,12 @@ impl GitVersion {
         let entries = listing.par_iter().map(|file| Entry::clone(&known[file])).collect();
         let git_version = Some(Self { listed: listing.into(), ..self.clone() });
         let project = Arc::new(Project { git_version, ..project.clone() });
-        Ok(Snapshot { entries, unreachable: Vec::new(), project })
+        Ok(Snapshot {
+            entries,
+            pending: project.pending_judgments(),
+            unreachable: Vec::new(),
+            project,
+        })
     }
 
     pub(super) fn bytes(&self, path: &str) -> Result<Vec<u8>> {
@@ -179,6 +184,7 @@ impl Project {
             change.path == CONFIG_FILE
                 || selection.is_entry(&change.path)
                 || selection.is_keys_file(&change.path)
+                || self.is_pending_path(&change.path)
         }))
     }
 }

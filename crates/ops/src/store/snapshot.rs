@@ -7,6 +7,7 @@ use strata_code::workdir::read_with_stat;
 use strata_code::workdir::{Cache, Stat};
 use strata_core::error::{Error, Result};
 use strata_core::model::Entry;
+use strata_core::pending::Pending;
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
 use super::Project;
@@ -17,6 +18,8 @@ use super::walk::{self, Found, Listed};
 pub struct Snapshot {
     /// Sorted by path.
     pub entries: Vec<Entry>,
+    /// The judgments that are kept in files of their own. They have not been applied to `entries`.
+    pub pending: Vec<Arc<Pending>>,
     /// Links that were not followed, or the store's folder if it is not there.
     pub unreachable: Vec<String>,
     /// The version of the project that they were read from.
@@ -73,7 +76,12 @@ impl Project {
         if let Some(writer) = writer {
             entry_cache::write(writer, &stats, &entries);
         }
-        Ok((Snapshot { entries, unreachable, project: Arc::new(self.clone()) }, stats))
+        let pending_folder = self.root.join(self.pending_folder());
+        if let Some(watches) = watches.filter(|_| pending_folder.is_dir()) {
+            watches.add_folder(&self.pending_folder(), &pending_folder);
+        }
+        let pending = self.pending_judgments();
+        Ok((Snapshot { entries, pending, unreachable, project: Arc::new(self.clone()) }, stats))
     }
 
     /// A file that cannot be read still becomes an entry, with a fault. It gets no `stat`, so it is

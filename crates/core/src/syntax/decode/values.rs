@@ -210,9 +210,11 @@ impl Reader<'_> {
             .map(|pair| Id::new(&pair.key))
             .collect();
         let act = Act::named(&text(node, "act").to_lowercase());
+        let filed_as = text(node, "filed_as").parse().ok();
         let (by, text) = (text(node, "by"), text(node, "text").parse().ok());
         let flags = super::record::flag_record(node);
-        let line = LogLine { date: date(node, "date"), act, by, why, moved_from, text, was, flags };
+        let date = date(node, "date");
+        let line = LogLine { date, act, by, why, moved_from, text, was, flags, filed_as };
         self.entry.log.push(line);
     }
 

@@ -41,8 +41,7 @@ impl Anchoring {
     }
 
     fn pins_data(&self) -> Data {
-        let pair = |pin: &CodePin| (pin.anchor.to_string(), pin.print.to_string().into());
-        Data::Map(self.pins.iter().map(pair).collect())
+        Data::code_pins(&self.pins)
     }
 
     pub fn write(&self, editor: &mut Editor<'_>, entry: &Entry) -> Result<()> {

@@ -10,7 +10,7 @@ use strata_core::model::{Act, Entry, Id, Key, Status};
 use strata_core::sweep::judgment::pins;
 use strata_core::syntax::{Data, Editor};
 
-use crate::common::judgment::{Signed, pins_data, was};
+use crate::common::judgment::{Signed, was};
 use crate::ingest::judged::{has_a_persons_work, wipe_reason};
 use crate::ingest::{EXTRACTION_LOCK, Progress};
 use crate::{Context, Judgment, Stamping, View, Written};
@@ -174,7 +174,7 @@ impl Plan {
             // A premise that is missing raises a flag only if it is pinned. Otherwise it is taken for a typo.
             let pins =
                 pins(corpus, ix, |premise, pin| pin.is_none() && self.removed.contains(&premise));
-            editor.set(Key::Pins, pins_data(&pins))?;
+            editor.set(Key::Pins, Data::pins(&pins))?;
             signed.log(editor, Act::Wipe, Vec::new())?;
         }
         Ok(())

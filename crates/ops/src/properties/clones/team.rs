@@ -13,6 +13,8 @@ use crate::reviewing::queue::queue;
 use crate::setup::hooks::driver::merge_entry;
 
 pub const CLONES: usize = 3;
+/// The branch that each clone is on. Off the trunk, a judgment is a file of its own.
+const BRANCHES: [&str; CLONES] = ["main", "work", "more-work"];
 const PREMISES: [&[usize]; 5] = [&[], &[], &[0], &[1, 2], &[2, 3]];
 const DRIVER_FILES: &str = "STRATA_TEST_DRIVER_FILES";
 const DRIVER_TEST: &str = "no_history_revives_a_claim_or_clears_a_flag";
@@ -42,6 +44,7 @@ pub struct Team {
 
 struct Member {
     world: World,
+    branch: &'static str,
     objects: PathBuf,
     account: Account,
     /// The commits of the commands that were run here, each with its events.
@@ -59,18 +62,19 @@ pub fn act_as_merge_driver_if_asked() {
 
 impl Team {
     pub fn new(seed: u64) -> Self {
-        let member = |_| Member {
+        let member = |branch| Member {
+            branch,
             world: World::new(&[]),
             objects: PathBuf::new(),
             account: Account::default(),
             commits: Vec::new(),
         };
-        let mut members: Vec<Member> = (0..CLONES).map(member).collect();
+        let mut members: Vec<Member> = BRANCHES.map(member).into();
         // The clones keep their objects in one folder. Fetching would take most of the time.
         let objects = Path::new(members[0].folder()).join(".git/objects");
         for member in &mut members {
             member.objects = objects.clone();
-            member.git(&["init", "-q", "--template=", "--initial-branch=main"]).unwrap();
+            member.git(&["init", "-q", "--template=", "--initial-branch", member.branch]).unwrap();
         }
         let first = &mut members[0];
         first.write(".gitattributes", "*.md merge=strata\n");
@@ -102,9 +106,7 @@ impl Team {
         let after = member.world.reference();
         let events = member.account.events_of((act, number), &judged, &before, &after);
         member.account.0.extend(events.0.clone());
-        if after.files.len() > before.files.len() {
-            member.git(&["add", "-A"]).unwrap();
-        }
+        member.git(&["add", "-A"]).unwrap();
         member.commit();
         member.commits.push((member.head(), events));
         self.story.push(format!("{number}: clone {clone}: {act:?}"));
@@ -203,7 +205,7 @@ impl Member {
     }
 
     fn head(&self) -> String {
-        let branch = Path::new(self.folder()).join(".git/refs/heads/main");
+        let branch = Path::new(self.folder()).join(".git/refs/heads").join(self.branch);
         std::fs::read_to_string(branch).unwrap().trim().into()
     }
 

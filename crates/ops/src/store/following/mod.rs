@@ -104,6 +104,7 @@ impl Follower {
             if name == Some(".gitignore")
                 || name == Some(CONFIG_FILE)
                 || selection.is_keys_file(&path)
+                || project.is_pending_path(&path)
             {
                 return None;
             }

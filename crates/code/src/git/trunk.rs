@@ -1,0 +1,32 @@
+//! Telling the branch that pull requests are merged into from the branches that they are made of.
+
+use super::{ObjectId, Repo};
+
+const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
+
+impl Repo {
+    /// Whether something other than the trunk is checked out. Where Git cannot say, it is not.
+    pub fn is_off_trunk(&self) -> bool {
+        let current = self.run(&["branch", "--show-current"]);
+        current.is_ok_and(|current| !self.trunk_names().contains(&current))
+    }
+
+    /// The trunk's last commit, in this clone and as last fetched.
+    pub fn trunk_tips(&self) -> Vec<ObjectId> {
+        let mut names = vec!["for-each-ref".to_owned(), "--format=%(objectname)".into()];
+        for name in self.trunk_names() {
+            names.extend([format!("refs/heads/{name}"), format!("refs/remotes/origin/{name}")]);
+        }
+        let hashes = self.run(&Vec::from_iter(names.iter().map(String::as_str)));
+        hashes.unwrap_or_default().lines().filter_map(|hash| hash.parse().ok()).collect()
+    }
+
+    /// The remote's default branch, or where that is not known, each name that a trunk tends to have.
+    fn trunk_names(&self) -> Vec<String> {
+        let default = self.run(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+        match default.as_deref().ok().and_then(|name| name.strip_prefix("refs/remotes/origin/")) {
+            Some(name) => vec![name.into()],
+            None => USUAL_NAMES.map(String::from).into(),
+        }
+    }
+}
