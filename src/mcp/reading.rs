@@ -63,8 +63,8 @@ pub struct Show {
     offset: Option<usize>,
 }
 
-/// The entries that need review, in the order in which they can be judged, each with the premise that
-/// fell and what replaced it, its age and owner, and a diff of any edited premise or code. Check each
+/// The entries that need review, in the order in which they can be judged, each with its body, the
+/// premise that fell and what replaced it, its owner, and a diff of any edited premise or code. Check each
 /// against the facts, then call `still_holds`, `amend`, `supersede` or `disprove`.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReviewQueue {
@@ -180,7 +180,17 @@ impl ReviewQueue {
         // The queue itself comes from the files, and is no less true where Git fails.
         let warning = triage::triage(call.context, view, &mut page, Audience::Local)
             .map_or_else(Some, |warning| warning.map(Error::new));
-        let page: Vec<_> = page.iter().map(|item| cited(view, &item.id, item)).collect();
+        // One long body must not crowd out the other entries. `show` gives the rest of it.
+        let body_bytes = limit_for(call.agent) / 3 / page.len().max(1);
+        let fitted = |mut item: queue::Item| {
+            let end = item.body.floor_char_boundary(body_bytes);
+            let next_offset = (end < item.body.len()).then_some(end);
+            item.body.truncate(end);
+            let mut result = cited(view, &item.id, &item);
+            result["next_offset"] = json!(next_offset);
+            result
+        };
+        let page: Vec<_> = page.into_iter().map(fitted).collect();
         Ok(Reply::of(json!({
             "total": total,
             "unchecked": unchecked,

@@ -44,7 +44,7 @@ fn render(page: &mut Printout, Agenda { counts, topics, agenda }: &Agenda, most:
             ": {settled} settled, {assumed} assumed, {dead} dead; {needs_review} to review."
         ))
         .line(format!(
-            "Conclusions that name no premise: {conclusions_without_premise} of {conclusions}."
+            "Conclusions that name no premise or anchor: {conclusions_without_premise} of {conclusions}."
         ));
     for topic in topics.iter().filter(|topic| topic.count > 0) {
         page.end().put(BOLD, format!("{} ({})", topic.heading, topic.count)).end();

@@ -142,10 +142,12 @@ fn render_queue(page: &mut Printout, queue: &Queue, most: usize) {
 
 pub fn render_item(page: &mut Printout, item: &Item, is_whole: bool) {
     page.put(BOLD, &item.id).standing(item.standing).line(&item.title);
+    triage::render_body(page, &item.id, &item.body, is_whole);
     if let Some(triage) = &item.triage {
         triage::render_age(page, triage);
     }
     page.causes("  ", &item.because, &item.premises);
+    triage::render_roots(page, item, is_whole);
     if !item.cautions.is_empty() {
         page.put(DOUBT, format!("  caution: {}", Caution::summary(&item.cautions))).end();
     }

@@ -4,14 +4,15 @@ use strata_core::error::Result;
 use strata_core::model::CodeChange;
 use strata_core::model::prose::{count, excerpt, some_of};
 use strata_core::sweep::{Cause, CauseKind};
-use strata_ops::reviewing::branch_impact::{Change, Since, since};
+use strata_ops::reviewing::branch_impact::{Change, MAX_SHOWN, Since, since};
 
+use super::comment::{escaped, sections};
 use super::terminal::{BOLD, DIM, GOOD, PLAIN, Printout};
 use crate::cli::session::Format;
 use crate::cli::{Outcome, Session};
 
-/// With `MAX_CELL`, this keeps a comment within GitHub's 65,536 characters.
-const MAX_SHOWN: usize = 40;
+/// GitHub takes 65,536 characters.
+const MAX_COMMENT: usize = 65_000;
 const MAX_CELL: usize = 100;
 
 pub fn run(session: &Session, rev: &str, check: bool) -> Result<Outcome> {
@@ -129,24 +130,12 @@ fn markdown(found: &Since) -> String {
                 .fits_mermaid()
                 .then(|| format!("```mermaid\n{}```", found.graph.to_mermaid())),
         );
+        let items: Vec<_> = found.affected.iter().filter_map(|it| it.review.as_ref()).collect();
+        let used: usize = blocks.iter().map(|block| block.len() + 2).sum();
+        blocks.push(sections(&items, MAX_COMMENT.saturating_sub(used)));
         blocks.push("Judge each with `strata review ID --holds --why '…'`, or amend, supersede or disprove it.".into());
     }
     let blocks: Vec<_> =
         blocks.iter().map(|block| block.trim_end()).filter(|block| !block.is_empty()).collect();
     blocks.join("\n\n") + "\n"
-}
-
-/// Text that can make no link, image, tag, cell or mention.
-fn escaped(text: &str) -> String {
-    let mut safe = String::new();
-    for c in text.chars() {
-        if "\\`*_[]<>|~&#$".contains(c) {
-            safe.push('\\');
-        }
-        safe.push(c);
-        if c == '@' {
-            safe.push('\u{2060}');
-        }
-    }
-    safe
 }

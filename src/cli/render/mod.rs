@@ -2,6 +2,7 @@
 
 pub mod annotations;
 pub mod branch_impact;
+mod comment;
 pub mod diagnostics;
 pub mod json;
 pub mod suggestions;

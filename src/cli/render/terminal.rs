@@ -131,7 +131,6 @@ impl Printout {
         self
     }
 
-    /// Each cause, with the premise that it names and what replaced that.
     /// What was left out, or read without its status.
     pub fn unread(&mut self, accounts: &[strata_core::unread::Unread]) -> &mut Self {
         if accounts.is_empty() {
@@ -146,22 +145,26 @@ impl Printout {
         self.end()
     }
 
+    /// A premise, what replaced it, and why.
+    pub fn premise(&mut self, indent: &str, premise: &Premise) {
+        let label = if premise.claim.standing.is_dead() { "was" } else { "now" };
+        self.put(DIM, format!("{indent}  {label}  ")).claim(&premise.claim).end();
+        for successor in &premise.replaced_by {
+            self.put(DIM, format!("{indent}  now  ")).flagged_claim(successor);
+        }
+        if let Some(why) = &premise.why_buried {
+            self.put(DIM, format!("{indent}  why  ")).line(why);
+        }
+    }
+
+    /// Each cause, with the premise that it names and what replaced that.
     pub fn causes(&mut self, indent: &str, causes: &[Cause], premises: &[Premise]) -> &mut Self {
         const MAX_SHOWN: usize = 6;
         for cause in causes.iter().take(MAX_SHOWN) {
             self.put(PLAIN, indent).put(DOUBT, cause).end();
-            let Some(premise) =
-                premises.iter().find(|premise| cause.premise.as_ref() == Some(&premise.claim.id))
-            else {
-                continue;
-            };
-            let label = if premise.claim.standing.is_dead() { "was" } else { "now" };
-            self.put(DIM, format!("{indent}  {label}  ")).claim(&premise.claim).end();
-            for successor in &premise.replaced_by {
-                self.put(DIM, format!("{indent}  now  ")).flagged_claim(successor);
-            }
-            if let Some(why) = &premise.why_buried {
-                self.put(DIM, format!("{indent}  why  ")).line(why);
+            let is_named = |premise: &&Premise| cause.premise.as_ref() == Some(&premise.claim.id);
+            if let Some(premise) = premises.iter().find(is_named) {
+                self.premise(indent, premise);
             }
         }
         if causes.len() > MAX_SHOWN {

@@ -1,18 +1,20 @@
-//! The parts of `strata review` that are for a team: ages, owners, commits and diffs
+//! What `strata review` gives a judge: the claim, its age and owner, its root causes and its diffs
 
 use strata_code::git::Commit;
 use strata_core::error::{Error, Result};
-use strata_core::model::CommandLine;
 use strata_core::model::prose::{count, excerpt};
+use strata_core::model::{CommandLine, Id};
+use strata_core::sweep::Cause;
 use strata_ops::reviewing::queue::{Item, Queue};
 use strata_ops::reviewing::triage::{Diff, Triage, triage};
 use strata_ops::store::Audience;
 use strata_ops::{Context, View};
 
-use super::terminal::{self, BAD, DIM, GOOD, PLAIN, Printout};
+use super::terminal::{self, BAD, DIM, DOUBT, GOOD, PLAIN, Printout};
 
 /// How much is shown for each entry of a longer queue.
 const MAX_DIFFS: usize = 3;
+const MAX_ROOTS: usize = 3;
 const MAX_LINES: usize = 20;
 const MAX_LINE: usize = 200;
 
@@ -59,6 +61,36 @@ pub fn ask_git(context: &Context, view: &View, items: &mut [Item], is_needed: bo
     Ok(())
 }
 
+/// With `is_whole`, nothing is left out.
+pub fn render_body(page: &mut Printout, id: &Id, body: &str, is_whole: bool) {
+    // A paragraph is often one line, so lines alone are no measure of a body's length.
+    let first_lines: usize = body.split_inclusive('\n').take(MAX_LINES).map(str::len).sum();
+    let end = if is_whole { body.len() } else { first_lines.min(MAX_LINES * MAX_LINE) };
+    let (shown, rest) = body.split_at(body.floor_char_boundary(end));
+    page.block("  | ", shown);
+    if !rest.is_empty() {
+        let command = CommandLine::strata("show").operand(id);
+        let more = count(rest.lines().count(), "more line");
+        page.put(DIM, format!("  … `{command}` shows {more}")).end();
+    }
+}
+
+pub fn render_roots(page: &mut Printout, item: &Item, is_whole: bool) {
+    let mut roots = item.distant_roots();
+    for root in roots.by_ref().take(if is_whole { usize::MAX } else { MAX_ROOTS }) {
+        let is_said_above = |cause: &Cause| cause.set_off_by.as_deref() == Some(&root.cause);
+        if !matches!(&item.because[..], [only] if is_said_above(only)) {
+            page.put(DOUBT, format!("  at the root, {}", root.cause)).end();
+        }
+        if let Some(premise) = &root.entry {
+            page.premise("  ", premise);
+        }
+    }
+    if let more @ 1.. = roots.count() {
+        page.line(format!("  and {}", count(more, "more root cause")));
+    }
+}
+
 pub fn render_age(page: &mut Printout, triage: &Triage) {
     let age = match triage.days {
         0 => "today".into(),
@@ -83,6 +115,10 @@ pub fn render_diffs(page: &mut Printout, item: &Item, is_whole: bool) {
     for diff in triage.diffs.iter().take(most) {
         page.put(DIM, format!("    {}", heading(diff, triage))).end();
         is_cut |= render_lines(page, diff.diff.as_deref().unwrap_or_default(), is_whole);
+        if let Some((heading, added)) = replacement(diff) {
+            page.put(DIM, format!("    {heading}")).end();
+            is_cut |= render_lines(page, &added, is_whole);
+        }
     }
     if is_cut {
         let command = CommandLine::strata("review").operand(&item.id);
@@ -90,7 +126,17 @@ pub fn render_diffs(page: &mut Printout, item: &Item, is_whole: bool) {
     }
 }
 
-fn heading(diff: &Diff, triage: &Triage) -> String {
+/// A heading for the code that stands in place of what was pinned, and that code as added lines.
+pub fn replacement(diff: &Diff) -> Option<(String, String)> {
+    let code = diff.replaced_by.as_ref()?;
+    let heading = match diff.diff {
+        Some(_) => format!("{} seems to have replaced it", code.at),
+        None => "it now reads".into(),
+    };
+    Some((heading, code.text.lines().flat_map(|line| ["+", line, "\n"]).collect()))
+}
+
+pub fn heading(diff: &Diff, triage: &Triage) -> String {
     let mut heading = format!("{} {}", diff.of, diff.change.phrase());
     let is_named_above =
         |commit: &Commit| triage.raised_by.as_ref().is_some_and(|it| it.hash == commit.hash);

@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
+use strata_core::model::Id;
 use strata_core::model::prose::count;
-use strata_core::model::{CommandLine, Id};
 use strata_ops::common::grounds::{Readings, Seen};
 use strata_ops::editing::amend::{Amendment, amend};
 use strata_ops::editing::bury::{Successor, disprove, supersede};
+use strata_ops::reviewing::cascade::would_clear;
 use strata_ops::reviewing::holds::{Chosen, Holds, holds};
 use strata_ops::reviewing::queue::{Item, queue};
 use strata_ops::{Context, Filing, Judgment, View};
@@ -17,10 +18,9 @@ use super::rewording::{Rewording, editor_command};
 use super::{Decision, Pile, Turn};
 use crate::cli::Session;
 use crate::cli::commands::{bury, review};
-use crate::cli::render::terminal::{DIM, Printout};
-use crate::cli::render::triage::ask_git;
+use crate::cli::render::terminal::{BOLD, Printout};
+use crate::cli::render::triage::{ask_git, render_body};
 
-const MAX_BODY_LINES: usize = 20;
 /// Git gives a whole diff only when asked about one entry. A larger cycle is asked about at once.
 const MAX_WHOLE_DIFFS: usize = 12;
 
@@ -83,7 +83,6 @@ impl Pile for Flags<'_> {
         let mut page = Printout::default();
         for item in &step {
             review::render_item(page.end(), item, at_once == 1);
-            render_body(&mut page, item, &view.body(item.entry));
         }
         let paths: Vec<String> = step.iter().map(|item| item.path.to_string()).collect();
         let (name, left) = (paths[0].clone(), 1 + waiting.count());
@@ -96,6 +95,7 @@ impl Pile for Flags<'_> {
     }
 
     fn decide(&mut self, step: &Step, verdict: char) -> Result<Decision> {
+        let dependents = if verdict == 'c' { self.show_cascade(step)? } else { Vec::new() };
         let mut why = ask("Why");
         // Somebody who presses Enter after the key, out of habit, has not yet given a reason.
         if why.as_deref() == Some("") {
@@ -111,7 +111,7 @@ impl Pile for Flags<'_> {
 
         let judged =
             if matches!(verdict, 'h' | 'c') { step.paths.clone() } else { vec![step.one()?] };
-        judgment.seen = Some(step.seen(&judged));
+        judgment.seen = Some(step.seen(&judged).and(Seen::now(&step.view, &dependents)));
         match verdict {
             'h' | 'c' => self.hold(judged, verdict == 'c', &judgment)?,
             'e' => self.edit(&step.view, &judged[0], &judgment)?,
@@ -126,6 +126,21 @@ impl Pile for Flags<'_> {
 }
 
 impl Flags<'_> {
+    /// Shows the entries that a cascade would clear, and returns them.
+    fn show_cascade(&self, step: &Step) -> Result<Vec<Ix>> {
+        let ids = would_clear(self.context, &step.paths)?;
+        let view = &step.view;
+        let dependents: Vec<Ix> = ids.iter().flat_map(|id| view.corpus.find(id)).collect();
+        let mut page = Printout::default();
+        page.put(BOLD, format!("That also clears {}", count(dependents.len(), "entry"))).end();
+        for &ix in &dependents {
+            let claim = view.claim(ix);
+            render_body(page.claim(&claim).end(), &claim.id, &view.body(ix), false);
+        }
+        page.print_aside();
+        Ok(dependents)
+    }
+
     fn hold(&self, paths: Vec<String>, cascade: bool, judgment: &Judgment) -> Result<()> {
         let chosen = Chosen::Ids(paths);
         let written = holds(self.context, &Holds { chosen, cascade, review_by: None }, judgment)?;
@@ -162,18 +177,6 @@ impl Flags<'_> {
         let written = supersede(self.context, id, None, &successor, judgment)?;
         self.session.report_write(&written, bury::render)?;
         Ok(())
-    }
-}
-
-fn render_body(page: &mut Printout, item: &Item, body: &str) {
-    let lines: Vec<&str> = body.lines().collect();
-    let (shown, rest) = lines.split_at(lines.len().min(MAX_BODY_LINES));
-    if !shown.is_empty() {
-        page.end().block("  | ", &shown.join("\n"));
-    }
-    if !rest.is_empty() {
-        let command = CommandLine::strata("show").operand(&item.id);
-        page.put(DIM, format!("  … `{command}` shows {}", count(rest.len(), "more line"))).end();
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod anchors;
 mod briefing;
+mod evidence;
+mod forge;
 mod hand_edits;
 mod hooks;
 #[cfg(unix)]

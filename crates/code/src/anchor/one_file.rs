@@ -60,18 +60,20 @@ fn only_symbol(outline: &Outline, name: &str) -> Result<Symbol> {
 pub struct Excerpt {
     /// `None` for a whole file.
     pub lines: Option<Lines>,
+    /// For a symbol, those of the lines that belong to its definitions.
+    parts: Vec<Lines>,
 }
 
 impl Excerpt {
     /// One for each of some anchors in one file, or `None` for a symbol that is not there.
     pub fn each(anchors: &[&Anchor], path: &str, bytes: &[u8]) -> Vec<Option<Self>> {
         let outline = LazyCell::new(|| Format::of(path).map(|format| Outline::new(format, bytes)));
-        let find = |anchor: &&Anchor| {
-            let lines = match &anchor.part {
-                Part::Symbol(name) => Some(outline.as_ref()?.find(name).first()?.lines),
-                _ => anchor.lines(),
-            };
-            Some(Self { lines })
+        let find = |anchor: &&Anchor| match &anchor.part {
+            Part::Symbol(name) => {
+                let symbol = outline.as_ref()?.find(name).into_iter().next()?;
+                Some(Self { lines: Some(symbol.lines), parts: symbol.parts })
+            }
+            _ => Some(Self { lines: anchor.lines(), parts: Vec::new() }),
         };
         anchors.iter().map(find).collect()
     }
@@ -80,6 +82,14 @@ impl Excerpt {
     pub fn quote(&self, file: &[&str]) -> String {
         let first = self.lines.map_or(0, |lines| lines.first as usize - 1);
         let end = self.lines.map_or(file.len(), |lines| lines.last as usize);
-        file.iter().take(end).skip(first).flat_map(|line| [*line, "\n"]).collect()
+        let is_watched = |number: u32| {
+            let has_it = |part: &Lines| (part.first..=part.last).contains(&number);
+            self.parts.is_empty() || self.parts.iter().any(has_it)
+        };
+        let numbered = (1..).zip(file).take(end).skip(first);
+        numbered
+            .filter(|(number, _)| is_watched(*number))
+            .flat_map(|(_, line)| [*line, "\n"])
+            .collect()
     }
 }

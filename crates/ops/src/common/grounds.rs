@@ -119,16 +119,22 @@ impl Seen {
 
     /// Fails unless the entries are as they were seen.
     pub fn check(self, view: &View, entries: &[Ix]) -> Result<()> {
-        if self == Self::now(view, entries) {
-            return Ok(());
-        }
+        if self == Self::now(view, entries) { Ok(()) } else { Err(Self::outdated(view, entries)) }
+    }
+
+    /// What was seen of two sets of entries together.
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    pub fn outdated(view: &View, entries: &[Ix]) -> Error {
         let names = view.corpus.names(entries.iter().copied());
         let review = CommandLine::strata("review").operands(names.iter().take(12));
-        Err(Error::new(format!(
+        Error::new(format!(
             "nothing was written, because {} or what it rests on has changed since it was shown",
             some_of(&names, 5)
         ))
-        .help(format!("look again, as with `{review}`")))
+        .help(format!("look again, as with `{review}`"))
     }
 }
 
@@ -150,7 +156,7 @@ impl FromStr for Seen {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shown {
     Whole,
-    /// Its premises and all about its flag, but not its body.
+    /// Its premises and all about its flag, but not all of its keys and its body.
     Flag,
 }
 

@@ -32,7 +32,7 @@ const TOPICS: &[(&str, &str, Finder)] = &[
     ("near-duplicate", "Near duplicates", near_duplicates),
     ("replacement", "Likely replacements", likely_replacements),
     ("old-assumption", "Old assumptions never settled", old_assumptions),
-    ("no-premise", "Conclusions with no premise", without_premise),
+    ("no-premise", "Conclusions with no premise or anchor", without_premise),
     ("skill-ready", "Procedures ready to be skills", ready_for_skills),
     ("unwatched", "Claims that nothing watches", unwatched),
 ];

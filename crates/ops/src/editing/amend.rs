@@ -16,6 +16,7 @@ use strata_core::syntax::{Data, first_heading, secret};
 use super::filing::{check_premise, check_written, cycle, references};
 use crate::common::flag_record::Details;
 use crate::common::judgment::{Signed, was};
+use crate::reviewing::cascade::Coverage;
 use crate::reviewing::holds::Held;
 use crate::{Context, Draft, Filing, Judgment, Stamping, View, Written};
 
@@ -62,8 +63,13 @@ pub fn amend(
     judgment: &Judgment,
 ) -> Result<Written<Amended>> {
     let signed = judgment.sign(context)?;
-    context
-        .write(Stamping::All, |draft| draft.amend(draft.judged(id, judgment)?, amendment, &signed))
+    context.write(Stamping::All, |draft| {
+        let ix = draft.target(id)?;
+        let coverage = Coverage::before(draft.view(), &[ix], judgment, amendment.cascade)?;
+        let amended = draft.amend(ix, amendment, &signed)?;
+        coverage.map_or(Ok(()), |coverage| coverage.check(draft.view(), &amended.held.cleared))?;
+        Ok(amended)
+    })
 }
 
 impl Draft<'_> {

@@ -12,12 +12,14 @@ use strata_core::model::{Act, Anchor, CodePin, Entry, Fate, Id, Pin, Text};
 use strata_core::sweep::judgment::pin_now;
 use strata_core::sweep::{Cause, CauseKind, Drifted, queue};
 
+use super::queue::Item;
+use super::triage::triage;
 use crate::Claim;
-use crate::store::GitSource;
+use crate::store::{Audience, GitSource};
 use crate::{Context, View};
 
 /// More would not be read in a pull request.
-const MAX_DRAWN: usize = 40;
+pub const MAX_SHOWN: usize = 40;
 
 #[derive(Serialize)]
 pub struct Since {
@@ -55,6 +57,8 @@ pub struct Affected {
     pub owner: Option<Text>,
     /// Only the causes that are new.
     pub because: Vec<Cause>,
+    /// The entry as the queue has it. Only the first `MAX_SHOWN` have this.
+    pub review: Option<Item>,
 }
 
 pub fn since(context: &Context, rev: &str) -> Result<Since> {
@@ -127,8 +131,10 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
             path: corpus[ix].path.clone(),
             owner: corpus[ix].owner.as_deref().cloned(),
             because,
+            review: None,
         });
     }
+    add_reviews(context, &view, &mut affected);
 
     let holds = |entry: &Entry| entry.log.iter().filter(|line| line.act == Act::Holds).count();
     let is_judged = |ix: &Ix| {
@@ -142,7 +148,7 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
         .flat_map(|ix| [ix].into_iter().chain(corpus.successors(ix).iter().copied()));
     // The report is published, so it gives a mounted entry's id and nothing that the entry says.
     let is_drawn = |ix: &Ix| corpus.is_own(*ix) && seen.insert(*ix);
-    let drawn: Vec<_> = with_successors.filter(is_drawn).take(MAX_DRAWN).collect();
+    let drawn: Vec<_> = with_successors.filter(is_drawn).take(MAX_SHOWN).collect();
     Ok(Since {
         since: rev.into(),
         base: base.to_string(),
@@ -152,6 +158,32 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
         unchecked: unchecked.into_iter().collect(),
         graph: Graph::of(corpus, flags, &drawn),
     })
+}
+
+fn add_reviews(context: &Context, view: &View, affected: &mut [Affected]) {
+    if affected.is_empty() {
+        return;
+    }
+    let shown: HashSet<&Text> = affected.iter().take(MAX_SHOWN).map(|it| &it.path).collect();
+    let mut items = super::queue::queue(view).flagged;
+    items.retain(|item| shown.contains(&item.path));
+    // What Git cannot tell is left out. The gate's answer does not depend on it.
+    let _ = triage(context, view, &mut items, Audience::Public);
+
+    // The report is published, so it gives a mounted entry's id and nothing that the entry says.
+    let is_own = |claim: &Claim| view.corpus.find(&claim.id).is_ok_and(|ix| view.corpus.is_own(ix));
+    for (entry, mut item) in affected.iter_mut().zip(items) {
+        item.premises.retain(|premise| is_own(&premise.claim));
+        for root in &mut item.roots {
+            root.entry.take_if(|premise| !is_own(&premise.claim));
+        }
+        let roots = item.roots.iter_mut().filter_map(|root| root.entry.as_mut());
+        item.premises.iter_mut().chain(roots).for_each(|it| it.replaced_by.retain(is_own));
+        if let Some(triage) = &item.triage {
+            entry.owner = Some(triage.owner.as_str().into());
+        }
+        entry.review = Some(item);
+    }
 }
 
 fn earlier(entry: &Entry, before: &View) -> Option<Ix> {

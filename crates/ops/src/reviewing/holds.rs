@@ -11,6 +11,7 @@ use strata_core::sweep::roots::Roots;
 use strata_core::sweep::{Cause, chain, queue};
 use strata_core::syntax::Data;
 
+use super::cascade::Coverage;
 use super::queue::{Queue, holds_command};
 use super::verdict::Verdict;
 use crate::common::judgment::Signed;
@@ -65,8 +66,10 @@ pub fn holds(context: &Context, request: &Holds, judgment: &Judgment) -> Result<
         };
         let mut seen = HashSet::default();
         judged.retain(|ix| seen.insert(*ix));
-        judgment.check_seen(draft.view(), &judged)?;
-        draft.hold(&judged, request.cascade, request.review_by, &signed)
+        let coverage = Coverage::before(draft.view(), &judged, judgment, request.cascade)?;
+        let held = draft.hold(&judged, request.cascade, request.review_by, &signed)?;
+        coverage.map_or(Ok(()), |coverage| coverage.check(draft.view(), &held.cleared))?;
+        Ok(held)
     })
 }
 

@@ -1,6 +1,7 @@
 //! Finding what needs review and why, and judging that it still holds.
 
 pub mod branch_impact;
+pub mod cascade;
 pub mod explain;
 pub mod holds;
 pub mod queue;

@@ -1,11 +1,13 @@
 //! `review`: what needs review, in the order in which it can be judged.
 
+use rayon::prelude::*;
 use serde::Serialize;
 use strata_core::corpus::{Corpus, Ix};
 use strata_core::model::prose::shell_word;
 use strata_core::model::{CommandLine, Id, RootCause, Standing, Text};
 use strata_core::sweep::Cause;
 use strata_core::sweep::caution::Caution;
+use strata_core::sweep::roots::Roots;
 
 use super::triage::Triage;
 use crate::Claim;
@@ -29,12 +31,16 @@ pub struct Item {
     pub set_off_by: Vec<RootCause>,
     pub cautions: Vec<Caution>,
     pub title: Text,
+    /// This and `roots` are empty until `triage` has been asked.
+    pub body: String,
     pub standing: Standing,
     pub path: Text,
     /// From 1. Entries that rest on each other share a step, and are judged together.
     pub step: usize,
     /// Each premise among the causes, beside what replaced it.
     pub premises: Vec<Premise>,
+    /// Where its doubt began, however far upstream, oldest first.
+    pub roots: Vec<Root>,
     /// What settles the flag if the entry still holds.
     pub command: String,
     /// Where Git has been asked.
@@ -55,6 +61,38 @@ pub struct Premise {
     pub replaced_by: Vec<Claim>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub struct Root {
+    #[serde(flatten)]
+    pub cause: RootCause,
+    /// The entry that it happened to, if that is still there.
+    pub entry: Option<Premise>,
+}
+
+impl Item {
+    /// The roots that `because` and `premises` do not tell of already.
+    pub fn distant_roots(&self) -> impl Iterator<Item = &Root> {
+        self.roots.iter().filter(|Root { cause: root, .. }| {
+            let is_it = |cause: &Cause| cause.kind == root.kind && cause.premise == root.premise;
+            root.premise.as_ref() != Some(&self.id) && !self.because.iter().any(is_it)
+        })
+    }
+}
+
+/// This reads each item's file, so it is done only for those that will be shown.
+pub(super) fn add_bodies_and_roots(view: &View, items: &mut [Item]) {
+    let roots = Roots::trace(&view.corpus, &view.flags);
+    items.par_iter_mut().for_each(|item| item.body = view.body(item.entry));
+    for item in items {
+        let root = |cause: RootCause| {
+            let entry =
+                cause.premise.as_ref().and_then(|id| view.corpus.resolve(item.entry, id).ok());
+            Root { entry: entry.map(|ix| view.premise(ix)), cause }
+        };
+        item.roots = roots.of(item.entry).into_iter().map(root).collect();
+    }
+}
+
 pub fn queue(view: &View) -> Queue {
     let View { corpus, flags, .. } = view;
     let mut flagged = Vec::new();
@@ -69,6 +107,8 @@ pub fn queue(view: &View) -> Queue {
                 set_off_by: flags.set_off_by(ix),
                 cautions: view.cautions(ix),
                 title: corpus[ix].title.clone(),
+                body: String::new(),
+                roots: Vec::new(),
                 standing: corpus.standing(ix),
                 path: corpus[ix].path.clone(),
                 step,
@@ -93,26 +133,26 @@ pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> CommandLine {
 }
 
 impl View {
-    pub fn premises_at_fault(&self, ix: Ix) -> Vec<Premise> {
-        let (corpus, mut seen) = (&self.corpus, foldhash::HashSet::default());
-        let premise = |ix: Ix| {
-            let successors = if corpus.live_ends(ix).is_empty() {
-                corpus.successors(ix)
-            } else {
-                corpus.live_ends(ix)
-            };
-            Premise {
-                claim: self.claim(ix),
-                why_buried: self.why_dead(ix),
-                replaced_by: successors.iter().take(4).map(|new| self.claim(*new)).collect(),
-            }
+    fn premise(&self, ix: Ix) -> Premise {
+        let successors = match self.corpus.live_ends(ix) {
+            [] => self.corpus.successors(ix),
+            live => live,
         };
+        Premise {
+            claim: self.claim(ix),
+            why_buried: self.why_dead(ix),
+            replaced_by: successors.iter().take(4).map(|new| self.claim(*new)).collect(),
+        }
+    }
+
+    pub fn premises_at_fault(&self, ix: Ix) -> Vec<Premise> {
+        let mut seen = foldhash::HashSet::default();
         self.flags
             .causes(ix)
             .iter()
             .filter_map(|cause| cause.entry)
             .filter(|ix| seen.insert(*ix))
-            .map(premise)
+            .map(|ix| self.premise(ix))
             .collect()
     }
 }

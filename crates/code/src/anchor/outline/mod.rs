@@ -85,6 +85,8 @@ struct Definition {
 pub struct Symbol {
     pub name: String,
     pub lines: Lines,
+    /// The lines of each of its definitions. Overloads may lie far apart.
+    pub parts: Vec<Lines>,
     pub code: Run,
 }
 
@@ -153,8 +155,10 @@ impl Outline {
             let symbol = by_name.entry(&definition.name).or_insert_with(|| Symbol {
                 name: definition.name.clone(),
                 lines,
+                parts: Vec::new(),
                 code: Run::default(),
             });
+            symbol.parts.push(lines);
             symbol.lines.first = symbol.lines.first.min(lines.first);
             symbol.lines.last = symbol.lines.last.max(lines.last);
             symbol.code = symbol.code.plus(definition.code);

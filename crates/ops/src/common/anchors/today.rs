@@ -79,7 +79,7 @@ fn quote(
         return (place.to_string(), matching_lines(codebase, disclosure, place));
     }
     let bytes = codebase.read_path(&place.path).unwrap_or_default();
-    let Some(excerpt @ Excerpt { lines: Some(lines) }) =
+    let Some(excerpt @ Excerpt { lines: Some(lines), .. }) =
         Excerpt::each(&[place], &place.path, &bytes).pop().flatten()
     else {
         return (place.to_string(), None);

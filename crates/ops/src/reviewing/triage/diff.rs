@@ -15,8 +15,9 @@ use strata_core::model::{Anchor, CodePin, Part, Run};
 use strata_core::sweep::Drifted;
 use strata_core::syntax::{self, body_of, secret};
 
-use super::past::Past;
+use super::past::{Before, Past};
 use super::question::Question;
+use super::replacement::{Deleted, Passage, Replacements};
 use crate::View;
 use crate::store::Disclosure;
 
@@ -32,17 +33,21 @@ pub struct Diff {
     /// Unified, or a line that says why it is not shown. `None` where what was pinned was never
     /// committed.
     pub diff: Option<String>,
-    /// Whether `diff` ends early. That of an entry reviewed by itself never does.
+    /// What `diff` cannot show: the code that seems to have taken the place of deleted code, or
+    /// today's code where there is no `diff`.
+    pub replaced_by: Option<Passage>,
+    /// Whether either ends early. That of an entry reviewed by itself never does.
     pub is_cut: bool,
 }
 
 impl Diff {
     pub fn cut_to(&mut self, lines: usize) {
-        let Some(diff) = &mut self.diff else { return };
-        let kept: usize = diff.split_inclusive('\n').take(lines).map(str::len).sum();
-        if kept < diff.len() {
-            diff.replace_range(kept.., "…\n");
-            self.is_cut = true;
+        for text in self.diff.iter_mut().chain(self.replaced_by.as_mut().map(|it| &mut it.text)) {
+            let kept: usize = text.split_inclusive('\n').take(lines).map(str::len).sum();
+            if kept < text.len() {
+                text.replace_range(kept.., "…\n");
+                self.is_cut = true;
+            }
         }
     }
 }
@@ -89,13 +94,33 @@ impl<'v> Differ<'_, 'v> {
         let new_places = of_code.iter().map(|drifted| Some(("", drifted.fate.place()?)));
         let new = quote_each(&self.disclosure, new_places, |_, path| self.codebase.read_path(path));
 
+        let replacements = Replacements::new(self.codebase, &self.disclosure);
         for ((drifted, old), new) in of_code.into_iter().zip(old).zip(new) {
-            let mut diff = self
-                .of_code(drifted, old.map(|old| shown_diff(old, new.unwrap_or(Ok(String::new())))));
+            let replaced_by = match (drifted.fate.place(), &old, &new) {
+                (None, Some(Ok(_)), _) => self.replacement(drifted, &replacements),
+                (Some(place), None, Some(Ok(text))) => {
+                    Some(Passage { at: place.to_string(), text: text.clone() })
+                }
+                _ => None,
+            };
+            let text = old.map(|old| shown_diff(old, new.unwrap_or(Ok(String::new()))));
+            let mut diff = Diff { replaced_by, ..self.of_code(drifted, text) };
             diff.cut_to(most_lines);
             diffs.insert(Question::Code(drifted), diff);
         }
         diffs
+    }
+
+    fn replacement(&self, lost: &'v Drifted, replacements: &Replacements<'_>) -> Option<Passage> {
+        let question = Question::Code(lost);
+        let Before { place, object } = self.past.before(&question)?;
+        let bytes = self.read_blob(object, &place.path)?;
+        replacements.find(&Deleted {
+            path: &place.path,
+            file: &self.disclosure.text(&place.path, &bytes).ok()?,
+            lines: Excerpt::each(&[place], &place.path, &bytes).pop()??.lines,
+            commit: self.past.culprit(&question).map(|commit| commit.hash.as_str()),
+        })
     }
 
     fn read_blob(&self, hash: &str, path: &str) -> Option<Vec<u8>> {
@@ -109,6 +134,7 @@ impl<'v> Differ<'_, 'v> {
             now_at: drifted.fate.place().map(Anchor::to_string),
             commit: self.past.culprit(&Question::Code(drifted)).cloned(),
             diff,
+            replaced_by: None,
             is_cut: false,
         }
     }
@@ -128,6 +154,7 @@ impl<'v> Differ<'_, 'v> {
             now_at: None,
             commit: self.past.culprit(&question).cloned(),
             diff: old.map(|old| unified(&old, &new)),
+            replaced_by: None,
             is_cut: false,
         })
     }

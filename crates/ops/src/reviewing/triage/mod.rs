@@ -7,6 +7,7 @@ mod offers;
 mod past;
 mod past_area;
 mod question;
+mod replacement;
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -23,7 +24,7 @@ use self::diff::Differ;
 use self::offers::{Offer, offers};
 use self::past::Past;
 use self::question::{Question, questions};
-use super::queue::Item;
+use super::queue::{Item, add_bodies_and_roots};
 use crate::common::grounds::Readings;
 use crate::store::{Audience, Disclosure};
 use crate::{Context, View};
@@ -45,7 +46,8 @@ pub struct Triage {
     pub verdicts: Vec<Offer>,
 }
 
-/// Fills in the `triage` of each item. Returns a warning where Git could not tell all.
+/// Fills in all that a judge needs of each item. Returns a warning where Git could not tell all.
+/// Where Git fails, the items still get what the files can tell.
 pub fn triage(
     context: &Context,
     view: &View,
@@ -59,6 +61,7 @@ pub fn triage(
     let judged: HashSet<Ix> =
         items.iter().flat_map(|item| item.judged_with.iter().copied()).collect();
     let readings = Readings::of(view, &Vec::from_iter(judged));
+    add_bodies_and_roots(view, items);
     let codebase = view.codebase();
     let traced = with_upstream(view, items.iter().map(|item| item.entry));
     let unowned = items.iter().map(|item| item.entry).filter(|ix| view.corpus[*ix].owner.is_none());
