@@ -101,6 +101,21 @@ fn change(store: &Sandbox, random: &mut Rng) -> String {
 }
 
 #[test]
+fn a_running_server_sees_each_judgment_that_is_made_on_a_branch() {
+    let store = project("format = 1\n");
+    store.git("checkout -q other");
+    let mut running = Mcp::start(&store);
+    for number in 2..5 {
+        store.write("src/pay.rs", format!("fn pay() {{ charge({number}); }}\n"));
+        assert_is_fresh(&mut running, &store, "an edit");
+        store.ok("review coded --holds --why Fine");
+        assert_is_fresh(&mut running, &store, "a judgment");
+    }
+    store.edit("knowledge/coded.md", "Alpha pays", "Alpha charges");
+    assert_is_fresh(&mut running, &store, "an edit to the judged entry");
+}
+
+#[test]
 fn a_running_server_answers_as_a_fresh_one_after_random_edits_and_branch_switches() {
     let adopted = "format = 1\nnotes = { links = 'files', dates = ['git'] }\n";
     let steps = if is_full_run() { 500 } else { 40 };

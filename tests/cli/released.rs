@@ -65,6 +65,28 @@ fn it_lints_clean_and_flags_what_it_flagged() {
 }
 
 #[test]
+fn a_judgment_on_a_branch_comes_to_the_same_as_one_on_the_trunk() {
+    let judged_on = |branch: &str| {
+        let store = released();
+        store.git(&format!("checkout -q -B {branch}"));
+        store.ok("review limit no-key promise --holds --cascade --why Checked");
+        assert!(store.flagged().is_empty());
+        store
+    };
+    let (on_trunk, on_branch) = (judged_on("main"), judged_on("work"));
+    assert_eq!(fs::read_dir(on_branch.path("knowledge/.judgments")).unwrap().count(), 3);
+    on_branch.git("checkout -q -B main");
+    on_branch.ok("sweep --pin");
+    for id in ["limit", "no-key", "promise"] {
+        let path = on_trunk.json(&format!("show {id}"))["path"].as_str().unwrap().to_owned();
+        let mut text = on_branch.read(&path);
+        let mark = text.find(", filed_as: ").unwrap();
+        text.replace_range(mark..mark + text[mark..].find('}').unwrap(), "");
+        assert_eq!(text, on_trunk.read(&path));
+    }
+}
+
+#[test]
 fn its_pins_ingested_entry_and_skill_need_no_rewriting() {
     let store = released();
     for command in ["sweep --pin", "ingest", "skill build"] {

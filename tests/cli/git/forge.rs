@@ -119,6 +119,21 @@ fn a_judgment_of_new_words_does_not_hide_that_the_trunk_judged_the_old_ones() {
 }
 
 #[test]
+fn an_old_pull_request_does_not_undo_a_later_judgment() {
+    for change in ["amend flour --body Dearest", "disprove flour"] {
+        let store = pinned("flour\n loaves depends_on: [flour]");
+        store.ok("amend flour --body Dearer --why Edit");
+        store.commit("Edit");
+        store.propose("old", &["review loaves --holds --why Old --today 2026-06-30"]);
+        store.ok(&format!("{change} --why Again"));
+        store.ok("review loaves --holds --why New");
+        store.commit("Judge");
+        store.press_merge(&["old"]);
+        assert!(store.flagged().is_empty(), "{change}");
+    }
+}
+
+#[test]
 fn a_judgment_outlasts_a_stamp_that_was_squashed_into_the_trunk() {
     let store = pinned("flour\n loaves depends_on: [flour]");
     store.propose("work", &["disprove flour --why Dear"]);
@@ -132,6 +147,16 @@ fn a_judgment_outlasts_a_stamp_that_was_squashed_into_the_trunk() {
     assert!(store.flagged().is_empty());
     store.ok("sweep --pin");
     assert!(!store.read("knowledge/loaves.md").contains("needs_review"));
+}
+
+#[test]
+fn a_commit_that_forgets_the_judgments_file_still_fails_the_gate() {
+    let store = pinned("flour\n loaves depends_on: [flour]");
+    store.propose("work", &["disprove flour --why Dear"]);
+    store.git("checkout -q work");
+    assert_has(&store.ok("review loaves --holds --why Pays"), "`git add` knowledge/.judgments");
+    assert_has(&store.try_git("commit -a -m Judge").stderr, "`loaves` is in doubt");
+    store.run("impact --since main --rev HEAD --check").expect(1);
 }
 
 #[test]

@@ -76,11 +76,8 @@ fn any_two_judgments_of_one_entry_merge_and_both_stay_on_the_record() {
                 &signed(theirs, "theirs", "2026-06-30"),
             );
             store.git("merge side");
-            let text = store.read("knowledge/retry.md");
-            assert!(
-                text.find("because-theirs").unwrap() < text.find("because-ours").unwrap(),
-                "{text}"
-            );
+            let text = store.json("show retry")["log"].to_string();
+            assert!(text.contains("because-theirs") && text.contains("because-ours"), "{text}");
             assert_eq!(store.json("show retry")["status"], *status);
             assert!(!store.flagged().contains(&"retry".into()), "{text}");
             store.ok("lint");

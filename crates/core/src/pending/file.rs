@@ -39,6 +39,7 @@ impl Pending {
             anchors: Swap { dropped: texts("drops_anchors"), added: texts("adds_anchors") },
             pins: keys.pins.to_vec(),
             code_pins: keys.code_pins.to_vec(),
+            old_pins: texts("old_pins"),
             lines: keys.log.to_vec(),
             written_lines: items(Key::Log.name()).iter().map(line_data).collect(),
         })
@@ -74,6 +75,7 @@ impl Pending {
             ("adds_anchors", Data::list(&self.anchors.added)),
             (Key::Pins.name(), Data::pins(&self.pins)),
             (Key::CodePins.name(), Data::code_pins(&self.code_pins)),
+            ("old_pins", Data::list(&self.old_pins)),
             (Key::Log.name(), Data::List(lines.to_vec())),
         ];
         let given = fields.iter().filter(|(_, data)| !data.is_empty());

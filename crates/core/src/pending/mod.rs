@@ -15,7 +15,7 @@ use foldhash::HashMap;
 use thin_vec::ThinVec;
 
 pub use self::writing::{Parted, part, take_in};
-use crate::model::{CodePin, Entry, Fingerprint, Id, LogLine, Pin, Text};
+use crate::model::{Act, CodePin, Entry, Fingerprint, Id, LogLine, Pin, Text};
 use crate::sweep::own_log::{self, Words};
 use crate::syntax::Data;
 
@@ -40,6 +40,8 @@ pub struct Pending {
     anchors: Swap<Text>,
     pins: Vec<Pin>,
     code_pins: Vec<CodePin>,
+    /// The values that those pins had before, which tell whether another judge has renewed one too.
+    old_pins: Vec<Text>,
     lines: Vec<LogLine>,
     /// The same lines with every key that they have, for writing them into the entry's file.
     written_lines: Vec<Data>,
@@ -95,7 +97,8 @@ fn apply_in_order(judgments: &[Arc<Pending>], entry: &mut Entry) {
     let mut hash = log_hash(&entry.log);
     let taken_in: foldhash::HashSet<_> = entry.log.iter().map(|line| line.filed_as).collect();
     for judgment in judgments.iter().filter(|it| !taken_in.contains(&Some(it.mark()))) {
-        if judgment.after == hash {
+        let has_seen_all = judgment.after == hash;
+        if has_seen_all {
             is_misjudged = false;
             entry.stamped &= !judgment.spends_stamp;
         } else {
@@ -104,7 +107,7 @@ fn apply_in_order(judgments: &[Arc<Pending>], entry: &mut Entry) {
             is_misjudged |=
                 own_log::words(entry) == Words::Changed || judgment.was_buried && !is_buried(entry);
         }
-        judgment.change(entry);
+        judgment.change(entry, has_seen_all);
         hash = hash.wrapping_add(log_hash(&judgment.lines));
     }
     entry.stamped |= is_misjudged;
@@ -124,19 +127,37 @@ impl Pending {
         &self.lines
     }
 
-    fn change(&self, entry: &mut Entry) {
+    fn change(&self, entry: &mut Entry, has_seen_all: bool) {
         self.premises.apply(&mut entry.depends_on);
         self.anchors.apply(&mut entry.anchors);
 
-        let is_dropped = |premise: &Id| self.premises.dropped.contains(premise);
-        let is_renewed = |premise: &Id| self.pins.iter().any(|pin| pin.premise == *premise);
-        entry.pins.retain(|pin| !is_dropped(&pin.premise) && !is_renewed(&pin.premise));
-        entry.pins.extend(self.pins.iter().cloned());
+        // Of two judges' pins, one that has seen its premise die is kept, or else the later one.
+        let is_contested = |value: String| !has_seen_all && !self.old_pins.contains(&value.into());
+        let is_later = |line: &LogLine| line.act == Act::Holds && line.date > self.lines[0].date;
+        let is_other_later = !has_seen_all && entry.log.iter().any(is_later);
+
+        entry.pins.retain(|pin| !self.premises.dropped.contains(&pin.premise));
+        for new in &self.pins {
+            match entry.pins.iter_mut().find(|pin| pin.premise == new.premise) {
+                None => entry.pins.push(new.clone()),
+                Some(pin) => {
+                    let outranks =
+                        (pin.standing.is_dead(), is_other_later) > (new.standing.is_dead(), false);
+                    if !(outranks && is_contested(pin.value())) {
+                        *pin = new.clone();
+                    }
+                }
+            }
+        }
         entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
 
-        let is_renewed = |anchor: &Text| self.code_pins.iter().any(|pin| pin.anchor == *anchor);
-        entry.code_pins.retain(|pin| !is_renewed(&pin.anchor));
-        entry.code_pins.extend(self.code_pins.iter().cloned());
+        for new in &self.code_pins {
+            match entry.code_pins.iter_mut().find(|pin| pin.anchor == new.anchor) {
+                None => entry.code_pins.push(new.clone()),
+                Some(pin) if is_other_later && is_contested(pin.print.to_string()) => {}
+                Some(pin) => *pin = new.clone(),
+            }
+        }
         entry.code_pins.retain(|pin| entry.anchors.contains(&pin.anchor));
         entry.code_pins.sort_by_key(|pin| entry.anchors.iter().position(|it| *it == pin.anchor));
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::file::line_data;
 use super::{Pending, Swap, apply_in_order, is_buried, log_hash};
 use crate::error::Result;
-use crate::model::{Act, Config, Entry, Key};
+use crate::model::{Act, Config, Entry, Key, Pin};
 use crate::syntax::{self, Data, Document, Editor, text_of};
 
 /// An entry's file with its pending judgments written into it.
@@ -105,6 +105,9 @@ fn with(judgments: &[Arc<Pending>], stored: &Entry) -> Entry {
 }
 
 fn difference(before: &Entry, after: &Entry) -> Pending {
+    let pins = Swap::between(&before.pins, &after.pins);
+    let code_pins = Swap::between(&before.code_pins, &after.code_pins);
+    let old_prints = code_pins.dropped.iter().map(|pin| pin.print.to_string());
     Pending {
         entry: before.id.clone(),
         entry_path: before.path.clone(),
@@ -112,8 +115,9 @@ fn difference(before: &Entry, after: &Entry) -> Pending {
         was_buried: is_buried(before),
         premises: Swap::between(&before.depends_on, &after.depends_on),
         anchors: Swap::between(&before.anchors, &after.anchors),
-        pins: Swap::between(&before.pins, &after.pins).added,
-        code_pins: Swap::between(&before.code_pins, &after.code_pins).added,
+        old_pins: pins.dropped.iter().map(Pin::value).chain(old_prints).map(Into::into).collect(),
+        pins: pins.added,
+        code_pins: code_pins.added,
         ..Pending::default()
     }
 }

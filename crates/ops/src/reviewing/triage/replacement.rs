@@ -102,11 +102,8 @@ impl<'a> Replacements<'a> {
     fn written_in(&self, commit: Option<&str>) -> Rc<[Written]> {
         let search = || {
             let history = &self.history;
-            let has_this_hash = |age: &usize| match (history.id(*age), commit) {
-                (Some(id), Some(hash)) => id.to_string() == hash,
-                (id, hash) => id.is_none() && hash.is_none(),
-            };
-            let age = (0..=history.commits()).find(has_this_hash);
+            let id = commit.and_then(|hash| hash.parse().ok());
+            let age = (0..=history.commits()).find(|age| history.id(*age) == id);
             let edits = age.map(|age| history.edits_in(age)).unwrap_or_default();
             let is_code = |path: &str| history.codebase.counts_as_code("", path);
             let edits = edits.iter().filter(|edit| edit.new.is_some() && is_code(edit.path));
