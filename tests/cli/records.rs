@@ -83,6 +83,7 @@ fn what_falls_short_of_a_burial_is_a_caution_and_is_named_as_unsure() {
 
     vault.ok("settle 0004-none --why Agreed");
     assert_eq!(field(&vault, "0003-cache", "status"), "superseded");
+    assert_has(&adopt(&vault)["unsure"].to_string(), "is buried because 0004-none says");
 }
 
 #[test]

@@ -68,6 +68,7 @@ fn it_lints_clean_and_flags_what_it_flagged() {
 fn a_judgment_on_a_branch_comes_to_the_same_as_one_on_the_trunk() {
     let judged_on = |branch: &str| {
         let store = released();
+        store.commit("Start");
         store.git(&format!("checkout -q -B {branch}"));
         store.ok("review limit no-key promise --holds --cascade --why Checked");
         assert!(store.flagged().is_empty());

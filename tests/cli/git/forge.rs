@@ -154,7 +154,8 @@ fn a_commit_that_forgets_the_judgments_file_still_fails_the_gate() {
     let store = pinned("flour\n loaves depends_on: [flour]");
     store.propose("work", &["disprove flour --why Dear"]);
     store.git("checkout -q work");
-    assert_has(&store.ok("review loaves --holds --why Pays"), "`git add` knowledge/.judgments");
+    store.ok("review loaves --holds --why Pays");
+    store.git("reset -q");
     assert_has(&store.try_git("commit -a -m Judge").stderr, "`loaves` is in doubt");
     store.run("impact --since main --rev HEAD --check").expect(1);
 }
@@ -170,4 +171,21 @@ fn a_rename_takes_judgments_along_and_one_from_another_branch_still_finds_it() {
     store.press_merge(&["one", "two"]);
     assert_eq!(store.reasons("bread"), json!(["Two", "One"]));
     assert!(store.flagged().is_empty());
+}
+
+#[test]
+fn a_commit_of_all_changes_has_the_judgment_and_a_damaged_one_is_named() {
+    let store = pinned("a\n b depends_on: a");
+    store.ok("disprove a --why Wrong");
+    store.commit("Disprove");
+    store.git("checkout -q -b work");
+    let changed = store.json("review b --holds --why Fine")["changed"].clone();
+    store.git("commit -qam Judge");
+    assert_eq!(store.git("status --porcelain").trim(), "");
+
+    let mut paths = changed.as_array().unwrap().iter().filter_map(|path| path.as_str());
+    let file = paths.find(|path| path.contains(".judgments")).unwrap();
+    store.write(file, &store.read(file)[..40]);
+    assert_eq!(store.flagged(), ["b"]);
+    assert_has(&store.run("lint").stdout, "this judgment is damaged");
 }

@@ -8,7 +8,10 @@ impl Repo {
     /// Whether something other than the trunk is checked out. Where Git cannot say, it is not.
     pub fn is_off_trunk(&self) -> bool {
         let current = self.run(&["branch", "--show-current"]);
+        // With no trunk here and no remote to have one, nothing will be merged by a forge.
+        let has_remote = || self.run(&["remote"]).is_ok_and(|names| !names.is_empty());
         current.is_ok_and(|current| !self.trunk_names().contains(&current))
+            && (!self.trunk_tips().is_empty() || has_remote())
     }
 
     /// The trunk's last commit, in this clone and as last fetched.

@@ -156,6 +156,7 @@ impl<'a> Sorter<'a> {
         } else if self.tool == Tool::Logseq && self.hidden.contains(&note.path.as_str()) {
             Some("hidden page")
         } else if stem == "_index"
+            || is_at_top && stem == "SUMMARY"
             || self.pages.is_index(note)
             || self.tool == Tool::ClaudeMemory && stem == "MEMORY" && self.paths.len() > 1
         {

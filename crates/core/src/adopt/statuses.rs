@@ -202,7 +202,8 @@ fn map_folders(vault: &Vault<'_>, columns: &[&Column<'_>], inference: &mut Infer
             _ if is_archive => 2,
             _ if is_one_of(
                 name,
-                "rejected, superseded, deprecated, obsolete, withdrawn, declined, abandoned, retired, replaced, outdated",
+                "rejected, superseded, deprecated, obsolete, withdrawn, declined, abandoned, retired, \
+                 replaced, outdated, defunct",
             ) =>
             {
                 0

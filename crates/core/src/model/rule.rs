@@ -49,7 +49,7 @@ rules! {
     Unreadable "unreadable" Error
         "A file that cannot be opened, is not text, or is past a size limit. What it claims is unknown.",
     Unreachable "unreachable" Warn
-        "A symbolic link that leaves the project or leads nowhere, or a store folder that does not exist. Nothing is read from it.",
+        "A symbolic link that leaves the project or leads nowhere, a damaged file of a judgment, or a store folder that does not exist. Nothing is read from it.",
     InvalidFrontmatter "invalid-frontmatter" Error
         "Frontmatter that is missing, never closed, or not YAML. The keys that can be read still count, but no command will edit the file.",
     ConflictMarker "conflict-marker" Error

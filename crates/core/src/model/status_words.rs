@@ -51,7 +51,7 @@ const WORDS: [(Stage, &str); 7] = [
     ),
     (
         Stage::Superseded,
-        "superseded, superceded, superseeded, deprecated, obsolete, obsoleted, replaced, retired, \
+        "superseded, superceded, superseeded, deprecated, depricated, defunct, obsolete, obsoleted, replaced, retired, \
          archived, outdated, inactive, discontinued, expired, removed, reverted, reversed, revoked, \
          rescinded, no longer used, no longer in use, no longer valid, no longer applicable, \
          no longer applies, no longer relevant, no longer current, no longer active, \

@@ -5,6 +5,7 @@
 
 use std::iter::Peekable;
 
+use super::labels::{AUTHORS, RECORDED, is_among};
 use super::visible::BREAK;
 use crate::text::blocks::CodeFences;
 use crate::text::{is_one_of, place};
@@ -32,8 +33,7 @@ pub struct TextLine<'a> {
 }
 
 pub fn lines(body: &str) -> impl Iterator<Item = Line<'_>> {
-    // Some proposals open with their keys in a block of code.
-    let mut fences_to_read = if body.trim_start().starts_with("```") { 2 } else { 0 };
+    let mut fences_to_read = if opens_with_keys_as_code(body) { 2 } else { 0 };
     let mut fences = CodeFences::default();
     let outside_code = move |line| {
         if fences_to_read > 0 {
@@ -71,6 +71,20 @@ pub fn lines(body: &str) -> impl Iterator<Item = Line<'_>> {
             return Some(Line::Text(TextLine { text, is_item, is_nested, opens_paragraph }));
         }
     })
+}
+
+/// Some proposals have their keys in a block of code. Under a heading, it takes an author or a date to tell
+/// that from an example.
+fn opens_with_keys_as_code(body: &str) -> bool {
+    let mut lines =
+        body.lines().map(str::trim).skip_while(|it| it.is_empty() || it.starts_with('#'));
+    let is_of_a_record = |line: &str| {
+        labelled(line)
+            .is_some_and(|(label, _)| is_among(label, AUTHORS) || is_among(label, RECORDED))
+    };
+    lines.next().is_some_and(|line| matches!(line, "```" | "```text" | "```yaml"))
+        && lines.take_while(|line| !line.starts_with("```")).any(is_of_a_record)
+        || body.trim_start().starts_with("```")
 }
 
 /// The label and the address of a line such as `[label]: address`.

@@ -50,6 +50,8 @@ pub struct Found<'a> {
     pub fields: Vec<TextField<'a>>,
     /// Words that fall short of burying the record.
     pub doubts: Vec<(Ending, Text)>,
+    /// A line that gives a dead status where none is expected. It counts only if the note has no status.
+    pub stray_ending: Option<Text>,
     /// The records that it falls short of burying.
     pub doubted: Vec<(Ending, Id)>,
     /// Every other label near the top, such as `Authors`, with its value.
@@ -100,7 +102,8 @@ fn read<'a>(
     let visible = visible::visible(text);
     let mut finder = Finder::new(&visible, config);
     work(&mut finder, &visible);
-    let Found { fields, doubts, doubted, others, stands_in_part, has_choices } = finder.finish();
+    let Found { fields, doubts, stray_ending, doubted, others, stands_in_part, has_choices } =
+        finder.finish();
 
     let written = |part: &str| {
         let span = place(&visible, part);
@@ -119,7 +122,7 @@ fn read<'a>(
         TextField { key, label, value, target, line: &text[line.clone()], is_prose, is_loose }
     };
     let fields = fields.into_iter().map(in_text).collect();
-    Found { fields, doubts, doubted, others, stands_in_part, has_choices }
+    Found { fields, doubts, stray_ending, doubted, others, stands_in_part, has_choices }
 }
 
 impl<'a> TextField<'a> {

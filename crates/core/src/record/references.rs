@@ -219,7 +219,12 @@ impl Reference<'_> {
 }
 
 pub fn id_of(text: &str, target: &str) -> Id {
-    if text == target { Id::from_link(text) } else { Id::from_address(target) }
+    match file_name(target.trim_end_matches('/')) {
+        _ if text == target => Id::from_link(text),
+        // A site may serve a record under its number, as at `/adr/23`.
+        number if number.parse::<u32>().is_ok() => Id::new(number),
+        _ => Id::from_address(target),
+    }
 }
 
 /// Whether the words after a reference confine what was said to a part of a record.

@@ -11,7 +11,7 @@ use crate::text::{is_one_of, place};
 
 /// Nouns by which a text means all of itself.
 const DOCUMENTS: &str = "architecture decision record, decision record, design document, design doc, \
-    document, doc, record, page, guide, note, article, spec, specification, memo";
+    document, doc, record, page, guide, note, article, spec, specification, memo, paper, one-pager";
 /// Nouns by which it may mean only the option that it has just described.
 const DECISIONS: &str = "decision, proposal, design, plan, policy, enhancement, standard";
 pub const AUXILIARIES: &str = "is, was, were, are, been";

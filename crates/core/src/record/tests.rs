@@ -103,6 +103,8 @@ fn a_record_is_dead_where_it_says_so_of_its_whole_self() {
             "Status: Accepted (see ADR-3); amends ADR-3; superseded by ADR-2",
             "Status: Superseded by ADR-2 for reasons of cost",
             "- Estado: Rechazado",
+            "## A subtitle\n\n![status: deprecated](images/deprecated.svg)",
+            "## Preamble\n\n```\nAuthor: Kim\nStatus: Rejected (In favor of CAP-0018)\n```",
             "| Status | Date |\n|-|-|\n| Rejected | 2026-03-02 |",
             "| Status | Accepted |\n|-|-|\n| Superseded by: | [a plan](https://example.com) |",
             "> **DEPRECATED**\n\nStatus: Accepted",
@@ -144,6 +146,10 @@ fn an_end_of_a_part_or_an_unsure_one_is_a_doubt() {
         "Perhaps",
         &[
             "Status: ~~Accepted~~",
+            "```\nStatus: rejected\n```",
+            "## Options\n\nStatus: rejected",
+            "One.\n\nTwo.\n\nThree.\n\nStatus: rejected",
+            "---\nstatus: accepted\nimplementation: abandoned\n---\n",
             "**Deprecated:** use the queue.",
             "The team decided to retract this RFC.",
             "## Update\n\nThe team [decided to retract this RFC](https://example.com/7).",
@@ -160,12 +166,11 @@ fn what_is_said_of_something_else_ends_nothing() {
     assert_all(
         "live",
         &[
-            "```\nStatus: rejected\n```",
-            "## Options\n\nStatus: rejected",
+            "Status: Accepted\n\n```\nStatus: rejected\n```",
+            "Status: Accepted\n\n## Options\n\nStatus: rejected",
             "## Options\n\n### Cron\n\n#### Status\n\nRejected",
             "## Alternatives\n\nThis proposal was rejected because it is slow.",
             "- An idea\n  status:: rejected",
-            "One.\n\nTwo.\n\nThree.\n\nStatus: rejected",
             "## Status\n\nDeprecated calls are listed in the table below.",
             "## Status\n\nAccepted\n\nAmends ADR-3 (superseded by ADR-2)",
             "## Status\n\nAccepted. Extended by [B](0002-b.md), which was superseded by ADR-3.",
@@ -205,6 +210,7 @@ fn references_and_dates_are_picked_out_of_their_lines() {
         ),
         ("> **Superseded** by the [b](b.md): why.", "superseded_by=b"),
         ("Supersedes 3", "supersedes=3"),
+        ("Supersedes [ADR 23](/adr/23)", "supersedes=23"),
         ("Status: [STALLED](/README.md#stalled)", "status=STALLED"),
         (
             "Supersedes:\n\n* [a](0001-a.md)\n* [b][]\n\n[b]: 0002-b.md",

@@ -38,6 +38,11 @@ pub fn lint(view: &View, focus: &Focus) -> Linted {
     {
         let Error { message, help } = if *path == view.config.store {
             Project::missing_store_error(&view.config)
+        } else if view.project().is_pending_path(path) {
+            Error::new(
+                "this judgment is damaged, so it is not read, and its entry may be flagged again",
+            )
+            .help("restore the file from Git, or delete it and judge the entry again")
         } else {
             Error::new("this link leaves the project or leads nowhere, so it is not read")
                 .help("move what it points to into the store, or mount that store as a scope")

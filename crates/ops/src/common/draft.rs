@@ -85,9 +85,12 @@ impl Context {
         draft.refresh();
 
         let Draft { view, mut changes, stamped, skipped, mut notes, .. } = draft;
-        notes.extend(pending::settle(&mut changes, &pending_before, &view)?);
+        let judgments = pending::settle(&mut changes, &pending_before, &view)?;
         let changes = changes.into_values().filter(|change| change.before != change.after);
         let changed = self.commit_with_briefing(changes.collect(), &view, lock, &mut notes)?;
+        if !self.dry_run {
+            notes.extend(pending::stage(&self.project, &judgments));
+        }
         let corpus = &view.corpus;
         let is_new = |ix: &Ix| {
             [&corpus[*ix].id]

@@ -4,12 +4,13 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use strata_code::git::Repo;
+use strata_code::git::{Repo, program};
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
 use strata_core::model::{Act, Entry};
-use strata_core::pending::{self, ByEntry, FOLDER};
+use strata_core::pending::{self, ByEntry};
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
+use strata_core::text::paths::folder_of;
 
 use crate::store::{Change, Project, TrunkStamps};
 use crate::{Draft, View};
@@ -42,13 +43,13 @@ fn repo_off_trunk(project: &Project) -> Option<Repo> {
 }
 
 /// Adds and removes the files of pending judgments, to go with the `changes` to entries. `earlier`
-/// are those that were there before the write, and `view` is the store after it. Returns a note
-/// for the user if it has added any.
+/// are those that were there before the write, and `view` is the store after it. Returns the
+/// paths that it has added.
 pub fn settle(
     changes: &mut BTreeMap<String, Change>,
     earlier: &ByEntry,
     view: &View,
-) -> Result<Option<String>> {
+) -> Result<Vec<String>> {
     let (project, config) = (view.project(), &view.config);
     let branch = LazyCell::new(|| repo_off_trunk(project));
     // Git would take a stamp that this branch added and removed for no change, and so keep the one
@@ -82,15 +83,21 @@ pub fn settle(
         }
     }
 
-    let note = (!added.is_empty()).then(|| {
-        let folder = config.in_store(FOLDER);
-        format!("on a branch a judgment is a new file, so `git add` {folder} before you commit")
-    });
+    let new_paths = added.iter().map(|(name, _)| project.pending_path(name)).collect();
     let removed = removed.into_iter().map(|judgment| (judgment.name.clone(), None));
     for (name, after) in added.into_iter().map(|(name, text)| (name, Some(text))).chain(removed) {
         let path = project.pending_path(&name);
         let before = project.read(&path, MAX_ENTRY_BYTES)?;
         changes.insert(path.clone(), Change::new(&path, before, after.map(String::into_bytes)));
     }
-    Ok(note)
+    Ok(new_paths)
+}
+
+/// Whoever judges an entry expects `git commit -a` to record that, and it would miss a new file.
+/// Returns a note if Git could not be told of them.
+pub fn stage(project: &Project, paths: &[String]) -> Option<String> {
+    let (first, input) = (paths.first()?, paths.join("\0"));
+    let add = ["--literal-pathspecs", "add", "--pathspec-from-file=-", "--pathspec-file-nul"];
+    let staged = program::output(program::git(&project.root), &add, input.as_bytes());
+    staged.err().map(|_| format!("`git add` {} before you commit", folder_of(first)))
 }

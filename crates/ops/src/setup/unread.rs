@@ -62,8 +62,20 @@ pub fn account(
     Unread::by_reason(found)
 }
 
-/// Names each note that is served as live, though something says that it has ended.
+/// Names each note that is served as live though something says that it has ended, and each that has
+/// ended only on another's word.
 pub fn name_doubtful_notes(View { corpus, .. }: &View, inference: &mut Inference) {
+    for ix in corpus.own() {
+        let (entry, successors) = (&corpus[ix], corpus.successors(ix));
+        let word = &entry.as_record().status_word;
+        let calls_itself_live = !word.is_empty() && entry.status.is_some_and(|it| it.is_live());
+        if calls_itself_live && entry.superseded_by.is_empty() && !successors.is_empty() {
+            let new = corpus.name(successors[0]);
+            let why =
+                format!("it says `{word}`, but is buried because {new} says that it replaces it");
+            inference.doubt(entry.path.as_str(), why);
+        }
+    }
     let cautions =
         |ix: Ix| Some((ix, Caution::of_ending(corpus, ix))).filter(|(_, found)| !found.is_empty());
     for (ix, cautions) in corpus.own().filter(|ix| !corpus[*ix].is_episode()).filter_map(cautions) {

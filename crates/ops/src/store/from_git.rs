@@ -151,12 +151,8 @@ impl GitVersion {
         let entries = listing.par_iter().map(|file| Entry::clone(&known[file])).collect();
         let git_version = Some(Self { listed: listing.into(), ..self.clone() });
         let project = Arc::new(Project { git_version, ..project.clone() });
-        Ok(Snapshot {
-            entries,
-            pending: project.pending_judgments(),
-            unreachable: Vec::new(),
-            project,
-        })
+        let (pending, unreachable) = project.pending_judgments();
+        Ok(Snapshot { entries, pending, unreachable, project })
     }
 
     pub(super) fn bytes(&self, path: &str) -> Result<Vec<u8>> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 use strata_code::git::Repo;
 use strata_core::pending::{FOLDER, Pending};
@@ -24,18 +25,20 @@ impl Project {
         std::path::Path::new(path).starts_with(self.pending_folder())
     }
 
-    pub(super) fn pending_judgments(&self) -> Vec<Arc<Pending>> {
+    /// With the paths of those that are damaged.
+    pub(super) fn pending_judgments(&self) -> (Vec<Arc<Pending>>, Vec<String>) {
         let mut names = self.names_in(&self.pending_folder());
         names.extend(self.pending_names_left_out().unwrap_or_default());
         names.sort();
         names.dedup();
-        let read = |name: &String| Pending::read(name, &self.bytes(&self.pending_path(name)).ok()?);
-        names
-            .par_iter()
-            .filter(|name| name.ends_with(".yaml"))
-            .filter_map(read)
-            .map(Arc::new)
-            .collect()
+        let read = |name: &String| {
+            let path = self.pending_path(name);
+            match self.bytes(&path).ok().and_then(|bytes| Pending::read(name, &bytes)) {
+                Some(judgment) => Either::Left(Arc::new(judgment)),
+                None => Either::Right(path),
+            }
+        };
+        names.par_iter().filter(|name| name.ends_with(".yaml")).partition_map(read)
     }
 
     fn pending_names_left_out(&self) -> Option<Vec<String>> {

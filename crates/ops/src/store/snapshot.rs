@@ -20,7 +20,7 @@ pub struct Snapshot {
     pub entries: Vec<Entry>,
     /// The judgments that are kept in files of their own. They have not been applied to `entries`.
     pub pending: Vec<Arc<Pending>>,
-    /// Links that were not followed, or the store's folder if it is not there.
+    /// Links that were not followed and judgments that are damaged, or the store's folder if it is not there.
     pub unreachable: Vec<String>,
     /// The version of the project that they were read from.
     pub project: Arc<Project>,
@@ -59,7 +59,7 @@ impl Project {
         );
         let mut listed = listed?;
         let unreachable = listed.extract_if(.., |file| matches!(file.found, Found::Unreachable));
-        let unreachable = unreachable.map(|file| file.path.into()).collect();
+        let mut unreachable: Vec<String> = unreachable.map(|file| file.path.into()).collect();
 
         let recalled = entry_cache::recall(&cached, &listed);
         tracing::debug!(files = listed.len(), rewrites_cache = recalled.is_worth_rewriting);
@@ -80,7 +80,8 @@ impl Project {
         if let Some(watches) = watches.filter(|_| pending_folder.is_dir()) {
             watches.add_folder(&self.pending_folder(), &pending_folder);
         }
-        let pending = self.pending_judgments();
+        let (pending, damaged) = self.pending_judgments();
+        unreachable.extend(damaged);
         Ok((Snapshot { entries, pending, unreachable, project: Arc::new(self.clone()) }, stats))
     }
 

@@ -6,11 +6,11 @@ mod status_lines;
 use super::labels::is_among;
 use super::lines::{Line, TextLine, all_labelled, as_label, lines};
 use super::names::plain;
-use super::phrases::{after_any, is_placeholder, known_opening, past_marks, words};
+use super::phrases::{after_any, is_placeholder, past_marks, words};
 use super::references::Definitions;
 use super::scan::{Said, scan};
 use super::statements::{Claim, Statement, Subject, Zone};
-use super::{Found, TextField, status, tables};
+use super::{Found, TextField, tables};
 use crate::model::prose::excerpt;
 use crate::model::{Config, Date, Ending, Key};
 use crate::text::place;
@@ -37,6 +37,8 @@ pub struct Finder<'a, 'c> {
     /// How many paragraphs of prose have gone by.
     paragraphs: usize,
     has_title: bool,
+    /// How many headings have opened a section of the body. The first may be only a subtitle.
+    sections: usize,
     /// A label whose value is on the lines below.
     awaited: Option<&'a str>,
     /// What the section that holds the status is called, while that is being read.
@@ -64,6 +66,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             zone: Zone::Opening,
             paragraphs: 0,
             has_title: false,
+            sections: 0,
             awaited: None,
             status_label: &text[..0],
             has_status: false,
@@ -95,6 +98,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                 Line::Text(line) => self.text(line),
             }
         }
+        self.status_out_of_place(body);
     }
 
     fn takes_keys(&self) -> bool {
@@ -138,6 +142,7 @@ impl<'a, 'c> Finder<'a, 'c> {
         } else if is_near_the_top && self.banner_in_heading(text) {
             self.zone = Zone::Opening;
         } else {
+            self.sections += 1;
             self.zone = if is_among(label, ABOUT_ITSELF) && is_own {
                 Zone::AboutItself
             } else {
@@ -175,17 +180,8 @@ impl<'a, 'c> Finder<'a, 'c> {
         if text.starts_with("[ ]") && !text.contains("[x]") && !text.contains("[X]") {
             return;
         }
-        if self.takes_keys() && !self.has_status {
-            for (label, word) in status::badges(text) {
-                if self.names(label, |key| key == Key::Status)
-                    && let Some((_, word)) = known_opening(word, self.config)
-                {
-                    self.add_status(TextField {
-                        is_prose: true,
-                        ..TextField::new(Key::Status, label, word)
-                    });
-                }
-            }
+        if self.takes_keys() || self.sections == 1 && self.paragraphs == 0 {
+            self.badges(text);
         }
         let pairs = if self.takes_keys() && !is_nested { all_labelled(text) } else { Vec::new() };
         let awaited = self.awaited.take();

@@ -1,7 +1,9 @@
 //! The lines that give a record's status, of which there may be several.
 
 use super::Finder;
+use crate::model::prose::excerpt;
 use crate::model::{Date, Ending, Key, Status};
+use crate::record::lines::labelled;
 use crate::record::phrases::{MAX_STATUS_WORDS, words};
 use crate::record::scan::{Said, scan};
 use crate::record::statements::{Claim, Zone};
@@ -10,6 +12,7 @@ use crate::record::{TextField, status};
 
 /// A word that is read twice is among this many of the last fields.
 const RECENT_FIELDS: usize = 10;
+const TOP_LINES: usize = 20;
 
 impl<'a> Finder<'a, '_> {
     /// One line of the status. After the first, a line counts if it ends the record, or is the next in
@@ -91,6 +94,38 @@ impl<'a> Finder<'a, '_> {
                 self.take(statement, sentence, Zone::Status);
             }
         }
+    }
+
+    pub(super) fn badges(&mut self, line: &'a str) {
+        for (label, text) in status::badges(line) {
+            if !self.has_status
+                && self.names(label, |key| key == Key::Status)
+                && let Some(word) = status::opening_word(text, self.config)
+            {
+                let field = TextField::new(Key::Status, label, word);
+                self.add_status(TextField { is_prose: true, ..field });
+            }
+        }
+    }
+
+    /// People find ever new places for a status. Where none was read, one near the top that tells of an
+    /// end is likely to be the record's own.
+    pub(super) fn status_out_of_place(&mut self, body: &'a str) {
+        if self.has_status || !self.found.doubts.is_empty() {
+            return;
+        }
+        let tells_of_an_end = |line: &&str| {
+            labelled(line).is_some_and(|(label, value)| {
+                let word = status::opening_word(value, self.config);
+                let status = word.and_then(|word| self.config.meaning(word));
+                self.names(label, |key| key == Key::Status)
+                    && status.is_some_and(|status| !status.is_live())
+                    && !status::is_list_of_choices(value, self.config)
+            })
+        };
+        let mut unindented = body.lines().take(TOP_LINES).filter(|line| !line.starts_with("  "));
+        self.found.stray_ending =
+            unindented.find(tells_of_an_end).map(|it| excerpt(it, 100).into());
     }
 
     pub(super) fn add_status(&mut self, field: TextField<'a>) {

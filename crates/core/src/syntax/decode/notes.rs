@@ -45,8 +45,11 @@ impl Reader<'_> {
         if let Some(word) = [text, bare].into_iter().find(|word| config.meaning(word).is_some()) {
             return self.status_word(word, span);
         }
-        let found =
-            config.notes.text_fields.then(|| record::in_status(text, config)).unwrap_or_default();
+        let found = if config.notes.text_fields {
+            record::in_status(text, config)
+        } else {
+            Found::default()
+        };
         let mut words = found.fields.iter().filter(|field| field.key == Key::Status).peekable();
         if words.peek().is_none()
             && !found.stands_in_part
@@ -137,6 +140,9 @@ impl Reader<'_> {
             self.mark_seen(key);
         }
         self.take_edges_and_doubts(&document.in_text, false);
+        if let Some(line) = document.in_text.stray_ending.clone().filter(|_| !has_status_key) {
+            self.entry.as_record_mut().doubts.push((Ending::Perhaps, line));
+        }
     }
 
     fn take_edges_and_doubts(&mut self, found: &Found<'_>, are_all_loose: bool) {
@@ -185,11 +191,16 @@ impl Reader<'_> {
                 .value
                 .text()
                 .is_some_and(|text| is_one_of(text, "true, yes") || Date::parse(text).is_ok());
-            if is_set && Stage::meant_by(&field.key).is_some_and(|stage| !stage.status().is_live())
-            {
-                let words = format!("its keys say `{}`", field.key);
-                self.entry.as_record_mut().doubts.push((Ending::Perhaps, words.into()));
-            }
+            let is_an_end =
+                |word: &&str| Stage::meant_by(word).is_some_and(|it| !it.status().is_live());
+            let is_outcome = is_one_of(&field.key, "implementation, outcome, resolution, result")
+                && self.config.keys_named(&field.key).next().is_none();
+            let words = match field.value.text().filter(is_an_end) {
+                Some(word) if is_outcome => format!("its keys say `{}: {word}`", field.key),
+                _ if is_set && is_an_end(&&*field.key) => format!("its keys say `{}`", field.key),
+                _ => continue,
+            };
+            self.entry.as_record_mut().doubts.push((Ending::Perhaps, words.into()));
         }
     }
 
@@ -274,7 +285,11 @@ impl Reader<'_> {
         {
             return;
         }
-        let Found { fields, mut doubts, .. } = document.find_in_text(reach, settings());
+        let Found { fields, mut doubts, stray_ending, .. } =
+            document.find_in_text(reach, settings());
+        doubts.extend(
+            stray_ending.filter(|_| has_default_status).map(|line| (Ending::Perhaps, line)),
+        );
         let says_it_ended = |field: &&TextField<'_>| {
             let status = self.config.meaning(field.value).or(settings().meaning(field.value));
             field.key == Key::SupersededBy
