@@ -90,7 +90,7 @@ fn what_falls_short_of_a_burial_is_a_caution_and_is_named_as_unsure() {
 fn adopt_and_audit_say_what_they_did_not_read() {
     let vault = vault(&[
         ("0001-a.md", &record("A", "Accepted", "A.")),
-        ("0002-b.md", &record("B", "Mulled", "B.")),
+        ("0002-b.md", "# B\n\n## Subtitle\n\n![status: mulled](mulled.svg)\n\n## Decision\n\nB.\n"),
         ("adr/0003-c.md", "# C\n\n## Decision\n\nC.\n"),
         ("0004-d.rst", "D\n=\n"),
         ("0005-e.adoc", "= E\n"),

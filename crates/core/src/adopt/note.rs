@@ -55,10 +55,10 @@ impl Note {
         let is_bad_date = |field: &TextField<'_>| {
             field.key.shape() == Shape::Date && Date::parse(field.value).is_err()
         };
-        let in_lines = found
-            .fields
-            .iter()
-            .filter(|field| !field.is_prose && !field.is_loose && !is_bad_date(field));
+        let is_badge = |field: &TextField<'_>| field.key == Key::Status && !field.label.is_empty();
+        let is_labelled =
+            |field: &TextField<'_>| !field.is_prose && !field.is_loose || is_badge(field);
+        let in_lines = found.fields.iter().filter(|it| is_labelled(it) && !is_bad_date(it));
         fields.extend(in_lines.map(Field::in_text));
         Self {
             path: path.into(),
