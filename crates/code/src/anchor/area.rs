@@ -8,13 +8,16 @@ use std::sync::OnceLock;
 use globset::{GlobBuilder, GlobMatcher};
 use regex::bytes::{Regex, RegexBuilder};
 use strata_core::error::{Error, Result};
-use strata_core::model::{Anchor, Part, Run};
+use strata_core::model::{Anchor, CodePrint, Hashing, Lines, Part, Run};
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Source;
+use super::readings::Readings;
+use super::tokens::Tokens;
 
 pub struct Area {
     pub anchor: Anchor,
+    pub hashing: Hashing,
     glob: Option<GlobMatcher>,
     /// Compiled when a file first has to be read, which a cached read never does.
     regex: OnceLock<Option<Regex>>,
@@ -29,7 +32,12 @@ impl Area {
             let built = built.map_err(|cause| Error::new(cause.kind().to_string()))?;
             glob = Some(built.compile_matcher());
         }
-        Ok(Self { anchor: anchor.clone(), glob, regex: OnceLock::new() })
+        Ok(Self { anchor: anchor.clone(), hashing: Hashing::Exact, glob, regex: OnceLock::new() })
+    }
+
+    /// The area as it is compared with pins that were made by this rule.
+    pub fn hashed(anchor: &Anchor, hashing: Hashing) -> Result<Self> {
+        Ok(Self { hashing, ..Self::new(anchor)? })
     }
 
     pub fn check_pattern(&self) -> Result<()> {
@@ -55,16 +63,34 @@ impl Area {
 
     /// One file's share of the print.
     pub fn print_of(&self, path: &str, bytes: &[u8]) -> Run {
+        self.share_of(&Readings::new(path, bytes))
+    }
+
+    pub(super) fn share_of(&self, file: &Readings<'_>) -> Run {
         if !matches!(self.anchor.part, Part::Pattern(_)) {
-            let content = Source::new(path, bytes).whole();
-            let name = self.below_base(path).unwrap_or(path);
+            let content = file.source(self.hashing).whole();
+            let name = self.below_base(file.path).unwrap_or(file.path);
+            // macOS may keep a name decomposed that Git gives to other clones composed.
+            let name: String =
+                if self.hashing == Hashing::Exact { name.nfc().collect() } else { name.into() };
             return Run::new(1, xxh3_64_with_seed(name.as_bytes(), content.hash));
         }
         let mut sum = Run::default();
-        for (_, line) in self.matching_lines(bytes) {
-            let line = line.strip_suffix(b",").or(line.strip_suffix(b";")).unwrap_or(line);
+        for (number, line) in self.matching_lines(file.bytes) {
+            let tokens = match self.hashing {
+                // Only the whole file tells whether a line is in a string.
+                Hashing::Exact => {
+                    let tokens = &file.source(Hashing::Exact).0;
+                    let on_line = tokens.on(Lines { first: number, last: number });
+                    tokens.run(on_line.unwrap_or_default(), CodePrint::CODE_BITS)
+                }
+                Hashing::Loose => {
+                    let line = line.strip_suffix(b",").or(line.strip_suffix(b";")).unwrap_or(line);
+                    let tokens = Tokens::of("", line, Hashing::Loose);
+                    tokens.run(0..tokens.len(), CodePrint::CODE_BITS)
+                }
+            };
             // Hashed again, or two lines that swap a word would leave the sum as it was.
-            let tokens = Source::new("", line).whole();
             sum = sum.plus(Run::new(1, xxh3_64_with_seed(b"", tokens.hash)));
         }
         sum
@@ -126,9 +152,9 @@ mod tests {
 
     #[test]
     fn a_pattern_pins_its_lines_wherever_they_stand() {
-        let print = |text: &str| area(".#/^ *limit/").print_of("a", text.as_bytes());
+        let print = |text: &str| area(".#/^ *limit/").print_of("a.toml", text.as_bytes());
         let pinned = print("limit_a = 1\nlimit_b = 2\n");
-        assert_eq!(print("\u{feff}limit_b=2\r\nother\r\n  limit_a = 1;\r\n"), pinned);
+        assert_eq!(print("\u{feff}limit_b=2\r\nother\r\n  limit_a = 1\r\n"), pinned);
         assert_ne!(print("limit_a = 2\nlimit_b = 1\n"), pinned);
         assert_eq!(print("no limit\n"), Run::default());
     }

@@ -27,12 +27,14 @@ impl Codebase {
         let strays = self.look_in_own_files(&memo, "own pins", &in_files, &mut fates);
         moves::follow(self, &memo, &strays, &mut fates);
 
-        let anchors: Vec<_> = areas.iter().map(|(_, pin)| &pin.anchor).collect();
+        let anchors: Vec<_> =
+            areas.iter().map(|(_, pin)| (&pin.anchor, pin.print.hashing)).collect();
         for ((nth, pin), sum) in areas.iter().zip(self.area_sums(&memo, "areas", &anchors)) {
             fates[*nth] = match sum {
                 Some(Sum { is_unseen: true, .. }) => Fate::Unseen,
-                Some(sum) if sum.matches(pin.print.code) => Fate::Same(pin.anchor.clone()),
-                Some(_) => Fate::Changed(pin.anchor.clone()),
+                Some(sum) if !sum.matches(pin.print.code) => Fate::Changed(pin.anchor.clone()),
+                Some(Sum { is_partial: true, .. }) => Fate::Unseen,
+                Some(_) => Fate::Same(pin.anchor.clone()),
                 None if self.is_out_of_sight(pin.anchor.base()) => Fate::Unseen,
                 None => Fate::Lost,
             };

@@ -1,16 +1,22 @@
 //! Pins code by its content, and finds it again. A pin names no commit, so it outlives a rebase.
 //!
+//! `lexer` cuts a file into tokens, and `loose` does so as the first release did, for its pins.
 //! There are three ways to pin. `region` takes a whole file or some of its lines, in any language.
 //! `outline` takes a part that has a name. `area` takes many files, or the lines in them that match
 //! a pattern. `search` looks for many pins in one file at once. `prints` pins a codebase's code,
 //! `fates` finds it again, and `moves` asks the history about code that has left its file.
 
 mod area;
+#[cfg(test)]
+mod exactness;
 mod fates;
+mod lexer;
+mod loose;
 mod moves;
 mod one_file;
 mod outline;
 mod prints;
+mod readings;
 mod region;
 mod search;
 mod sieve;
@@ -20,6 +26,7 @@ mod tokens;
 mod unchanged_files;
 
 pub use area::Area;
+pub use lexer::{Kind, Token, tokens_in};
 pub use moves::files_visited;
 pub use one_file::{Excerpt, prints_in};
 pub use outline::{Format, Outline};

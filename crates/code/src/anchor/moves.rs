@@ -32,7 +32,9 @@ pub fn follow(codebase: &Codebase, memo: &Memo, strays: &[Numbered<'_>], fates: 
             for ((nth, pin), place) in removed.into_iter().zip(places) {
                 let is_untold = commit.is_none() || history.lacks_some_versions();
                 match place {
-                    Some(anchor) => moved.push((nth, Pinned { anchor, print: pin.print })),
+                    Some(anchor) => {
+                        moved.push((nth, Pinned { print: pin.print_in(&anchor.path), anchor }))
+                    }
                     None if is_untold && !pin.print.has_twin => untold.push((nth, pin.clone())),
                     None => {}
                 }

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use strata_core::error::{Error, Result};
-use strata_core::model::{Anchor, CodePrint, Part, Run};
+use strata_core::model::{Anchor, CodePrint, Hashing, Part, Run};
 
+use super::lexer::is_known_text;
+use super::readings::Readings;
 use super::{Area, prints_in};
 use crate::codebase::{Codebase, File};
 use crate::git::Unread;
 use crate::workdir::{Memo, key_of};
 
 const NO_FILE: &str = "there is no such file in the project";
+const TOO_LARGE: &str = "the file is larger than 4 MiB";
 const OUT_OF_REACH: &str = "there is no such file in the project that can be read";
 
 /// The print of an area, which is the sum over its files.
@@ -23,6 +26,10 @@ pub(super) struct Sum {
     without_ignored: Run,
     /// Whether one of the files is out of reach.
     pub is_unseen: bool,
+    /// Whether a pattern may match in a file that is too large to search.
+    pub is_partial: bool,
+    /// Whether the anchor names just that file.
+    is_too_large: bool,
 }
 
 impl Sum {
@@ -51,7 +58,7 @@ impl Codebase {
             let prints = match self.read(file) {
                 Ok(bytes) => prints_in(&anchors, &file.path, &bytes),
                 Err(Unread::TooLarge) => {
-                    vec![Err(Error::new("the file is larger than 4 MiB")); anchors.len()]
+                    vec![Err(Error::new(TOO_LARGE)); anchors.len()]
                 }
                 Err(Unread::OutOfReach) => vec![Err(Error::new(OUT_OF_REACH)); anchors.len()],
             };
@@ -86,10 +93,12 @@ impl Codebase {
                 Some(Sum { is_unseen: true, .. }) => {
                     Err(Error::new("some of its files cannot be read"))
                 }
+                Some(Sum { is_too_large: true, .. }) => Err(Error::new(TOO_LARGE)),
                 Some(sum) => Ok(CodePrint { is_area: true, ..CodePrint::of(sum.all) }),
             }
         };
-        anchors.iter().zip(self.area_sums(&self.memo(), "new areas", anchors)).map(print).collect()
+        let exact: Vec<_> = anchors.iter().map(|anchor| (*anchor, Hashing::Exact)).collect();
+        anchors.iter().zip(self.area_sums(&self.memo(), "new areas", &exact)).map(print).collect()
     }
 
     /// Each file of an area, and its share of the area's print.
@@ -99,8 +108,9 @@ impl Codebase {
         let memo = self.memo();
         let with_share = |file: File| {
             let share = |bytes: &[u8]| area.print_of(&file.path, bytes);
-            let share =
-                self.learn(&memo, &file, &area.anchor, 0, share).unwrap_or_else(|_| share(b""));
+            let share = self
+                .learn(&memo, &file, (&area.anchor, area.hashing), 0, share)
+                .unwrap_or_else(|_| share(b""));
             (file, share)
         };
         files.into_par_iter().map(with_share).collect()
@@ -111,19 +121,19 @@ impl Codebase {
         &self,
         memo: &Memo,
         purpose: &str,
-        anchors: &[&Anchor],
+        anchors: &[(&Anchor, Hashing)],
     ) -> Vec<Option<Sum>> {
-        let mut areas: HashMap<&Anchor, Option<Area>> = HashMap::default();
+        let mut areas: HashMap<(&Anchor, Hashing), Option<Area>> = HashMap::default();
         let mut listings: HashMap<&str, Vec<File>> = HashMap::default();
-        for &anchor in anchors {
-            areas.entry(anchor).or_insert_with(|| Area::new(anchor).ok());
+        for &(anchor, hashing) in anchors {
+            areas.entry((anchor, hashing)).or_insert_with(|| Area::hashed(anchor, hashing).ok());
             listings.entry(anchor.base()).or_insert_with(|| self.files_under(anchor.base()));
         }
 
         // Areas may overlap, so gather those of each file, and read the file once for all of them.
         let mut by_file: HashMap<&str, (&File, Vec<&Area>)> = HashMap::default();
         let mut in_order: Vec<&Area> = areas.values().flatten().collect();
-        in_order.sort_by_cached_key(|area| area.anchor.to_string());
+        in_order.sort_by_cached_key(|area| (area.anchor.to_string(), area.hashing));
         for area in in_order {
             for file in listings[area.anchor.base()].iter().filter(|file| area.holds(&file.path)) {
                 by_file.entry(&file.path).or_insert((file, Vec::new())).1.push(area);
@@ -131,26 +141,37 @@ impl Codebase {
         }
         let by_file: Vec<(&File, Vec<&Area>)> = by_file.into_values().collect();
         let shares_of = |(file, areas): &(&File, Vec<&Area>)| {
-            let question = key_of(areas.iter().map(|area| &area.anchor).collect::<Vec<_>>());
+            let question =
+                key_of(areas.iter().map(|area| (&area.anchor, area.hashing)).collect::<Vec<_>>());
             let shares = |bytes: &[u8]| -> Vec<Run> {
-                areas.iter().map(|area| area.print_of(&file.path, bytes)).collect()
+                let readings = Readings::new(&file.path, bytes);
+                areas.iter().map(|area| area.share_of(&readings)).collect()
             };
-            match self.learn(memo, file, purpose, question, shares) {
-                // A file that is too large to read still counts by its name.
-                Err(Unread::TooLarge) => Some(shares(b"")),
-                learned => learned.ok(),
-            }
+            self.learn(memo, file, purpose, question, shares)
         };
-        let shares: Vec<Option<Vec<Run>>> = by_file.par_iter().map(shares_of).collect();
+        let shares: Vec<Result<Vec<Run>, Unread>> = by_file.par_iter().map(shares_of).collect();
 
-        let mut sums: HashMap<&Anchor, Sum> = HashMap::default();
+        let mut sums: HashMap<(&Anchor, Hashing), Sum> = HashMap::default();
         for ((file, areas), shares) in by_file.iter().zip(shares) {
             for (nth, area) in areas.iter().enumerate() {
-                let sum = sums.entry(&area.anchor).or_default();
-                let share = shares.as_ref().map_or(Run::default(), |shares| shares[nth]);
-                sum.is_unseen |= shares.is_none();
+                let sum = sums.entry((&area.anchor, area.hashing)).or_default();
+                let share = match &shares {
+                    Ok(shares) => shares[nth],
+                    Err(Unread::TooLarge) => {
+                        if matches!(area.anchor.part, Part::Pattern(_)) {
+                            sum.is_too_large |= area.anchor.path == file.path;
+                            sum.is_partial |= sum.is_too_large || is_known_text(&file.path);
+                        }
+                        // In a folder it still counts by its name.
+                        area.print_of(&file.path, b"")
+                    }
+                    Err(Unread::OutOfReach) => {
+                        sum.is_unseen = true;
+                        Run::default()
+                    }
+                };
                 sum.all = sum.all.plus(share);
-                if !file.is_ignored() {
+                if !file.is_ignored() || area.hashing == Hashing::Exact {
                     sum.without_ignored = sum.without_ignored.plus(share);
                 }
             }

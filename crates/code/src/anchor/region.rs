@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use strata_core::model::{CodePrint, Lines, Place, Run};
+use strata_core::model::{CodePrint, Hashing, Lines, Place, Run};
 
 use super::tokens::Tokens;
 
@@ -20,16 +20,22 @@ pub enum Sighting {
     Lost,
 }
 
-pub struct Source(pub(super) Tokens);
+pub struct Source(pub(super) Tokens, Hashing);
 
 impl Source {
     pub fn new(path: &str, bytes: &[u8]) -> Self {
-        Self(Tokens::of(path, bytes))
+        Self::hashed(path, bytes, Hashing::Exact)
+    }
+
+    /// The file as it is compared with pins that were made by this rule.
+    pub fn hashed(path: &str, bytes: &[u8], hashing: Hashing) -> Self {
+        Self(Tokens::of(path, bytes, hashing), hashing)
     }
 
     /// `None` where the lines hold no code.
     pub fn print(&self, lines: Option<Lines>) -> Option<CodePrint> {
-        let Some(lines) = lines else { return Some(CodePrint::of(self.whole())) };
+        let print_of = |code| CodePrint { hashing: self.1, ..CodePrint::of(code) };
+        let Some(lines) = lines else { return Some(print_of(self.whole())) };
         let Range { start, end } = self.0.on(lines)?;
         let code = self.0.run(start..end, CODE);
         let place = Place {
@@ -39,7 +45,7 @@ impl Source {
             tail: self.landmark(2, |len| start.max(end.saturating_sub(len))..end),
             after: self.landmark(4, |len| end..self.0.len().min(end + len)),
         };
-        Some(CodePrint { place: Some(place), ..CodePrint::of(code) })
+        Some(CodePrint { place: Some(place), ..print_of(code) })
     }
 
     /// Looks in the file that the anchor names. `was` is where the code lay when it was pinned.

@@ -1,15 +1,14 @@
 //! What has become of pinned code, as far as one file can tell. The file is parsed once for all pins.
 
-use std::cell::LazyCell;
-
 use foldhash::HashMap;
-use strata_core::model::{Anchor, CodePin, CodePrint, Fate, Lines, Part};
+use strata_core::model::{Anchor, CodePin, CodePrint, Fate, Hashing, Lines, Part};
 
+use super::lexer::words_and_marks;
 use super::outline::last_name;
+use super::readings::Readings;
 use super::region::DISTINCTIVE;
 use super::sieve::Sieve;
-use super::tokens::words_and_marks;
-use super::{Format, Outline, Sighting, Source};
+use super::{Format, Outline, Sighting};
 
 /// A pin with its anchor parsed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +20,12 @@ pub struct Pinned {
 impl Pinned {
     pub fn of(pin: &CodePin) -> Option<Self> {
         Some(Self { anchor: Anchor::parse(&pin.anchor).ok()?, print: pin.print })
+    }
+
+    /// What to look for in a file. Code that has moved to another may have had to be exported.
+    pub fn print_in(&self, path: &str) -> CodePrint {
+        let visibility = self.print.visibility.filter(|_| path == self.anchor.path);
+        CodePrint { visibility, ..self.print }
     }
 }
 
@@ -41,7 +46,7 @@ fn fate_of_symbol(outline: &Outline, name: &str, print: &CodePrint, path: &str) 
     let place = Anchor { path: path.into(), part: Part::Symbol(name.into()) };
     if symbols.is_empty() {
         Fate::Lost
-    } else if symbols.iter().any(|symbol| symbol.code == print.code) {
+    } else if symbols.iter().any(|symbol| symbol.matches(print)) {
         Fate::Same(place)
     } else {
         Fate::Changed(place)
@@ -50,14 +55,16 @@ fn fate_of_symbol(outline: &Outline, name: &str, print: &CodePrint, path: &str) 
 
 /// The fate of each pin, given the file that their anchors name.
 pub fn fates_in_own_file(pins: &[&Pinned], path: &str, bytes: &[u8]) -> Vec<Fate> {
-    let source = LazyCell::new(|| Source::new(path, bytes));
-    let outline = LazyCell::new(|| Format::of(path).map(|format| Outline::new(format, bytes)));
+    let file = Readings::new(path, bytes);
     let fate = |pin: &&Pinned| match &pin.anchor.part {
-        Part::Symbol(name) => match &*outline {
+        Part::Symbol(name) => match file.outline(pin.print.hashing) {
             Some(outline) => fate_of_symbol(outline, name, &pin.print, path),
             None => Fate::Lost,
         },
-        _ => fate_of_region(source.find(&pin.print, pin.anchor.lines()), path),
+        _ => fate_of_region(
+            file.source(pin.print.hashing).find(&pin.print, pin.anchor.lines()),
+            path,
+        ),
     };
     pins.iter().map(fate).collect()
 }
@@ -71,6 +78,8 @@ pub struct Search<'p> {
     symbols: HashMap<Format, HashMap<String, Vec<usize>>>,
     /// Whether some name in code is more than one word, as `$el` is.
     has_odd_name: bool,
+    /// The rule whose outlines have all the names, since the exact one knows more of them.
+    hashing: Hashing,
 }
 
 impl<'p> Search<'p> {
@@ -80,6 +89,7 @@ impl<'p> Search<'p> {
             regions: Sieve::default(),
             symbols: HashMap::default(),
             has_odd_name: false,
+            hashing: pins.iter().map(|pin| pin.print.hashing).max().unwrap_or(Hashing::Exact),
         };
         for (nth, pin) in pins.iter().enumerate() {
             match (&pin.anchor.part, Format::of(&pin.anchor.path)) {
@@ -110,14 +120,12 @@ impl<'p> Search<'p> {
         bytes: &[u8],
         is_wanted: impl Fn(usize) -> bool,
     ) -> HashMap<usize, Anchor> {
-        let mut fates = self.symbols_in(path, bytes, |_, _, _| true);
-        if !self.regions.is_empty() {
-            let source = Source::new(path, bytes);
-            for nth in self.regions.sift(&source).present.into_iter().filter(|nth| is_wanted(*nth))
-            {
-                let Pinned { anchor, print } = self.pins[nth];
-                fates.push((nth, fate_of_region(source.find(print, anchor.lines()), path)));
-            }
+        let file = Readings::new(path, bytes);
+        let mut fates = self.symbols_in(&file, |_, _, _| true);
+        for nth in self.regions.sift(&file).present.into_iter().filter(|nth| is_wanted(*nth)) {
+            let Pinned { anchor, print } = self.pins[nth];
+            let sighting = file.source(print.hashing).find(print, anchor.lines());
+            fates.push((nth, fate_of_region(sighting, path)));
         }
         let unchanged = |(nth, fate)| match fate {
             Fate::Same(place) => Some((nth, place)),
@@ -128,14 +136,13 @@ impl<'p> Search<'p> {
 
     /// The pins whose code has left its own file and can be recognised in this one.
     pub fn moved_to(&self, path: &str, bytes: &[u8]) -> Vec<(usize, Fate)> {
-        let mut fates = self.symbols_in(path, bytes, is_proof_of_a_move);
-        if !self.regions.is_empty() {
-            let source = Source::new(path, bytes);
-            let sifted = self.regions.sift(&source);
-            for &nth in sifted.present.union(&sifted.surrounded) {
-                let Pinned { anchor, print } = self.pins[nth];
-                fates.push((nth, fate_of_region(source.recognise(print, anchor.lines()), path)));
-            }
+        let file = Readings::new(path, bytes);
+        let mut fates = self.symbols_in(&file, is_proof_of_a_move);
+        let sifted = self.regions.sift(&file);
+        for &nth in sifted.present.union(&sifted.surrounded) {
+            let Pinned { anchor, print } = self.pins[nth];
+            let sighting = file.source(print.hashing).recognise(print, anchor.lines());
+            fates.push((nth, fate_of_region(sighting, path)));
         }
         fates.retain(|(_, fate)| *fate != Fate::Lost);
         fates
@@ -143,22 +150,23 @@ impl<'p> Search<'p> {
 
     fn symbols_in(
         &self,
-        path: &str,
-        bytes: &[u8],
+        file: &Readings<'_>,
         is_accepted: impl Fn(&Pinned, &Fate, &Outline) -> bool,
     ) -> Vec<(usize, Fate)> {
+        let Readings { path, bytes, .. } = *file;
         let Some(format) = Format::of(path) else { return Vec::new() };
         let Some(sought) = self.symbols.get(&format.family()) else { return Vec::new() };
         if matches!(format, Format::Code(_)) && !self.has_odd_name && !has_any_word(bytes, sought) {
             return Vec::new();
         }
-        let outline = Outline::new(format, bytes);
+        let Some(names) = file.outline(self.hashing) else { return Vec::new() };
         let mut fates = Vec::new();
-        for &nth in outline.last_names().filter_map(|name| sought.get(name)).flatten() {
+        for &nth in names.last_names().filter_map(|name| sought.get(name)).flatten() {
             let pin = self.pins[nth];
             let Part::Symbol(name) = &pin.anchor.part else { continue };
-            let fate = fate_of_symbol(&outline, name, &pin.print, path);
-            if is_accepted(pin, &fate, &outline) {
+            let Some(outline) = file.outline(pin.print.hashing) else { continue };
+            let fate = fate_of_symbol(outline, name, &pin.print_in(path), path);
+            if is_accepted(pin, &fate, outline) {
                 fates.push((nth, fate));
             }
         }

@@ -4,15 +4,15 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use strata_core::model::{CodePrint, Run};
+use strata_core::model::{CodePrint, Hashing, Run};
 
-use super::Source;
+use super::readings::Readings;
 
 #[derive(Default)]
 pub struct Sieve {
-    whole_files: HashMap<Run, Vec<usize>>,
-    /// By the length of a landmark, of which there are few, and then by its hash.
-    landmarks: BTreeMap<u32, HashMap<u64, Vec<Role>>>,
+    whole_files: BTreeMap<Hashing, HashMap<Run, Vec<usize>>>,
+    /// By the rule and the length of a landmark, of which there are few, and then by its hash.
+    landmarks: BTreeMap<(Hashing, u32), HashMap<u64, Vec<Role>>>,
 }
 
 /// What a landmark is to the region with this number.
@@ -35,7 +35,12 @@ pub struct Sifted {
 impl Sieve {
     pub fn add(&mut self, nth: usize, print: &CodePrint) {
         let Some(place) = print.place else {
-            self.whole_files.entry(print.code).or_default().push(nth);
+            self.whole_files
+                .entry(print.hashing)
+                .or_default()
+                .entry(print.code)
+                .or_default()
+                .push(nth);
             return;
         };
         for (landmark, role) in [
@@ -43,22 +48,20 @@ impl Sieve {
             (place.before, Role::Before(nth)),
             (place.after, Role::After(nth)),
         ] {
-            let of_length = self.landmarks.entry(landmark.tokens).or_default();
+            let of_length = self.landmarks.entry((print.hashing, landmark.tokens)).or_default();
             of_length.entry(landmark.hash).or_default().push(role);
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.whole_files.is_empty() && self.landmarks.is_empty()
-    }
-
-    pub fn sift(&self, source: &Source) -> Sifted {
-        let tokens = &source.0;
+    pub fn sift(&self, file: &Readings<'_>) -> Sifted {
         let mut present: HashSet<usize> = HashSet::default();
-        present.extend(self.whole_files.get(&source.whole()).into_iter().flatten());
+        for (hashing, by_code) in &self.whole_files {
+            present.extend(by_code.get(&file.source(*hashing).whole()).into_iter().flatten());
+        }
         let (mut preceded, mut followed) = (HashSet::default(), HashSet::default());
 
-        for (length, by_hash) in &self.landmarks {
+        for ((hashing, length), by_hash) in &self.landmarks {
+            let tokens = &file.source(*hashing).0;
             for (start, hash) in tokens.windows(*length, CodePrint::LANDMARK_BITS).enumerate() {
                 let Some(roles) = by_hash.get(&hash) else { continue };
                 for role in roles {

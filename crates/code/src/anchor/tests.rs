@@ -1,6 +1,6 @@
 //! What flags a region, and what does not.
 
-use strata_core::model::{CodePrint, Lines};
+use strata_core::model::{CodePrint, Hashing, Lines};
 
 use super::Sighting::{Changed, Lost, Same};
 use super::*;
@@ -12,7 +12,7 @@ fn retries() -> u32 {
 }
 
 fn charge(card: Card, cents: u32) -> bool {
-    send(card, cents, 'eur')
+    send(card, cents, \"eur\")
 }
 
 fn refund() {}
@@ -37,7 +37,7 @@ fn moving_and_reformatting_change_nothing() {
     assert_eq!(charge(&PAY.replace("fn charge", "fn new() {}\nfn charge")), Same(lines(8, 10)));
     assert_eq!(charge(&PAY.replace("    3", "    4")), Same(lines(7, 9)));
     let wrapped =
-        PAY.replace("send(card, cents, 'eur')", "send(\n\tcard,\n\tcents,\n\t\"eur\",\n)");
+        PAY.replace("send(card, cents, \"eur\")", "send(\n\tcard,\n\tcents,\n\t\"eur\",\n)");
     assert_eq!(charge(&wrapped), Same(lines(7, 13)));
     assert_eq!(charge(&PAY.replace('\n', " ")), Same(lines(1, 1)));
     let windows = format!("\u{feff}{}", wrapped.replace('\n', "\r\n"));
@@ -119,7 +119,8 @@ fn any_region_of_any_text_is_found_in_itself_and_nothing_panics() {
 }
 
 #[test]
-fn the_stored_form_never_changes() {
-    let print = Source::new("pay.rs", PAY.as_bytes()).print(lines(7, 9)).unwrap();
+fn the_loose_form_never_changes() {
+    let source = Source::hashed("pay.rs", PAY.as_bytes(), Hashing::Loose);
+    let print = source.print(lines(7, 9)).unwrap();
     assert_eq!(print.to_string(), "26@768b22288b95/1/041c40df021c45a6020e9560046203f3");
 }

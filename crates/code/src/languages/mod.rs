@@ -3,17 +3,26 @@
 //! To add one, give it a row in `LANGUAGES`. To let anchors name its symbols, describe its
 //! tree-sitter grammar in a file such as `go.rs`. The grammar's `node-types.json` lists its kinds of
 //! node. Pins in users' files are hashes of what a description selects, so once it is released it
-//! may gain definitions, but nothing else in it may change. `anchor/outline/code.rs` has the few
-//! rules that all grammars share, and `docs/anchors.md` lists the languages with symbols.
+//! may gain definitions, but nothing else in it may change. `anchor/lexer/lexicon.rs` says what is
+//! only formatting in it, `anchor/outline/code.rs` has the few rules that all grammars share, and
+//! `docs/anchors.md` lists the languages with symbols.
 
+mod c;
+mod c_sharp;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod site;
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
+pub use site::{Name, Site, named_children};
 use strata_core::text::paths::extension;
 
 pub static LANGUAGES: &[Language] = &[
@@ -24,25 +33,25 @@ pub static LANGUAGES: &[Language] = &[
     javascript::TSX,
     go::GO,
     java::JAVA,
+    c::C,
+    c::CPP,
+    c_sharp::C_SHARP,
+    kotlin::KOTLIN,
+    php::PHP,
+    ruby::RUBY,
     Language::new("Batch", &["bat"]),
-    Language::new("C", &["c", "h"]),
-    Language::new("C#", &["cs"]),
-    Language::new("C++", &["cc", "cpp", "hpp"]),
     Language::new("Clojure", &["clj"]),
     Language::new("Dart", &["dart"]),
     Language::new("Elixir", &["ex", "exs"]),
     Language::new("Erlang", &["erl"]),
     Language::new("Haskell", &["hs"]),
     Language::new("Julia", &["jl"]),
-    Language::new("Kotlin", &["kt"]),
     Language::new("Lua", &["lua"]),
     Language::new("Objective-C", &["m"]),
     Language::new("OCaml", &["ml"]),
     Language::new("Perl", &["pl"]),
-    Language::new("PHP", &["php"]),
     Language::new("PowerShell", &["ps1"]),
     Language::new("Protocol Buffers", &["proto"]),
-    Language::new("Ruby", &["rb"]),
     Language::new("Scala", &["scala"]),
     Language::new("Shell", &["sh", "bash", "zsh"]),
     Language::new("Svelte", &["svelte"]),
@@ -61,7 +70,7 @@ pub struct Language {
     pub extensions: &'static [&'static str],
     /// Another language whose code this one shares, so that a symbol may move between them.
     pub family: Option<&'static Language>,
-    /// Whether indentation has meaning. It enters the pins of lines too, even with no grammar.
+    /// Whether indentation has meaning.
     pub has_indented_blocks: bool,
     /// Without one, an anchor can name a file's lines but not its symbols.
     pub grammar: Option<fn() -> tree_sitter::Language>,
@@ -69,6 +78,22 @@ pub struct Language {
     pub definitions: &'static [(Field, &'static [NodeKind])],
     /// What may stand in such a field, besides a string and any kind that ends in `identifier`.
     pub other_names: &'static [NodeKind],
+    /// The names that no row of `definitions` can describe. Loose pins know none of these.
+    pub more_names: fn(&Site<'_>) -> Vec<Name>,
+    /// What may be typed between the parts of a name, besides `.`.
+    pub separators: &'static [&'static str],
+    /// Nodes that belong whole to a definition right inside them, as `const` does to `a = 1`.
+    pub wrappers: &'static [NodeKind],
+    /// Members of an enum. One with no `value` has the number after that of the one before.
+    pub numbered: &'static [NodeKind],
+    /// The text of a node that decides whether the definitions in it take effect.
+    pub condition: fn(&Site<'_>) -> Option<Range<usize>>,
+    /// Whether the order of definitions with one name means nothing.
+    pub has_overloads: bool,
+    /// Nodes whose children are statements that need no `;`. Only the grammar knows where each ends.
+    pub statement_lists: &'static [NodeKind],
+    /// Those of the nodes that are left out which a move to another file usually has to change.
+    pub visibility: &'static [NodeKind],
     /// Nodes whose definitions belong to a type, with the field that names the type.
     pub owners: &'static [(NodeKind, Field)],
     /// Nodes that are no part of a pin: comments, and what a formatter may add or remove.
@@ -88,6 +113,14 @@ impl Language {
             grammar: None,
             definitions: &[],
             other_names: &[],
+            more_names: |_| Vec::new(),
+            separators: &["::"],
+            wrappers: &[],
+            numbered: &[],
+            condition: |_| None,
+            has_overloads: false,
+            statement_lists: &[],
+            visibility: &[],
             owners: &[],
             left_out: &[],
             left_out_inside: &[],

@@ -4,7 +4,14 @@ pub const RUST: Language = Language {
     grammar: Some(|| tree_sitter_rust::LANGUAGE.into()),
     definitions: &[("name", NAMED)],
     owners: &[("impl_item", "type")],
-    // Code that moves to another file usually has to be made visible from there.
+    // A `cfg` on an `impl` or a module decides whether all that is in it exists.
+    condition: |site| {
+        let attributes = site.start..site.node.start_byte();
+        site.text.get(attributes.clone())?.contains("cfg").then_some(attributes)
+    },
+    numbered: &["enum_variant"],
+    has_overloads: true,
+    visibility: &["visibility_modifier"],
     left_out: &["line_comment", "block_comment", "visibility_modifier"],
     left_out_inside: &[(",", "match_arm"), (",", "where_clause")],
     ..Language::new("Rust", &["rs"])

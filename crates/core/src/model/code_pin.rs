@@ -17,7 +17,10 @@ pub struct CodePin {
 /// Enough to know some code again, wherever it has moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CodePrint {
+    pub hashing: Hashing,
     pub code: Run,
+    /// Only a symbol has one: a hash of its `pub` or `export`, which a move to another file may change.
+    pub visibility: Option<u16>,
     /// Only a range of lines has one.
     pub place: Option<Place>,
     /// Only a key has one: a hash of the first value in its file.
@@ -26,6 +29,15 @@ pub struct CodePrint {
     pub is_area: bool,
     /// Whether another file had the very same symbol. Only stored pins say so, since history now tells.
     pub has_twin: bool,
+}
+
+/// The rule that made a print. Code is compared with a pin by the pin's own rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Hashing {
+    /// The first release's, which overlooks white space, quotes and last commas wherever they stand.
+    Loose,
+    /// It overlooks only what the file's language does. Every new pin is made by it.
+    Exact,
 }
 
 /// A run of tokens, known by its length and the first bits of its hash.
@@ -75,20 +87,36 @@ impl CodePrint {
     pub const LANDMARK_BITS: u32 = 24;
 
     pub fn of(code: Run) -> Self {
-        Self { code, place: None, opening: None, is_area: false, has_twin: false }
+        Self {
+            hashing: Hashing::Exact,
+            code,
+            visibility: None,
+            place: None,
+            opening: None,
+            is_area: false,
+            has_twin: false,
+        }
     }
 
     /// Reads `TOKENS@HASH`. For a key that goes on with `/OPENING`, for an area with `/area`, and
-    /// for a range of lines with `/COPIES/` and four landmarks. A symbol may end in `/twin`.
+    /// for a range of lines with `/COPIES/` and four landmarks. A symbol may end in `/VISIBILITY`
+    /// or `/twin`. An exact print starts with `v2/`.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut parts: Vec<&str> = text.trim().split('/').collect();
+        let (hashing, text) = match text.trim().strip_prefix("v2/") {
+            Some(rest) => (Hashing::Exact, rest),
+            None => (Hashing::Loose, text.trim()),
+        };
+        let mut parts: Vec<&str> = text.split('/').collect();
         let has_twin = parts.pop_if(|last| *last == "twin").is_some();
         let (tokens, hash) = parts.first()?.split_once('@')?;
         let mut print = Self::of(Run { tokens: tokens.parse().ok()?, hash: hex(hash)? });
-        print.has_twin = has_twin;
+        (print.hashing, print.has_twin) = (hashing, has_twin);
         match parts[1..] {
             [] => {}
             ["area"] => print.is_area = true,
+            [visibility] if visibility.len() == 4 => {
+                print.visibility = Some(hex(visibility)? as u16)
+            }
             [opening] if opening.len() == 6 => print.opening = Some(hex(opening)? as u32),
             [copies, landmarks] if landmarks.len() == 32 => {
                 let landmark = |nth: usize| {
@@ -116,7 +144,13 @@ fn hex(text: &str) -> Option<u64> {
 
 impl fmt::Display for CodePrint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.hashing == Hashing::Exact {
+            f.write_str("v2/")?;
+        }
         write!(f, "{}@{:012x}", self.code.tokens, self.code.hash)?;
+        if let Some(visibility) = self.visibility {
+            write!(f, "/{visibility:04x}")?;
+        }
         if self.is_area {
             f.write_str("/area")?;
         }

@@ -40,7 +40,7 @@ pub use backup::{Backup, Retention};
 pub use cause_kind::CauseKind;
 pub use channel::{Channel, Reader, Seal};
 pub use chat::ChatSettings;
-pub use code_pin::{CodePin, CodePrint, Place, Run};
+pub use code_pin::{CodePin, CodePrint, Hashing, Place, Run};
 pub use command_line::{CommandLine, PLACEHOLDER, is_placeholder};
 pub use config::{CONFIG_FILE, Config, DateSource, Extension, Form, Links};
 pub use date::{Date, Period};

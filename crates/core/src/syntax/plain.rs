@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::emit::needs_escape;
-use super::yaml::{Node, Pair, Style, Value};
+use super::yaml::{Node, Pair, Value};
 
 /// Deep enough for a log line with its `was`.
 const MAX_BRACKETS: usize = 3;
@@ -88,7 +88,7 @@ impl<'a> Cursor<'a> {
             (_, Some(last)) => (last.value.span.end, Value::Map(pairs)),
             _ => return Some(Node::inline(key_end..key_end, Value::Null)),
         };
-        Some(Node { span: start..end, style: Style::Block, value })
+        Some(Node::block(start..end, value))
     }
 
     fn value(&mut self, brackets: usize) -> Option<Node<'a>> {

@@ -63,7 +63,7 @@ fn node<'a>(text: &'a str, offset: usize, value: &Spanned<DeValue<'_>>) -> Node<
         // As in YAML, a number or a date stays the text that was typed.
         _ => (Value::Text(written.into()), true),
     };
-    Node { span, style: if is_inline { Style::Inline } else { Style::Block }, value }
+    if is_inline { Node::inline(span, value) } else { Node::block(span, value) }
 }
 
 /// The line of a key, or the lines where its value is a log.

@@ -18,6 +18,10 @@ pub struct Node<'a> {
     pub span: Range<usize>,
     pub style: Style,
     pub value: Value<'a>,
+    /// Whether it is a scalar with no quotes, which another reader may take for a number or a truth.
+    pub is_bare: bool,
+    /// A hash of its tag, such as `!Ref`, or 0.
+    pub tag: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,13 +56,18 @@ pub struct Invalid {
 
 impl<'a> Node<'a> {
     pub fn inline(span: Range<usize>, value: Value<'a>) -> Self {
-        Self { span, style: Style::Inline, value }
+        Self { span, style: Style::Inline, value, is_bare: false, tag: 0 }
+    }
+
+    pub fn block(span: Range<usize>, value: Value<'a>) -> Self {
+        Self { style: Style::Block, ..Self::inline(span, value) }
     }
 
     /// A scalar with no quotes, which may spell null.
     pub fn bare(span: Range<usize>, text: Cow<'a, str>) -> Self {
         let is_null = matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
-        Self::inline(span, if is_null { Value::Null } else { Value::Text(text) })
+        let value = if is_null { Value::Null } else { Value::Text(text) };
+        Self { is_bare: true, ..Self::inline(span, value) }
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -141,7 +150,7 @@ impl<'a> Node<'a> {
             Value::Map(pairs) => Value::Map(pairs.iter().map(copy_pair).collect()),
             scalar => scalar.clone(),
         };
-        Self { span: span.clone(), style: Style::Alias, value }
+        Self { span: span.clone(), style: Style::Alias, value, ..*self }
     }
 }
 
@@ -202,7 +211,9 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) -> Result<Node<'a>, Invalid> {
         let anchor = event.anchor_id();
-        let node = match event {
+        let tag =
+            event.tag().map(|tag| xxhash_rust::xxh3::xxh3_64(tag.to_string().as_bytes()) as u32);
+        let mut node = match event {
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } => {
                 Node::bare(span, value)
             }
@@ -210,7 +221,7 @@ impl<'a> Reader<'a> {
                 value,
                 style: ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. },
                 ..
-            } => Node { span, style: Style::Block, value: Value::Text(value) },
+            } => Node::block(span, Value::Text(value)),
             Event::Scalar { value, .. } => Node::inline(span, Value::Text(value)),
             Event::Alias { anchor_id, .. } => match self.anchors.get(&anchor_id) {
                 Some(original) if depth + original.height() <= MAX_DEPTH + 1 => {
@@ -229,6 +240,7 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(invalid(&span, "a value is missing")),
         };
+        node.tag = tag.unwrap_or(node.tag);
         if anchor.is_some() || node.style == Style::Alias {
             self.expansion += node.weight();
             if self.expansion > MAX_EXPANSION {
@@ -258,7 +270,7 @@ impl<'a> Reader<'a> {
                 }
                 // The parser ends a block at the next key, past comments that are no part of it.
                 (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => {
-                    return Ok(Node { span, style: Style::Block, value });
+                    return Ok(Node::block(span, value));
                 }
                 (Event::Scalar { value: key, .. }, Value::Map(_)) => {
                     let (event, value_at) = self.next()?;

@@ -1,20 +1,19 @@
 //! The tokens of parsed code, without its comments and without what a formatter may add or remove.
 //!
-//! Hashes of these tokens are stored in users' files. So the text is cut into words and marks here,
-//! and the grammar only says where the comments, the strings and the optional marks are. A newer
-//! grammar that shapes its tree differently then gives the same hashes.
+//! The lexer cuts the text, and the grammar only says which marks are optional and where statements
+//! end. So a newer grammar that shapes its tree differently gives the same hashes.
 
 use std::ops::Range;
 
-use strata_core::model::Run;
 use tree_sitter::Node;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::anchor::tokens::words_and_marks;
-use crate::languages::Language;
+use crate::anchor::lexer::{Kind, Token};
+use crate::anchor::tokens::Tokens;
+use crate::languages::{Language, Site, named_children};
 
 /// Parentheses right inside one of these only wrap a long line, and never change the meaning.
-const WRAPPING_PARENTS: [&str; 14] = [
+pub const WRAPPING_PARENTS: [&str; 14] = [
     "argument_list",
     "arguments",
     "arrow_function",
@@ -31,148 +30,123 @@ const WRAPPING_PARENTS: [&str; 14] = [
     "while_statement",
 ];
 
-struct Token {
-    start: usize,
-    hash: u64,
+/// What a walk of the tree finds out about the tokens.
+#[derive(Default)]
+pub struct Layout {
+    left_out: Vec<Range<usize>>,
+    /// Each statement and indented block, with what its end is hashed as.
+    ended: Vec<(Range<usize>, &'static [u8])>,
+    /// Where each `pub` or `export` stands, and a hash of it.
+    visibility: Vec<(usize, u64)>,
 }
 
-pub struct CodeTokens<'t> {
-    language: &'static Language,
-    text: &'t [u8],
-    tokens: Vec<Token>,
-    /// How much of the text has been read.
-    done: usize,
-    /// The starts of closing brackets to leave out, because their opening ones were. Innermost last.
-    optional_closers: Vec<usize>,
-    /// Where a comma stands that is left out if a closing bracket comes next.
-    held_comma: Option<usize>,
-}
-
-impl<'t> CodeTokens<'t> {
-    pub fn new(language: &'static Language, text: &'t str) -> Self {
-        Self {
-            language,
-            text: text.as_bytes(),
-            tokens: Vec::new(),
-            done: 0,
-            optional_closers: Vec::new(),
-            held_comma: None,
-        }
-    }
-
-    /// Returns whether the node was dealt with whole, so that its children need no visit.
-    pub fn enter(&mut self, node: Node<'_>, parent: Node<'_>) -> bool {
-        if self.optional_closers.pop_if(|at| *at == node.start_byte()).is_some()
-            || self.is_left_out(node, parent)
-        {
-            self.read_up_to(node.start_byte());
-            self.done = self.done.max(node.end_byte());
+impl Layout {
+    /// Returns whether the node was left out, so that its children need no visit.
+    pub fn enter(&mut self, language: &Language, site: &Site<'_>, parent_kind: &str) -> bool {
+        let span = site.node.byte_range();
+        if is_left_out(language, site, parent_kind) {
+            if language.visibility.contains(&site.kind) {
+                let hash = xxh3_64_with_seed(site.name_in(site.node).as_bytes(), 0);
+                self.visibility.push((span.start, hash));
+            }
+            self.left_out.push(span);
             return true;
         }
-        if is_string(node) {
-            self.read_up_to(node.start_byte());
-            let content = unquoted(self.text.get(node.byte_range()).unwrap_or_default());
-            self.push(node.start_byte(), &content);
-            self.done = self.done.max(node.end_byte());
-            return true;
+        if span.len() >= 2 && has_optional_brackets(site, parent_kind) {
+            self.left_out.extend([span.start..span.start + 1, span.end - 1..span.end]);
         }
-        if self.has_optional_brackets(node, parent) {
-            self.read_up_to(node.start_byte());
-            self.done = self.done.max(node.start_byte() + 1);
-            self.optional_closers.push(node.end_byte() - 1);
+        if site.node.is_named() && language.statement_lists.contains(&parent_kind) {
+            self.ended.push((span, b";"));
+        } else if language.has_indented_blocks && site.kind == "block" {
+            self.ended.push((span, b"}"));
         }
         false
     }
 
-    /// An indented block has no mark for its end, so one is added.
-    pub fn leave(&mut self, node: Node<'_>) {
-        if self.language.has_indented_blocks && node.kind() == "block" {
-            self.read_up_to(node.end_byte());
-            let last = self.tokens.last().map_or(0, |token| token.start);
-            self.tokens.push(Token { start: last, hash: xxh3_64(b"\n") });
-        }
-    }
+    pub fn apply(&mut self, language: &Language, tokens: Vec<Token>) -> Tokens {
+        self.left_out.sort_by_key(|span| span.start);
+        // Of two that end together, the inner one was entered later and ends first.
+        self.ended.reverse();
+        self.ended.sort_by_key(|(span, _)| span.end);
+        let (mut left_out, mut ended) =
+            (self.left_out.iter().peekable(), self.ended.iter().peekable());
+        let knows_ends = !language.statement_lists.is_empty();
 
-    fn is_left_out(&self, node: Node<'_>, parent: Node<'_>) -> bool {
-        let (kind, parent_kind) = (node.kind(), parent.kind());
-        let opens_a_union =
-            kind == "|" && parent_kind == "union_type" && parent.start_byte() == node.start_byte();
-        opens_a_union
-            || self.language.left_out.contains(&kind)
-            || self.language.left_out_inside.contains(&(kind, parent_kind))
-    }
-
-    fn has_optional_brackets(&self, node: Node<'_>, parent: Node<'_>) -> bool {
-        let is_optional = match node.kind() {
-            "parenthesized_expression" => {
-                let holds_jsx = node.named_child(0).is_some_and(|it| it.kind().starts_with("jsx"));
-                holds_jsx || WRAPPING_PARENTS.contains(&parent.kind())
+        let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            let at = token.start as usize;
+            while let Some((span, meaning)) = ended.next_if(|(span, _)| span.end <= at) {
+                // A statement of which nothing is left, such as a docstring, has no end either.
+                if let Some(last) = kept.last().filter(|last| last.start as usize >= span.start) {
+                    kept.push(Token::unwritten(Kind::Break, meaning, last.start as usize));
+                }
             }
-            "formal_parameters" => parent.kind() == "arrow_function",
-            "block" => matches!(parent.kind(), "match_arm" | "closure_expression"),
-            _ => false,
-        };
-        is_optional && node.byte_range().len() >= 2
-    }
-
-    pub fn read_up_to(&mut self, end: usize) {
-        let text = self.text;
-        for piece in words_and_marks(text.get(self.done..end).unwrap_or_default()) {
-            let start = self.done;
-            self.done += piece.len();
-            match piece {
-                [byte] if byte.is_ascii_whitespace() => {}
-                b"," => {
-                    self.release_comma();
-                    self.held_comma = Some(start);
-                }
-                b")" | b"]" | b"}" | b">" => {
-                    self.held_comma = None;
-                    self.push(start, piece);
-                }
-                _ => self.push(start, piece),
+            while left_out.next_if(|span| span.end <= at).is_some() {}
+            let is_kept = match token.kind {
+                Kind::Break | Kind::Depth => !knows_ends,
+                _ => left_out.peek().is_none_or(|span| at < span.start),
+            };
+            if is_kept {
+                kept.push(token);
             }
         }
+        Tokens::new(kept)
     }
 
-    fn push(&mut self, start: usize, text: &[u8]) {
-        self.release_comma();
-        self.tokens.push(Token { start, hash: xxh3_64(text) });
-    }
-
-    fn release_comma(&mut self) {
-        if let Some(start) = self.held_comma.take() {
-            self.tokens.push(Token { start, hash: xxh3_64(b",") });
-        }
-    }
-
-    /// The tokens that start within a span of the text.
-    pub fn run(&self, span: &Range<usize>) -> Run {
-        let first = self.tokens.partition_point(|token| token.start < span.start);
-        let end = self.tokens.partition_point(|token| token.start < span.end).max(first);
-        let mut hasher = Xxh3::new();
-        for token in &self.tokens[first..end] {
-            hasher.update(&token.hash.to_le_bytes());
-        }
-        Run::new(end - first, hasher.digest())
+    /// A hash of each `pub` or `export` in a span, and of what it stands before.
+    pub fn visibility_in(&self, tokens: &Tokens, span: &Range<usize>) -> u16 {
+        let first = self.visibility.partition_point(|(at, _)| *at < span.start);
+        let inside = self.visibility[first..].iter().take_while(|(at, _)| *at < span.end);
+        let hashes = inside.map(|(at, hash)| {
+            xxh3_64_with_seed(&tokens.within(&(span.start..*at)).tokens.to_le_bytes(), *hash) as u16
+        });
+        hashes.fold(0, u16::wrapping_add)
     }
 }
 
-fn is_string(node: Node<'_>) -> bool {
-    // In TypeScript the keyword `string` is a node of that kind too, but one with no name.
-    node.is_named() && (node.kind() == "string" || node.kind().ends_with("string_literal"))
+/// Whether a comment is read by the compiler, as `//go:embed` is.
+pub fn is_directive(site: &Site<'_>) -> bool {
+    let text = if site.kind == "comment" { site.text_of(site.node) } else { "" };
+    text.starts_with("//go:")
+        && !text.starts_with("//go:generate")
+        && !text.starts_with("//go:build")
 }
 
-/// A string with one kind of quotation mark and no escape before it. White space in it counts.
-fn unquoted(string: &[u8]) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(string.len());
-    for &byte in string {
-        if byte == b'\'' || byte == b'"' {
-            plain.pop_if(|last| *last == b'\\');
-            plain.push(b'"');
-        } else {
-            plain.push(byte);
+fn is_left_out(language: &Language, site: &Site<'_>, parent_kind: &str) -> bool {
+    match (site.kind, parent_kind) {
+        // The semicolons of `for (;;)` and `if (late);` are not optional.
+        (";", "for_statement" | "empty_statement") => false,
+        (";", _) => !language.statement_lists.is_empty(),
+        ("empty_statement", _) | (",", _) if language.statement_lists.contains(&parent_kind) => {
+            true
+        }
+        ("(" | ")", "import_from_statement") => true,
+        ("|", "union_type") => site.parent.start_byte() == site.node.start_byte(),
+        pair => {
+            (language.left_out.contains(&site.kind) && !is_directive(site))
+                || language.left_out_inside.contains(&pair)
         }
     }
-    plain
+}
+
+fn has_optional_brackets(site: &Site<'_>, parent_kind: &str) -> bool {
+    let only_child = || -> Option<Node<'_>> {
+        let [only] = named_children(site.node)[..] else { return None };
+        Some(only)
+    };
+    match site.kind {
+        // `f((a, b))` is not `f(a, b)`, and `() => ({})` is not `() => {}`.
+        "parenthesized_expression" => only_child().is_some_and(|inner| {
+            let is_list = matches!(inner.kind(), "sequence_expression" | "comma_expression");
+            let looks_like_block =
+                parent_kind == "arrow_function" && site.text_of(inner).starts_with('{');
+            inner.kind().starts_with("jsx")
+                || (WRAPPING_PARENTS.contains(&parent_kind) && !is_list && !looks_like_block)
+        }),
+        "formal_parameters" => parent_kind == "arrow_function" && only_child().is_some(),
+        "block" => {
+            matches!(parent_kind, "match_arm" | "closure_expression") && only_child().is_some()
+        }
+        _ => false,
+    }
 }

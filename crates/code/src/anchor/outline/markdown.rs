@@ -1,11 +1,13 @@
-//! The sections of a Markdown document. A section is pinned by its words, however they are styled.
+//! The sections of a Markdown document. A section is pinned by what it shows, however that is written.
 
 use foldhash::HashMap;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
-use strata_core::model::Run;
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
+use strata_core::model::{Hashing, Run};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Definition;
+use crate::anchor::lexer::{Kind, MARKDOWN_OPTIONS, tokens_in};
+use crate::anchor::tokens::Tokens;
 
 struct Heading {
     level: HeadingLevel,
@@ -23,15 +25,28 @@ pub fn slug(title: &str) -> String {
 }
 
 /// Each heading, with all that follows up to the next one of its level or a higher one.
-pub fn sections(text: &str) -> Vec<Definition> {
+pub fn sections(text: &str, hashing: Hashing) -> Vec<Definition> {
+    let tokens = (hashing == Hashing::Exact).then(|| {
+        let mut tokens = tokens_in("document.md", text.as_bytes());
+        tokens.retain(|token| token.kind != Kind::Comment);
+        Tokens::new(tokens)
+    });
     let (headings, words) = headings_and_words(text);
     let mut times_used: HashMap<String, usize> = HashMap::default();
     let mut definitions = Vec::new();
     for (nth, heading) in headings.iter().enumerate() {
         let next = headings[nth + 1..].iter().find(|later| later.level <= heading.level);
         let end = text[..next.map_or(text.len(), |next| next.start)].trim_end().len();
-        let section = &words[heading.first_word..next.map_or(words.len(), |next| next.first_word)];
-        let section: Vec<&str> = section.split_whitespace().collect();
+        let span = heading.start..end;
+        let code = match &tokens {
+            Some(tokens) => tokens.within(&span),
+            None => {
+                let last_word = next.map_or(words.len(), |next| next.first_word);
+                let section: Vec<&str> =
+                    words[heading.first_word..last_word].split_whitespace().collect();
+                Run::new(section.len(), xxh3_64(section.join(" ").as_bytes()))
+            }
+        };
 
         // As in a forge's links, the second heading with one title is `title-1`.
         let mut name = slug(&heading.title);
@@ -41,23 +56,17 @@ pub fn sections(text: &str) -> Vec<Definition> {
         }
         *earlier += 1;
 
-        definitions.push(Definition {
-            name,
-            needs_whole_name: true,
-            span: heading.start..end,
-            code: Run::new(section.len(), xxh3_64(section.join(" ").as_bytes())),
-        });
+        definitions.push(Definition::new(name, span, code));
     }
     definitions
 }
 
-/// The document's headings, and what it says without its markup and its comments.
+/// The document's headings, and what it says without its markup and its comments. Loose pins hash that.
 fn headings_and_words(text: &str) -> (Vec<Heading>, String) {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut headings: Vec<Heading> = Vec::new();
     let mut words = String::new();
     let mut is_in_comment = false;
-    for (event, span) in Parser::new_ext(text, options).into_offset_iter() {
+    for (event, span) in Parser::new_ext(text, MARKDOWN_OPTIONS).into_offset_iter() {
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
                 let (start, first_word) = (span.start, words.len());

@@ -5,20 +5,26 @@ mod code;
 mod code_tokens;
 mod data;
 mod markdown;
+mod names;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::HashMap;
-use strata_core::model::{CodePrint, Lines, Run};
+pub(super) use code_tokens::WRAPPING_PARENTS;
+use foldhash::{HashMap, HashSet};
+use strata_core::model::{CodePrint, Hashing, Lines, Run};
 use strata_core::syntax::text_of;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::languages::{LANGUAGES, Language};
 
 /// Parts that are nested more deeply have no name of their own, which bounds the work for a file.
 const MAX_DEPTH: usize = 12;
+/// Nor have those inside a longer name, since each would hold a copy of it.
+const MAX_SCOPE_LENGTH: usize = 256;
 
 /// The kinds of file whose parts have names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +67,10 @@ impl Format {
     /// A name as the user typed it, spelled the way that an outline spells it.
     pub fn spelling(self, typed: &str) -> String {
         match self {
-            Self::Code(_) => typed.trim_end_matches("()").replace("::", "."),
+            Self::Code(language) => {
+                let name = typed.trim_end_matches("()").to_owned();
+                language.separators.iter().fold(name, |name, mark| name.replace(mark, "."))
+            }
             Self::Markdown => markdown::slug(typed),
             Self::Toml | Self::Yaml | Self::Json => {
                 typed.replace('[', ".").replace([']', '"'], "").trim_start_matches('.').to_owned()
@@ -76,8 +85,17 @@ struct Definition {
     name: String,
     /// Whether it answers only to its whole name, as a key or a local variable does.
     needs_whole_name: bool,
+    /// Whether a short name finds it only if it finds nothing else.
+    is_minor: bool,
     span: Range<usize>,
     code: Run,
+    visibility: u16,
+}
+
+impl Definition {
+    fn new(name: String, span: Range<usize>, code: Run) -> Self {
+        Self { name, needs_whole_name: true, is_minor: false, span, code, visibility: 0 }
+    }
 }
 
 /// All that a file defines under one name. Overloads are taken together.
@@ -88,10 +106,19 @@ pub struct Symbol {
     /// The lines of each of its definitions. Overloads may lie far apart.
     pub parts: Vec<Lines>,
     pub code: Run,
+    visibility: u16,
+}
+
+impl Symbol {
+    /// Whether it is what was pinned. Its outline must have the print's `hashing`.
+    pub fn matches(&self, print: &CodePrint) -> bool {
+        self.code == print.code && print.visibility.is_none_or(|pinned| pinned == self.visibility)
+    }
 }
 
 pub struct Outline {
     format: Format,
+    hashing: Hashing,
     definitions: Vec<Definition>,
     /// The places in `definitions`, by the last part of each name.
     by_last_name: HashMap<String, Vec<usize>>,
@@ -104,13 +131,18 @@ pub struct Outline {
 impl Outline {
     /// A data file that cannot be parsed has no names. Code keeps those that the parser recovers.
     pub fn new(format: Format, bytes: &[u8]) -> Self {
+        Self::hashed(format, bytes, Hashing::Exact)
+    }
+
+    /// The outline to compare with pins that were made by this rule.
+    pub fn hashed(format: Format, bytes: &[u8], hashing: Hashing) -> Self {
         let text = text_of(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let definitions = match format {
-            Format::Code(language) => code::definitions(language, &text),
-            Format::Toml => data::toml_keys(&text),
-            Format::Yaml => data::yaml_keys(&text),
-            Format::Json => data::json_keys(&text),
-            Format::Markdown => markdown::sections(&text),
+            Format::Code(language) => code::definitions(language, &text, hashing),
+            Format::Toml => data::toml_keys(&text, hashing),
+            Format::Yaml => data::yaml_keys(&text, hashing),
+            Format::Json => data::json_keys(&text, hashing),
+            Format::Markdown => markdown::sections(&text, hashing),
         };
         let mut by_last_name: HashMap<String, Vec<usize>> = HashMap::default();
         for (at, definition) in definitions.iter().enumerate() {
@@ -123,7 +155,7 @@ impl Outline {
         let opening = first
             .filter(|_| is_data)
             .map(|first| (first.code.hash >> CodePrint::LANDMARK_BITS) as u32);
-        Self { format, definitions, by_last_name, line_starts, opening }
+        Self { format, hashing, definitions, by_last_name, line_starts, opening }
     }
 
     /// The symbol with exactly this name, or else each one whose name ends in it.
@@ -133,10 +165,15 @@ impl Outline {
         let namesakes: Vec<&Definition> = places.map(|at| &self.definitions[*at]).collect();
         let ending = format!(".{name}");
 
-        let best_first: [&dyn Fn(&Definition) -> bool; 3] = [
+        let ends_in_it = |it: &Definition| it.name.ends_with(&ending) && !it.needs_whole_name;
+        let is_major = |it: &&Definition| ends_in_it(it) && !it.is_minor;
+        let major: HashSet<&str> =
+            namesakes.iter().copied().filter(is_major).map(|it| &*it.name).collect();
+        let best_first: [&dyn Fn(&Definition) -> bool; 4] = [
             &|definition| definition.name == name && !definition.needs_whole_name,
             &|definition| definition.name == name,
-            &|definition| definition.name.ends_with(&ending) && !definition.needs_whole_name,
+            &|definition| ends_in_it(definition) && major.contains(&*definition.name),
+            &ends_in_it,
         ];
         for is_match in best_first {
             let matches = namesakes.iter().copied().filter(|definition| is_match(definition));
@@ -149,6 +186,9 @@ impl Outline {
     }
 
     fn symbols<'a>(&self, definitions: impl Iterator<Item = &'a Definition>) -> Vec<Symbol> {
+        // Of two assignments the later one wins, so their order counts.
+        let is_ordered = self.hashing == Hashing::Exact
+            && !matches!(self.format, Format::Code(language) if language.has_overloads);
         let mut by_name: BTreeMap<&str, Symbol> = BTreeMap::new();
         for definition in definitions {
             let lines = self.lines(&definition.span);
@@ -157,11 +197,16 @@ impl Outline {
                 lines,
                 parts: Vec::new(),
                 code: Run::default(),
+                visibility: 0,
             });
             symbol.parts.push(lines);
             symbol.lines.first = symbol.lines.first.min(lines.first);
             symbol.lines.last = symbol.lines.last.max(lines.last);
+            if is_ordered && symbol.code != Run::default() {
+                symbol.code.hash = xxh3_64_with_seed(b"", symbol.code.hash);
+            }
             symbol.code = symbol.code.plus(definition.code);
+            symbol.visibility = symbol.visibility.wrapping_add(definition.visibility);
         }
         by_name.into_values().collect()
     }
@@ -181,7 +226,14 @@ impl Outline {
 
     /// What is pinned of one of this file's symbols.
     pub fn print(&self, symbol: &Symbol) -> CodePrint {
-        CodePrint { opening: self.opening, ..CodePrint::of(symbol.code) }
+        let has_visibility = self.hashing == Hashing::Exact
+            && matches!(self.format, Format::Code(language) if !language.visibility.is_empty());
+        CodePrint {
+            hashing: self.hashing,
+            visibility: has_visibility.then_some(symbol.visibility),
+            opening: self.opening,
+            ..CodePrint::of(symbol.code)
+        }
     }
 
     pub fn opening(&self) -> Option<u32> {

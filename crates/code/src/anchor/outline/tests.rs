@@ -96,10 +96,11 @@ fn broken_and_deeply_nested_files_are_read_without_a_panic() {
 }
 
 #[test]
-fn the_stored_form_never_changes() {
+fn the_loose_form_never_changes() {
     let mut all = Run::default();
     for (path, name, pinned, ..) in CASES {
-        all = all.plus(only(path, pinned, name).code);
+        let outline = Outline::hashed(Format::of(path).unwrap(), pinned.as_bytes(), Hashing::Loose);
+        all = all.plus(outline.find(name)[0].code);
     }
     assert_eq!(all, Run { tokens: 186, hash: 174_746_030_942_645 });
 }

@@ -161,7 +161,7 @@ impl<'v> Differ<'_, 'v> {
 
     /// The diff of each file of an area whose share of the print has changed, under its path.
     fn area_text(&self, question: Question<'v>, pin: &CodePin) -> Option<String> {
-        let area = Area::new(&Pinned::of(pin)?.anchor).ok()?;
+        let area = Area::hashed(&Pinned::of(pin)?.anchor, pin.print.hashing).ok()?;
         let commit = self.past.before(&question)?.object.parse().ok()?;
         let then = self.codebase.at(self.codebase.repo()?.at(commit).ok()?, Some(commit));
         let sides = [&then, self.codebase];

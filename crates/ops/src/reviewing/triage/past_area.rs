@@ -13,7 +13,7 @@ const MAX_COMMITS_READ: usize = 1_000;
 
 pub fn answer(history: &History<'_>, pin: &CodePin) -> Answer {
     let answer = || {
-        let area = Area::new(&Pinned::of(pin)?.anchor).ok()?;
+        let area = Area::hashed(&Pinned::of(pin)?.anchor, pin.print.hashing).ok()?;
         let paths = history.paths_under(area.anchor.base()).chain([area.anchor.base()]);
         let last_edits = paths
             .filter(|path| area.holds(path))
