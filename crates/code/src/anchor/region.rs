@@ -43,7 +43,7 @@ impl Source {
             before: self.landmark(4, |len| start.saturating_sub(len)..start),
             head: self.landmark(1, |len| start..end.min(start + len)),
             tail: self.landmark(2, |len| start.max(end.saturating_sub(len))..end),
-            after: self.landmark(4, |len| end..self.0.len().min(end + len)),
+            after: self.landmark(4, |len| self.following(end, len)),
         };
         Some(CodePrint { place: Some(place), ..print_of(code) })
     }
@@ -92,6 +92,11 @@ impl Source {
         self.0.run(0..self.0.len(), CODE)
     }
 
+    fn following(&self, end: usize, len: usize) -> Range<usize> {
+        let start = self.0.after(end);
+        start..self.0.len().min(start + len)
+    }
+
     fn copies(&self, code: Run) -> Vec<Range<usize>> {
         let stands_alone = |range: &Range<usize>| {
             self.0.may_break_at(range.start) && self.0.may_break_at(range.end)
@@ -116,7 +121,7 @@ impl Source {
     /// How many of its two pinned neighbours a copy has.
     fn neighbours(&self, copy: &Range<usize>, place: &Place) -> usize {
         let before = copy.start.saturating_sub(place.before.tokens as usize)..copy.start;
-        let after = copy.end..self.0.len().min(copy.end + place.after.tokens as usize);
+        let after = self.following(copy.end, place.after.tokens as usize);
         usize::from(self.0.run(before, LANDMARK) == place.before)
             + usize::from(self.0.run(after, LANDMARK) == place.after)
     }

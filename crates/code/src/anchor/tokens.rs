@@ -87,6 +87,12 @@ impl Tokens {
         Some(start..range.rfind(is_code).unwrap_or(start) + 1)
     }
 
+    /// Where the code starts that follows a run, whose own statement may end there with no mark.
+    pub fn after(&self, end: usize) -> usize {
+        let ends_statement = |token: &Token| token.kind == Kind::Break && token.mark == b';';
+        end + usize::from(self.tokens.get(end).is_some_and(ends_statement))
+    }
+
     pub fn lines(&self, range: &Range<usize>) -> Lines {
         Lines { first: self.tokens[range.start].line, last: self.tokens[range.end - 1].line }
     }
@@ -100,6 +106,7 @@ impl Tokens {
         };
         left.line != right.line
             || left.kind == Kind::Break
+            || (left.kind != Kind::Comment && right.kind == Kind::Comment)
             || matches!(left.mark, b'(' | b'[' | b'{' | b'}' | b',' | b';')
             || matches!(right.mark, b')' | b']' | b'{' | b'}' | b',' | b';' | b'#')
     }

@@ -13,6 +13,8 @@ pub const C: Language = Language {
     numbered: &["enumerator"],
     condition,
     has_overloads: true,
+    // Macros mislead the grammar, and in another way with each layout.
+    has_optional_brackets: false,
     left_out: &["comment"],
     ..Language::new("C", &["c"])
 };

@@ -90,6 +90,8 @@ pub struct Language {
     pub condition: fn(&Site<'_>) -> Option<Range<usize>>,
     /// Whether the order of definitions with one name means nothing.
     pub has_overloads: bool,
+    /// Whether the tree can be trusted to tell which brackets a formatter may add or remove.
+    pub has_optional_brackets: bool,
     /// Nodes whose children are statements that need no `;`. Only the grammar knows where each ends.
     pub statement_lists: &'static [NodeKind],
     /// Those of the nodes that are left out which a move to another file usually has to change.
@@ -119,6 +121,7 @@ impl Language {
             numbered: &[],
             condition: |_| None,
             has_overloads: false,
+            has_optional_brackets: true,
             statement_lists: &[],
             visibility: &[],
             owners: &[],

@@ -54,6 +54,8 @@ fn tree_of(node: Node<'_>, text: &str) -> String {
     }
     match kind {
         "jsx_text" => return one_space(written),
+        // The word that ends a Ruby here-document may have any indentation.
+        "heredoc_content" => return written.trim_end_matches(' ').into(),
         "preproc_arg" => return written.split_whitespace().collect(),
         "string_start" | "string_end" => return written.replace(['"', '\''], ""),
         "string_content" | "string_fragment" | "escape_sequence" => {

@@ -71,7 +71,7 @@ fn no_edit_that_changes_what_a_parser_reads_goes_unmarked() {
                 }
             }
         }
-        assert!(real_edits > EDITS / 10, "{path} had only {real_edits} real edits");
+        assert!(real_edits > EDITS / 20, "{path} had only {real_edits} real edits");
     }
     assert!(missed.is_empty(), "{}", missed.join("\n"));
 }

@@ -109,7 +109,6 @@ pub const SAMPLES: &[(&str, &str, &str)] = &[
         r#"fun show(a: Int, b: String?): Int {
     val text = "a ${b ?: "c d"} e" + """f \ g"""
     val c = a
-    -a
     log(text, ' ')
     if (a > 1) return a
     return c

@@ -7,7 +7,7 @@ use super::{Kind, Token, is_among, is_word, length_of, push_pieces};
 
 /// Marks that mean something else with a space between them. The others are read one at a time,
 /// since `a=-1` is `a = -1`, and `>>` may close two brackets.
-const JOINED_MARKS: [&str; 11] = ["++", "--", "&&", "||", "**", "::", "..", "?.", "!=", "->", "=>"];
+const JOINED_MARKS: [&str; 10] = ["++", "--", "&&", "||", "**", "::", "..", "!=", "->", "=>"];
 
 /// Words after which a value begins, so that `/` does not divide and `(` does not call.
 #[rustfmt::skip]
@@ -91,6 +91,12 @@ impl<'t> Lexer<'t> {
                 Some(Open::Element) => self.read_in_element(),
                 _ => self.read_in_code(),
             }
+        }
+        // The last statement ends as any other does, so that adding one leaves it as it was.
+        if self.is_in_directive {
+            self.add_break(b"\n");
+        } else if self.lexicon.line_breaks != LineBreaks::Indent {
+            self.begin_line();
         }
         self.tokens
     }
@@ -211,8 +217,11 @@ impl<'t> Lexer<'t> {
     pub fn add_depth(&mut self) {
         // A YAML list may stand level with its key, so a dash counts as half a space.
         let margin = 2 * (self.at - self.line_start) + usize::from(self.sees_a_list_item());
-        while self.margins.pop_if(|open| *open >= margin).is_some() {}
-        let depth = (self.margins.len() as u32).to_le_bytes();
+        let depth = self.margins.partition_point(|open| *open < margin);
+        // A line that lines up with none of the blocks around it is an error, and so no formatting.
+        let is_astray = self.margins.get(depth).is_some_and(|open| *open != margin);
+        self.margins.truncate(depth);
+        let depth = (2 * depth as u32 + u32::from(is_astray)).to_le_bytes();
         self.margins.push(margin);
         self.tokens.push(Token::unwritten(Kind::Depth, &depth, self.at));
         (self.code_end, self.last, self.follows_value) = (self.tokens.len(), b"", false);
@@ -222,7 +231,7 @@ impl<'t> Lexer<'t> {
         let rest = self.rest();
         match length_of(rest, is_word) {
             0 if rest.get(..2).is_some_and(|two| is_among(two, &JOINED_MARKS)) => &rest[..2],
-            length => &rest[..length.max(1)],
+            length => &rest[..length.max(1).min(rest.len())],
         }
     }
 

@@ -131,7 +131,7 @@ const KOTLIN: Lexicon = Lexicon {
     read_special: literals::kotlin,
     line_breaks: LineBreaks::EndStatements {
         unless_before: &[
-            ".", "?.", "?", ":", "=", "&&", "||", "{", "@", "as", "catch", "class", "else", "finally",
+            ".", "?", ":", "=", "&&", "||", "{", "@", "as", "catch", "class", "else", "finally",
             "fun", "internal", "override", "private", "protected", "public", "val", "var",
         ],
         even_in_parentheses: false,

@@ -67,9 +67,7 @@ impl Token {
             Kind::Code | Kind::Comma | Kind::Break | Kind::Edge => 0,
         };
         let mark = match (kind, meaning) {
-            (Kind::Literal | Kind::Depth, _) => 0,
-            // A comment may follow code on its line, as if it began with `#`.
-            (Kind::Comment, _) => b'#',
+            (Kind::Literal | Kind::Comment | Kind::Depth, _) => 0,
             (Kind::Break, _) => b';',
             (_, [mark]) if !is_word(*mark) => *mark,
             _ => 0,

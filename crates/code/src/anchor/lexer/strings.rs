@@ -175,7 +175,8 @@ impl Lexer<'_> {
             let mut margin = if document.is_dedented { shared_margin(&lines) } else { 0 };
             if document.ends_in_code {
                 let length = lines.iter().map(|line| line.len()).sum();
-                margin = margin.min(indentation(&self.rest()[length..]));
+                let stated = indentation(&self.rest()[length..]);
+                margin = if stated <= margin { stated } else { 0 };
             }
             self.take_lines(&lines, margin);
             if !document.ends_in_code {

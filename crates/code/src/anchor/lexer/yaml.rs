@@ -1,8 +1,8 @@
 //! Reads YAML, in which most strings have no quotes. It need not be valid, as a template is not.
 
-use super::code::Lexer;
+use super::code::{Gap, Lexer};
 use super::strings::{Quote, indentation, shared_margin};
-use super::{Kind, length_of};
+use super::{Kind, Token, length_of};
 
 /// Reads a scalar or a list's dash, if that comes next.
 pub fn read_scalar(lexer: &mut Lexer<'_>) -> bool {
@@ -35,10 +35,28 @@ pub fn read_scalar(lexer: &mut Lexer<'_>) -> bool {
                 _ => ends_a_key(&rest[*at..], is_in_brackets),
             };
             let end = (1..rest.len()).find(is_end).unwrap_or(rest.len());
+            if rest.get(end) != Some(&b':') {
+                join_to_line_above(lexer);
+            }
             lexer.take_pieces(Kind::Literal, rest[..end].trim_ascii_end().len());
         }
     }
     true
+}
+
+/// A long value may start below its key, and go on over several lines.
+fn join_to_line_above(lexer: &mut Lexer<'_>) {
+    let [.., above, depth] = lexer.tokens[..] else { return };
+    let between = lexer.text.get(above.end as usize..lexer.at).unwrap_or_default();
+    let is_next_line = between.iter().filter(|byte| **byte == b'\n').count() == 1;
+    let may_go_on = above.kind == Kind::Literal || above.mark == b':';
+    if depth.kind == Kind::Depth && is_next_line && may_go_on && lexer.margins.len() > 1 {
+        lexer.tokens.pop();
+        lexer.margins.pop();
+        if above.kind == Kind::Literal {
+            lexer.tokens.push(Token::unwritten(Kind::Literal, b" ", above.end as usize));
+        }
+    }
 }
 
 fn ends_a_key(text: &[u8], is_in_brackets: bool) -> bool {
@@ -62,7 +80,7 @@ fn read_block(lexer: &mut Lexer<'_>) {
     while !marks.contains(&b'+') && lines.pop_if(|line| is_blank(line)).is_some() {}
     let states_margin = marks.iter().any(u8::is_ascii_digit);
     lexer.take_lines(&lines, if states_margin { parent } else { shared_margin(&lines) });
-    (lexer.gap, lexer.line_start) = (super::code::Gap::Line, lexer.at);
+    (lexer.gap, lexer.line_start) = (Gap::Line, lexer.at);
 }
 
 impl Lexer<'_> {
