@@ -80,7 +80,8 @@ impl Source {
                         .any(|copy| self.neighbours(copy, place) >= needed)
             }
             (Sighting::Changed(_), Some(place)) => {
-                self.between(place).is_some()
+                place.before.tokens.max(place.after.tokens) >= 4
+                    && self.between(place).is_some()
                     && self.only(place.head).or(self.only(place.tail)).is_some()
             }
             _ => false,

@@ -19,16 +19,21 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(path: &str, bytes: &[u8], hashing: Hashing) -> Self {
-        Self::new(match hashing {
-            Hashing::Loose => loose::tokens_in(path, bytes),
-            Hashing::Exact => lexer::tokens_in(path, bytes),
-        })
+        match hashing {
+            Hashing::Loose => Self::between_edges(loose::tokens_in(path, bytes), [0, 0]),
+            Hashing::Exact => Self::new(lexer::tokens_in(path, bytes)),
+        }
     }
 
-    pub fn new(mut tokens: Vec<Token>) -> Self {
-        let edge = Token::unwritten(Kind::Edge, &[0], 0);
-        tokens.insert(0, edge);
-        tokens.push(Token { start: u32::MAX, line: u32::MAX, ..edge });
+    pub fn new(tokens: Vec<Token>) -> Self {
+        // Edges that differ can each be a landmark.
+        Self::between_edges(tokens, [0, 1])
+    }
+
+    fn between_edges(mut tokens: Vec<Token>, edges: [u8; 2]) -> Self {
+        let [first, last] = edges.map(|edge| Token::unwritten(Kind::Edge, &[edge], 0));
+        tokens.insert(0, first);
+        tokens.push(Token { start: u32::MAX, line: u32::MAX, ..last });
         let mut prefixes = Vec::with_capacity(tokens.len() + 1);
         let mut so_far = 0_u64;
         prefixes.push(so_far);

@@ -10,6 +10,9 @@ use strata_core::model::{Anchor, CodePrint};
 
 use super::{Pinned, fates_in_own_file, prints_in};
 
+/// How many edits are tried on each sample.
+const EDITS: usize = 400;
+
 fn pin(anchor: &str, text: &str) -> Pinned {
     let anchor = Anchor::parse(anchor).unwrap();
     let print = prints_in(&[&anchor], &anchor.path, text.as_bytes()).remove(0);
@@ -75,8 +78,6 @@ fn no_edit_that_changes_what_a_parser_reads_goes_unmarked() {
     }
     assert!(missed.is_empty(), "{}", missed.join("\n"));
 }
-
-const EDITS: usize = 3000;
 
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {

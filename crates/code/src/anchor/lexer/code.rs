@@ -242,7 +242,10 @@ impl<'t> Lexer<'t> {
         let kind = self.track_brackets(next);
         let is_value = match next {
             b")" | b"]" | b"}" | b"++" | b"--" => true,
-            _ => is_word(next[0]) && (self.last == b"." || !is_among(next, &BEFORE_A_VALUE)),
+            _ => {
+                is_word(next[0])
+                    && (matches!(self.last, b"." | b"::") || !is_among(next, &BEFORE_A_VALUE))
+            }
         };
         self.take(kind, next.len(), next);
         (self.follows_value, self.follows_condition) = (is_value, closes_condition);

@@ -172,14 +172,15 @@ impl Lexer<'_> {
             };
             let all = self.rest().split_inclusive(|byte| *byte == b'\n');
             let lines: Vec<&[u8]> = all.take_while(|line| !is_last(line)).collect();
-            let mut margin = if document.is_dedented { shared_margin(&lines) } else { 0 };
+            let margin = if document.is_dedented { shared_margin(&lines) } else { 0 };
             if document.ends_in_code {
+                // PHP removes the indentation of the last line, and refuses a line that has less.
                 let length = lines.iter().map(|line| line.len()).sum();
                 let stated = indentation(&self.rest()[length..]);
-                margin = if stated <= margin { stated } else { 0 };
-            }
-            self.take_lines(&lines, margin);
-            if !document.ends_in_code {
+                self.take_lines(&lines, margin.min(stated));
+                self.take_pieces(Kind::Literal, stated.saturating_sub(margin));
+            } else {
+                self.take_lines(&lines, margin);
                 self.at += indentation(self.rest());
                 self.take_pieces(Kind::Code, (self.rest_of_line() + 1).min(self.rest().len()));
             }

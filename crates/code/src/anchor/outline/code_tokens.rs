@@ -52,7 +52,10 @@ impl Layout {
             self.left_out.push(span);
             return true;
         }
-        if span.len() >= 2 && language.has_optional_brackets && has_optional_brackets(site, parent_kind) {
+        if span.len() >= 2
+            && language.has_optional_brackets
+            && has_optional_brackets(site, parent_kind)
+        {
             self.left_out.extend([span.start..span.start + 1, span.end - 1..span.end]);
         }
         if site.node.is_named() && language.statement_lists.contains(&parent_kind) {
@@ -118,7 +121,12 @@ fn is_left_out(language: &Language, site: &Site<'_>, parent_kind: &str) -> bool 
         (";", "for_statement" | "empty_statement") => false,
         // rustfmt adds one after a block's last `return`.
         (";", "expression_statement") if language.statement_lists.is_empty() => {
-            let leaves = |it: Node<'_>| matches!(it.kind(), "return_expression" | "break_expression" | "continue_expression");
+            let leaves = |it: Node<'_>| {
+                matches!(
+                    it.kind(),
+                    "return_expression" | "break_expression" | "continue_expression"
+                )
+            };
             let after = site.text.get(site.node.end_byte()..).unwrap_or_default();
             site.parent.child(0).is_some_and(leaves) && after.trim_start().starts_with('}')
         }
@@ -150,7 +158,8 @@ fn has_optional_brackets(site: &Site<'_>, parent_kind: &str) -> bool {
                 || (WRAPPING_PARENTS.contains(&parent_kind) && !is_list && !looks_like_block)
         }),
         "tuple" => {
-            matches!(parent_kind, "return_statement" | "assignment") && !named_children(site.node).is_empty()
+            matches!(parent_kind, "return_statement" | "assignment")
+                && !named_children(site.node).is_empty()
         }
         "formal_parameters" => parent_kind == "arrow_function" && only_child().is_some(),
         "block" => {
