@@ -117,5 +117,5 @@ fn the_stored_form_never_changes() {
             all += &pin(&anchor, text).print.to_string();
         }
     }
-    assert_eq!(xxhash_rust::xxh3::xxh3_64(all.as_bytes()), 0);
+    assert_eq!(xxhash_rust::xxh3::xxh3_64(all.as_bytes()), 16_817_557_171_212_648_428);
 }
