@@ -44,8 +44,8 @@ fn headline(found: &Since) -> String {
 fn sentence(change: &Change) -> String {
     let what = match change.change {
         CauseKind::Code => match change.code {
-            Some(code @ (CodeChange::Moved | CodeChange::Deleted)) => code.phrase().into(),
             Some(CodeChange::Edited) | None => "changed".into(),
+            Some(code) => code.phrase().into(),
         },
         CauseKind::Missing => "was deleted".into(),
         CauseKind::Expired => "has ended".into(),

@@ -1,8 +1,10 @@
 //! Entries that describe code come up for review when that code changes, and only then.
 
+mod bearing;
 mod causes;
 mod gone;
 mod kinds;
+mod refactoring;
 mod unseen;
 
 use super::hooked;

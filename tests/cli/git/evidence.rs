@@ -38,7 +38,8 @@ fn a_distant_root_comes_with_its_reason_and_successor() {
 
 #[test]
 fn deleted_code_comes_with_what_replaced_it_in_its_file_or_another() {
-    let new = "def charge(order, tax):\n    rate = lookup_rate(order.country) + tax\n    return round(order.total * rate)\n";
+    // It has the old words, but is too unlike the old code to be followed as a rename.
+    let new = "def charge(order, tax):\n    rate = tax + lookup_rate[order.country]\n    return rate * round(number=order.total)\n";
     for (path, is_committed) in [("app.py", true), ("tax.py", true), ("tax.py", false)] {
         let store = anchored();
         store.write("app.py", OTHER);

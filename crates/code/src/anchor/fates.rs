@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use strata_core::model::{CodePin, Fate, Part};
 
 use super::prints::Sum;
-use super::{Pinned, fates_in_own_file, moves};
+use super::{Pinned, fates_in_own_file, moves, weigh_changes};
 use crate::codebase::{Codebase, File};
 use crate::git::Unread;
 use crate::workdir::{Memo, key_of};
@@ -58,7 +58,11 @@ impl Codebase {
         let look = |file: &File| -> Vec<Fate> {
             let pins: Vec<&Pinned> =
                 by_file[file.path.as_str()].iter().map(|(_, pin)| *pin).collect();
-            let work = |bytes: &[u8]| fates_in_own_file(&pins, &file.path, bytes);
+            let work = |bytes: &[u8]| {
+                let mut fates = fates_in_own_file(&pins, &file.path, bytes);
+                weigh_changes(&pins, &mut fates, &file.path, bytes);
+                fates
+            };
             match self.learn(memo, file, purpose, key_of(&pins), work) {
                 Ok(fates) => fates,
                 // It was not so large when it was pinned.

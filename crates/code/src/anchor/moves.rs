@@ -9,7 +9,7 @@ use strata_core::model::{Anchor, Fate, Part};
 use strata_core::text::paths::extension;
 
 use super::fates::Numbered;
-use super::{Format, Pinned, Search, fates_in_own_file};
+use super::{Format, Pinned, Search, fates_in_own_file, renames};
 use crate::codebase::{Codebase, Content, File};
 use crate::history::{Edit, History};
 use crate::workdir::{Memo, key_of};
@@ -20,7 +20,7 @@ const MAX_MOVES: usize = 20;
 /// Fills in the fate of each of `strays` that can be found. The others stay lost.
 pub fn follow(codebase: &Codebase, memo: &Memo, strays: &[Numbered<'_>], fates: &mut [Fate]) {
     let _span = tracing::debug_span!("follow moves").entered();
-    let history = History::of(codebase);
+    let (history, pinned) = (History::of(codebase), strays);
     let mut strays: Vec<(usize, Pinned)> =
         strays.iter().map(|(nth, pin)| (*nth, (*pin).clone())).collect();
     let mut untold = Vec::new();
@@ -48,6 +48,17 @@ pub fn follow(codebase: &Codebase, memo: &Memo, strays: &[Numbered<'_>], fates: 
         }
     }
     look_for_copies(codebase, memo, &untold, fates);
+
+    // A clone with no history flags these, and the choice of a caution may not depend on history.
+    for &(nth, pin) in pinned {
+        match &fates[nth] {
+            Fate::Same(now) if now.symbol() == pin.anchor.symbol() => {}
+            Fate::Same(now) | Fate::ChangedElsewhere(now) => {
+                fates[nth] = Fate::Changed(now.clone())
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The files that some code has been in since it was pinned, in order.
@@ -119,6 +130,14 @@ fn places_after(
     for (at, fate) in added {
         places[unplaced[at]] = places[unplaced[at]].take().or(fate.place().cloned());
     }
+
+    let unplaced: Vec<usize> = (0..places.len()).filter(|nth| places[*nth].is_none()).collect();
+    let pins: Vec<&Pinned> = unplaced.iter().map(|nth| removed[*nth].1).collect();
+    let alike = || renames::successors(history, commit, &pins);
+    let alike = history.fact(commit, ("alike", &pins), alike);
+    for (nth, place) in unplaced.into_iter().zip(alike) {
+        places[nth] = place;
+    }
     places
 }
 
@@ -179,7 +198,7 @@ fn look_for_copies(
 }
 
 /// Gives a test of whether a file is of the same type as one that some of the pins were in.
-fn relative_of(pins: &[&Pinned]) -> impl Fn(&str) -> bool + use<> {
+pub(super) fn relative_of(pins: &[&Pinned]) -> impl Fn(&str) -> bool + use<> {
     let type_of = |path: &str| match Format::of(path) {
         Some(format) => key_of(format.family()),
         None => key_of(extension(path)),

@@ -85,6 +85,10 @@ impl Anchor {
         if let Part::Lines(lines) = self.part { Some(lines) } else { None }
     }
 
+    pub fn symbol(&self) -> Option<&str> {
+        if let Part::Symbol(name) = &self.part { Some(name) } else { None }
+    }
+
     /// Square brackets make no glob, since web frameworks name real folders `[id]`.
     pub fn is_glob(&self) -> bool {
         self.path.contains(['*', '?', '{'])

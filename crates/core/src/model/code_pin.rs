@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Text;
+use super::{Focus, Text};
 
 /// One line under `code_pins`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,6 +29,8 @@ pub struct CodePrint {
     pub is_area: bool,
     /// Whether another file had the very same symbol. Only stored pins say so, since history now tells.
     pub has_twin: bool,
+    /// Only a wide anchor has one, and only if its claim points at some of its lines.
+    pub focus: Option<Focus>,
 }
 
 /// The rule that made a print. Code is compared with a pin by the pin's own rule.
@@ -95,13 +97,17 @@ impl CodePrint {
             opening: None,
             is_area: false,
             has_twin: false,
+            focus: None,
         }
     }
 
     /// Reads `TOKENS@HASH`. For a key that goes on with `/OPENING`, for an area with `/area`, and
     /// for a range of lines with `/COPIES/` and four landmarks. A symbol may end in `/VISIBILITY`
-    /// or `/twin`. An exact print starts with `v2/`.
+    /// or `/twin`. An exact print starts with `v2/`. Last of all may come `+FOCUS`.
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some((print, focus)) = text.trim().split_once('+') {
+            return Some(Self { focus: Some(Focus::parse(focus)?), ..Self::parse(print)? });
+        }
         let (hashing, text) = match text.trim().strip_prefix("v2/") {
             Some(rest) => (Hashing::Exact, rest),
             None => (Hashing::Loose, text.trim()),
@@ -166,6 +172,6 @@ impl fmt::Display for CodePrint {
                 write!(f, "{:02x}{:06x}", landmark.tokens, landmark.hash)?;
             }
         }
-        Ok(())
+        self.focus.map_or(Ok(()), |focus| write!(f, "+{focus}"))
     }
 }

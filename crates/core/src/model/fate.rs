@@ -9,6 +9,8 @@ use super::{Anchor, CodePin};
 pub enum Fate {
     Same(Anchor),
     Changed(Anchor),
+    /// It was edited, but not in its focus: the part that its claim speaks of.
+    ChangedElsewhere(Anchor),
     Lost,
     /// It has left its file. There is a copy, but no history to say whether it was moved there.
     PerhapsMoved(Anchor),
@@ -23,6 +25,8 @@ pub enum CodeChange {
     Edited,
     /// To another file, and edited too. Code that has only moved raises no flag.
     Moved,
+    /// Perhaps moved and edited too.
+    Renamed,
     Deleted,
 }
 
@@ -30,7 +34,9 @@ impl Fate {
     /// Where the code is known to lie.
     pub fn place(&self) -> Option<&Anchor> {
         match self {
-            Self::Same(anchor) | Self::Changed(anchor) => Some(anchor),
+            Self::Same(anchor) | Self::Changed(anchor) | Self::ChangedElsewhere(anchor) => {
+                Some(anchor)
+            }
             Self::Lost | Self::PerhapsMoved(_) | Self::Unseen => None,
         }
     }
@@ -39,15 +45,16 @@ impl Fate {
         matches!(self, Self::Same(_))
     }
 
-    /// `None` unless it raises a flag.
+    /// `None` unless something is known to have been done. `Drift` says whether that raises a flag.
     pub fn change(&self, pin: &CodePin) -> Option<CodeChange> {
         match self {
-            Self::Changed(now)
-                if Anchor::parse(&pin.anchor).is_ok_and(|was| was.path != now.path) =>
-            {
-                Some(CodeChange::Moved)
+            Self::Changed(now) | Self::ChangedElsewhere(now) => {
+                Some(match Anchor::parse(&pin.anchor) {
+                    Ok(was) if was.symbol() != now.symbol() => CodeChange::Renamed,
+                    Ok(was) if was.path != now.path => CodeChange::Moved,
+                    _ => CodeChange::Edited,
+                })
             }
-            Self::Changed(_) => Some(CodeChange::Edited),
             Self::Lost => Some(CodeChange::Deleted),
             Self::Same(_) | Self::PerhapsMoved(_) | Self::Unseen => None,
         }
@@ -60,6 +67,7 @@ impl CodeChange {
         match self {
             Self::Edited => "was edited",
             Self::Moved => "was moved and edited",
+            Self::Renamed => "was renamed",
             Self::Deleted => "was deleted",
         }
     }

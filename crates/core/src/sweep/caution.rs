@@ -26,6 +26,8 @@ pub enum CautionKind {
     PerhapsEnded,
     /// The entry rests, at any depth, on one that needs review because its code has changed.
     PremiseFlagged,
+    /// The entry's code has changed, but not the part that its claim speaks of.
+    CodeChanged,
     /// The entry's text names a path, a symbol or a command that is gone from the code.
     GoneReference,
     /// The entry's text names an entry that is dead, and no edge says so.
@@ -103,6 +105,9 @@ impl fmt::Display for Caution {
             CautionKind::PartlyEnded => write!(f, "it has ended in part ({about})"),
             CautionKind::PerhapsEnded => write!(f, "it may have ended ({about})"),
             CautionKind::PremiseFlagged => write!(f, "it rests on {about}, whose code has changed"),
+            CautionKind::CodeChanged => {
+                write!(f, "its code at {about} has changed, though not the lines that it speaks of")
+            }
             CautionKind::GoneReference => write!(f, "it names {about}, which is gone"),
             CautionKind::NamesDead | CautionKind::CitesDead => {
                 write!(f, "it names {about}, which no longer holds")

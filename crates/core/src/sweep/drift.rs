@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::corpus::Ix;
-use crate::model::{CodeChange, CodePin, Fate};
+use crate::model::{CodeChange, CodePin, Config, Entry, Fate};
 
 #[derive(Default)]
 pub struct Drift(HashMap<Ix, Vec<Drifted>>);
@@ -12,17 +12,27 @@ pub struct Drift(HashMap<Ix, Vec<Drifted>>);
 pub struct Drifted {
     pub pin: CodePin,
     pub fate: Fate,
-    /// `None` where it cannot be told whether anything was done.
+    /// What raises a flag. With `None` the entry has only a caution.
     pub change: Option<CodeChange>,
 }
 
-impl Drift {
-    pub fn add(&mut self, ix: Ix, pin: &CodePin, fate: &Fate) {
-        if !fate.is_same() {
-            let drifted =
-                Drifted { pin: pin.clone(), fate: fate.clone(), change: fate.change(pin) };
-            self.0.entry(ix).or_default().push(drifted);
+impl Drifted {
+    /// The one place that chooses between a flag and a caution. `None` for code that is as it was.
+    pub fn of(entry: &Entry, pin: &CodePin, fate: &Fate, config: &Config) -> Option<Self> {
+        if fate.is_same() {
+            return None;
         }
+        let is_beside_the_point = matches!(fate, Fate::ChangedElsewhere(_))
+            && !config.strict_anchors
+            && pin.print.focus.is_some_and(|focus| focus.is_for(entry));
+        let change = if is_beside_the_point { None } else { fate.change(pin) };
+        Some(Self { pin: pin.clone(), fate: fate.clone(), change })
+    }
+}
+
+impl Drift {
+    pub fn add(&mut self, ix: Ix, drifted: Drifted) {
+        self.0.entry(ix).or_default().push(drifted);
     }
 
     pub fn of(&self, ix: Ix) -> &[Drifted] {

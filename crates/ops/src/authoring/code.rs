@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use strata_code::anchor::{Area, Excerpt, Pinned, fates_in_own_file};
+use strata_code::anchor::{Area, Excerpt, Pinned, fates_in_own_file, weigh_changes};
 use strata_core::corpus::Ix;
 use strata_core::model::{Anchor, CodePin, Id, Lines, Part, Text};
 use strata_core::model::{CodeChange, Fate};
+use strata_core::sweep::Drifted;
 use strata_core::sweep::impact;
 
 use super::Workspace;
@@ -22,7 +23,7 @@ pub struct AnchoredCode {
     pub span: Range<usize>,
     /// Without the indent.
     pub first_line: Range<usize>,
-    /// `None` while the code is as it was pinned.
+    /// `None` unless it raises a flag.
     pub change: Option<CodeChange>,
     /// What would be flagged if the entry died, nearest first.
     pub resting: Vec<Id>,
@@ -100,14 +101,17 @@ impl Workspace {
                 one.pin.map(|(pin, _)| Pinned { anchor: one.anchor.clone(), print: pin.print }),
             );
         }
-        let fates = fates_in_own_file(&Vec::from_iter(&pins), path, text.as_bytes());
+        let pins = Vec::from_iter(&pins);
+        let mut fates = fates_in_own_file(&pins, path, text.as_bytes());
+        weigh_changes(&pins, &mut fates, path, text.as_bytes());
 
         let mut fates = fates.iter();
         let (mut places, mut changes) = (Vec::new(), Vec::new());
         for one in &watched {
             let now = one.pin.and_then(|(pin, _)| Some((pin, fates.next()?)));
             places.push(now.and_then(|(_, fate)| fate.place()).unwrap_or(&one.anchor));
-            changes.push(now.and_then(|(pin, fate)| fate.change(pin)));
+            let (entry, config) = (&self.saved.corpus[one.entry], &self.saved.config);
+            changes.push(now.and_then(|(pin, fate)| Drifted::of(entry, pin, fate, config)?.change));
         }
         let excerpts = Excerpt::each(&places, path, text.as_bytes());
 

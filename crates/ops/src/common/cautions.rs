@@ -32,8 +32,11 @@ impl View {
         for (id, _) in self.corpus.dangling(ix).filter(|(_, why)| *why == Unresolved::Unmounted) {
             cautions.push(Caution { kind: CautionKind::PremiseUnchecked, about: id.to_string() });
         }
-        for drifted in self.drift.of(ix) {
+        for drifted in self.drift.of(ix).iter().filter(|drifted| drifted.change.is_none()) {
             let (kind, about) = match &drifted.fate {
+                Fate::ChangedElsewhere(_) => {
+                    (CautionKind::CodeChanged, drifted.pin.anchor.to_string())
+                }
                 Fate::Unseen => (CautionKind::CodeUnchecked, drifted.pin.anchor.to_string()),
                 Fate::PerhapsMoved(copy) => (CautionKind::PerhapsMoved, copy.to_string()),
                 Fate::Same(_) | Fate::Changed(_) | Fate::Lost => continue,

@@ -90,7 +90,9 @@ impl View {
             if !causes.is_empty() {
                 all[nth].insert(format!("the flag of {name}"), causes.join(", "));
             }
-            for Drifted { pin, fate, .. } in self.drift.changed(ix) {
+            // A verdict also renews the pins whose change gave only a caution.
+            let changed = self.drift.of(ix).iter().filter(|it| it.fate.change(&it.pin).is_some());
+            for Drifted { pin, fate, .. } in changed {
                 let label = format!("the code of {name} at {}", pin.anchor);
                 all[nth].insert(label.clone(), "gone".into());
                 let of_scope = changed_code.entry(corpus.scope_of(ix)).or_default();

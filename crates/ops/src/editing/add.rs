@@ -89,6 +89,9 @@ impl Draft<'_> {
         check_written(&syntax::read(&path, text.as_bytes(), config), None, config)?;
 
         self.put_entry(&path, Some(text.into_bytes()))?;
+        if let Ok(ix) = self.refresh().corpus.find(&id) {
+            self.focus_pins(&[ix]);
+        }
         self.note_footing(&id);
         Ok(Added { id, path, status, advice: Advice::default() })
     }

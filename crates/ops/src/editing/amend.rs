@@ -85,6 +85,7 @@ impl Draft<'_> {
         let before = Before::of(self.view(), ix);
         let amended = self.apply_amendment(ix, amendment, &before.entry)?;
         if !amended.is_empty() {
+            self.focus_pins(&[ix]);
             self.log_amendment(ix, &amended, &before, signed)?;
         } else if !amendment.holds {
             return Err(Error::new(format!("that would change nothing in `{}`", before.entry.id))
@@ -102,7 +103,7 @@ impl Draft<'_> {
     pub fn amend_file(&mut self, ix: Ix, bytes: Vec<u8>, signed: &Signed) -> Result<()> {
         let before = Before::of(self.refresh(), ix);
         self.put_entry(&before.entry.path, Some(bytes))?;
-        self.refresh();
+        self.focus_pins(&[ix]);
         self.log_amendment(ix, &["body"], &before, signed)
     }
 }

@@ -77,9 +77,14 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
             && Anchor::parse(&pin.anchor).is_ok_and(|it| codebase.differs_from(base, it.base()))
     };
     let fate_before = |ix: Ix, pin: &CodePin| before.fates.get(corpus.scope_of(ix))?.get(pin);
+    let had_flagged = |ix: Ix, pin: &CodePin| {
+        earlier(&corpus[ix], &before)
+            .is_some_and(|old| before.drift.changed(old).any(|it| it.pin == *pin))
+    };
     let newly_changed = |ix: Ix| {
         let is_new = move |Drifted { pin, .. }: &&Drifted| match fate_before(ix, pin) {
             Some(Fate::Unseen) => is_touched(ix, pin),
+            Some(Fate::ChangedElsewhere(_)) => !had_flagged(ix, pin),
             then => then.is_none_or(|fate| fate.change(pin).is_none()),
         };
         view.drift.changed(ix).filter(is_new)
@@ -87,11 +92,10 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
     let mut unchecked = BTreeSet::new();
     for ix in corpus.own() {
         // A pin that the base lacks was made on this branch, by someone who could see the code.
-        let unseen = view
-            .drift
-            .of(ix)
-            .iter()
-            .filter(|it| it.change.is_none() && fate_before(ix, &it.pin).is_some());
+        let unseen =
+            view.drift.of(ix).iter().filter(|it| {
+                it.fate.change(&it.pin).is_none() && fate_before(ix, &it.pin).is_some()
+            });
         unchecked
             .extend(unseen.filter(|it| is_touched(ix, &it.pin)).map(|it| it.pin.anchor.clone()));
     }

@@ -134,9 +134,11 @@ impl Draft<'_> {
             let changes = self.rewire(*ix, rewiring, review_by, &mut held)?;
             verdict.details.splice(..0, changes);
         }
+        self.watch_helpers(judged)?;
         self.refresh();
         judged.iter().try_for_each(|ix| self.view().check_anchors_are_found(*ix))?;
         judged.iter().try_for_each(|ix| self.clear(*ix))?;
+        self.focus_pins(judged);
 
         let cascaded =
             if with_cascade { self.cascade_from(&verdicts, &roots, signed)? } else { Vec::new() };

@@ -29,6 +29,8 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// Types besides the built-in ones.
     pub types: Vec<String>,
+    /// Whether every change to anchored code raises a flag, even one that seems beside the point.
+    pub strict_anchors: bool,
     /// The file that agents read first.
     pub briefing: Briefing,
     /// The sources that `strata ingest` reads, by name.
@@ -76,6 +78,7 @@ impl Default for Config {
             store: "knowledge".into(),
             exclude: Vec::new(),
             types: Vec::new(),
+            strict_anchors: false,
             briefing: Briefing::default(),
             channels: BTreeMap::new(),
             extract: Default::default(),

@@ -1,5 +1,6 @@
 //! What has become of the code that entries are anchored to.
 
+mod following;
 mod pinning;
 mod today;
 
@@ -11,7 +12,7 @@ use strata_code::anchor::{Area, Pinned};
 use strata_code::codebase::Codebase;
 use strata_core::corpus::{Corpus, Ix};
 use strata_core::model::{Anchor, CodePin, Entry, Fate};
-use strata_core::sweep::Drift;
+use strata_core::sweep::{Drift, Drifted};
 
 pub use self::pinning::with_anchors;
 pub use self::today::{CodeState, CodeToday};
@@ -43,7 +44,8 @@ pub fn drift(corpus: &Corpus, projects: &[Arc<Project>], fates: &mut [Fates]) ->
             fates.extend(unseen.into_iter().cloned().zip(found));
         }
         for &ix in entries {
-            pins(&corpus[ix]).for_each(|pin| drift.add(ix, pin, &fates[pin]));
+            let drifted = |pin| Drifted::of(&corpus[ix], pin, &fates[pin], &projects[scope].config);
+            pins(&corpus[ix]).filter_map(drifted).for_each(|drifted| drift.add(ix, drifted));
         }
     }
     drift

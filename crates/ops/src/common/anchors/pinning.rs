@@ -121,7 +121,9 @@ impl View {
             let has_moved = fate.place() != Anchor::parse(written).ok().as_ref();
             steps.push(match fate {
                 Fate::Same(now) if has_moved => Step::Pin(now.to_string()),
-                Fate::Changed(now) if is_judged => Step::Pin(now.to_string()),
+                Fate::Changed(now) | Fate::ChangedElsewhere(now) if is_judged => {
+                    Step::Pin(now.to_string())
+                }
                 Fate::Lost if is_judged => Step::LeaveUnpinned(written.to_string()),
                 _ => Step::Keep(pin.clone()),
             });
@@ -182,8 +184,10 @@ impl View {
         let mut found = Vec::new();
         for written in &self.corpus[ix].anchors {
             match self.code_of(ix).find(|(pin, _)| pin.anchor == *written) {
-                Some((_, Fate::Same(now) | Fate::Changed(now))) => found.push(now.to_string()),
                 Some((_, Fate::Lost)) => {}
+                Some((_, fate)) if fate.place().is_some() => {
+                    found.extend(fate.place().map(Anchor::to_string));
+                }
                 _ => found.push(written.to_string()),
             }
         }
@@ -208,7 +212,7 @@ impl Draft<'_> {
         let view = self.refresh();
         let corpus = &view.corpus;
         let is_anchored = |ix: &Ix| !corpus[*ix].anchors.is_empty() && !corpus.has_ended(*ix);
-        let mut entries = view.by_id(corpus.own().filter(is_anchored));
+        let entries = view.by_id(corpus.own().filter(is_anchored));
         let steps = entries.iter().map(|ix| view.steps(*ix, false)).collect();
         let plans: HashMap<Ix, Anchoring> =
             entries.iter().copied().zip(view.carry_out(steps)).collect();
@@ -219,9 +223,15 @@ impl Draft<'_> {
                 notes.push(format!("{}: {problem}", corpus[*ix].id));
             }
         }
-        entries.retain(|ix| plans[ix].differs_from(&corpus[*ix]));
+        let mut stale = entries.clone();
+        stale.retain(|ix| plans[ix].differs_from(&corpus[*ix]));
         notes.into_iter().for_each(|note| self.note(note));
-        self.edit_each(&entries, |view, ix, editor| plans[&ix].write(editor, &view.corpus[ix]))
+        let mut pinned =
+            self.edit_each(&stale, |view, ix, editor| plans[&ix].write(editor, &view.corpus[ix]));
+        pinned.extend(self.focus_pins(&entries));
+        pinned.sort();
+        pinned.dedup();
+        pinned
     }
 
     /// The anchors that a successor takes over: the old entry's, where their code now lies.
@@ -244,6 +254,11 @@ impl Draft<'_> {
             match now.filter(|now| view.pin_code(&[now]).iter().all(Result::is_ok)) {
                 Some(now) => taken.push(now),
                 None => lost.push(written.to_string()),
+            }
+        }
+        for helper in view.helper_anchors(old) {
+            if !taken.contains(&helper) {
+                taken.push(helper);
             }
         }
         if !taken.is_empty() {
@@ -272,6 +287,8 @@ impl Draft<'_> {
         self.edit(new, |editor| {
             editor.set(Key::Anchors, Data::list(&anchors))?;
             editor.set(Key::CodePins, pins)
-        })
+        })?;
+        self.focus_pins(&[new]);
+        Ok(())
     }
 }

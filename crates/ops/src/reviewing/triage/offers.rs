@@ -49,7 +49,7 @@ pub fn offers(
 
     // Nothing can hold while its code is lost, so the command has to say what became of that.
     if view.lost_anchors(item.entry).next().is_some() {
-        let anchors = view.anchors_still_found(item.entry);
+        let anchors = view.anchors_to_offer(item.entry);
         amend = with_anchors(amend, &anchors);
         if is_alone {
             holds = offer("holds", with_anchors(command("amend").flag("--holds"), &anchors));
