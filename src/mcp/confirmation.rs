@@ -29,6 +29,8 @@ pub struct Confirm {
     scope: Option<String>,
     /// Those of the suggested premises that the new entry does rest on.
     depends_on: Option<Vec<String>>,
+    /// Those of the suggested anchors that it does describe.
+    anchors: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -47,7 +49,8 @@ impl Confirm {
                 let proposal =
                     tokens.redeem(&self.token, Instant::now(), |proposal| self.check(proposal))?;
                 let more_premises = self.depends_on.unwrap_or_default();
-                let choice = Choice { scope: None, more_premises };
+                let more_anchors = self.anchors.unwrap_or_default();
+                let choice = Choice { scope: None, more_premises, more_anchors };
                 written(&proposal.confirm(call.context, choice, readings)?)
             }
             RelayedAnswer::No => {
@@ -81,6 +84,12 @@ impl Confirm {
         if adds_premises && !proposal.takes_premises() {
             return Err(Error::new("only a proposal of `remember` takes more premises")
                 .help("leave out `depends_on`"));
+        }
+        let offers = &proposal.advice.suggested_anchors;
+        let was_offered = |anchor: &String| offers.iter().any(|offer| offer.anchor == *anchor);
+        if !self.anchors.iter().flatten().all(was_offered) {
+            return Err(Error::new("`anchors` takes only the proposal's `suggested_anchors`")
+                .help("for others, call `remember` again with them"));
         }
         Ok(())
     }

@@ -69,7 +69,7 @@ impl Channel {
     }
 }
 
-/// The proposal, with a choice of scope where there are several, and a box to tick for each suggested premise.
+/// The proposal, with a choice of scope where there are several, and a box to tick for each suggested premise and anchor.
 pub fn question(proposal: &Proposal) -> ElicitRequest {
     let mut lines = vec![proposal.line.clone()];
     let Advice { near_duplicates, possible_conflicts, known_dead_ends, .. } = &proposal.advice;
@@ -113,6 +113,14 @@ pub fn question(proposal: &Proposal) -> ElicitRequest {
                 .with_default(false)
         })
     });
+    let form = proposal.advice.suggested_anchors.iter().fold(form, |form, offer| {
+        form.optional_bool_with(box_of_anchor(&offer.anchor), |field| {
+            field
+                .title(format!("It describes {}", offer.anchor))
+                .description(offer.evidence.clone())
+                .with_default(false)
+        })
+    });
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
         message: lines.join("\n"),
@@ -126,7 +134,9 @@ fn suggested_premises(proposal: &Proposal) -> impl Iterator<Item = &Claim> {
 
 pub fn choice(proposal: &Proposal, form: &Value) -> Choice {
     let ticked = suggested_premises(proposal).filter(|premise| form[box_of(premise)] == true);
+    let anchors = proposal.advice.suggested_anchors.iter().map(|offer| offer.anchor.clone());
     Choice {
+        more_anchors: anchors.filter(|anchor| form[box_of_anchor(anchor)] == true).collect(),
         scope: form["scope"].as_str().map(Into::into),
         more_premises: ticked.map(|premise| premise.id.to_string()).collect(),
     }
@@ -160,6 +170,10 @@ pub fn answer_in(responses: Option<InputResponses>, took: Duration) -> Option<An
 
 fn box_of(premise: &Claim) -> String {
     format!("rests_on:{}", premise.id)
+}
+
+fn box_of_anchor(anchor: &str) -> String {
+    format!("describes:{anchor}")
 }
 
 fn described(claim: &Claim) -> String {

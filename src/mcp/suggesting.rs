@@ -4,20 +4,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use strata_core::error::Result;
-use strata_ops::suggesting::{Request, Suggestion, WORTH_A_LOOK, suggest};
+use strata_core::suggest::{LIKELY, Relation};
+use strata_ops::suggesting::{AnchorSuggestion, Request, Suggestion, suggest};
 
 use super::tool::{Call, Reply};
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 30;
 
-/// Premises and replacements that nobody declared, each with its evidence. These are guesses: read both
-/// entries, then give your verdicts to `answer_suggestions`.
+/// Premises, replacements and anchors that nobody declared, each with its evidence. These are guesses:
+/// read both sides, then give your verdicts to `answer_suggestions`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Suggest {
     /// The `ref` of the entry to suggest for. Leave it out for the best in the whole project.
     id: Option<String>,
-    /// How many of each kind to give: 5 by default, and at most 30.
+    /// How many of each kind to give, likely or not, up to 30. Without it, up to 5 likely ones.
     limit: Option<usize>,
 }
 
@@ -26,7 +27,7 @@ impl Suggest {
         let request = Request {
             ids: self.id.into_iter().collect(),
             limit: Some(self.limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT)),
-            min_score: Some(WORTH_A_LOOK),
+            min_score: self.limit.is_none().then_some(LIKELY),
             ..Request::default()
         };
         let suggested = suggest(call.context, &request)?;
@@ -34,6 +35,7 @@ impl Suggest {
         Ok(Reply::of(json!({
             "premises": list(&suggested.premises),
             "replacements": list(&suggested.replacements),
+            "anchors": suggested.anchors.iter().map(anchor_for_an_agent).collect::<Vec<_>>(),
         })))
     }
 }
@@ -42,10 +44,26 @@ impl Suggest {
 fn for_an_agent(suggestion: &Suggestion) -> Value {
     let Suggestion { pair, score, evidence, entry, other, .. } = suggestion;
     let mut shown = json!(pair);
-    shown["score"] = json!((f64::from(*score) * 100.0).round() / 100.0);
+    shown["score"] = rounded(*score);
     shown["evidence"] = json!(evidence);
     shown["entry"] = json!(entry);
     shown["other"] = json!(other);
     shown["answer"] = json!({"id": entry.id, "other": other.id, "relation": pair.relation()});
     shown
+}
+
+fn anchor_for_an_agent(AnchorSuggestion { id, offer, entry, .. }: &AnchorSuggestion) -> Value {
+    let mut shown = json!(offer.to(id));
+    shown["score"] = rounded(offer.score);
+    shown["evidence"] = json!(offer.evidence);
+    shown["entry"] = json!(entry);
+    shown["answer"] = json!({"id": id, "other": offer.anchor, "relation": Relation::Anchor});
+    if let Some(wide) = &offer.in_place_of {
+        shown["answer"]["in_place_of"] = json!(wide);
+    }
+    shown
+}
+
+fn rounded(score: f32) -> Value {
+    json!((f64::from(score) * 100.0).round() / 100.0)
 }

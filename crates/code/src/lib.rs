@@ -2,6 +2,7 @@
 //!
 //! A `codebase` is one version of a project's files, and `history` says how it came to be. On those
 //! two stand `anchor`, for code that an entry has pinned, and `engine`, for what any Markdown names.
+//! `locate` uses both to find the anchors that a claim could have.
 
 pub mod anchor;
 pub mod codebase;
@@ -10,5 +11,6 @@ pub mod engine;
 pub mod git;
 pub mod history;
 pub mod languages;
+pub mod locate;
 pub mod mentions;
 pub mod workdir;

@@ -55,6 +55,11 @@ fn render(page: &mut Printout, Added { id, path, status, advice }: &Added) {
         let pair = Pair::Replacement { old: old.claim.id.clone(), new: id.clone() };
         render_offer(page, "It may replace ", old, &pair);
     }
+    for offer in &advice.suggested_anchors {
+        page.put(PLAIN, "It may describe ").put(BOLD, &offer.anchor).end();
+        page.put(DIM, format!("  {}", offer.evidence)).end();
+        page.put(COMMAND, format!("  {}", offer.to(id).accept())).end();
+    }
 }
 
 fn render_offer(page: &mut Printout, opening: &str, offer: &Offer, pair: &Pair) {

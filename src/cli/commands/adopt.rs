@@ -93,4 +93,5 @@ fn next_steps(page: &mut Printout, adopted: &Adopted) {
         page.line(format!(" shows {} in need of review.", count(adopted.flagged, "note")));
     }
     page.put(COMMAND, "`strata brief --stdout`").line(" shows what an agent will read.");
+    page.first_steps(&adopted.suggestions);
 }

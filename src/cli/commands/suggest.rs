@@ -7,10 +7,10 @@ use strata_ops::editing::answer::{Answer, USUAL_REASON, answer};
 use strata_ops::suggesting::{Request, suggest};
 
 use crate::cli::render::{suggestions, terminal};
-use crate::cli::walk::{Suggestions, walk};
+use crate::cli::walk::{Suggestions, Waiting, walk};
 use crate::cli::{Outcome, Session};
 
-/// Find the premises and the replacements that nobody declared
+/// Find the premises, replacements and anchors that nobody declared
 ///
 /// Each suggestion comes with its evidence and a score from 0 to 1. Nothing changes until you accept
 /// one. A dismissal is kept in the store, and lasts until either entry's text changes.
@@ -27,10 +27,10 @@ pub struct Args {
     /// The most suggestions in each list, for each ID if any is given [default: 20, or 5 for an ID]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// The least score [default: 0.05, or 0 with `--limit`]
+    /// The least score [default: 0.5, or 0 with `--limit`]
     #[arg(long, value_name = "SCORE", value_parser = parse_score)]
     min_score: Option<f32>,
-    /// Give only one of the two lists
+    /// Give only one of the lists
     #[arg(long, value_enum, value_name = "LIST")]
     only: Option<List>,
     /// Let the model under [judge] in strata.toml sort the lists
@@ -55,7 +55,16 @@ pub struct Args {
     /// Record that no ID replaces this entry
     #[arg(long, value_name = "OLD", group = "answers", help_heading = "Answering")]
     dismiss_replacement: Vec<String>,
-    /// Accept every premise with `--min-score` or more; replacements only with `--only replacements`
+    /// Add this anchor to each ID, and keep those that it has; repeat for several
+    #[arg(long, value_name = "ANCHOR", group = "answers", help_heading = "Answering")]
+    accept_anchor: Vec<String>,
+    /// Give up this wider anchor for the accepted ones
+    #[arg(long, value_name = "ANCHOR", requires = "accept_anchor", help_heading = "Answering")]
+    in_place_of: Option<String>,
+    /// Record that no ID describes this code
+    #[arg(long, value_name = "ANCHOR", group = "answers", help_heading = "Answering")]
+    dismiss_anchor: Vec<String>,
+    /// Accept every premise with `--min-score` or more, or all of the list that `--only` names
     #[arg(
         long,
         requires = "min_score",
@@ -78,6 +87,7 @@ pub struct Args {
 enum List {
     Premises,
     Replacements,
+    Anchors,
 }
 
 fn parse_score(text: &str) -> Result<f32, &'static str> {
@@ -93,7 +103,7 @@ impl Args {
             let suggested = suggest(&context, &self.request())?;
             terminal::warn_of("warning", &suggested.warnings);
             if self.interactive {
-                let waiting = [suggested.premises, suggested.replacements].concat().into();
+                let waiting = Waiting::all(suggested);
                 let judgment = Judgment::new(self.why, self.by);
                 let pile = Suggestions { session, context: &context, judgment, waiting };
                 return walk(session, pile);
@@ -105,14 +115,17 @@ impl Args {
             for premise in &suggested.premises {
                 // A dead premise is listed whatever its score, but is accepted only on its merits.
                 if self.dismiss_all || self.min_score.is_some_and(|least| premise.score >= least) {
-                    answers.push(Answer::to(premise, self.accept_all));
+                    answers.push(Answer::to(&premise.pair, self.accept_all));
                 }
             }
             for replacement in &suggested.replacements {
                 // An entry can be superseded only once, so the best of its successors is taken.
                 if self.dismiss_all || replaced.insert(&replacement.other.id) {
-                    answers.push(Answer::to(replacement, self.accept_all));
+                    answers.push(Answer::to(&replacement.pair, self.accept_all));
                 }
+            }
+            for anchor in &suggested.anchors {
+                answers.push(Answer::to(&anchor.offer.to(&anchor.id), self.accept_all));
             }
         }
         let judgment = Judgment::new(self.why, self.by);
@@ -123,7 +136,8 @@ impl Args {
         let only = match self.only {
             Some(List::Replacements) => Some(Relation::Replacement),
             Some(List::Premises) => Some(Relation::Premise),
-            // Burying entries in bulk has to be asked for by name.
+            Some(List::Anchors) => Some(Relation::Anchor),
+            // Burying or anchoring entries in bulk has to be asked for by name.
             None => self.accept_all.then_some(Relation::Premise),
         };
         Request {
@@ -143,10 +157,15 @@ impl Args {
             (&self.dismiss, Relation::Premise, false),
             (&self.accept_replacement, Relation::Replacement, true),
             (&self.dismiss_replacement, Relation::Replacement, false),
+            (&self.accept_anchor, Relation::Anchor, true),
+            (&self.dismiss_anchor, Relation::Anchor, false),
         ] {
             for id in &self.ids {
                 for other in others {
-                    answers.push(Answer { id: id.clone(), other: other.clone(), relation, accept });
+                    let (id, other) = (id.clone(), other.clone());
+                    let is_narrowing = accept && relation == Relation::Anchor;
+                    let in_place_of = self.in_place_of.clone().filter(|_| is_narrowing);
+                    answers.push(Answer { id, other, relation, accept, in_place_of });
                 }
             }
         }

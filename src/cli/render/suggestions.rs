@@ -2,7 +2,7 @@
 
 use strata_core::model::prose::count;
 use strata_ops::editing::answer::Answered;
-use strata_ops::suggesting::{Pair, PossiblyAffected, Suggestion, Suggestions};
+use strata_ops::suggesting::{AnchorSuggestion, PossiblyAffected, Suggestion, Suggestions};
 
 use super::terminal::{BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout};
 
@@ -11,7 +11,17 @@ const MAX_VOLUNTEERED: usize = 5;
 const MAX_ANSWERS_SHOWN: usize = 20;
 
 pub fn render(page: &mut Printout, suggestions: &Suggestions) {
-    let Suggestions { premises, replacements, .. } = suggestions;
+    if suggestions.is_empty() {
+        page.put(GOOD, "Nothing to suggest.").put(DIM, " `--limit N` also shows what is unlikely.");
+    } else {
+        render_lists(page, suggestions);
+        page.put(DIM, "To turn one down, write `--dismiss` in place of `--accept`.");
+    }
+    page.end();
+}
+
+fn render_lists(page: &mut Printout, suggestions: &Suggestions) {
+    let Suggestions { premises, replacements, anchors, .. } = suggestions;
     let lists = [("Likely premises", premises), ("Likely replacements", replacements)];
     for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
         page.put(BOLD, heading).end();
@@ -19,18 +29,18 @@ pub fn render(page: &mut Printout, suggestions: &Suggestions) {
             page.suggestion(suggestion).end();
         }
     }
-    if premises.is_empty() && replacements.is_empty() {
-        page.put(GOOD, "Nothing to suggest.").end();
-    } else {
-        page.put(DIM, "To turn one down, write `--dismiss` in place of `--accept`.").end();
+    if !anchors.is_empty() {
+        page.put(BOLD, "Likely anchors").end();
+    }
+    for anchor in anchors {
+        page.suggested_anchor(anchor).end();
     }
 }
 
 pub fn render_answered(page: &mut Printout, answered: &Answered) {
     for (verb, pairs) in [("Accepted", &answered.accepted), ("Dismissed", &answered.dismissed)] {
         for pair in pairs.iter().take(MAX_ANSWERS_SHOWN) {
-            let (Pair::Premise { id, premise: other } | Pair::Replacement { new: id, old: other }) =
-                pair;
+            let (id, other) = pair.sides();
             page.put(PLAIN, format!("{verb}: ")).put(BOLD, id);
             page.put(PLAIN, format!(" {} ", pair.relation().verb())).put(BOLD, other).end();
         }
@@ -60,6 +70,23 @@ impl Printout {
             self.put(DIM, format!("    {:+.2} {signal:?}", weighed.value * weighed.weight)).end();
         }
         self.put(DIM, "  accept   ").put(COMMAND, &suggestion.accept).end()
+    }
+
+    pub fn suggested_anchor(&mut self, suggestion: &AnchorSuggestion) -> &mut Self {
+        let AnchorSuggestion { offer, entry, accept, .. } = suggestion;
+        self.put(DIM, format!("  {:<9.2}", offer.score)).flagged_claim(entry);
+        self.put(DIM, "  anchor   ").put(BOLD, &offer.anchor).end();
+        self.put(DIM, "  evidence ").line(&offer.evidence);
+        self.put(DIM, "  accept   ").put(COMMAND, accept).end()
+    }
+
+    /// What `adopt` ends with.
+    pub fn first_steps(&mut self, suggestions: &Suggestions) {
+        if !suggestions.is_empty() {
+            self.end().line("A note is flagged when its premises or its code change.").end();
+            render_lists(self, suggestions);
+            self.put(COMMAND, "`strata suggest -i`").line(" takes you through these and more.");
+        }
     }
 
     /// The first few suggestions that a command makes unasked.

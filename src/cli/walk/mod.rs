@@ -15,7 +15,7 @@ use strata_core::error::{Error, Result};
 
 pub use self::flags::Flags;
 pub use self::inbox::Proposals;
-pub use self::suggestions::Suggestions;
+pub use self::suggestions::{Suggestions, Waiting};
 use crate::cli::render::terminal::{self, DIM, GOOD, Printout};
 use crate::cli::session::Format;
 use crate::cli::{Outcome, Session};

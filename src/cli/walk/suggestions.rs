@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 use strata_core::error::Result;
-use strata_core::suggest::Relation;
 use strata_ops::common::grounds::Seen;
 use strata_ops::editing::answer::{Answer, answer};
-use strata_ops::suggesting::Suggestion;
-use strata_ops::{Context, Judgment, View};
+use strata_ops::suggesting::{self, AnchorSuggestion, Pair, Suggestion};
+use strata_ops::{Claim, Context, Judgment, View};
 
 use super::{Decision, Pile, Turn};
 use crate::cli::Session;
@@ -20,54 +19,82 @@ pub struct Suggestions<'s> {
     pub context: &'s Context,
     pub judgment: Judgment,
     /// They are ranked only once, since that can take seconds.
-    pub waiting: VecDeque<Suggestion>,
+    pub waiting: VecDeque<Waiting>,
+}
+
+pub enum Waiting {
+    Entries(Box<Suggestion>),
+    Anchor(Box<AnchorSuggestion>),
+}
+
+impl Waiting {
+    pub fn all(suggested: suggesting::Suggestions) -> VecDeque<Self> {
+        let pairs = suggested.premises.into_iter().chain(suggested.replacements);
+        let anchors = suggested.anchors.into_iter().map(Box::new).map(Self::Anchor);
+        pairs.map(Box::new).map(Self::Entries).chain(anchors).collect()
+    }
+
+    fn pair(&self) -> Pair {
+        match self {
+            Self::Entries(suggestion) => suggestion.pair.clone(),
+            Self::Anchor(suggestion) => suggestion.offer.to(&suggestion.id),
+        }
+    }
+
+    fn claims(&mut self) -> Vec<&mut Claim> {
+        match self {
+            Self::Entries(suggestion) => vec![&mut suggestion.entry, &mut suggestion.other],
+            Self::Anchor(suggestion) => vec![&mut suggestion.entry],
+        }
+    }
 }
 
 impl Pile for Suggestions<'_> {
     const VERDICTS: &'static [(char, &'static str)] = &[('a', "[a]ccept"), ('d', "[d]ismiss")];
     const WITHOUT_A_TERMINAL: &'static str = "answer with `strata suggest ID --accept PREMISE`";
-    type Card = (Suggestion, Seen);
+    type Card = (Pair, Seen);
 
     fn next(&mut self, passed: &HashSet<String>) -> Result<Option<Turn<Self::Card>>> {
-        self.waiting.retain(|suggestion| !passed.contains(&suggestion.accept.to_string()));
-        let Some(suggestion) = self.waiting.front_mut() else { return Ok(None) };
+        self.waiting.retain(|waiting| !passed.contains(&waiting.pair().accept().to_string()));
+        let Some(first) = self.waiting.front_mut() else { return Ok(None) };
         // Either entry may have changed since they were ranked.
         let view = self.context.view()?;
-        for claim in [&mut suggestion.entry, &mut suggestion.other] {
+        for claim in first.claims() {
             if let Ok(ix) = view.corpus.find(&claim.id) {
                 *claim = view.claim(ix);
             }
         }
         let mut page = Printout::default();
-        page.end().suggestion(suggestion);
-        let name = suggestion.accept.to_string();
-        let card = (suggestion.clone(), seen_of(&view, suggestion));
-        Ok(Some(Turn { name, left: self.waiting.len(), page, card }))
+        match first {
+            Waiting::Entries(suggestion) => page.end().suggestion(suggestion),
+            Waiting::Anchor(suggestion) => page.end().suggested_anchor(suggestion),
+        };
+        let pair = first.pair();
+        let (name, seen) = (pair.accept().to_string(), seen_of(&view, &pair));
+        Ok(Some(Turn { name, left: self.waiting.len(), page, card: (pair, seen) }))
     }
 
-    fn is_outdated(&self, (suggestion, seen): &Self::Card) -> bool {
-        self.context.view().is_ok_and(|view| seen_of(&view, suggestion) != *seen)
+    fn is_outdated(&self, (pair, seen): &Self::Card) -> bool {
+        self.context.view().is_ok_and(|view| seen_of(&view, pair) != *seen)
     }
 
-    fn decide(&mut self, (suggestion, seen): &Self::Card, verdict: char) -> Result<Decision> {
+    fn decide(&mut self, (pair, seen): &Self::Card, verdict: char) -> Result<Decision> {
         let is_accepted = verdict == 'a';
         let judgment = Judgment { seen: Some(*seen), ..self.judgment.clone() };
-        let written = answer(self.context, &[Answer::to(suggestion, is_accepted)], &judgment)?;
+        let written = answer(self.context, &[Answer::to(pair, is_accepted)], &judgment)?;
         self.session.report_write(&written, render_answered)?;
         self.waiting.pop_front();
 
         // An entry is superseded only once, so its other likely successors are moot.
-        let replaced = |it: &Suggestion| {
-            (it.pair.relation() == Relation::Replacement).then(|| it.other.id.clone())
-        };
-        if is_accepted && let Some(old) = replaced(suggestion) {
-            self.waiting.retain(|other| replaced(other).as_ref() != Some(&old));
+        if is_accepted && let Pair::Replacement { old: buried, .. } = pair {
+            self.waiting
+                .retain(|it| !matches!(it.pair(), Pair::Replacement { old, .. } if old == *buried));
         }
         Ok(Decision::Made)
     }
 }
 
-fn seen_of(view: &View, suggestion: &Suggestion) -> Seen {
-    let both = [&suggestion.entry.id, &suggestion.other.id];
-    Seen::now(view, &Vec::from_iter(both.into_iter().flat_map(|id| view.corpus.find(id))))
+fn seen_of(view: &View, pair: &Pair) -> Seen {
+    let answer = Answer::to(pair, true);
+    Seen::now(view, &Vec::from_iter(answer.entries().flat_map(|id| view.corpus.lookup(id))))
 }

@@ -39,7 +39,7 @@ pub use helpers::{Helpers, helpers};
 pub use lexer::{Kind, Token, tokens_in};
 pub use moves::files_visited;
 pub use one_file::{Excerpt, prints_in};
-pub use outline::{Format, Outline};
+pub use outline::{Format, Outline, Symbol};
 pub use region::{Sighting, Source};
 pub use search::{Pinned, Search, fates_in_own_file};
 pub use subject::Subject;

@@ -10,7 +10,7 @@
 
 mod citations;
 mod commands;
-mod paths;
+pub(crate) mod paths;
 pub(crate) mod symbols;
 #[cfg(test)]
 mod tests;

@@ -70,6 +70,11 @@ impl Repo {
         Ok(Version::Index(Arc::new(index.map_err(|error| unreadable("the index", error))?)))
     }
 
+    /// The size of the index, which tells roughly how many files there are without listing them.
+    pub fn index_bytes(&self) -> u64 {
+        self.git().index_path().metadata().map_or(0, |metadata| metadata.len())
+    }
+
     /// The index, unless a merge has left it with no one version of some file.
     pub fn staged(&self) -> Result<Version> {
         if self.is_bare() {

@@ -4,14 +4,10 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::ranker::{Candidate, Ranker, anchored_files};
-use super::{Dismissal, NewEdges, Relation, Signal};
+use super::{Dismissal, LIKELY, NewEdges, Relation, Signal};
 use crate::corpus::{Corpus, Ix};
 use crate::sweep::breadth_first;
 
-/// The least score of an entry that is listed though it does not name the dead one.
-const LIKELY: f32 = 0.2;
-/// The same, where the dead one is the best of all its candidates.
-const LIKELY_AS_THE_BEST: f32 = 0.05;
 /// So many of the entries that do rest on it are used to find others like them.
 const MAX_EXAMPLES: usize = 3;
 
@@ -76,13 +72,9 @@ impl Ranker<'_> {
                 return None;
             }
             let candidates = self.premises(&self.study(ix), &[]);
-            let (rank, candidate) = candidates
-                .into_iter()
-                .enumerate()
-                .find(|(_, candidate)| candidate.other == premise)?;
-            let least = if rank == 0 { LIKELY_AS_THE_BEST } else { LIKELY };
+            let candidate = candidates.into_iter().find(|candidate| candidate.other == premise)?;
             let score = &candidate.score;
-            let is_listed = score.has(Signal::Named) || score.probability() >= least;
+            let is_listed = score.has(Signal::Named) || score.probability() >= LIKELY;
             (is_listed && !self.is_dismissed(Relation::Premise, ix, premise))
                 .then_some((ix, candidate))
         };

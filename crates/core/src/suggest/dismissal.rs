@@ -17,18 +17,26 @@ pub struct Dismissal {
 
 impl Dismissal {
     pub fn of(corpus: &Corpus, relation: Relation, entry: Ix, other: Ix) -> Self {
+        Self::between(relation, text_of(corpus, entry), text_of(corpus, other))
+    }
+
+    /// It outlasts edits to the code, which are what the anchor was turned down for flagging.
+    pub fn of_anchor(corpus: &Corpus, entry: Ix, anchor: &str) -> Self {
+        Self::between(Relation::Anchor, text_of(corpus, entry), Fingerprint::of(anchor, ""))
+    }
+
+    fn between(relation: Relation, entry: Fingerprint, other: Fingerprint) -> Self {
         let kind = match relation {
             Relation::Premise => "premise",
             Relation::Replacement => "replacement",
+            Relation::Anchor => "anchor",
         };
-        let (entry, other) = (text_of(corpus, entry), text_of(corpus, other));
         Self { path: format!("{FOLDER}/{kind}-{entry}-{other}.txt") }
     }
 
     /// What the file says, for whoever reads the diff. It has no date and no author, so that two
     /// people who dismiss the same pair write the same bytes.
-    pub fn contents(corpus: &Corpus, relation: Relation, entry: Ix, other: Ix) -> String {
-        let (entry, other) = (corpus.name(entry), corpus.name(other));
+    pub fn contents(entry: &str, relation: Relation, other: &str) -> String {
         one_line(&format!("Dismissed: {entry} {} {other}", relation.verb())) + "\n"
     }
 }

@@ -20,6 +20,10 @@ pub fn prompt(relation: Relation, entry: &str, other: &str, evidence: &str) -> S
             "The first note rests on the second: if the second proved false, the first would have \
              to be checked again. Being about the same thing is not enough."
         }
+        Relation::Anchor => {
+            "The second text is code that the first describes: if it changed, the first would have \
+             to be checked again."
+        }
         Relation::Replacement => {
             "The first note replaces the second: whoever follows the first should stop following \
              the second. Adding to it is not enough."

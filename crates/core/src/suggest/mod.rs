@@ -23,7 +23,10 @@ pub use ranker::{Candidate, Ranker, Sources};
 use serde::{Deserialize, Serialize};
 pub use signals::Signal;
 
-/// What one entry may be to another.
+/// The least score of a suggestion that is shown to somebody who did not ask for a number of them.
+pub const LIKELY: f32 = 0.5;
+
+/// What an entry may be to another, or to some code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Relation {
@@ -31,14 +34,17 @@ pub enum Relation {
     Premise,
     /// The entry replaces the other.
     Replacement,
+    /// The entry describes the code that an anchor names.
+    Anchor,
 }
 
 impl Relation {
-    /// The words that stand between the two ids in a sentence.
+    /// The words that stand between the two sides in a sentence.
     pub fn verb(self) -> &'static str {
         match self {
             Self::Premise => "rests on",
             Self::Replacement => "replaces",
+            Self::Anchor => "describes",
         }
     }
 }

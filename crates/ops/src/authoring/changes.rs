@@ -124,7 +124,8 @@ impl Workspace {
         let (_, before) = self.open_entry(path).ok_or_else(not_an_entry)?;
         let signed = Judgment::new(USUAL_REASON, None).sign(&self.context)?;
         let (id, other) = (path.to_owned(), premise.to_owned());
-        let answer = Answer { id, other, relation: Relation::Premise, accept: true };
+        let answer =
+            Answer { id, other, relation: Relation::Premise, accept: true, in_place_of: None };
         self.rehearse(|draft| {
             draft.answer(&[answer], &signed)?;
             Ok(self.change(path, before, drafted_text(draft, path)?))

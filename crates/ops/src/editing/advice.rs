@@ -9,6 +9,7 @@ use strata_core::suggest::Candidate;
 use crate::Claim;
 use crate::Filing;
 use crate::querying::search::Searcher;
+use crate::suggesting::AnchorOffer;
 
 const MAX_PER_LIST: usize = 3;
 const CANDIDATES: usize = 24;
@@ -20,6 +21,8 @@ pub struct Advice {
     /// Live entries that it is likely to rest on, and does not yet declare.
     pub suggested_premises: Vec<Offer>,
     pub may_replace: Vec<Offer>,
+    /// The code that it is likely to describe. If it has anchors, narrower ones.
+    pub suggested_anchors: Vec<AnchorOffer>,
     pub near_duplicates: Vec<Claim>,
     /// Entries that say the same but for a number, a letter or a "not".
     pub possible_conflicts: Vec<Claim>,
@@ -47,6 +50,7 @@ impl Searcher<'_> {
         let declared = mentioned.clone();
         let (entry, body) = (self.sketch(filing), filing.body.as_deref().unwrap_or_default());
         let mut advice = self.warnings(&entry.title, &mut mentioned);
+        advice.suggested_anchors = self.view.anchors_for(filing);
 
         let ranker = self.ranker();
         let study = ranker.study_unfiled(&entry, body);

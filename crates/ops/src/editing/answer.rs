@@ -16,7 +16,7 @@ use strata_core::syntax::Data;
 use super::bury::Successor;
 use super::filing::{cycle, shared_id};
 use crate::common::judgment::Signed;
-use crate::suggesting::{Pair, PossiblyAffected, Suggestion};
+use crate::suggesting::{Pair, PossiblyAffected};
 use crate::{Context, Draft, Judgment, Stamping, Written};
 
 /// The reason in the log where the user gives none.
@@ -26,15 +26,18 @@ pub const USUAL_REASON: &str = "Accepted a suggestion";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Answer {
-    /// The entry that rests on the other, or replaces it.
+    /// The entry that rests on the other, replaces it or describes it.
     pub id: String,
-    /// The premise, or the old entry.
+    /// The premise, the old entry or the anchor.
     pub other: String,
-    /// `premise` or `replacement`.
+    /// `premise`, `replacement` or `anchor`.
     #[schemars(with = "String")]
     pub relation: Relation,
     /// False to dismiss.
     pub accept: bool,
+    /// The wider anchor that an accepted one replaces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_place_of: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -46,13 +49,20 @@ pub struct Answered {
 }
 
 impl Answer {
-    pub fn to(suggestion: &Suggestion, accept: bool) -> Self {
+    pub fn to(pair: &Pair, accept: bool) -> Self {
+        let (id, other) = pair.sides();
         Self {
-            id: suggestion.entry.id.to_string(),
-            other: suggestion.other.id.to_string(),
-            relation: suggestion.pair.relation(),
+            id: id.to_string(),
+            other: other.into(),
+            relation: pair.relation(),
             accept,
+            in_place_of: pair.in_place_of().cloned(),
         }
+    }
+
+    /// The entries that it speaks of.
+    pub fn entries(&self) -> impl Iterator<Item = &String> {
+        [&self.id].into_iter().chain((self.relation != Relation::Anchor).then_some(&self.other))
     }
 }
 
@@ -60,7 +70,9 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let act = if self.accept { "accept" } else { "dismiss" };
         let (id, other) = (markdown_code(&self.id), markdown_code(&self.other));
-        write!(f, "{act} that {id} {} {other}", self.relation.verb())
+        write!(f, "{act} that {id} {} {other}", self.relation.verb())?;
+        let given_up = self.in_place_of.as_ref().filter(|_| self.accept);
+        given_up.map_or(Ok(()), |wide| write!(f, ", in place of {}", markdown_code(wide)))
     }
 }
 
@@ -71,7 +83,7 @@ pub fn answer(
 ) -> Result<Written<Answered>> {
     let signed = judgment.sign(context)?;
     context.write(stamping_for(answers), |draft| {
-        let named = answers.iter().flat_map(|answer| [&answer.id, &answer.other]);
+        let named = answers.iter().flat_map(Answer::entries);
         let entries: Vec<Ix> = named.flat_map(|id| draft.view().corpus.lookup(id)).collect();
         judgment.check_seen(draft.view(), &entries)?;
         draft.answer(answers, &signed)
@@ -83,35 +95,36 @@ fn stamping_for(answers: &[Answer]) -> Stamping {
     if answers.iter().any(|answer| answer.accept) { Stamping::All } else { Stamping::Own }
 }
 
+pub(super) fn both_ways(pair: &Pair) -> Error {
+    let ((id, other), verb) = (pair.sides(), pair.relation().verb());
+    Error::new(format!("that `{id}` {verb} `{other}` is both accepted and dismissed"))
+}
+
 impl Draft<'_> {
     pub fn answer(&mut self, answers: &[Answer], signed: &Signed) -> Result<Answered> {
         let mut answered = Answered::default();
         let (mut edges, mut replacements) = (Vec::new(), Vec::new());
         let mut decided = foldhash::HashMap::default();
-        for answer in answers {
+        let (of_anchors, of_entries): (Vec<_>, Vec<_>) =
+            answers.iter().partition(|answer| answer.relation == Relation::Anchor);
+        self.answer_anchors(&of_anchors, signed, &mut answered)?;
+        for answer in of_entries {
             let (entry, other) = self.entries_of(answer)?;
             let corpus = &self.view().corpus;
-            let (id, other_id) = (corpus.name(entry), corpus.name(other));
+            let pair = Pair::of_entries(corpus.name(entry), answer.relation, corpus.name(other));
             match decided.insert((answer.relation, entry, other), answer.accept) {
                 None => {}
                 Some(earlier) if earlier == answer.accept => continue,
-                Some(_) => {
-                    let claim = format!("`{id}` {} `{other_id}`", answer.relation.verb());
-                    return Err(Error::new(format!("that {claim} is both accepted and dismissed")));
-                }
+                Some(_) => return Err(both_ways(&pair)),
             }
-            let pair = match answer.relation {
-                Relation::Premise => Pair::Premise { id, premise: other_id },
-                Relation::Replacement => Pair::Replacement { old: other_id, new: id },
-            };
             if !answer.accept {
-                self.dismiss(answer.relation, entry, other)?;
+                self.dismiss(&pair, entry, other)?;
                 answered.dismissed.push(pair);
                 continue;
             }
             match answer.relation {
-                Relation::Premise => edges.push((entry, other)),
                 Relation::Replacement => replacements.push((entry, other)),
+                _ => edges.push((entry, other)),
             }
             answered.accepted.push(pair);
         }
@@ -128,8 +141,8 @@ impl Draft<'_> {
         let corpus = &self.view().corpus;
         let entry = self.target(&answer.id)?;
         let other = match answer.relation {
-            Relation::Premise => corpus.lookup(&answer.other)?,
             Relation::Replacement => self.target(&answer.other)?,
+            _ => corpus.lookup(&answer.other)?,
         };
         if entry == other {
             return Err(Error::new(format!(
@@ -144,16 +157,20 @@ impl Draft<'_> {
         Ok((entry, other))
     }
 
-    fn dismiss(&mut self, relation: Relation, entry: Ix, other: Ix) -> Result<()> {
-        let (corpus, config) = (&self.view().corpus, &self.view().config);
+    fn dismiss(&mut self, pair: &Pair, entry: Ix, other: Ix) -> Result<()> {
+        let (corpus, relation) = (&self.view().corpus, pair.relation());
         if relation == Relation::Premise && corpus.premises(entry).any(|premise| premise == other) {
             let (id, premise) = (corpus.name(entry), corpus.name(other));
             return Err(Error::new(format!("`{id}` declares that it rests on `{premise}`")).help(
                 "dismissing drops no edge; `strata amend --depends-on` sets the whole list",
             ));
         }
-        let path = config.in_store(&Dismissal::of(corpus, relation, entry, other).path);
-        let contents = Dismissal::contents(corpus, relation, entry, other);
+        self.keep_dismissal(&Dismissal::of(corpus, relation, entry, other), pair)
+    }
+
+    pub(super) fn keep_dismissal(&mut self, dismissal: &Dismissal, pair: &Pair) -> Result<()> {
+        let (path, (id, other)) = (self.view().config.in_store(&dismissal.path), pair.sides());
+        let contents = Dismissal::contents(id.as_str(), pair.relation(), other);
         if self.read(&path)?.is_none() {
             self.put(&path, Some(contents.into_bytes()))?;
         }

@@ -4,6 +4,7 @@ pub mod add;
 pub mod advice;
 pub mod amend;
 pub mod answer;
+mod answer_anchors;
 pub mod bury;
 pub mod filing;
 mod neighbours;

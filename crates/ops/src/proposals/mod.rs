@@ -53,6 +53,8 @@ pub struct Proposal {
 pub struct Choice {
     pub scope: Option<String>,
     pub more_premises: Vec<String>,
+    /// One that was suggested in place of a wider anchor takes its place.
+    pub more_anchors: Vec<String>,
 }
 
 /// Proposes writes that are confirmed together. `just_read` is what the agent has read, latest first.
@@ -146,7 +148,7 @@ fn joint_result(steps: Vec<Step>, scope: &str, is_mounted: bool) -> Value {
 }
 
 impl Proposal {
-    /// Only one new entry can be given more premises as it is confirmed.
+    /// Only one new entry can be given more premises and anchors as it is confirmed.
     pub fn takes_premises(&self) -> bool {
         matches!(self.writes[..], [Write::Remember(_)])
     }
@@ -166,6 +168,14 @@ impl Proposal {
                 remember.scope = choice.scope.clone().or(remember.scope.take());
                 let premises = remember.filing.depends_on.get_or_insert_default();
                 premises.extend_from_slice(&choice.more_premises);
+                for anchor in &choice.more_anchors {
+                    let anchors = remember.filing.anchors.get_or_insert_default();
+                    let offer =
+                        self.advice.suggested_anchors.iter().find(|it| it.anchor == *anchor);
+                    *anchors = view.anchors_typed(anchors);
+                    anchors.retain(|it| Some(it) != offer.and_then(|it| it.in_place_of.as_ref()));
+                    anchors.extend((!anchors.contains(anchor)).then(|| anchor.clone()));
+                }
             }
         }
         // The chosen writes may go to another store, and so have a basis of their own. It is taken
@@ -202,7 +212,7 @@ impl Proposal {
         let references = self.writes.iter().flat_map(Write::references);
         let mut mentioned: HashSet<_> = references.flat_map(|typed| corpus.lookup(typed)).collect();
         let just_read: Vec<_> = just_read.iter().flat_map(|id| corpus.find(id)).collect();
-        let (mut premises, mut replaced) = (Vec::new(), Vec::new());
+        let (mut premises, mut replaced, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
         let filings = self.writes.iter().filter_map(Write::filing);
         for filing in filings.filter(|filing| filing.title.is_some()) {
             let found = searcher.advise(filing, &just_read);
@@ -219,11 +229,16 @@ impl Proposal {
             }
             premises.extend(found.suggested_premises);
             replaced.extend(found.may_replace);
+            anchors.extend(found.suggested_anchors);
         }
         if !self.takes_premises() {
             return;
         }
         self.advice.may_replace = replaced;
+        // Another store's anchors lead into its own code.
+        if self.scope == searcher.context.reach().own {
+            self.advice.suggested_anchors = anchors;
+        }
         let is_in_reach = |id: &Id| corpus.find(id).is_ok_and(|ix| can_see(view, &self.scope, ix));
         premises.retain(|premise| is_in_reach(&premise.claim.id));
         premises.truncate(MAX_SUGGESTED_PREMISES);

@@ -104,8 +104,8 @@ pub struct StillHolds {
     pub together_with: Option<Vec<String>>,
 }
 
-/// Propose to accept or dismiss what `suggest` gave. Accepting a premise adds one edge, and accepting a
-/// replacement supersedes the old entry. They are written once the user confirms them.
+/// Propose to accept or dismiss what `suggest` gave. Accepting a premise or an anchor adds it, and
+/// accepting a replacement supersedes the old entry. They are written once the user confirms them.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AnswerSuggestions {
     /// At most 30: the `answer` of each suggestion, with `accept` added.

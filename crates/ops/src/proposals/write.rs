@@ -62,7 +62,7 @@ impl Write {
         match self {
             Self::StillHolds(holds) => subjects.extend(holds.together_with.iter().flatten()),
             Self::AnswerSuggestions(AnswerSuggestions { answers, .. }) => {
-                subjects.extend(answers.iter().flat_map(|answer| [&answer.id, &answer.other]));
+                subjects.extend(answers.iter().flat_map(Answer::entries));
             }
             _ => {}
         }

@@ -18,6 +18,7 @@ use strata_core::unread::{Unread, is_in_another_format};
 use super::init::{self, Init};
 use super::unread;
 use crate::store::Project;
+use crate::suggesting::{Suggestions, first_steps};
 use crate::{Context, Stamping, View, Written};
 
 pub struct Request<'a> {
@@ -41,6 +42,8 @@ pub struct Adopted {
     /// How many entries `lint` finds an error in.
     pub with_errors: usize,
     pub flagged: usize,
+    /// The few likeliest premises and anchors.
+    pub suggestions: Suggestions,
 }
 
 /// Changes no note, and adds no file among them. Also gives the project with its new settings.
@@ -86,6 +89,7 @@ pub fn adopt(request: &Request<'_>) -> Result<(Written<Adopted>, Context)> {
             inference,
             with_errors: errors.len(),
             flagged: flags.flagged(corpus).count(),
+            suggestions: first_steps(draft.context, draft.view()),
         })
     })?;
     Ok((written, context))

@@ -19,7 +19,7 @@ pub fn configured(context: &Context) -> Result<Chat> {
 
 /// Those that it agrees with come first, and those that it rejects last.
 pub fn sort(judge: &Chat, view: &View, suggestions: &mut Suggestions) {
-    let Suggestions { premises, replacements, warnings } = suggestions;
+    let Suggestions { premises, replacements, warnings, .. } = suggestions;
     let wording = |id: &Id| view.corpus.find(id).map(|ix| view.wording(ix)).unwrap_or_default();
     for suggestion in premises.iter_mut().chain(replacements.iter_mut()) {
         let Suggestion { pair, entry, other, evidence, .. } = &*suggestion;

@@ -1,6 +1,7 @@
-//! `suggest`: the premises and the replacements that nobody declared. Nothing here writes.
+//! `suggest`: the premises, replacements and anchors that nobody declared. Nothing here writes.
 
 mod affected;
+mod anchors;
 mod judge;
 mod sources;
 mod suggestion;
@@ -9,20 +10,19 @@ use rayon::prelude::*;
 use serde::Serialize;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
-use strata_core::suggest::{Candidate, Offers, Ranker, Relation, Wanted};
+use strata_core::suggest::{Candidate, LIKELY, Offers, Ranker, Relation, Wanted};
 
 pub use self::affected::{PossiblyAffected, possibly_affected};
+pub use self::anchors::{AnchorOffer, AnchorSuggestion};
 pub use self::suggestion::{Pair, Suggestion};
 use crate::querying::search::Searcher;
 use crate::{Context, View};
 
 const LIMIT_FOR_AN_ENTRY: usize = 5;
 const LIMIT_FOR_THE_STORE: usize = 20;
-const LIMIT_UNASKED: usize = 3;
+const UNASKED: Wanted = Wanted { limit: 3, min_score: LIKELY };
 /// A command with another job must not take as long as ranking the whole store.
 const MAX_STUDIED_UNASKED: usize = 200;
-/// Below this score, a suggestion is shown only to somebody who asks for a number of them.
-pub const WORTH_A_LOOK: f32 = 0.05;
 /// Comparing every vector with every other takes time that grows as the square of the store.
 const MAX_VECTOR_COMPARISONS: usize = 25_000_000;
 
@@ -43,8 +43,25 @@ pub struct Request {
 pub struct Suggestions {
     pub premises: Vec<Suggestion>,
     pub replacements: Vec<Suggestion>,
+    pub anchors: Vec<AnchorSuggestion>,
     /// Why the judge gave no opinion on some.
     pub warnings: Vec<Error>,
+}
+
+impl Suggestions {
+    pub fn is_empty(&self) -> bool {
+        self.premises.is_empty() && self.replacements.is_empty() && self.anchors.is_empty()
+    }
+}
+
+impl Request {
+    fn wanted(&self, usual_limit: usize) -> Wanted {
+        let usual_min_score = if self.limit.is_some() { 0.0 } else { LIKELY };
+        Wanted {
+            limit: self.limit.unwrap_or(usual_limit),
+            min_score: self.min_score.unwrap_or(usual_min_score),
+        }
+    }
 }
 
 pub fn suggest(context: &Context, request: &Request) -> Result<Suggestions> {
@@ -60,7 +77,20 @@ pub fn suggest(context: &Context, request: &Request) -> Result<Suggestions> {
         }
         entries.push(ix);
     }
-    let mut suggestions = Searcher::new(context, &view).suggest(&entries, request);
+    let mut suggestions = match request.only {
+        Some(Relation::Anchor) => Suggestions::default(),
+        _ => Searcher::new(context, &view).suggest(&entries, request),
+    };
+    if request.only.is_none_or(|only| only == Relation::Anchor) {
+        if entries.is_empty() {
+            let wanted = request.wanted(LIMIT_FOR_THE_STORE);
+            suggestions.anchors = view.suggest_anchors(&Vec::from_iter(view.corpus.own()), wanted);
+            suggestions.anchors.truncate(wanted.limit);
+        } else {
+            suggestions.anchors =
+                view.suggest_anchors(&entries, request.wanted(LIMIT_FOR_AN_ENTRY));
+        }
+    }
     if let Some(judge) = judge {
         judge::sort(&judge, &view, &mut suggestions);
     }
@@ -68,19 +98,15 @@ pub fn suggest(context: &Context, request: &Request) -> Result<Suggestions> {
 }
 
 impl Searcher<'_> {
-    /// The suggestions for some entries, or for the whole store if none is given. The ids in
-    /// `request` are not looked at, and no judge is asked.
+    /// The premises and replacements for some entries, or for the whole store if none is given. The
+    /// ids in `request` are not looked at, and no judge is asked.
     pub fn suggest(&self, entries: &[Ix], request: &Request) -> Suggestions {
         let corpus = &self.view.corpus;
         let (usual_limit, studied) = match entries.len() {
             0 => (LIMIT_FOR_THE_STORE, corpus.len()),
             some => (LIMIT_FOR_AN_ENTRY, some),
         };
-        let usual_min_score = if request.limit.is_some() { 0.0 } else { WORTH_A_LOOK };
-        let wanted = Wanted {
-            limit: request.limit.unwrap_or(usual_limit),
-            min_score: request.min_score.unwrap_or(usual_min_score),
-        };
+        let wanted = request.wanted(usual_limit);
         let ranker = match studied.saturating_mul(corpus.len()) <= MAX_VECTOR_COMPARISONS {
             true => self.ranker_with_vectors(),
             false => self.ranker(),
@@ -89,10 +115,11 @@ impl Searcher<'_> {
             true => ranker.for_store(wanted),
             false => ranker.for_entries(entries, wanted),
         };
-        match request.only {
-            Some(Relation::Premise) => offers.replacements.clear(),
-            Some(Relation::Replacement) => offers.premises.clear(),
-            None => {}
+        for (relation, list) in [
+            (Relation::Premise, &mut offers.premises),
+            (Relation::Replacement, &mut offers.replacements),
+        ] {
+            list.retain(|_| request.only.is_none_or(|only| only == relation));
         }
         in_words(self.view, &ranker, &offers, request.explain)
     }
@@ -100,17 +127,33 @@ impl Searcher<'_> {
     /// The best suggestions for those of `entries` that were recorded last, for somebody who did
     /// not ask: a premise where the ranker is confident, and likewise a replacement.
     pub fn suggest_for_latest(&self, entries: &[Ix]) -> Suggestions {
-        let corpus = &self.view.corpus;
-        let mut latest = entries.to_vec();
-        latest.sort_by_key(|ix| std::cmp::Reverse(corpus[*ix].recorded));
-        latest.truncate(MAX_STUDIED_UNASKED);
         let ranker = self.ranker();
-        let wanted = Wanted { limit: LIMIT_UNASKED, min_score: WORTH_A_LOOK };
-        let mut offers = ranker.for_entries(&latest, wanted);
+        let mut offers = ranker.for_entries(&latest(self.view, entries.to_vec()), UNASKED);
         offers.premises.retain(|(_, candidate)| ranker.is_confident(candidate));
         offers.replacements.retain(|(_, candidate)| ranker.is_confident(candidate));
         in_words(self.view, &ranker, &offers, false)
     }
+}
+
+fn latest(view: &View, mut entries: Vec<Ix>) -> Vec<Ix> {
+    entries.sort_by_key(|ix| std::cmp::Reverse(view.corpus[*ix].recorded));
+    entries.truncate(MAX_STUDIED_UNASKED);
+    entries
+}
+
+/// The few likeliest premises and anchors of a store that has just been adopted.
+pub fn first_steps(context: &Context, view: &View) -> Suggestions {
+    let claims =
+        latest(view, view.corpus.own().filter(|ix| view.corpus.is_live_claim(*ix)).collect());
+    let searcher = Searcher::new(context, view);
+    let ranker = searcher.ranker();
+    let mut premises = ranker.for_entries(&claims, Wanted { limit: 1, ..UNASKED }).premises;
+    premises.retain(|(_, candidate)| candidate.score.probability() >= LIKELY);
+    premises.truncate(UNASKED.limit);
+    let mut anchors = view.suggest_anchors(&claims, Wanted { limit: 1, ..UNASKED });
+    anchors.truncate(UNASKED.limit);
+    let offers = Offers { premises, ..Offers::default() };
+    Suggestions { anchors, ..in_words(view, &ranker, &offers, false) }
 }
 
 /// `suggest_for_latest`, for the claims in files that have just been written. The paths are sorted.
@@ -143,6 +186,6 @@ fn in_words(view: &View, ranker: &Ranker<'_>, offers: &Offers, explain: bool) ->
     Suggestions {
         premises: list(Relation::Premise, &offers.premises),
         replacements: list(Relation::Replacement, &offers.replacements),
-        warnings: Vec::new(),
+        ..Suggestions::default()
     }
 }

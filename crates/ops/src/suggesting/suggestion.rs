@@ -35,8 +35,20 @@ pub struct Suggestion {
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Pair {
-    Premise { id: Id, premise: Id },
-    Replacement { old: Id, new: Id },
+    Premise {
+        id: Id,
+        premise: Id,
+    },
+    Replacement {
+        old: Id,
+        new: Id,
+    },
+    Anchor {
+        id: Id,
+        anchor: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        in_place_of: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -55,10 +67,7 @@ impl Suggestion {
         explain: bool,
     ) -> Self {
         let (id, other) = (view.corpus.name(entry), view.corpus.name(candidate.other));
-        let pair = match relation {
-            Relation::Premise => Pair::Premise { id, premise: other },
-            Relation::Replacement => Pair::Replacement { old: other, new: id },
-        };
+        let pair = Pair::of_entries(id, relation, other);
         let mut signals = BTreeMap::new();
         for &(signal, value) in candidate.score.values() {
             signals.insert(signal, Weighed { value, weight: signal.weight() });
@@ -78,15 +87,42 @@ impl Suggestion {
 }
 
 impl Pair {
+    pub fn of_entries(id: Id, relation: Relation, other: Id) -> Self {
+        if relation == Relation::Replacement {
+            Self::Replacement { old: other, new: id }
+        } else {
+            Self::Premise { id, premise: other }
+        }
+    }
+
+    /// The entry, and what it rests on, replaces or describes.
+    pub fn sides(&self) -> (&Id, &str) {
+        match self {
+            Self::Premise { id, premise: other } | Self::Replacement { new: id, old: other } => {
+                (id, other.as_str())
+            }
+            Self::Anchor { id, anchor, .. } => (id, anchor),
+        }
+    }
+
+    pub fn in_place_of(&self) -> Option<&String> {
+        if let Self::Anchor { in_place_of, .. } = self { in_place_of.as_ref() } else { None }
+    }
+
     pub fn relation(&self) -> Relation {
         match self {
             Self::Premise { .. } => Relation::Premise,
             Self::Replacement { .. } => Relation::Replacement,
+            Self::Anchor { .. } => Relation::Anchor,
         }
     }
 
     pub fn accept(&self) -> CommandLine {
-        self.command("--accept")
+        let accept = self.command("--accept");
+        match self.in_place_of() {
+            Some(wide) => accept.option("--in-place-of", wide),
+            None => accept,
+        }
     }
 
     pub fn dismiss(&self) -> CommandLine {
@@ -99,6 +135,9 @@ impl Pair {
             Self::Premise { id, premise } => suggest.operand(id).option(option, premise),
             Self::Replacement { old, new } => {
                 suggest.operand(new).option(&format!("{option}-replacement"), old)
+            }
+            Self::Anchor { id, anchor, .. } => {
+                suggest.operand(id).option(&format!("{option}-anchor"), anchor)
             }
         }
     }

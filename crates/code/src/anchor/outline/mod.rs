@@ -220,6 +220,12 @@ impl Outline {
         self.definitions.iter().map(|definition| definition.name.as_str())
     }
 
+    /// Every symbol but those that are local to a function.
+    pub fn landmarks(&self) -> Vec<Symbol> {
+        let is_code = matches!(self.format, Format::Code(_));
+        self.symbols(self.definitions.iter().filter(|it| !(is_code && it.needs_whole_name)))
+    }
+
     pub fn last_names(&self) -> impl Iterator<Item = &str> {
         self.by_last_name.keys().map(String::as_str)
     }

@@ -106,7 +106,7 @@ const IN_STRINGS: WordSearch = WordSearch {
 };
 
 /// The paths that a name may mean when it stands in `document`, the nearest first.
-pub(super) fn meanings(path: &str, usage: Usage, document: &str) -> Vec<String> {
+pub(crate) fn meanings(path: &str, usage: Usage, document: &str) -> Vec<String> {
     if path.starts_with('/') {
         join("", path).into_iter().collect()
     } else if usage == Usage::Linked {

@@ -13,7 +13,7 @@ use crate::mentions::{Mention, Piece};
 
 const MAX_CODE: usize = 300;
 /// Shorter identifiers, such as `id` or `run`, mean too many things.
-const MIN_LENGTH: usize = 4;
+pub const MIN_LENGTH: usize = 4;
 
 /// Logs, recordings and translations of the docs keep a name long after the code has dropped it.
 const NOT_CODE: &[&str] = &[
@@ -135,7 +135,7 @@ fn symbols_in(code: &str, at: usize) -> Vec<Mention> {
 }
 
 /// Whether a word looks like an identifier, and not like `daemon` or `JSON`.
-fn is_distinctive(word: &str) -> bool {
+pub fn is_distinctive(word: &str) -> bool {
     let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
     has_both_cases || word.trim_matches('_').contains('_')
 }
