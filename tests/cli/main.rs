@@ -4,6 +4,7 @@ mod sandbox;
 #[path = "../../crates/core/src/fixture/story.rs"]
 mod story;
 mod suggest;
+mod suggest_anchors;
 
 #[cfg(unix)]
 mod action;

@@ -16,7 +16,7 @@ fn premises(store: &Sandbox, id: &str) -> Vec<String> {
 }
 
 /// Runs a command that JSON gave as a list of arguments.
-fn run(store: &Sandbox, command: &Value) {
+pub fn run(store: &Sandbox, command: &Value) {
     let words: Vec<String> = serde_json::from_value(command.clone()).unwrap();
     assert_eq!(words[0], "strata");
     Output::of(store.command(STRATA).args(&words[1..]), "").expect(0);
@@ -41,6 +41,14 @@ fn suggesting_writes_nothing_and_accepting_adds_one_edge() {
     assert_eq!(store.json("suggest lights --accept opening")["changed"], json!([]));
     store.edit("knowledge/opening.md", "at six", "at seven");
     assert_eq!(store.flagged(), ["lights"]);
+}
+
+#[test]
+fn what_is_unlikely_is_shown_only_with_a_limit() {
+    let store = Sandbox::new("a\n b\n user  body: It requires [[a]]. It is related to [[b]].");
+    assert_eq!(premises(&store, "user"), ["a"]);
+    assert_eq!(premises(&store, "user --limit 5"), ["a", "b"]);
+    assert_eq!(Sandbox::example().json("impact peak-orders")["possibly_affected"], json!([]));
 }
 
 #[test]
@@ -195,11 +203,11 @@ fn a_judge_sorts_the_list_only_when_asked_and_hides_nothing() {
         "grep -q Berries && echo '{\"agrees\": true}' || echo '{\"agrees\": false}'",
     );
     store.configure("format = 1\n[judge]\ncommand = 'sh judge.sh'\n");
-    assert_eq!(premises(&store, "user"), ["a", "b"]);
-    assert_eq!(premises(&store, "user --judge"), ["b", "a"]);
+    assert_eq!(premises(&store, "user --limit 2"), ["a", "b"]);
+    assert_eq!(premises(&store, "user --limit 2 --judge"), ["b", "a"]);
 
     store.write("judge.sh", "exit 1");
-    assert_eq!(premises(&store, "user --judge"), ["a", "b"]);
+    assert_eq!(premises(&store, "user --limit 2 --judge"), ["a", "b"]);
     assert_eq!(store.json("suggest user --judge")["warnings"].as_array().unwrap().len(), 1);
 }
 
@@ -207,7 +215,7 @@ fn a_judge_sorts_the_list_only_when_asked_and_hides_nothing() {
 fn an_agent_proposes_verdicts_and_nothing_is_written_until_they_are_confirmed() {
     let store = Sandbox::new("a\n b\n user  body: It requires [[a]]. See [[b]].");
     let (mut mcp, before) = (Mcp::start(&store), store.tree());
-    let suggested = mcp.call("suggest", json!({"id": "user"}));
+    let suggested = mcp.call("suggest", json!({"id": "user", "limit": 2}));
     assert_has(suggested["premises"][0]["evidence"].as_str().unwrap(), "It requires [[a]].");
     let mut answers = [0, 1].map(|at| suggested["premises"][at]["answer"].clone());
     (answers[0]["accept"], answers[1]["accept"]) = (json!(true), json!(false));

@@ -105,6 +105,14 @@ fn the_same_walk_serves_suggestions_and_the_inbox() {
     terminal.finish();
     assert_eq!(project.json("show retry")["depends_on"][0], "gateway-b");
 
+    project.write("pay.py", "def charge_card(): pass\ndef refund_card(): pass\n");
+    project.ok("add fact '`charge_card` undoes `refund_card`' --id undo --source pay.py");
+    let mut terminal = Terminal::start(&project, "suggest undo -i");
+    assert_has(&terminal.press("a"), "pay.py#charge_card");
+    assert_has(&terminal.press("d"), "pay.py#refund_card");
+    terminal.finish();
+    assert_eq!(project.json("show undo")["anchors"], serde_json::json!(["pay.py#charge_card"]));
+
     let proposal =
         |id| format!(r#"{{"type": "fact", "id": "{id}", "title": "{id}", "source": "Log"}}"#);
     project.write("batch.json", proposal("kept") + &proposal("dropped"));

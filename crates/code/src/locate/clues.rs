@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use strata_core::model::{Anchor, Part};
-use strata_core::search::words;
+use strata_core::search::words::{self, Form};
 use strata_core::text::paths::is_markdown;
 
 use super::places::Way;
@@ -49,6 +49,7 @@ pub(super) struct Name {
     pub written: String,
     /// Its identifiers that are unusual enough to be sought in all files.
     pub identifiers: Vec<String>,
+    pub is_in_title: bool,
     /// Whether it stands in the title, in a short text, or often.
     pub is_central: bool,
 }
@@ -64,7 +65,8 @@ pub(super) struct Pointer {
 
 pub(super) struct Word {
     pub term: String,
-    pub written: String,
+    /// `None` for the whole of an identifier, whose parts are words too.
+    pub written: Option<String>,
     pub is_in_title: bool,
     pub is_quoted: bool,
 }
@@ -111,7 +113,8 @@ impl Clues {
                 let is_sought =
                     |part: &&str| in_prose.contains(code) || present.iter().any(|it| it == part);
                 let identifiers = written.split('.').filter(is_sought).map(String::from).collect();
-                clues.names.push(Name { is_central: is_central(name), identifiers, written });
+                let (is_in_title, is_central) = (statement.title.contains(name), is_central(name));
+                clues.names.push(Name { written, identifiers, is_in_title, is_central });
             }
         }
         if !clues.is_empty() {
@@ -185,12 +188,12 @@ fn is_identifier(word: &str) -> bool {
 fn words_of(text: &str, title: &str, quoted: &str) -> Vec<Word> {
     let (in_title, quoted) = (words::terms(title), words::terms(quoted));
     let mut found = BTreeMap::new();
-    words::each_word(text, &mut |word, _| {
+    words::each_word(text, &mut |word, form| {
         if let Some(term) = words::term(word) {
-            found.entry(term).or_insert_with(|| word.to_owned());
+            found.entry(term).or_insert_with(|| (form == Form::Word).then(|| word.to_owned()));
         }
     });
-    let word = |(term, written): (String, String)| Word {
+    let word = |(term, written): (String, Option<String>)| Word {
         is_in_title: in_title.binary_search(&term).is_ok(),
         is_quoted: quoted.binary_search(&term).is_ok(),
         term,

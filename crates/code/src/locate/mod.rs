@@ -89,8 +89,8 @@ impl Place {
             Way::Source => (format!("Its source is {path}."), None),
             Way::Listed => (format!("It lists {path}."), None),
             Way::Mentioned => (format!("It names {path}."), None),
-            Way::Declares(name) => (format!("{path} defines `{name}`."), None),
-            Way::Uses(name) => (format!("Only {path} has `{name}`."), None),
+            Way::Declares(name) => (format!("It names `{name}`, which {path} defines."), None),
+            Way::Uses(name) => (format!("It names `{name}`, which only {path} has."), None),
         };
         let evidence = format!("{way} {why}").trim_end().to_owned();
         Lead { anchor, score: self.trust * fit, evidence, narrows }

@@ -18,6 +18,8 @@ const SHORT: u32 = 40;
 const LONG: u32 = 300;
 /// Words that only happen to stand together seldom weigh this much.
 const TELLING_WEIGHT: f32 = 12.0;
+/// A part that the claim does not name must outweigh those that it does by so much.
+const CLEARLY_MORE: f32 = 1.3;
 
 pub(super) struct FileParts<'f> {
     path: &'f str,
@@ -65,7 +67,9 @@ impl<'f> FileParts<'f> {
         let is_short = length(within) <= SHORT;
         let came_by_name = matches!(place.way, Way::Declares(_)) && !leads.is_empty();
         if !is_short && !came_by_name {
-            let best = self.best_piece(claim, within);
+            let named = leads.iter().map(|(symbol, ..)| self.overlap(claim, symbol).weight);
+            let to_beat = CLEARLY_MORE * named.fold(0.0, f32::max);
+            let best = self.best_piece(claim, within).filter(|(_, it)| it.weight > to_beat);
             leads
                 .extend(best.map(|(piece, overlap)| (piece.clone(), overlap.fit(), overlap.why())));
         }
@@ -120,14 +124,19 @@ impl<'f> FileParts<'f> {
             if is_all || !holds(within, symbol.lines) {
                 continue;
             }
-            let mut why = format!("It names `{}`.", name.written);
+            let led_here = matches!(&place.way, Way::Declares(it) if name.identifiers.contains(it));
+            let mut why =
+                if led_here { String::new() } else { format!("It names `{}`.", name.written) };
             // A word such as `name` may be meant as anything, unless the rest of the claim is there too.
-            let is_sure = !name.identifiers.is_empty() || self.overlap(claim, &symbol).is_telling();
+            let came_by_name = matches!(place.way, Way::Declares(_) | Way::Uses(_));
+            let is_sure = !name.identifiers.is_empty()
+                || !came_by_name && (name.is_in_title || self.overlap(claim, &symbol).is_telling());
             let mut fit = if is_sure { 1.0 } else { 0.5 };
             if length(symbol.lines) > SHORT && !self.pieces.contains(&symbol) {
                 match self.best_piece(claim, symbol.lines).filter(|(_, it)| it.is_telling()) {
                     Some((piece, overlap)) => {
-                        (symbol, why) = (piece.clone(), format!("{why} {}", overlap.why()));
+                        (symbol, why) =
+                            (piece.clone(), format!("{why} {}", overlap.why()).trim().into());
                     }
                     None if length(symbol.lines) > LONG => fit *= 0.5,
                     None => fit *= 0.8,
@@ -198,7 +207,8 @@ impl Overlap<'_> {
     }
 
     fn why(&self) -> String {
-        let words = self.words.iter().take(4).map(|word| format!("\"{}\"", word.written));
+        let words = self.words.iter().flat_map(|word| &word.written).take(4);
+        let words = words.map(|word| format!("\"{word}\""));
         format!("This part has its words {}.", some_of(words, 4))
     }
 }

@@ -40,8 +40,8 @@ impl Way {
         match self {
             Self::Anchored(_) | Self::Source => 0.9,
             Self::Listed | Self::Declares(_) => 0.8,
-            Self::Mentioned => 0.7,
             Self::Uses(_) => 0.65,
+            Self::Mentioned => 0.6,
         }
     }
 }

@@ -92,11 +92,11 @@ impl Ranker<'_> {
 
         let mut premises = Vec::new();
         for candidate in self.open_premises(&study, ix) {
+            let is_asked_for = counts_for.is_some();
+            let has_room = is_asked_for || premises.len() < MAX_KEPT_EACH;
             // A dead entry that it names gives it a caution, so that pair must be there to be judged.
-            let has_room = counts_for.is_some() || premises.len() < MAX_KEPT_EACH;
-            if has_room && scores_enough(&candidate)
-                || !self.corpus.standing(candidate.other).is_live()
-            {
+            let gives_a_caution = !self.corpus.standing(candidate.other).is_live();
+            if has_room && scores_enough(&candidate) || is_asked_for && gives_a_caution {
                 premises.push(found(ix, candidate));
             }
         }

@@ -113,7 +113,10 @@ impl Ranker<'_> {
             None => self.weigh_unnamed(scales, other),
         };
         let is_later = premise.valid_from > study.entry.valid_from;
-        score.add(Signal::Later, is_later && study.entry.valid_from.is_some());
+        let is_later = is_later && study.entry.valid_from.is_some();
+        score.add(Signal::Later, is_later);
+        let is_only_named = score.has(Signal::Named) && !score.has(Signal::NamedAsNeeded);
+        score.add(Signal::NamedAfterwards, is_later && is_only_named);
         if sentences.is_none() && self.repeats_claim(study, other) {
             // The longer the claim, the less likely it is repeated by chance.
             score.add(Signal::ClaimRepeated, (self.title(other).len() as f32).ln());

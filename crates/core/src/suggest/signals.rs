@@ -29,6 +29,8 @@ signals! {
     NamedAsNeeded 1.0,
     NamedInPassing -1.6,
     NamedAsReplaced -2.0,
+    /// It came later, so its name was added afterwards, as a pointer to what followed.
+    NamedAfterwards -1.5,
     NamedAmongMany -0.2,
     NamedAndTitleUsed 0.5,
     NamedByOthers 0.1,

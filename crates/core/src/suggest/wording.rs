@@ -27,7 +27,7 @@ const ASIDES: &[&str] = &[
     "unlike", "alternative", "alternatives", "alternatively", "similar", "similarly", "instead",
     "example", "e g", "such as", "like", "see", "also", "compare", "compared", "comparison",
     "previous", "previously", "future", "could", "would", "might", "if", "rather", "proposed",
-    "proposes", "proposals", "unrelated",
+    "proposes", "proposals", "unrelated", "relates", "related",
 ];
 #[rustfmt::skip]
 const REPLACES: &[&str] = &[
