@@ -40,6 +40,7 @@ pub struct Clues {
     /// Its anchors that may have a narrower part, each as it is written too.
     pub(super) anchors: Vec<(Anchor, String)>,
     pub(super) is_anchored: bool,
+    pub(super) is_document: bool,
     pub(super) words: Vec<Word>,
 }
 
@@ -74,12 +75,14 @@ pub(super) struct Word {
 impl Clues {
     pub fn of(statement: &Statement<'_>) -> Self {
         let text = format!("{}\n\n{}", statement.title, statement.body);
+        let is_document = text.len() > SHORT_TEXT_BYTES;
         let is_central = |word: &str| {
-            text.len() <= SHORT_TEXT_BYTES
+            !is_document
                 || statement.title.contains(word)
                 || text.matches(word).nth(OFTEN - 1).is_some()
         };
-        let mut clues = Self { is_anchored: !statement.anchors.is_empty(), ..Self::default() };
+        let is_anchored = !statement.anchors.is_empty();
+        let mut clues = Self { is_anchored, is_document, ..Self::default() };
         for written in &statement.anchors {
             let anchor = Anchor::parse(written).ok();
             let anchor = anchor.filter(|anchor| !matches!(anchor.part, Part::Pattern(_)));
@@ -134,6 +137,11 @@ impl Clues {
 
     pub(super) fn identifiers(&self) -> impl Iterator<Item = &str> {
         self.names.iter().flat_map(|name| &name.identifiers).map(String::as_str)
+    }
+
+    pub(super) fn title_has_a_word_of(&self, path: &str) -> bool {
+        let terms = words::terms(path);
+        self.words.iter().any(|word| word.is_in_title && terms.contains(&word.term))
     }
 
     /// A value is free text, as in "Read src/pay.py:10 and the logs".

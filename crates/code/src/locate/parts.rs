@@ -8,7 +8,7 @@ use strata_core::search::words;
 use strata_core::syntax::text_of;
 
 use super::clues::{Name, Word};
-use super::places::{Place, Way};
+use super::places::{IN_PASSING, Place, Way};
 use super::{Clues, Lead};
 use crate::anchor::{Format, Outline, Symbol, prints_in};
 
@@ -142,7 +142,7 @@ impl<'f> FileParts<'f> {
                     None => fit *= 0.8,
                 }
             }
-            found.push((symbol, if name.is_central { fit } else { fit * 0.7 }, why));
+            found.push((symbol, if name.is_central { fit } else { fit * IN_PASSING }, why));
         }
         found
     }

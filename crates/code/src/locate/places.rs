@@ -20,7 +20,7 @@ const MAX_NAMESAKES: usize = 3;
 /// So many places are looked into for one claim. One that has more is about none of them in particular.
 const MAX_PLACES: usize = 8;
 /// What is left of the trust in a clue that the claim gives only in passing.
-const IN_PASSING: f32 = 0.6;
+pub(super) const IN_PASSING: f32 = 0.6;
 
 /// How a claim leads to a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,7 +130,11 @@ fn by_names(claim: &Clues, holders: &HashMap<&str, Holders<'_>>) -> Vec<Place> {
                 _ => continue,
             };
             for path in paths {
-                let place = Place::new(Anchor::whole(path), way.clone(), name.is_central);
+                // A document names much of other projects' code, which may have a namesake here.
+                let is_borne_out =
+                    name.is_central && !declaring.is_empty() && claim.title_has_a_word_of(path);
+                let is_central = !claim.is_document || name.is_in_title || is_borne_out;
+                let place = Place::new(Anchor::whole(path), way.clone(), is_central);
                 places.push(Place { trust: place.trust / paths.len() as f32, ..place });
             }
         }
