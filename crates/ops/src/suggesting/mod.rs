@@ -23,6 +23,8 @@ const LIMIT_FOR_THE_STORE: usize = 20;
 const UNASKED: Wanted = Wanted { limit: 3, min_score: LIKELY };
 /// A command with another job must not take as long as ranking the whole store.
 const MAX_STUDIED_UNASKED: usize = 200;
+/// Ranking needs the search index, which a store that has just been adopted has yet to build.
+const MAX_INDEXED_UNASKED: usize = 2_000;
 /// Comparing every vector with every other takes time that grows as the square of the store.
 const MAX_VECTOR_COMPARISONS: usize = 25_000_000;
 
@@ -145,13 +147,17 @@ fn latest(view: &View, mut entries: Vec<Ix>) -> Vec<Ix> {
 pub fn first_steps(context: &Context, view: &View) -> Suggestions {
     let claims =
         latest(view, view.corpus.own().filter(|ix| view.corpus.is_live_claim(*ix)).collect());
+    let one_each = Wanted { limit: 1, ..UNASKED };
+    let mut anchors = view.suggest_anchors(&claims, one_each);
+    anchors.truncate(UNASKED.limit);
+    if view.corpus.len() > MAX_INDEXED_UNASKED {
+        return Suggestions { anchors, ..Suggestions::default() };
+    }
     let searcher = Searcher::new(context, view);
     let ranker = searcher.ranker();
-    let mut premises = ranker.for_entries(&claims, Wanted { limit: 1, ..UNASKED }).premises;
+    let mut premises = ranker.for_entries(&claims, one_each).premises;
     premises.retain(|(_, candidate)| candidate.score.probability() >= LIKELY);
     premises.truncate(UNASKED.limit);
-    let mut anchors = view.suggest_anchors(&claims, Wanted { limit: 1, ..UNASKED });
-    anchors.truncate(UNASKED.limit);
     let offers = Offers { premises, ..Offers::default() };
     Suggestions { anchors, ..in_words(view, &ranker, &offers, false) }
 }
