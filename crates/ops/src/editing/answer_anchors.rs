@@ -53,9 +53,11 @@ impl Draft<'_> {
             pins.push(pin?);
             given_up.extend(*wide);
         }
+        let anchored = Vec::from_iter(by_entry.keys().copied());
         for (entry, (pins, given_up)) in by_entry {
             self.add_anchors(entry, pins, &given_up, signed)?;
         }
+        self.focus_pins(&anchored);
         Ok(())
     }
 
