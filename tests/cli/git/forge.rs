@@ -189,3 +189,14 @@ fn a_commit_of_all_changes_has_the_judgment_and_a_damaged_one_is_named() {
     assert_eq!(store.flagged(), ["b"]);
     assert_has(&store.run("lint").stdout, "this judgment is damaged");
 }
+
+#[test]
+fn an_entry_that_was_never_committed_keeps_its_judgment_in_its_own_file() {
+    let store = pinned("a");
+    store.git("checkout -q --detach");
+    store.file("b depends_on: a");
+    store.ok("disprove a --why Wrong");
+    store.ok("review b --holds --why Fine");
+    assert_has(&store.read("knowledge/b.md"), "why: Fine");
+    assert!(!store.path("knowledge/.judgments").exists());
+}

@@ -2,9 +2,8 @@
 //!
 //! When a wide anchor is pinned, the lines that have most of the claim's rarest terms become its
 //! focus. A later change is beside the point if those lines still stand, in their order, and none
-//! of the claim's names has come, gone or been given another value.
-//! Code that is short, or in which the claim points at
-//! nothing, has no focus, so every change to it bears on the claim.
+//! of the claim's names has come, gone or been given another value. Code that is short, or in which
+//! the claim points at nothing, has no focus, so every change to it bears on the claim.
 
 use std::collections::BTreeMap;
 
@@ -93,7 +92,7 @@ fn with_code(
     let file = Wording::of(path, &text);
     for (at, excerpt) in Excerpt::each(anchors, path, bytes).into_iter().enumerate() {
         if let Some(excerpt) = excerpt {
-            let mut code = file.on(excerpt.lines);
+            let mut code = file.on(&excerpt.parts);
             code.0.retain(|line| !line.is_empty());
             give(at, &code);
         }

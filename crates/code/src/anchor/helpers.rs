@@ -43,15 +43,17 @@ pub fn helpers(history: &History<'_>, pin: &Pinned, now: &Anchor, subject: &Subj
     };
     let past = Past::of(history, pin, now).unwrap_or_default();
     let text = text_of(&bytes);
-    let old = Wording::of(&pin.anchor.path, &past.text).on(past.lines);
-    let new = Wording::of(&now.path, &text).on(excerpt.lines);
+    let old = Wording::of(&pin.anchor.path, &past.text).on(&past.parts);
+    let new = Wording::of(&now.path, &text).on(&excerpt.parts);
     let share_left = print.code.tokens as f32 / pin.print.code.tokens as f32;
     let loss = Loss::between(&old, &new, subject, pin.print.focus.is_some(), share_left);
     let is_hollow = share_left <= 0.5;
 
     let is_apart = |found: &Candidate| {
-        let overlaps = |own: Lines| own.first <= found.lines.last && found.lines.first <= own.last;
-        found.anchor.path != now.path || excerpt.lines.is_some_and(|own| !overlaps(own))
+        let overlaps =
+            |own: &Lines| found.parts.iter().any(|it| own.first <= it.last && it.first <= own.last);
+        found.anchor.path != now.path
+            || !excerpt.parts.is_empty() && !excerpt.parts.iter().any(overlaps)
     };
     let is_related = relative_of(&[pin]);
     let mut found = Vec::new();
@@ -92,7 +94,7 @@ fn best_of(mut found: Vec<Candidate>) -> Vec<Anchor> {
 struct Past {
     /// The last version of its file in which it was as pinned, and its lines there.
     text: String,
-    lines: Option<Lines>,
+    parts: Vec<Lines>,
     /// The files that have been edited together with its own since, and what each held before.
     edited: BTreeMap<String, Option<Content>>,
 }
@@ -110,7 +112,7 @@ impl Past {
             };
             let edits = commits.iter().flat_map(|commit| history.edits_in(*commit));
             return Some(Self {
-                lines: Excerpt::each(&[&place], path, &bytes).pop()??.lines,
+                parts: Excerpt::each(&[&place], path, &bytes).pop()??.parts,
                 text: text_of(&bytes).into_owned(),
                 edited: edits.map(|edit| (edit.path.to_owned(), edit.old)).collect(),
             });
@@ -135,7 +137,7 @@ struct Loss<'a> {
 
 struct Candidate {
     anchor: Anchor,
-    lines: Lines,
+    parts: Vec<Lines>,
     phrases_taken: usize,
     /// Otherwise it is merely called.
     has_taken_over: bool,
@@ -189,7 +191,7 @@ impl<'a> Loss<'a> {
         let mut found = Vec::new();
         for name in outline.last_names().filter(is_new).filter(|_| !file.is_minified()) {
             for symbol in outline.find(name) {
-                let code = file.on(Some(symbol.lines));
+                let code = file.on(&symbol.parts);
                 let (phrases, terms) = (code.phrases(""), terms_in(&code, self.subject));
                 let phrases_taken = phrases.intersection(&self.phrases).count();
                 let has_its_code = phrases_taken >= MIN_PHRASES
@@ -202,7 +204,7 @@ impl<'a> Loss<'a> {
                     let anchor = Anchor { path: path.into(), part: Part::Symbol(symbol.name) };
                     found.push(Candidate {
                         anchor,
-                        lines: symbol.lines,
+                        parts: symbol.parts,
                         phrases_taken,
                         has_taken_over,
                     });

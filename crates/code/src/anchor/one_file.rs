@@ -60,8 +60,8 @@ fn only_symbol(outline: &Outline, name: &str) -> Result<Symbol> {
 pub struct Excerpt {
     /// `None` for a whole file.
     pub lines: Option<Lines>,
-    /// For a symbol, those of the lines that belong to its definitions.
-    parts: Vec<Lines>,
+    /// Those of the lines that it watches. A function's prototype may stand far from its body.
+    pub(super) parts: Vec<Lines>,
 }
 
 impl Excerpt {
@@ -73,7 +73,7 @@ impl Excerpt {
                 let symbol = outline.as_ref()?.find(name).into_iter().next()?;
                 Some(Self { lines: Some(symbol.lines), parts: symbol.parts })
             }
-            _ => Some(Self { lines: anchor.lines(), parts: Vec::new() }),
+            _ => Some(Self { lines: anchor.lines(), parts: Vec::from_iter(anchor.lines()) }),
         };
         anchors.iter().map(find).collect()
     }

@@ -88,7 +88,7 @@ impl<'p> Sought<'p> {
             }
             for &(nth, name) in names {
                 let Some(symbol) = outline.find(name).pop() else { continue };
-                let phrases = file.on(Some(symbol.lines)).phrases(last_name(&symbol.name));
+                let phrases = file.on(&symbol.parts).phrases(last_name(&symbol.name));
                 // Many keys have one short value, so that says nothing of a rename.
                 if matches!(format, Format::Code(_)) || phrases.len() >= FEW_PHRASES {
                     sought.symbols.insert(nth, (symbol.name, phrases.len()));
@@ -130,7 +130,7 @@ impl<'p> Sought<'p> {
         let mut found = Vec::new();
         for name in outline.names().filter(|name| known.insert(name)) {
             let Some(symbol) = outline.find(name).pop() else { continue };
-            let phrases = file.on(Some(symbol.lines)).phrases(last_name(name));
+            let phrases = file.on(&symbol.parts).phrases(last_name(name));
             for (nth, shared) in self.shared(&phrases) {
                 let ((old_name, size), was) = (&self.symbols[&nth], &self.pins[nth].anchor);
                 let is_in_reach = match Format::of(&was.path) {

@@ -31,11 +31,15 @@ impl<'t> Wording<'t> {
         Self(lines)
     }
 
-    /// Only some of the lines, or all of them for `None`.
-    pub fn on(&self, lines: Option<Lines>) -> Self {
-        let (first, last) =
-            lines.map_or((1, usize::MAX), |it| (it.first as usize, it.last as usize));
-        Self(self.0.iter().take(last).skip(first - 1).cloned().collect())
+    /// Only some runs of its lines, or all of them if none is given.
+    pub fn on(&self, parts: &[Lines]) -> Self {
+        let of_part =
+            |part: &Lines| self.0.iter().take(part.last as usize).skip(part.first as usize - 1);
+        Self(if parts.is_empty() {
+            self.0.clone()
+        } else {
+            parts.iter().flat_map(of_part).cloned().collect()
+        })
     }
 
     /// Without the white space in strings.

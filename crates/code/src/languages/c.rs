@@ -12,6 +12,11 @@ pub const C: Language = Language {
     wrappers: &["template_declaration"],
     numbered: &["enumerator"],
     condition,
+    opens_section: |site| {
+        site.kind == "access_specifier" && site.parent.kind() != "base_class_clause"
+    },
+    // The grammar takes a comment for the end of a macro.
+    is_parsed_without_comments: true,
     has_overloads: true,
     // Macros mislead the grammar, and in another way with each layout.
     has_optional_brackets: false,
@@ -83,7 +88,7 @@ fn declared_by(site: &Site<'_>, mut node: Node<'_>) -> Option<Name> {
 }
 
 /// An `#if` and its like, but not the guard around a whole header.
-pub(super) fn condition(site: &Site<'_>) -> Option<Range<usize>> {
+fn condition(site: &Site<'_>) -> Option<Range<usize>> {
     if !site.kind.starts_with("preproc_if") && !site.kind.starts_with("preproc_el") {
         return None;
     }

@@ -6,7 +6,6 @@ pub const C_SHARP: Language = Language {
     more_names,
     wrappers: &["field_declaration", "event_field_declaration", "variable_declaration"],
     numbered: &["enum_member_declaration"],
-    condition: super::c::condition,
     has_overloads: true,
     left_out: &["comment", "documentation_comment", "preproc_region", "preproc_endregion"],
     ..Language::new("C#", &["cs"])

@@ -88,6 +88,10 @@ pub struct Language {
     pub numbered: &'static [NodeKind],
     /// The text of a node that decides whether the definitions in it take effect.
     pub condition: fn(&Site<'_>) -> Option<Range<usize>>,
+    /// Whether a node applies to the definitions after it, as `private:` does.
+    pub opens_section: fn(&Site<'_>) -> bool,
+    /// Whether comments mislead or slow the grammar, and so are blanked out before it is given the text.
+    pub is_parsed_without_comments: bool,
     /// Whether the order of definitions with one name means nothing.
     pub has_overloads: bool,
     /// Whether the tree can be trusted to tell which brackets a formatter may add or remove.
@@ -120,6 +124,8 @@ impl Language {
             wrappers: &[],
             numbered: &[],
             condition: |_| None,
+            opens_section: |_| false,
+            is_parsed_without_comments: false,
             has_overloads: false,
             has_optional_brackets: true,
             statement_lists: &[],

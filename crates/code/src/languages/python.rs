@@ -7,6 +7,8 @@ use super::{Language, Name, Site};
 
 pub const PYTHON: Language = Language {
     has_indented_blocks: true,
+    // The grammar looks past all the comments that follow each one, which takes quadratic time.
+    is_parsed_without_comments: true,
     grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
     definitions: &[
         ("name", &["function_definition", "class_definition"]),

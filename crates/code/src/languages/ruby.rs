@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::site::named_children;
 use super::{Language, Name, Site};
 
@@ -5,8 +7,9 @@ pub const RUBY: Language = Language {
     grammar: Some(|| tree_sitter_ruby::LANGUAGE.into()),
     more_names,
     separators: &["::", "#"],
-    condition: |site| {
-        matches!(site.kind, "if" | "unless" | "elsif" | "else").then(|| site.header())?
+    condition,
+    opens_section: |site| {
+        site.parent.kind() == "body_statement" && VISIBILITY.contains(&site.text_of(site.node))
     },
     left_out: &["comment"],
     ..Language::new("Ruby", &["rb", "rake"])
@@ -15,6 +18,29 @@ pub const RUBY: Language = Language {
 /// Calls that define a method for each symbol that they are given, or for the first.
 const FOR_EACH_SYMBOL: [&str; 3] = ["attr_reader", "attr_writer", "attr_accessor"];
 const FOR_FIRST_SYMBOL: [&str; 2] = ["define_method", "alias_method"];
+
+const VISIBILITY: [&str; 3] = ["private", "protected", "public"];
+const ALTERING: [&str; 7] = ["<<", "append", "concat", "delete", "merge!", "push", "unshift"];
+
+fn condition(site: &Site<'_>) -> Option<Range<usize>> {
+    match site.kind {
+        "if" | "unless" | "elsif" | "else" | "if_modifier" | "unless_modifier" => site.header(),
+        "call" => {
+            let method = site.field("method")?;
+            VISIBILITY.contains(&site.text_of(method)).then(|| method.byte_range())
+        }
+        _ => None,
+    }
+}
+
+/// The constant that `LIST << 2` or `LIST.push(2)` alters.
+fn altered(site: &Site<'_>) -> Option<Name> {
+    let (target, action) =
+        (site.field("left").or(site.field("receiver"))?, site.field("operator")?);
+    let action = site.text_of(site.field("method").unwrap_or(action));
+    (target.kind() == "constant" && ALTERING.contains(&action))
+        .then(|| Name::Altered(site.name_in(target)))
+}
 
 fn more_names(site: &Site<'_>) -> Vec<Name> {
     match site.kind {
@@ -35,11 +61,12 @@ fn more_names(site: &Site<'_>) -> Vec<Name> {
             }
             _ => Vec::new(),
         },
+        "binary" => Vec::from_iter(altered(site)),
         "call" => {
             let count = match site.field("method").map(|method| site.text_of(method)) {
                 Some(method) if FOR_EACH_SYMBOL.contains(&method) => usize::MAX,
                 Some(method) if FOR_FIRST_SYMBOL.contains(&method) => 1,
-                _ => return Vec::new(),
+                _ => return Vec::from_iter(altered(site)),
             };
             let arguments = site.field("arguments").map(named_children).unwrap_or_default();
             let symbols = arguments

@@ -16,7 +16,9 @@ pub fn is_template(name: &str, title: &str, document: &Document<'_>) -> bool {
         || statuses.any(|status| is_list_of_choices(status, usual_settings()));
     let opening = &document.text[..document.text.floor_char_boundary(600)];
     let blanks = ["{{", "<%", "YYYY", "yyyy", "{short", "[short", "<title", "fill me in"];
-    let is_unfilled = has_choices || blanks.iter().any(|blank| opening.contains(blank));
+    let lacks_its_number = words(name).any(|word| is_one_of(word, "xxx, xxxx, nnn, nnnn"));
+    let is_unfilled =
+        has_choices || lacks_its_number || blanks.iter().any(|blank| opening.contains(blank));
 
     let is_filler = |word: &&str| {
         !word.contains(char::is_alphabetic)

@@ -63,7 +63,13 @@ impl<'a> Definitions<'a> {
                     break;
                 }
             }
-            next = past_marks(past_marks(next).trim_start_matches([',', '&']));
+            // In "ADR-35 decision 12" the second number is not another record's.
+            let is_parted = past_marks(next).starts_with([',', '&', '[', '/'])
+                || after_any(past_marks(next), "and").is_some();
+            if !found.is_empty() && !is_parted {
+                break;
+            }
+            next = past_marks(past_marks(next).trim_start_matches([',', '&', '/']));
             for filler in ["and", "the", "ADRs, RFCs"] {
                 next = after_any(next, filler).unwrap_or(next);
             }
@@ -242,7 +248,9 @@ pub fn is_narrowed(after: &str) -> bool {
     let is_title = start.starts_with([':', '-', '—', '–']);
     let names_a_part =
         has("only, except, section, sections, clause, clauses, portion, portions, phase")
-            || own.contains('§');
+            || own.contains('§')
+            || after_any(start, "decision, decisions, item, items, point, points, rule, step")
+                .is_some();
     let names_a_case = after_any(
         start,
         "for, regarding, concerning, where, with respect, with regard, as far, as regards",

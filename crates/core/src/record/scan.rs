@@ -42,6 +42,10 @@ struct Context<'a> {
     sentence: &'a str,
     previous: &'a str,
     is_first: bool,
+    /// Whether the line opens with a word such as "Warning".
+    is_notice: bool,
+    /// Whether `start` comes after a label of a notice, which may name something else that has ended.
+    follows_label: bool,
     is_conditional: bool,
     is_about_another: bool,
 }
@@ -73,6 +77,8 @@ pub fn scan<'a>(
         sentence: line,
         previous: "",
         is_first: true,
+        is_notice: false,
+        follows_label: false,
         is_conditional: false,
         is_about_another: false,
     };
@@ -97,7 +103,10 @@ pub fn scan<'a>(
         };
         let (word, _) = first_word(rest);
         let mut length = link.map_or(word.len().max(1), |link| link.text.len());
-        if let Some(statement) = statement {
+        if let Some(mut statement) = statement {
+            if context.follows_label && statement.subject == Subject::Omitted {
+                statement = statement.at_most(Ending::Perhaps);
+            }
             length = length.max(place(rest, statement.rest).start);
             context.is_about_another |= !statement.references.is_empty();
             found.push(Said { statement, sentence: context.sentence, is_first: context.is_first });
@@ -131,6 +140,9 @@ impl<'a> Context<'a> {
         if ends_sentence || zone == Zone::Status && gap.contains([';', '\n', BREAK]) {
             (self.start, self.sentence) = (Some(Subject::OmittedInClause), after);
             (self.is_conditional, self.is_about_another) = (false, false);
+        } else if zone == Zone::Opening && self.is_notice && gap.contains(':') {
+            (self.start, self.is_notice, self.follows_label) =
+                (Some(Subject::Omitted), false, true);
         } else if zone == Zone::Status
             && !self.is_about_another
             && (gap.contains([',', '(', '—', '–']) || gap.contains(" - "))
@@ -146,6 +158,7 @@ impl<'a> Context<'a> {
             && (is_one_of(word, LEAD_INS) || is_date())
             && (self.is_first || !is_one_of(word, "now"))
         {
+            self.is_notice |= self.is_first && is_one_of(word, "warning, caution, notice");
             return;
         }
         (self.start, self.is_first) = (None, false);
@@ -172,6 +185,20 @@ impl<'a> Context<'a> {
         definitions: &Definitions<'a>,
     ) -> Option<Statement<'a>> {
         let about = |subject| Sentence { subject, zone, definitions };
+        // "It describes the new format, superseding RFC 35."
+        if let Some(named) = after_any(text, "superseding").filter(|_| zone != Zone::Body) {
+            let (mut references, rest) = definitions.list(named);
+            references.retain(|reference| reference.kind == Kind::Record);
+            let (claim, subject, verb) =
+                (Claim::Replaces(Ending::Perhaps), Subject::Pronoun, &text[..0]);
+            return (!references.is_empty()).then_some(Statement {
+                claim,
+                subject,
+                verb,
+                references,
+                rest,
+            });
+        }
         if self.start.is_none() && after_any(text, "this").is_none() {
             let is_passive = matches!(zone, Zone::Status | Zone::Opening)
                 && is_one_of(self.previous, AUXILIARIES);

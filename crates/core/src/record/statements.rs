@@ -25,7 +25,7 @@ const PARTS: &str = "part, parts, partly, partially, mostly, largely, some, in, 
 const NEGLECT: &str = "no longer, out of date, historical";
 /// Words that are put alone at the top of a page, as a warning.
 const BANNERS: &str = "superseded, superceded, deprecated, obsolete, obsoleted, outdated, archived, \
-    retired, withdrawn, retracted, rejected, abandoned";
+    retired, withdrawn, retracted, rejected, abandoned, unrecommended, repealed";
 pub const SUPERSEDED: &str = "superseded, superceded, superseeded";
 const BUILDS_ON: &str = "builds on, builds upon, build on, building on, built on, built upon, based on, \
     depends on, depends upon, depend on, dependent on, relies on, rely on, rests on, extends, extend, \
@@ -119,8 +119,10 @@ impl<'a> Sentence<'a, '_> {
         let (status, word) = loop {
             match known_opening(rest, usual_settings()) {
                 Some(known) if !known.0.is_live() => break known,
-                _ if self.has_subject() && is_passive && after_any(rest, NEGLECT).is_some() => {
-                    let ending = self.extent("", false, rest)?.min(Ending::Perhaps);
+                _ if self.has_subject() && is_passive && after_any(rest, NEGLECT).is_some()
+                    || self.has_moved(rest) =>
+                {
+                    let ending = self.extent("", self.has_moved(rest), rest)?.min(Ending::Perhaps);
                     return Some(self.statement(
                         Claim::HasEnded(ending, &rest[..0]),
                         rest,
@@ -179,6 +181,15 @@ impl<'a> Sentence<'a, '_> {
             ending => ending,
         };
         Some(self.statement(Claim::HasEnded(ending, word), rest, named, successors, tail))
+    }
+
+    /// Whether a record's opening says that its text is now in another note.
+    fn has_moved(&self, text: &'a str) -> bool {
+        let place = after_any(text, "moved to, merged into, absorbed into, folded into");
+        self.zone == Zone::Opening
+            && place
+                .and_then(|it| self.definitions.reference(it))
+                .is_some_and(|it| it.kind >= Kind::Note)
     }
 
     /// How far the record is taken to have ended by a `word`, given the text after that.

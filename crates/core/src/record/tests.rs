@@ -146,6 +146,9 @@ fn an_end_of_a_part_or_an_unsure_one_is_a_doubt() {
         "Perhaps",
         &[
             "Status: ~~Accepted~~",
+            "> __Warning__ `old`: deprecated in favor of [NIP-27](27.md)",
+            "> __Warning__ `unrecommended`: it adds too much",
+            "Moved to [NIP-01](01.md).",
             "```\nStatus: rejected\n```",
             "## Options\n\nStatus: rejected",
             "One.\n\nTwo.\n\nThree.\n\nStatus: rejected",
@@ -210,6 +213,8 @@ fn references_and_dates_are_picked_out_of_their_lines() {
         ),
         ("> **Superseded** by the [b](b.md): why.", "superseded_by=b"),
         ("Supersedes 3", "supersedes=3"),
+        ("Supersedes [ADR-35](0035-b.md) decision 12 (exports)", "InPart 0035-b"),
+        ("It is a new format, superseding [RFC 35](0035-b.md).", "Perhaps 0035-b"),
         ("Supersedes [ADR 23](/adr/23)", "supersedes=23"),
         ("Status: [STALLED](/README.md#stalled)", "status=STALLED"),
         (

@@ -55,6 +55,13 @@ pub fn settle(
     // Git would take a stamp that this branch added and removed for no change, and so keep the one
     // that the trunk got from a squash of it. It stays in the file, and the judgment answers it.
     let trunk_stamps = LazyCell::new(|| branch.clone().map(|repo| TrunkStamps::new(project, repo)));
+    // An entry that was never committed is on no other branch.
+    let head = LazyCell::new(|| branch.as_ref().and_then(|repo| repo.at(repo.head().ok()??).ok()));
+    let is_shared = |path: &str| {
+        let committed =
+            || branch.as_ref()?.file(head.as_ref()?, &project.real_path(path).ok()?).ok()?;
+        committed().is_some()
+    };
     let may_be_judged = |entry: &Entry| {
         entry.log.last().is_some_and(|line| matches!(line.act, Act::Holds | Act::Flagged))
     };
@@ -68,7 +75,7 @@ pub fn settle(
         let own = earlier.get(path.as_str()).map_or(&[][..], Vec::as_slice);
         if let (Some(old), Some(new)) = (&*before, &*after)
             && judged.contains(path.as_str())
-            && branch.is_some()
+            && is_shared(path)
         {
             let must_keep_stamp = || trunk_stamps.as_ref().is_some_and(|stamps| stamps.has(path));
             if let Some(parted) = pending::part(path, [old, new], own, must_keep_stamp, config) {

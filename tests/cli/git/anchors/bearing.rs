@@ -20,7 +20,7 @@ const ENTRY: &str = "knowledge/facts/tries.md";
 
 pub fn claiming(title: &str, anchor: &str, code: &str) -> Sandbox {
     let store = hooked("");
-    store.write("app.py", code);
+    store.write(anchor.split(['#', ':']).next().unwrap(), code);
     store.ok(&format!("add fact '{title}' --id tries --source s --anchor {anchor}"));
     store.commit("Claim");
     store

@@ -114,3 +114,12 @@ fn a_claim_that_outlives_its_code_is_not_left_watching_nothing() {
     store.git("rm -q app.py");
     assert_eq!(hold(&store), json!([r".#/\bapp\b/"]));
 }
+
+#[test]
+fn a_helper_is_found_though_its_prototype_stands_before_the_wrapper() {
+    let body = "{\n  int n = open_it(a, 1);\n  check(n, a);\n  send_it(n, a, 3);\n  return n;\n}\n";
+    let store = claiming("`f` sends 3", "a.c#f", &format!("int f(int a) {body}"));
+    let wrapper = "int run(int a);\nint f(int a) { return run(a); }\n";
+    store.write("a.c", format!("{wrapper}int run(int a) {body}"));
+    assert_eq!(hold(&store), json!(["a.c#f", "a.c#run"]));
+}

@@ -44,6 +44,8 @@ impl Lexer<'_> {
                 self.open.pop();
                 self.drop_last_separator(*closer, is_tuple_of_one);
             }
+            // In C#, `Map<,>` has two parameters.
+            (b",", _) if self.last == b"<" => {}
             (b",", Some(Open::Bracket(bracket))) => {
                 bracket.commas += usize::from(bracket.inner_lists == 0);
                 // In JavaScript, a comma with no item before it leaves a hole in an array.

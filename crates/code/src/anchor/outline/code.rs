@@ -43,6 +43,8 @@ struct Parent<'t> {
     /// The text that belongs to each definition right inside it, if that is more than their own.
     shared_span: Option<Range<usize>>,
     surrounding: Surrounding,
+    /// What that was before a section such as `private:` began.
+    outside_sections: Option<Surrounding>,
     numbering: Numbering,
 }
 
@@ -56,6 +58,8 @@ struct Walk<'t> {
     definitions: Vec<(Definition, Surrounding)>,
     /// The names that are not local, which later statements may alter.
     defined: HashSet<String>,
+    /// Each `#if` that is open, where the grammar has those between its nodes and not around them.
+    open_directives: Vec<Surrounding>,
     /// For each here-document whose text is still to come, the definitions that it may be in.
     here_documents: VecDeque<(usize, Range<usize>)>,
 }
@@ -64,11 +68,11 @@ pub fn definitions(language: &'static Language, text: &str, hashing: Hashing) ->
     let Some(grammar) = language.grammar else { return Vec::new() };
     let is_exact = hashing == Hashing::Exact;
     let mut tokens = Vec::new();
-    if is_exact || language.has_indented_blocks {
+    if is_exact || language.is_parsed_without_comments {
         tokens = tokens_in(&format!("code.{}", language.extensions[0]), text.as_bytes());
     }
-    let text = if language.has_indented_blocks {
-        without_comments(text, &mut tokens)
+    let text = if language.is_parsed_without_comments {
+        without_comments(language, text, &mut tokens)
     } else {
         text.into()
     };
@@ -84,17 +88,25 @@ pub fn definitions(language: &'static Language, text: &str, hashing: Hashing) ->
         surroundings: Surroundings::default(),
         definitions: Vec::new(),
         defined: HashSet::default(),
+        open_directives: Vec::new(),
         here_documents: VecDeque::new(),
     };
     walk.visit_all(tree.root_node());
     walk.hashed(tokens)
 }
 
-/// Python's grammar looks past all the comments that follow each one, which takes quadratic time.
-fn without_comments<'t>(text: &'t str, tokens: &mut Vec<Token>) -> Cow<'t, str> {
+fn without_comments<'t>(
+    language: &Language,
+    text: &'t str,
+    tokens: &mut Vec<Token>,
+) -> Cow<'t, str> {
     let mut bytes = text.as_bytes().to_vec();
     for comment in tokens.extract_if(.., |token| token.kind == Kind::Comment) {
-        bytes[comment.start as usize..comment.end as usize].fill(b' ');
+        let span = comment.start as usize..comment.end as usize;
+        // In C a backslash carries a macro on to the next line, even from inside a comment.
+        if language.has_indented_blocks || !bytes[span.start..].starts_with(b"\\\n") {
+            bytes[span].fill(b' ');
+        }
     }
     String::from_utf8(bytes).map_or(text.into(), Cow::Owned)
 }
@@ -110,6 +122,7 @@ impl<'t> Parent<'t> {
             attributes_start: None,
             shared_span: None,
             surrounding: None,
+            outside_sections: None,
             numbering: Numbering::default(),
         }
     }
@@ -195,7 +208,18 @@ impl<'t> Walk<'t> {
     }
 
     fn surrounding_of(&mut self, site: &Site<'_>, parent: &mut Parent<'_>) -> Surrounding {
-        let mut surrounding = parent.surrounding;
+        let span = site.node.byte_range();
+        if (self.language.opens_section)(site) {
+            let outside = *parent.outside_sections.get_or_insert(parent.surrounding);
+            parent.surrounding = self.surroundings.add(outside, span.clone(), 0);
+        }
+        let directive = self.open_directives.last().copied().flatten();
+        if site.kind == "preproc_if" && site.node.is_extra() {
+            self.open_directives.push(self.surroundings.add(directive, span, 0));
+        } else if site.kind == "preproc_endif" {
+            self.open_directives.pop();
+        }
+        let mut surrounding = directive.or(parent.surrounding);
         if let Some(condition) = (self.language.condition)(site) {
             surrounding = self.surroundings.add(surrounding, condition, 0);
             // The branches after this one are taken only if it is not.

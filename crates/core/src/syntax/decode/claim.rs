@@ -34,7 +34,8 @@ pub fn complete(entry: &mut Entry, document: &Document<'_>, config: &Config) {
 
     let mut labelled = document.in_text.others.iter();
     if entry.title.is_empty()
-        && let Some((_, name)) = labelled.find(|(label, _)| is_one_of(label, "title, name"))
+        && let Some((_, name)) =
+            labelled.find(|(label, _)| is_one_of(label, "title, name, rfc name"))
     {
         entry.title = name.clone();
     }
