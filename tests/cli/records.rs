@@ -65,6 +65,9 @@ fn what_falls_short_of_a_burial_is_a_caution_and_is_named_as_unsure() {
         ("0005-keys.md", &record("Keys", "Accepted", "Keys.")),
         ("0005-logs.md", &record("Logs", "Accepted", "Logs.")),
         ("0006-vault.md", &record("Vault", "Accepted\n\nSupersedes ADR-0005", "A vault.")),
+        ("0008-mail.md", &record("Mail", "Accepted", "Mail.")),
+        ("0009-post.md", &record("Post", "Accepted\n\nSupersedes: RFC0008", "Post.")),
+        ("0010-fax.md", "# Fax\n\nStatus: Draft, Rejected or Active\nReplaces: ADR-9\n"),
         ("0007-api.md", &record("API", "Accepted. Superseded in part by ADR-6.", "An API.")),
     ]);
     let unsure = adopt(&vault)["unsure"].to_string();
@@ -74,12 +77,14 @@ fn what_falls_short_of_a_burial_is_a_caution_and_is_named_as_unsure() {
         ("0005-keys", "perhaps-ended"),
         ("0005-logs", "perhaps-ended"),
         ("0007-api", "partly-ended"),
+        ("0008-mail", "perhaps-ended"),
+        ("0009-post", "perhaps-ended"),
     ] {
         assert_eq!(cautions(&vault, id), json!([kind]), "{id}");
         assert_has(&unsure, id);
     }
     vault.writes_nothing("lint --fix");
-    assert_eq!(listed(&vault, "--status settled").len(), 6);
+    assert_eq!(listed(&vault, "--status settled").len(), 8);
 
     vault.ok("settle 0004-none --why Agreed");
     assert_eq!(field(&vault, "0003-cache", "status"), "superseded");

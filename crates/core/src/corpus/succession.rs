@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use petgraph::graph::DiGraph;
 
 use super::{Corpus, Ix, Links, cycles_of, linked};
-use crate::model::{Dating, Ending, Id, Status};
+use crate::model::{Dating, Ending, Id, Numbering, Status};
 
 /// An entry may have been split into many. Only "one" and "more than one" change what happens, so
 /// just a few are kept.
@@ -38,7 +38,15 @@ impl Succession {
                 claims.chain(entry.as_record().doubted.iter().map(|(ending, id)| (*ending, id)))
             {
                 let Some(old) = resolved(id) else {
-                    let may_be_meant = corpus.equally_meant(ix, id).into_iter();
+                    // "RFC 29" may be the record here whose name has only that number.
+                    let number = Numbering::of(id.as_str()).filter(|_| entry.is_linked_as_file);
+                    let by_number = number
+                        .filter(|it| Numbering::is_kind_of_record(&it.series))
+                        .and_then(|it| resolved(&Id::new(&it.number.0.to_string())));
+                    let may_be_meant = corpus
+                        .equally_meant(ix, id)
+                        .into_iter()
+                        .chain(by_number.filter(|it| *it != ix));
                     may_be_meant.for_each(|old| succession.doubt(corpus, old, Ending::Perhaps, ix));
                     continue;
                 };

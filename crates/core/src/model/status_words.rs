@@ -52,7 +52,7 @@ const WORDS: [(Stage, &str); 7] = [
     (
         Stage::Superseded,
         "superseded, superceded, superseeded, deprecated, depricated, defunct, obsolete, obsoleted, replaced, retired, \
-         archived, outdated, inactive, discontinued, expired, removed, reverted, reversed, revoked, \
+         archived, outdated, inactive, discontinued, expired, deleted, removed, reverted, reversed, revoked, \
          repealed, unrecommended, rescinded, no longer used, no longer in use, no longer valid, no longer applicable, \
          no longer applies, no longer relevant, no longer current, no longer active, \
          no longer in effect, no longer in force, remplacé, remplacée, obsolète, reemplazado, \

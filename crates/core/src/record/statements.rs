@@ -166,7 +166,8 @@ impl<'a> Sentence<'a, '_> {
             (successors, tail) = self.references(named);
         }
         let names_nothing = successors.is_empty() && lead.is_some() && is_placeholder(named);
-        let is_replaced = is_one_of(word, "replaced, removed, dropped, reversed, expired, dead");
+        let is_replaced =
+            is_one_of(word, "replaced, deleted, removed, dropped, reversed, expired, dead");
         let is_idle = is_replaced
             && self.zone != Zone::Status
             && (lead.is_none() || !self.has_subject() && successors.is_empty());
@@ -214,7 +215,7 @@ impl<'a> Sentence<'a, '_> {
             (S::Omitted, Z::Status) => sure_if(
                 !is_explained
                     && (names_a_note
-                        || !is_one_of(word, "replaced, removed, dropped, dead")
+                        || !is_one_of(word, "replaced, deleted, removed, dropped, dead")
                         || remark.is_empty()
                         || remark.starts_with(char::is_numeric)),
             ),

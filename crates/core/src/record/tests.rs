@@ -192,6 +192,7 @@ fn what_is_said_of_something_else_ends_nothing() {
             "- Deprecated: no",
             "Superseded by: N/A",
             "Superseded by: N.A.",
+            "- Superseded by:\n- Author: Kim",
             "Superseded by: (fill me in with a link, if there is one)",
             "# Use A (deprecated APIs)",
             "---\nsuperseded_by: [none, N/A, '-', TBD, ADR-XXXX]\n---\n",

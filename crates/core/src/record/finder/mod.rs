@@ -184,7 +184,11 @@ impl<'a, 'c> Finder<'a, 'c> {
             self.badges(text);
         }
         let pairs = if self.takes_keys() && !is_nested { all_labelled(text) } else { Vec::new() };
-        let awaited = self.awaited.take();
+        // In a list of keys, the one after an empty one is not its value.
+        let is_next_key =
+            |label: &&str| is_item && !pairs.is_empty() && self.names(label, Key::is_edge);
+        let awaited = self.awaited.filter(|label| !is_next_key(label));
+        self.awaited = None;
         if pairs.iter().any(|(label, _)| is_read(label, self.config)) {
             return pairs.into_iter().for_each(|(label, value)| self.labelled(label, value));
         }

@@ -166,6 +166,10 @@ impl Reader<'_> {
                 self.entry.as_record_mut().loose_edges.push(id.clone());
             }
             match field.key {
+                // A record whose status is still a template's list was never accepted.
+                Key::Supersedes if found.has_choices && self.entry.status.is_none() => {
+                    self.entry.as_record_mut().doubted.push((Ending::Perhaps, id))
+                }
                 Key::Supersedes => self.entry.supersedes.push(id),
                 Key::SupersededBy => self.entry.superseded_by.push(id),
                 _ => self.entry.depends_on.push(id),
