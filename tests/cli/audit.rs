@@ -23,7 +23,7 @@ fn shop() -> Sandbox {
 }
 
 /// Each finding as "kind path:line text -> now".
-fn findings(shop: &Sandbox, arguments: &str) -> Vec<String> {
+pub fn findings(shop: &Sandbox, arguments: &str) -> Vec<String> {
     let line = |found: &Value| {
         let [kind, path, text, now] =
             ["kind", "path", "text", "now"].map(|key| found[key].as_str().unwrap_or("nothing"));

@@ -16,6 +16,7 @@ mod agent_hooks;
 mod agent_limits;
 mod agent_sessions;
 mod audit;
+mod audit_links;
 mod backup;
 mod briefing;
 mod cache;

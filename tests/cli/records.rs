@@ -107,7 +107,8 @@ fn adopt_and_audit_say_what_they_did_not_read() {
     let expected = json!({"not Markdown": 2, "template": 1, "no status": 1, "a status that is not understood": 1});
     assert_eq!(unread(&report), expected);
     assert_eq!(report["unread"][0]["examples"], json!(["notes/0004-d.rst", "notes/0005-e.adoc"]));
-    for reason in ["not Markdown", "no status", "a status that is not understood"] {
+    assert_eq!(audited["not Markdown"], 1, "the audit reads reStructuredText");
+    for reason in ["no status", "a status that is not understood"] {
         assert_eq!(audited[reason], expected[reason], "{audited}");
     }
 }

@@ -19,7 +19,7 @@ mod lexer;
 mod loose;
 mod moves;
 mod one_file;
-mod outline;
+pub(crate) mod outline;
 mod prints;
 mod readings;
 mod region;

@@ -114,6 +114,19 @@ impl Codebase {
         self.is_left_out(path).then(|| File::new(path, Content::InGit(blob)))
     }
 
+    /// The symbolic links that Git tracks and that lead nowhere on disk, each with its target.
+    pub fn dangling_links(&self) -> Vec<(String, String)> {
+        let Some((repo, index)) = self.in_git().filter(|_| self.is_working_tree()) else {
+            return Vec::new();
+        };
+        let with_target = |path: String| {
+            let link = self.workdir.root.join(&path);
+            let target = link.read_link().ok().filter(|_| !link.exists())?;
+            Some((path, target.to_str()?.replace('\\', "/")))
+        };
+        repo.staged_links(index).into_iter().filter_map(with_target).collect()
+    }
+
     /// Whether a path is in a submodule that cannot be looked into, so that its absence proves nothing.
     pub fn is_out_of_sight(&self, path: &str) -> bool {
         let is_checked_out = || {

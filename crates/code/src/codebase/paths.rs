@@ -29,6 +29,12 @@ impl<'a> Paths<'a> {
         first_from(&folder).copied().filter(|first| first.starts_with(&folder))
     }
 
+    /// The files whose paths start in some way, in order.
+    pub fn starting_with(&self, start: &str) -> &[&'a str] {
+        let from_first = &self.sorted[self.sorted.partition_point(|it| *it < start)..];
+        &from_first[..from_first.partition_point(|it| it.starts_with(start))]
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         self.find(path).is_some()
     }

@@ -10,6 +10,7 @@
 
 mod citations;
 mod commands;
+mod headings;
 pub(crate) mod paths;
 pub(crate) mod symbols;
 #[cfg(test)]
@@ -19,8 +20,13 @@ use crate::engine::{Claim, Engine};
 use crate::mentions::{Mention, Piece};
 
 /// Symbols come first, since they can be looked for while the history is still being read.
-pub const DETECTORS: &[&dyn Detector] =
-    &[&symbols::GoneSymbol, &paths::GonePath, &commands::GoneCommand, &citations::CitesDead];
+pub const DETECTORS: &[&dyn Detector] = &[
+    &symbols::GoneSymbol,
+    &paths::GonePath,
+    &headings::GoneHeading,
+    &commands::GoneCommand,
+    &citations::CitesDead,
+];
 
 pub trait Detector: Sync {
     /// The `kind` of its findings, such as "gone-path".

@@ -1,4 +1,5 @@
 //! When each claim was written: the oldest version of its document that has it, across renames.
+//! Text that came from another document is as old as it was there.
 
 use std::collections::BTreeMap;
 
@@ -6,19 +7,33 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Claim, Engine};
-use crate::history::{Edit, History};
+use crate::history::{Edit, History, UNCOMMITTED};
 use crate::mentions::Passage;
+
+/// How many moves from one document to another are followed.
+const MAX_MOVES: usize = 4;
 
 /// For the hash of each passage, the place of the first edit that has it, if any does.
 type FirstSeen = HashMap<u64, Option<usize>>;
+
+fn by_document<'c, 'a>(
+    claims: &'c mut [&mut Claim<'a>],
+) -> BTreeMap<&'a str, Vec<&'c mut Claim<'a>>> {
+    let mut by_document: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for claim in claims {
+        by_document.entry(claim.written_in).or_default().push(&mut **claim);
+    }
+    by_document
+}
 
 impl<'a> Engine<'a> {
     /// A claim that no commit has is left as it is.
     pub(super) fn date(&self, claims: &mut [Claim<'a>]) {
         let _span = tracing::debug_span!("date mentions").entered();
-        let mut by_document: BTreeMap<&str, Vec<&mut Claim<'a>>> = BTreeMap::new();
-        for claim in claims {
-            by_document.entry(claim.written_in).or_default().push(claim);
+        let (links, mut claims): (Vec<_>, Vec<_>) =
+            claims.iter_mut().partition(|it| it.document.is_link);
+        for claim in links {
+            claim.written = self.last_edit_of_link(&claim.document.path);
         }
         let history = self.history;
         // A document that no commit has may just have been renamed. Entries are not among the code,
@@ -33,24 +48,44 @@ impl<'a> Engine<'a> {
             };
             (renamed.map_or(path, |deletion| deletion.path).to_owned(), claims)
         };
-        let by_document: Vec<_> = by_document.into_iter().map(with_committed_name).collect();
+        let documents: Vec<_> =
+            by_document(&mut claims).into_iter().map(with_committed_name).collect();
+        documents.into_par_iter().for_each(|(path, claims)| self.date_in(&path, claims));
 
-        by_document.into_par_iter().for_each(
-            |(path, mut claims): (String, Vec<&mut Claim<'a>>)| {
-                let mut edits = history.revisions(&path, None);
-                edits.reverse();
-                let first_seen =
-                    history.fact_of_edits(&edits, ("written", &path), |known, seen| {
-                        self.look_through(&edits, seen, &claims, known)
-                    });
-                for claim in &mut claims {
-                    if let Some(Some(place)) = first_seen.get(&claim.mention.passage) {
-                        (claim.written, claim.written_in) =
-                            (edits[*place].commit, edits[*place].path);
-                    }
-                }
-            },
-        );
+        for _ in 0..MAX_MOVES {
+            claims = self.take_back_to_origins(claims);
+            let documents = by_document(&mut claims);
+            documents.into_par_iter().for_each(|(path, claims)| self.date_in(path, claims));
+        }
+    }
+
+    fn date_in(&self, path: &str, claims: Vec<&mut Claim<'a>>) {
+        let mut edits = self.history.revisions(path, None);
+        edits.reverse();
+        let first_seen = self.history.fact_of_edits(&edits, ("written", path), |known, seen| {
+            self.look_through(&edits, seen, &claims, known)
+        });
+        for claim in claims {
+            let Some(&Some(place)) = first_seen.get(&claim.mention.passage) else { continue };
+            if let Some(arrival) = edits[place..].iter().find(|it| it.path == claim.document.path) {
+                claim.arrived = arrival.commit;
+            }
+            if edits[place].commit >= claim.written {
+                (claim.written, claim.written_in) = (edits[place].commit, edits[place].path);
+            }
+        }
+    }
+
+    /// The history holds no symbolic links, so Git is asked.
+    fn last_edit_of_link(&self, path: &str) -> usize {
+        const NEWEST: usize = 1;
+        let history = self.history;
+        let id = history.fact(NEWEST, ("link", path), || {
+            let arguments = ["--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path];
+            history.codebase.repo()?.run(&arguments).ok()
+        });
+        let id = id.and_then(|id| id.trim().parse().ok());
+        (NEWEST..=history.commits()).find(|age| history.id(*age) == id).unwrap_or(UNCOMMITTED)
     }
 
     /// Brings `known`, which covers the first `seen` edits, up to date. Returns whether it lacked a claim.

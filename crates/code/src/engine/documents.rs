@@ -5,18 +5,23 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use strata_core::error::{Error, Result};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
+use strata_core::text::paths::{extension, folders_above};
+use strata_core::text::rst::Converted;
 use strata_core::unread;
 
 use super::Status;
-use super::roles::{Role, decision_section, is_document, is_foreign, role};
+use super::finished::finished_folders;
+use super::roles::{Role, decision_section, is_document, is_for_agents, is_foreign, role};
 use crate::codebase::{Codebase, File};
 use crate::detectors::DETECTORS;
 use crate::git::Unread;
-use crate::mentions::{Mention, asserted, is_waived};
+use crate::mentions::{Mention, Piece, asserted, is_waived, rst};
 use crate::workdir::Memo;
 
 /// The first is ours. GitHub reads the others, so many projects have set them already.
 const ATTRIBUTES: [&str; 3] = ["strata-audit", "linguist-vendored", "linguist-generated"];
+/// No rule is written for this path, so an attribute that it has is one that every document has.
+const ANY_DOCUMENT: &str = "any document at all.md";
 
 pub struct Document {
     pub path: String,
@@ -24,6 +29,8 @@ pub struct Document {
     pub status: Status,
     /// Whether a comment in it asks that it not be checked.
     pub is_waived: bool,
+    /// Whether it is a symbolic link that leads nowhere. Its text is then its target.
+    pub is_link: bool,
     /// Empty unless it speaks of the present, and was asked about.
     pub mentions: Vec<Mention>,
     pub(super) text: OnceLock<String>,
@@ -39,9 +46,16 @@ impl Document {
             role,
             status: Status::default(),
             is_waived: false,
+            is_link: false,
             mentions,
             text: text.into(),
         }
+    }
+
+    fn of_link(path: &str, target: String) -> Self {
+        let mentions = Piece::Link((&target, 0)).mentions().into_iter();
+        let mentions = mentions.map(|it| it.placed(&target, 0..target.len())).collect();
+        Self { is_link: true, mentions, text: target.into(), ..Self::of_entry(path, String::new()) }
     }
 }
 
@@ -74,27 +88,47 @@ impl Library {
         let _span = tracing::debug_span!("read documents").entered();
         let files: Vec<&File> =
             codebase.all_files().iter().filter(|file| is_document(&file.path)).collect();
-        let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        let mut links = codebase.dangling_links();
+        links
+            .retain(|(path, _)| (is_document(path) || is_for_agents(path)) && is_asked_about(path));
+        let paths = files.iter().map(|file| &file.path).chain(links.iter().map(|(path, _)| path));
+        let paths: Vec<&str> = paths.map(String::as_str).chain([ANY_DOCUMENT]).collect();
         let Some(repo) = codebase.repo() else { return Ok(Self::default()) };
         let (attributes, memo) = rayon::join(
             || repo.attributes(&ATTRIBUTES, &paths),
             || Memo::open(&codebase.workdir, "documents"),
         );
 
-        let read = |(file, attributes): (&&File, &Vec<String>)| {
-            let is_set = |value: &String| value == "set" || value == "true";
+        let (attributes, finished) = (attributes?, finished_folders(codebase, &memo));
+        let is_set = |value: &String| value == "set" || value == "true";
+        // Projects mark every file as vendored to tune their language bar, which says nothing of whose it is.
+        let is_telling = |nth: &usize| attributes.last().is_some_and(|any| !is_set(&any[*nth]));
+
+        let read = |(nth, attributes): (usize, &Vec<String>)| {
+            let path = paths[nth];
             let is_demanded = is_set(&attributes[0]);
             if !is_demanded && matches!(attributes[0].as_str(), "unset" | "false") {
                 return Err(("switched off by `-strata-audit`", None));
             }
-            if !is_demanded && (attributes[1..].iter().any(is_set) || is_foreign(&file.path)) {
+            let is_marked =
+                (1..ATTRIBUTES.len()).filter(is_telling).any(|it| is_set(&attributes[it]));
+            if !is_demanded && (is_marked || is_foreign(path)) {
                 return Err(("vendored, generated or data for tests", None));
             }
-            read(codebase, &memo, file, is_demanded, is_asked_about(&file.path))
-                .map_err(|error| (unread::UNREADABLE, Some(error)))
+            let Some(file) = files.get(nth) else {
+                return Ok(Document::of_link(path, links[nth - files.len()].1.clone()));
+            };
+            let mut document = read(codebase, &memo, file, is_demanded, is_asked_about(path))
+                .map_err(|error| (unread::UNREADABLE, Some(error)))?;
+            let is_finished = folders_above(path).any(|folder| finished.contains(&folder));
+            if is_finished && !is_demanded && document.role == Role::Guide {
+                (document.role, document.mentions) = (Role::Record, Vec::new());
+            }
+            Ok(document)
         };
         let mut library = Self::default();
-        let results: Vec<_> = files.par_iter().zip(&attributes?).map(read).collect();
+        let results: Vec<_> =
+            attributes.par_iter().take(paths.len() - 1).enumerate().map(read).collect();
         for (result, path) in results.into_iter().zip(paths) {
             match result {
                 Ok(document) => library.documents.push(document),
@@ -104,8 +138,10 @@ impl Library {
                 }
             }
         }
-        let in_other_formats =
-            codebase.all_files().iter().filter(|file| unread::is_in_another_format(&file.path));
+        library.documents.sort_by(|one, other| one.path.cmp(&other.path));
+        let is_unread =
+            |file: &&File| unread::is_in_another_format(&file.path) && !is_document(&file.path);
+        let in_other_formats = codebase.all_files().iter().filter(is_unread);
         library
             .left_out
             .extend(in_other_formats.map(|file| (unread::OTHER_FORMAT, file.path.clone())));
@@ -131,21 +167,25 @@ fn read(
             .help("check its permissions; in a partial clone, check it out"),
     };
     let read = |bytes: &[u8]| {
-        let text = text_of(bytes);
-        let status = Status::of(&text);
-        let role = match role(path, &text, &status) {
+        let source = text_of(bytes);
+        let converted = (extension(path) == Some("rst")).then(|| Converted::from(&*source));
+        let text = converted.as_ref().map_or(&*source, |it| &it.markdown);
+        let status = Status::of(text);
+        let role = match role(path, text, &status) {
             Role::Decision | Role::Record if is_demanded => Role::Guide,
             role => role,
         };
         let is_checked = is_asked_about && matches!(role, Role::Guide | Role::Decision);
-        (
-            role,
-            status,
-            is_waived(&text),
-            if is_checked { in_force(&text, role) } else { Vec::new() },
-        )
+        let is_waived = is_waived(text);
+        let mentions = match &converted {
+            _ if !is_checked || is_waived => Vec::new(),
+            Some(converted) => rst::in_source(&source, converted, in_force(text, role)),
+            None => in_force(text, role),
+        };
+        (role, status, is_waived, mentions)
     };
     let (role, status, is_waived, mentions) =
         codebase.learn(memo, file, is_asked_about, is_demanded.into(), read).map_err(explain)?;
-    Ok(Document { path: path.clone(), role, status, is_waived, mentions, text: OnceLock::new() })
+    let (path, text) = (path.clone(), OnceLock::new());
+    Ok(Document { path, role, status, is_waived, is_link: false, mentions, text })
 }

@@ -10,6 +10,8 @@ mod declarations;
 mod documents;
 mod entries;
 mod finder;
+mod finished;
+mod origins;
 mod roles;
 mod status;
 mod words;
@@ -35,6 +37,7 @@ pub struct Engine<'a> {
     pub today: Paths<'a>,
     ever: OnceLock<Paths<'a>>,
     library: OnceLock<Library>,
+    main_branches: OnceLock<Vec<String>>,
     /// Those who ask about other documents each keep their own record of the words that they seek.
     asker: &'static str,
 }
@@ -48,6 +51,8 @@ pub struct Claim<'a> {
     /// only of claims whose thing is absent.
     pub written: usize,
     pub written_in: &'a str,
+    /// The age of the commit that brought it to the path where it is today.
+    pub arrived: usize,
 }
 
 impl<'a> Claim<'a> {
@@ -68,7 +73,20 @@ impl<'a> Engine<'a> {
     pub fn new(history: &'a History<'a>, library: Option<Library>, asker: &'static str) -> Self {
         let today = Paths::new(history.codebase.all_files().iter().map(|file| file.path.as_str()));
         let library = library.map_or_else(OnceLock::new, OnceLock::from);
-        Self { history, today, ever: OnceLock::new(), library, asker }
+        Self {
+            history,
+            today,
+            ever: OnceLock::new(),
+            library,
+            main_branches: OnceLock::new(),
+            asker,
+        }
+    }
+
+    /// Whether `owner/name/branch` is this repository's main branch on a forge.
+    pub fn is_main_branch(&self, branch: &str) -> bool {
+        let read = || self.history.codebase.repo().map(|it| it.main_branches()).unwrap_or_default();
+        self.main_branches.get_or_init(read).iter().any(|it| it == branch)
     }
 
     /// Every file that some commit has had.
@@ -93,8 +111,8 @@ impl<'a> Engine<'a> {
         let mut claims = vec![Vec::new(); DETECTORS.len()];
         for document in documents {
             for mention in &document.mentions {
-                let claim =
-                    Claim { document, mention, written: UNCOMMITTED, written_in: &document.path };
+                let (written, written_in) = (UNCOMMITTED, document.path.as_str());
+                let claim = Claim { document, mention, written, written_in, arrived: written };
                 claims[mention.detector].push(claim);
             }
         }

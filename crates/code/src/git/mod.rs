@@ -6,6 +6,7 @@ mod amending;
 mod checkout;
 mod commit;
 pub mod program;
+mod remotes;
 mod tree_diff;
 mod trunk;
 mod version;

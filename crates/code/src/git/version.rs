@@ -121,6 +121,14 @@ impl Repo {
         inside.map(|path| path[self.prefix.len()..].to_string()).collect()
     }
 
+    /// The paths of the symbolic links in the index.
+    pub fn staged_links(&self, index: &Version) -> Vec<String> {
+        let Version::Index(index) = index else { return Vec::new() };
+        let links = index.entries().iter().filter(|entry| entry.mode == Mode::SYMLINK);
+        let paths = links.filter_map(|link| link.path(index).to_str().ok());
+        paths.filter_map(|path| path.strip_prefix(&self.prefix)).map(String::from).collect()
+    }
+
     /// Whether a sparse checkout leaves out a file that the index has.
     pub fn is_left_out(&self, index: &Version, path: &str) -> bool {
         let Version::Index(index) = index else { return false };

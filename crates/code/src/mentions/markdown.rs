@@ -5,9 +5,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Mention, Passage, Piece, in_code, shell, wording};
+use super::{Mention, Piece, in_code, links, shell, wording};
 use crate::detectors::DETECTORS;
-use crate::workdir::key_of;
 
 /// In a comment, this waives its own line or, on a line by itself, the block below.
 const WAIVER: &str = "strata-ignore";
@@ -16,11 +15,13 @@ const FILE_WAIVER: &str = "strata-ignore-file";
 const BLANK: &str = "…";
 const SHELL_LANGUAGES: &[&str] =
     &["", "bash", "console", "fish", "powershell", "sh", "shell", "text", "txt", "zsh"];
+/// Besides the shell's, these are what people call a drawing of folders.
+const DRAWING_LANGUAGES: &[&str] = &["ascii", "none", "plain", "plaintext", "tree"];
 
 /// What `source` presents as existing today, in the order of the text.
 ///
 /// It leaves out what a sentence, a list's lead-in or a heading gives as removed, planned or made at
-/// run time, and what a `strata-ignore` comment waives. Frontmatter is skipped.
+/// run time, and what a `strata-ignore` comment waives.
 pub fn asserted(source: &str) -> Vec<Mention> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
@@ -30,8 +31,8 @@ pub fn asserted(source: &str) -> Vec<Mention> {
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
     let parser = Parser::new_ext(source, options);
     let mut reader = Reader { source, ..Reader::default() };
-    for (_, definition) in parser.reference_definitions().iter() {
-        reader.definitions.insert(definition.dest.to_string(), definition.span.clone());
+    for (label, definition) in parser.reference_definitions().iter() {
+        reader.definitions.insert(label.to_lowercase(), definition.span.clone());
     }
     for (event, span) in parser.into_offset_iter() {
         reader.take(event, span);
@@ -39,7 +40,14 @@ pub fn asserted(source: &str) -> Vec<Mention> {
             return Vec::new();
         }
     }
-    reader.found
+    in_order(reader.found)
+}
+
+/// Each mention once, though many reference links may share it, and in the order of the text.
+pub(super) fn in_order(mut mentions: Vec<Mention>) -> Vec<Mention> {
+    mentions.sort_by_key(|mention| (mention.span.start, mention.detector));
+    mentions.dedup_by(|a, b| (a.detector, &a.span, &a.name) == (b.detector, &b.span, &b.name));
+    mentions
 }
 
 #[derive(Default)]
@@ -65,6 +73,10 @@ struct Reader<'a> {
     in_shell_block: bool,
     /// Whether an earlier line of this block has changed the folder.
     has_left_folder: bool,
+    /// Whether an earlier line of this block had a prompt, so that lines with none are output.
+    has_prompted: bool,
+    /// The lines of this block that draw a tree, and so are no commands.
+    drawn: Range<usize>,
     is_file_waived: bool,
 }
 
@@ -77,6 +89,9 @@ impl Reader<'_> {
             Event::Text(_) if self.in_shell_block => self.shell_block(span),
             Event::Text(_) => self.text(span),
             Event::Code(_) => self.code_span(span),
+            Event::Html(html) | Event::InlineHtml(html) if !html.starts_with("<!--") => {
+                self.note(links::in_html((&self.source[span.clone()], span.start)))
+            }
             Event::SoftBreak | Event::HardBreak => self.prose.push(' '),
             // A ticked task tells of work that was done, and not of how things are.
             Event::TaskListMarker(true) => self.silence(self.container_end),
@@ -88,9 +103,15 @@ impl Reader<'_> {
         match tag {
             Tag::Emphasis | Tag::Strong => {}
             Tag::TableCell => self.prose.push_str(" | "),
-            Tag::Strikethrough | Tag::MetadataBlock(_) => self.silence(span.end),
-            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
-                self.link(link_type, &dest_url, span)
+            Tag::Strikethrough => self.silence(span.end),
+            Tag::MetadataBlock(_) => {
+                self.note(Piece::Frontmatter((&self.source[span.clone()], span.start)).mentions());
+                self.end_passage();
+                self.silence(span.end)
+            }
+            Tag::Link { link_type, dest_url, id, .. }
+            | Tag::Image { link_type, dest_url, id, .. } => {
+                self.link(link_type, &dest_url, &id, span)
             }
             block => self.open_block(block, span),
         }
@@ -103,16 +124,25 @@ impl Reader<'_> {
         }
         match block {
             Tag::Item | Tag::Table(_) => self.container_end = span.end,
-            Tag::CodeBlock(CodeBlockKind::Indented) => self.in_shell_block = true,
+            Tag::CodeBlock(CodeBlockKind::Indented) => {
+                self.in_shell_block = true;
+                self.drawing(span);
+            }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
                 let language = info.split([' ', ',']).next().unwrap_or_default().to_lowercase();
                 self.in_shell_block = SHELL_LANGUAGES.contains(&language.as_str());
+                if self.in_shell_block || DRAWING_LANGUAGES.contains(&language.as_str()) {
+                    self.drawing(span.clone());
+                }
                 if !self.in_shell_block {
                     self.silence(span.end);
                 }
             }
             Tag::HtmlBlock | Tag::Paragraph => {
-                let comment = comment_in(&self.source[span]);
+                let comment = comment_in(&self.source[span.clone()]);
+                if self.source[span.clone()].trim_start().starts_with("<!--") {
+                    self.silence(span.end);
+                }
                 self.is_file_waived = comment.starts_with(FILE_WAIVER);
                 self.silences_next_block = comment.starts_with(WAIVER);
             }
@@ -138,13 +168,14 @@ impl Reader<'_> {
             }
             TagEnd::CodeBlock => {
                 (self.in_shell_block, self.has_left_folder) = (false, false);
+                self.has_prompted = false;
                 self.end_passage();
             }
             TagEnd::Item => {
                 self.end_passage();
                 self.silences_next_block = false;
             }
-            TagEnd::Paragraph | TagEnd::TableRow => self.end_passage(),
+            TagEnd::Paragraph | TagEnd::TableRow | TagEnd::HtmlBlock => self.end_passage(),
             _ => {}
         }
     }
@@ -167,7 +198,8 @@ impl Reader<'_> {
             return;
         }
         let source = self.source;
-        let mentions = Piece::Prose((&source[span.clone()], span.start)).mentions();
+        let text = (&source[span.clone()], span.start);
+        let mentions = in_order([Piece::Prose(text).mentions(), links::in_text(text)].concat());
         let mut copied = span.start;
         for in_one_place in mentions.chunk_by(|one, other| one.span == other.span) {
             let Range { start, end } = in_one_place[0].span;
@@ -184,24 +216,34 @@ impl Reader<'_> {
     fn code_span(&mut self, span: Range<usize>) {
         let opened = self.source[span.clone()].trim_start_matches(['`', ' ']);
         self.note(in_code(opened.trim_end_matches(['`', ' ']), span.end - opened.len()));
+        self.note(links::in_text((opened, span.end - opened.len())));
         self.prose.push_str(BLANK);
     }
 
-    fn link(&mut self, link_type: LinkType, destination: &str, span: Range<usize>) {
-        let target = destination.split(['#', '?']).next().unwrap_or_default();
+    fn link(&mut self, link_type: LinkType, destination: &str, label: &str, span: Range<usize>) {
         let written_in = match link_type {
             LinkType::WikiLink { .. } => {
+                let target = destination.split(['#', '?']).next().unwrap_or_default();
                 let whole = (&self.source[span.clone()], span.start);
                 return self.note(Piece::WikiLink(target, whole).mentions());
             }
-            // The text of a link to a web page names what is there, which may be another project.
-            _ if destination.contains("://") => return self.silence(span.end),
-            LinkType::Inline => span,
-            _ => self.definitions.get(destination).cloned().unwrap_or(span),
+            _ => self.definitions.get(&label.to_lowercase()).unwrap_or(&span).clone(),
         };
-        if let Some(offset) = self.source[written_in.clone()].rfind(target) {
-            self.note(Piece::Link((target, written_in.start + offset)).mentions());
+        if let Some(offset) = self.source[written_in.clone()].rfind(destination) {
+            self.note(Piece::Link((destination, written_in.start + offset)).mentions());
         }
+        // The text of a link to a web page names what is there, which may be another project.
+        if destination.contains("://") {
+            self.silence(span.end);
+        }
+    }
+
+    fn drawing(&mut self, span: Range<usize>) {
+        let entries = Piece::Drawing((&self.source[span.clone()], span.start)).mentions();
+        if let (Some(first), Some(last)) = (entries.first(), entries.last()) {
+            self.drawn = first.span.start..last.span.end;
+        }
+        self.note(entries);
     }
 
     fn shell_block(&mut self, span: Range<usize>) {
@@ -209,7 +251,13 @@ impl Reader<'_> {
         let mut at = span.start;
         for line in source[span].split_inclusive('\n') {
             let comment = line.split_once('#').map(|(_, comment)| comment);
-            if !comment.is_some_and(wording::is_past_or_planned) {
+            let is_drawn = at < self.drawn.end && self.drawn.start < at + line.len();
+            let has_prompt = line.trim_start().starts_with("$ ");
+            let is_output =
+                self.has_prompted && !has_prompt && !source[..at].trim_end().ends_with('\\');
+            self.has_prompted |= has_prompt;
+            if !is_drawn && !is_output && !comment.is_some_and(wording::is_past_or_planned) {
+                self.note(links::in_text((line, at)));
                 self.note(shell::read_line(line, at, self.has_left_folder));
             }
             self.has_left_folder |= shell::changes_folder(line);
@@ -228,16 +276,16 @@ impl Reader<'_> {
             let (before, after) = (&prose[sentence.start..at], &prose[at..sentence.end]);
             let is_imagined = DETECTORS[mention.detector].is_imagined(&mention, before, after);
             if !is_imagined && !wording::is_past_or_planned(&prose[sentence]) {
-                let passage = key_of(Passage::around(self.source, mention.span.clone()));
-                let text = self.source[mention.span.clone()].into();
-                self.found.push(Mention { text, passage, ..mention });
+                let span = mention.span.clone();
+                self.found.push(mention.placed(self.source, span));
             }
         }
         let lead_in = prose.trim_end();
         if lead_in.ends_with(':') {
             let last_sentence = &lead_in[wording::sentence_around(lead_in, lead_in.len() - 1)];
             self.silences_next_block |= wording::is_past_or_planned(last_sentence)
-                || wording::is_heading_of_the_past(last_sentence);
+                || wording::is_heading_of_the_past(last_sentence)
+                || wording::introduces_output(last_sentence);
         }
     }
 

@@ -3,8 +3,10 @@
 //! This module judges by the text alone, so `origin/main` counts as a path. The engine checks that a
 //! name once stood for something in the repository before it reports that the name is gone.
 
+mod links;
 mod markdown;
 mod passage;
+pub mod rst;
 pub mod shell;
 #[cfg(test)]
 mod tests;
@@ -31,8 +33,11 @@ pub enum Piece<'a> {
     Code(Word<'a>),
     /// A program and its arguments, from a block of shell or from between backticks.
     Command(&'a [Word<'a>]),
-    /// The target of a link or an image, without its fragment.
+    /// The target of a link or an image, with any fragment.
     Link(Word<'a>),
+    /// A block of plain text, which may be a drawing of folders.
+    Drawing(Word<'a>),
+    Frontmatter(Word<'a>),
     /// The target of a `[[wiki link]]`, and the whole link.
     WikiLink(&'a str, Word<'a>),
 }
@@ -60,6 +65,7 @@ pub struct Mention {
     pub span: Range<usize>,
     pub text: Text,
     pub usage: Usage,
+    pub form: Form,
     /// Whether it stands in a list or a table, or opens its line, as in a table of contents.
     pub is_listed: bool,
     /// A hash of its `Passage`.
@@ -82,6 +88,21 @@ pub enum Usage {
     Relative,
 }
 
+/// How a path is written, where that decides how it is looked for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    #[default]
+    Plain,
+    /// It ends a full address on a forge, of this `owner/name/branch`.
+    Address(Text),
+    /// It is an entry of the tree that is drawn from this byte on.
+    Drawn(usize),
+    /// It is the folder of a `cd`.
+    Entered,
+    /// It says which files an agent's rule is for.
+    Glob,
+}
+
 impl Mention {
     pub fn new(name: &str, span: Range<usize>) -> Self {
         Self { name: name.into(), span, ..Self::default() }
@@ -90,6 +111,12 @@ impl Mention {
     /// Whether its document still has it, in the same place and between the same words.
     pub fn is_still_in(&self, text: &str) -> bool {
         key_of(Passage::around(text, self.span.clone())) == self.passage
+    }
+
+    /// The same mention at a place in a document, with the text and the passage that it has there.
+    pub fn placed(self, document: &str, span: Range<usize>) -> Self {
+        let passage = key_of(Passage::around(document, span.clone()));
+        Self { text: document[span.clone()].into(), passage, span, ..self }
     }
 
     pub fn kind(&self) -> &'static str {

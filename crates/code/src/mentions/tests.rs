@@ -18,10 +18,23 @@ fn names(markdown: &str) -> Vec<Text> {
 #[test]
 fn paths_are_found_in_code_links_and_prose() {
     let text = "See `./src/pay.rs:12`, `docs/`, [the guide](../my%20guide.md#top) and lib/a.py.\n\
-                Read @RULES.md and [this][1], but not and/or, `https://x.io/a.rs`, `src/*.rs` or \
+                Read @RULES.md and [this][1], but not and/or, `https://x.io/a.rs`, `*.rs` or \
                 [`b.rs`](https://x.io).\n\n[1]: more.md\n";
     let expected = ["src/pay.rs", "docs", "../my guide.md", "lib/a.py", "RULES.md", "more.md"];
     assert_eq!(names(text), expected);
+}
+
+#[test]
+fn an_entry_of_a_tree_is_named_by_the_folders_above_it() {
+    let expected = ["src", "src/api", "src/api/a.py", "src/b.py"];
+    for tree in [
+        "$ tree\n.\n└── src\n    ├── api  # Routes\n    │   └── a.py\n    ├── ...\n    └── b.py",
+        "src/\n|-- api/\n|   `-- a.py\n|-- c.py (generated)\n`-- b.py",
+        "src/\n  api/\n    a.py\n  <name>/\n    c.py\n  b.py",
+    ] {
+        assert_eq!(names(&format!("```\n{tree}\n```")), expected, "{tree}");
+    }
+    assert_eq!(texts("```\n~/.shop/\n├── logs/\n└── keys/\n```"), [""; 0]);
 }
 
 #[test]
@@ -53,6 +66,11 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
         "Use PascalCase (e.g., `Field.tsx`, `Label.tsx`).",
         "The build generates `out/a.json`.",
         "---\nsource: src/a.py\n---\n",
+        "Setup copies `…` to `bin/a.sh`.",
+        "You should see:\n\n```\nsrc/a.py: ok\n```",
+        "```console\n$ ls\nsrc/a.py\n```",
+        "It creates these files:\n\n```\napp/\n├── a.py\n└── b.py\n```",
+        "<!--\n<img src=\"a.png\">\n-->",
     ] {
         assert_eq!(texts(text), [""; 0], "{text}");
     }

@@ -40,6 +40,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
         r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed|done)[ :]*$",
         r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",
         r"\b20[0-9]{2}-[01][0-9]-[0-3][0-9]\b",
+        r"\b(example|sample|expected) +outputs?\b",
     ];
     pattern(&phrases.join("|"))
 });
@@ -53,6 +54,21 @@ pub fn is_heading_of_the_past(heading: &str) -> bool {
     HEADING_OF_THE_PAST.is_match(heading)
 }
 
+/// Whether a sentence that ends in a colon leads to what a program prints, or to the files that it makes.
+pub fn introduces_output(lead_in: &str) -> bool {
+    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+        let verbs = "print|output|produce|create|generate|install|scaffold";
+        let phrases = [
+            &format!(r"\b(({verbs})s|will +({verbs}))( *:$| +(the +following|these|something)\b)"),
+            r"^[^a-z]*(output|result)s? *:$|\boutput +(looks|will +look|is +like)\b",
+            r"\byou( +should| +will|.ll) +(see|get|have)\b",
+            r"\byour( +[a-z]+){1,2} +(will|should) +(now +)?(have|contain|look)\b",
+        ];
+        pattern(&phrases.join("|"))
+    });
+    LEAD.is_match(lead_in)
+}
+
 /// Whether a table's first row has a column for how things were.
 pub fn compares_old_with_new(header: &str) -> bool {
     static OLD: LazyLock<Regex> =
@@ -63,8 +79,10 @@ pub fn compares_old_with_new(header: &str) -> bool {
 /// Whether the words around a path say that a program or the reader makes the file.
 pub fn is_made_later(before: &str, after: &str) -> bool {
     static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
-        let verbs = "generates?|creates?|writes|outputs|produces|emits|saves|your";
-        let passive = "(generated|created|written|saved) +(to|at|as)";
+        let verbs =
+            "generates?|creates?|writes|outputs|produces|emits|saves|installs|scaffolds|your";
+        let passive = "(generated|created|written|saved|installed|copied) +(to|into|at|as)\
+            |(copy|copies|install|save) +[^ ]+ +(to|into|as)";
         pattern(&format!(r"\b({verbs}|{passive})\b( +[^ ]+){{0,3}} *$|(创建|新建|生成) *$"))
     });
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {

@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod paths;
+pub mod rst;
 pub mod sentences;
 
 use std::hash::Hash;

@@ -11,10 +11,11 @@ use strata_core::error::{Error, Result};
 use strata_core::model::Date;
 use strata_core::model::prose::count;
 use strata_core::syntax::{is_text, text_of};
+use strata_core::text::rst;
 
 use super::filter::MAX_BODY_BYTES;
 use super::markdown_file::MarkdownFile;
-use super::{Found, Noise, Remark, Sink, rst, stream};
+use super::{Found, Noise, Remark, Sink, stream};
 
 /// Documents that a user would expect to be read, and so has to be told about if they are not.
 const DOCUMENT_EXTENSIONS: [&str; 7] = ["rst", "adoc", "asciidoc", "org", "textile", "docx", "odt"];

@@ -16,7 +16,6 @@ pub mod mbox;
 pub mod names;
 mod pipe;
 mod reply;
-mod rst;
 mod source;
 pub mod stream;
 

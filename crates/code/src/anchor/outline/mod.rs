@@ -4,7 +4,7 @@
 mod code;
 mod code_tokens;
 mod data;
-mod markdown;
+pub(crate) mod markdown;
 mod names;
 mod surroundings;
 #[cfg(test)]
@@ -80,14 +80,14 @@ impl Format {
 }
 
 /// One place where a name is defined.
-struct Definition {
+pub(crate) struct Definition {
     /// With the names of all that it is inside, as in `Gateway.charge`.
-    name: String,
+    pub name: String,
     /// Whether it answers only to its whole name, as a key or a local variable does.
     needs_whole_name: bool,
     /// Whether a short name finds it only if it finds nothing else.
     is_minor: bool,
-    span: Range<usize>,
+    pub span: Range<usize>,
     code: Run,
     visibility: u16,
 }

@@ -14,7 +14,7 @@ use super::{Became, Detector, Ending, Example, Presence};
 use crate::codebase::File;
 use crate::engine::{Claim, Document, Engine, Role, Status, is_document};
 use crate::history::UNCOMMITTED;
-use crate::mentions::{Mention, Piece};
+use crate::mentions::{Form, Mention, Piece};
 
 pub struct CitesDead;
 
@@ -45,7 +45,7 @@ impl Detector for CitesDead {
 
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
         let mut mentions = GonePath.read(piece);
-        mentions.retain(|mention| is_document(&mention.name));
+        mentions.retain(|mention| is_document(&mention.name) && mention.form == Form::Plain);
         match piece {
             Piece::Prose((prose, at)) if prose.contains("ADR") => {
                 mentions.extend(records(prose, at))

@@ -3,19 +3,24 @@
 //! A name is the path with no line number, leading `./` or trailing slash. It may be meant from the
 //! top of the repository, from the document's folder, or from a folder that goes unsaid.
 
+mod globs;
+mod installed;
+mod links;
 mod moves;
 mod reading;
 pub(super) mod spelling;
+mod trees;
 
-use strata_core::text::paths::{extension, file_name, folder_of, folders_above, join};
+use strata_core::text::paths::{extension, file_name, folders_above, join};
 
+pub(super) use self::links::path_in_link;
 pub(super) use self::reading::{has_file_extension, path_in};
 use super::symbols::shapes::{is_in_comment, is_own_code};
 use super::{Detector, Ending, Example, Presence};
 use crate::codebase::Codebase;
 use crate::engine::{Claim, Engine, WordSearch};
 use crate::languages::is_source_file;
-use crate::mentions::{Mention, Piece, Usage, wording};
+use crate::mentions::{Form, Mention, Piece, Usage, wording};
 
 pub struct GonePath;
 
@@ -50,6 +55,22 @@ impl Detector for GonePath {
                 ],
                 found: &["/docs/map.svg"],
             },
+            Example {
+                text: "<img src=\"/logo.png\"> and [how](/setup), in `app/[id]/page.tsx` or `app/*.ts`.",
+                before: &[
+                    ("public/logo.png", "png"),
+                    ("setup.md", "# Up"),
+                    ("app/[id]/page.tsx", "a"),
+                ],
+                after: &[("public/logo.png", ""), ("setup.md", ""), ("app/[id]/page.tsx", "")],
+                found: &["/logo.png", "/setup", "app/[id]/page.tsx", "app/"],
+            },
+            Example {
+                text: "```\nshop/\n├── api/\n│   └── pay.py\n└── web/\n    ├── a.js\n    └── b.js\n```",
+                before: &[("api/pay.py", "pay()"), ("web/a.js", "a()"), ("web/b.js", "b()")],
+                after: &[("api/pay.py", ""), ("web/b.js", "")],
+                found: &["api/", "b.js"],
+            },
         ]
     }
 
@@ -66,18 +87,28 @@ impl Detector for GonePath {
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let codebase = engine.history.codebase;
         let is_ignored = codebase.workdir.projects_ignore_test();
+        let is_excused = |path: &str| is_there_unlisted(codebase, path) || is_ignored(path);
         let mut presences = Vec::new();
-        for claim in claims {
-            let is_excused = |path: &String| is_there_unlisted(codebase, path) || is_ignored(path);
-            presences.push(match look_for(engine, claim) {
-                Presence::Absent if claim.meanings().iter().any(is_excused) => Presence::Excused,
+        let are_alike = |one: &Claim<'_>, other: &Claim<'_>| {
+            one.mention.form == other.mention.form && one.document.path == other.document.path
+        };
+        for alike in claims.chunk_by(are_alike) {
+            let look_for = |claim: &Claim<'a>| match look_for(engine, claim) {
+                Presence::Absent if claim.meanings().iter().any(|it| is_excused(it)) => {
+                    Presence::Excused
+                }
                 presence => presence,
-            });
+            };
+            match alike[0].mention.form {
+                Form::Drawn(_) => presences.extend(trees::look_for(engine, alike, &is_excused)),
+                _ => presences.extend(alike.iter().map(look_for)),
+            }
         }
 
         // A program that makes a file at run time has that file's name in a string.
         let is_named = |nth: &usize| {
-            presences[*nth] == Presence::Absent && claims[*nth].mention.usage != Usage::Linked
+            let Mention { usage, form, .. } = claims[*nth].mention;
+            presences[*nth] == Presence::Absent && *usage != Usage::Linked && *form == Form::Plain
         };
         let named: Vec<usize> = (0..claims.len()).filter(is_named).collect();
         let words: Vec<&str> =
@@ -89,7 +120,19 @@ impl Detector for GonePath {
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        absent.iter().map(|claim| moves::fate(engine, claim)).collect()
+        let fate = |claim: &Claim<'a>| match claim.mention.form {
+            Form::Glob => globs::fate(engine, claim),
+            Form::Drawn(_) => {
+                let path = trees::Placing::of(engine, claim)?.path_of(claim.name());
+                let existed = engine.history.had(claim.written, &path);
+                existed.then(|| moves::follow(engine, claim, path, &[]))?
+            }
+            _ => moves::fate(engine, claim)
+                .filter(|_| !installed::is_made_by_its_document(engine, claim)),
+        };
+        let mut fates: Vec<_> = absent.iter().map(fate).collect();
+        links::drop_redirected(engine, absent, &mut fates);
+        fates
     }
 }
 
@@ -107,10 +150,10 @@ const IN_STRINGS: WordSearch = WordSearch {
 
 /// The paths that a name may mean when it stands in `document`, the nearest first.
 pub(crate) fn meanings(path: &str, usage: Usage, document: &str) -> Vec<String> {
-    if path.starts_with('/') {
+    if usage == Usage::Linked {
+        links::meanings(path, document)
+    } else if path.starts_with('/') {
         join("", path).into_iter().collect()
-    } else if usage == Usage::Linked {
-        join(folder_of(document), path).into_iter().collect()
     } else {
         folders_above(document).filter_map(|folder| join(folder, path)).collect()
     }
@@ -118,12 +161,30 @@ pub(crate) fn meanings(path: &str, usage: Usage, document: &str) -> Vec<String> 
 
 impl Claim<'_> {
     fn meanings(&self) -> Vec<String> {
-        meanings(self.name(), self.mention.usage, &self.document.path)
+        self.meanings_of(self.name(), &self.document.path)
+    }
+
+    /// What the path in this claim would mean in some document.
+    pub(super) fn meanings_of(&self, path: &str, document: &str) -> Vec<String> {
+        match self.mention.form {
+            Form::Address(_) => join("", path).into_iter().collect(),
+            _ => meanings(path, self.mention.usage, document),
+        }
+    }
+
+    /// Whether it is a full address in another repository, or on another branch.
+    pub(super) fn leads_elsewhere(&self, engine: &Engine<'_>) -> bool {
+        matches!(&self.mention.form, Form::Address(branch) if !engine.is_main_branch(branch))
     }
 }
 
 fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
     let name = claim.name();
+    if claim.leads_elsewhere(engine) {
+        return Presence::Excused;
+    } else if claim.mention.form == Form::Glob {
+        return globs::look_for(engine, claim);
+    }
     // Most names are from the top, and need no more work than this.
     if let Some(file) = engine.today.find(name).filter(|_| claim.mention.usage != Usage::Linked) {
         return Presence::In(file);
@@ -137,6 +198,8 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
         engine.today.files_ending_in(name).next().filter(|_| claim.mention.usage != Usage::Linked);
     match namesake {
         Some(file) if !name.contains('/') || !was_there() => Presence::In(file),
+        // It may have led somewhere from where its document once was.
+        _ if claim.mention.usage == Usage::Linked && !name.starts_with('/') => Presence::Absent,
         _ if was_there()
             || engine.ever().files_ending_in(name).any(|it| !engine.today.contains(it)) =>
         {

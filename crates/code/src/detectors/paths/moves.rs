@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use strata_core::text::paths::file_name;
 
-use super::meanings;
 use super::spelling::{Move, respell};
 use crate::detectors::{Became, Ending};
 use crate::engine::{Claim, Engine, is_document, is_foreign};
@@ -22,13 +21,25 @@ const MAX_NAMESAKES: usize = 12;
 
 /// `None` unless the path existed when the claim was written.
 pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
+    follow(engine, claim, meaning_when_written(engine, claim)?, &claim.meanings())
+}
+
+/// What became of `path`, which the claim meant when it was written.
+pub fn follow(
+    engine: &Engine<'_>,
+    claim: &Claim<'_>,
+    path: String,
+    meanings_today: &[String],
+) -> Option<Ending> {
     let Engine { history, today, .. } = engine;
-    let meanings_today = claim.meanings();
+    // A link also breaks if its file stays and its document moves.
+    let has_left = claim.mention.usage == Usage::Linked && claim.written_in != claim.document.path;
+    let left_behind = has_left.then(|| (claim.arrived, path.clone()));
 
     // The document may have moved along with the file. Then the move that broke it is a later one.
     let mut broken_by = None;
     let is_run = matches!(claim.mention.usage, Usage::Run | Usage::Passed);
-    let (mut now, mut is_sure) = (Some(meaning_when_written(engine, claim)?), true);
+    let (mut now, mut is_sure) = (Some(path), true);
     // The commit that wrote the claim may itself have moved the file.
     let mut since = claim.written + 1;
     for _ in 0..MAX_RENAMES {
@@ -45,7 +56,7 @@ pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
         }
         now = next;
     }
-    let (commit, target) = broken_by?;
+    let (commit, target) = broken_by.or(left_behind)?;
     let Some(now) = now.filter(|path| today.contains(path)) else {
         return Some(Ending { target, commit, outcome: Became::Gone });
     };
@@ -55,10 +66,8 @@ pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
         || is_executable(&history.codebase.workdir.root.join(&now));
     let outcome = if is_sure {
         let moved = Move { old: &target, new: &now };
-        Became::Renamed {
-            spelling: respell(claim.mention, &claim.document.path, moved, today),
-            now,
-        }
+        let spelling = respell(claim.mention, &claim.document.path, moved, today);
+        Became::Renamed { spelling: spelling.filter(|_| !claim.document.is_link), now }
     } else {
         Became::PerhapsRenamed(now)
     };
@@ -71,7 +80,7 @@ fn meaning_when_written(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<String
     let existed =
         |path: &str| engine.ever().contains(path) && engine.history.had(claim.written, path);
     if let Some(path) =
-        meanings(name, usage, claim.written_in).into_iter().find(|path| existed(path))
+        claim.meanings_of(name, claim.written_in).into_iter().find(|path| existed(path))
     {
         return Some(path);
     }

@@ -2,8 +2,9 @@
 
 use strata_core::text::paths::extension;
 
+use super::{globs, links, trees};
 use crate::languages::is_source_file;
-use crate::mentions::{Mention, Piece, Usage, Word, shell};
+use crate::mentions::{Form, Mention, Piece, Usage, Word, shell};
 
 /// The extensions of common files that are in no programming language.
 const OTHER_EXTENSIONS: &[&str] = &[
@@ -16,10 +17,12 @@ const MAX_PATH: usize = 300;
 
 pub fn paths_in(piece: Piece<'_>) -> Vec<Mention> {
     match piece {
-        Piece::Code(word) => path_in(word).into_iter().collect(),
+        Piece::Code(word) => path_in(word).or_else(|| folder_of_glob(word)).into_iter().collect(),
         Piece::Prose((text, at)) if text.contains(['/', '@']) => in_prose(text, at),
         Piece::Command(command) => in_command(command),
-        Piece::Link(target) => in_link(target).into_iter().collect(),
+        Piece::Link(target) => links::path_in_link(target).into_iter().collect(),
+        Piece::Drawing(block) => trees::entries_in(block),
+        Piece::Frontmatter(keys) => globs::globs_in(keys),
         Piece::Prose(_) | Piece::WikiLink(..) => Vec::new(),
     }
 }
@@ -32,8 +35,7 @@ pub fn has_file_extension(path: &str) -> bool {
 pub fn path_in((word, at): Word<'_>) -> Option<Mention> {
     let written = word.split([':', '#']).next()?;
     let is_address = word[written.len()..].starts_with("://");
-    let is_path_character = |c: char| c.is_alphanumeric() || "/._-+@".contains(c);
-    if is_address || written.len() > MAX_PATH || !written.chars().all(is_path_character) {
+    if is_address || written.len() > MAX_PATH || !written.split('/').all(is_name) {
         return None;
     }
     if written.starts_with('-') || !(written.contains('/') || has_file_extension(written)) {
@@ -43,10 +45,31 @@ pub fn path_in((word, at): Word<'_>) -> Option<Mention> {
     let is_included = written.starts_with('@') && has_file_extension(written);
     let start = usize::from(is_included);
     let path = written[start..].trim_start_matches("./").trim_end_matches('/');
-    if !path.contains(char::is_alphabetic) || path.contains("//") || path.contains("...") {
+    if !path.contains(char::is_alphabetic) || path.contains("//") {
         return None;
     }
     Some(Mention::new(path, at + start..at + written.len()))
+}
+
+/// Whether a file or a folder might have this name. A route has one such as `[...slug].tsx` or `(shop)`.
+pub fn is_name(name: &str) -> bool {
+    let is_plain = |part: &str| {
+        part.chars().all(|c| c.is_alphanumeric() || "._-+@".contains(c)) && !part.contains("...")
+    };
+    match name.strip_prefix(['[', '(']).and_then(|rest| rest.split_once([']', ')'])) {
+        Some((inside, rest)) => {
+            is_plain(inside.trim_start_matches(['[', '.']))
+                && is_plain(rest.trim_start_matches(']'))
+        }
+        None => is_plain(name),
+    }
+}
+
+/// A pattern such as `src/api/*.py` says that its folder exists.
+fn folder_of_glob((word, at): Word<'_>) -> Option<Mention> {
+    let folder = globs::fixed_folder(word);
+    let is_glob = word.contains('*') && !word.contains(' ');
+    path_in((folder, at)).filter(|_| is_glob).map(|it| Mention { usage: Usage::Relative, ..it })
 }
 
 /// Outside code, only a word with both a slash and a file's extension is taken for a path.
@@ -60,6 +83,15 @@ fn in_prose(text: &str, at: usize) -> Vec<Mention> {
 }
 
 fn in_command(command: &[Word<'_>]) -> Vec<Mention> {
+    if let [("cd", _), (folder, at)] = *command
+        && !folder.contains('/')
+        && folder.starts_with(char::is_alphabetic)
+    {
+        return vec![Mention {
+            form: Form::Entered,
+            ..Mention::new(folder, at..at + folder.len())
+        }];
+    }
     // The last argument of `cp` is the copy that it makes.
     let is_copy = command[0].0 == "cp";
     let is_interpreter =
@@ -75,14 +107,4 @@ fn in_command(command: &[Word<'_>]) -> Vec<Mention> {
         is_output = matches!(word, ">" | ">>" | "-o" | "--out" | "--output");
     }
     mentions
-}
-
-/// The file that a link leads to, unless it leads to a web page or within its own document.
-fn in_link((target, at): Word<'_>) -> Option<Mention> {
-    if target.is_empty() || target.contains(':') || target.starts_with("//") {
-        return None;
-    }
-    let path = percent_encoding::percent_decode_str(target).decode_utf8_lossy();
-    let mention = Mention::new(path.trim_end_matches('/'), at..at + target.len());
-    Some(Mention { usage: Usage::Linked, ..mention })
 }

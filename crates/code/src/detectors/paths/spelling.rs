@@ -2,9 +2,9 @@
 //! and is given only if it then means the new file.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use strata_core::text::paths::{extension, folder_of, relative};
+use strata_core::text::paths::{extension, folder_of, join, relative};
 
-use super::{meanings, path_in};
+use super::{links, meanings, path_in};
 use crate::codebase::Paths;
 use crate::mentions::{Mention, Usage};
 
@@ -46,8 +46,9 @@ pub fn respell(
         return None;
     }
     let mut spelled = match mention.usage {
+        Usage::Linked => in_link(mention, document, Move { old, new })?,
         _ if text.starts_with('/') && !is_in_command => format!("/{new}"),
-        usage if usage != Usage::Linked && !written.starts_with("..") => {
+        _ if !written.starts_with("..") => {
             let left_unsaid = old.strip_suffix(written)?;
             match new.strip_prefix(left_unsaid) {
                 Some(rest) => rest.to_owned(),
@@ -79,4 +80,25 @@ pub fn respell(
         None => today.files_ending_in(&written).eq([new]),
     };
     leads_there.then_some(spelled)
+}
+
+/// A link keeps the root that it starts from, and its way of naming a page.
+fn in_link(mention: &Mention, document: &str, Move { old, new }: Move<'_>) -> Option<String> {
+    let written = mention.name.as_str();
+    let is_built = links::is_to_a_page(written) && extension(written) != extension(old);
+    let as_linked = |file: &str| match is_built {
+        true => {
+            let ending = if written.ends_with(".html") { ".html" } else { "" };
+            Some([file.strip_suffix(extension(file)?)?.strip_suffix('.')?, ending].concat())
+        }
+        false => Some(file.to_owned()),
+    };
+    let (old, new) = (as_linked(old)?, as_linked(new)?);
+    if let Some(from_root) = written.strip_prefix('/') {
+        let slash = if mention.text.starts_with('/') { "/" } else { "" };
+        return Some([slash, new.strip_prefix(old.strip_suffix(from_root)?)?].concat());
+    }
+    // A site that serves each page as a folder counts the steps differently.
+    let is_from_its_folder = !is_built || join(folder_of(document), written) == Some(old);
+    is_from_its_folder.then(|| relative(folder_of(document), &new))
 }

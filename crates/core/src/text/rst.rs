@@ -1,13 +1,14 @@
-//! Turns reStructuredText into Markdown, so that a record in it is read and shown like any other.
+//! Turns reStructuredText into Markdown, so that a document in it is read and shown like any other.
 //!
 //! It covers what decision records use. Any other directive is kept as it is, in a code block.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::{Captures, Regex};
 
-use super::pattern;
+use super::{pattern, place};
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\.\. +([\w-]+) ?:: *(.*)"));
 static LINK_TARGET: LazyLock<Regex> =
@@ -36,19 +37,52 @@ const ADMONITIONS: &[&str] = &[
 ];
 
 pub fn to_markdown(text: &str) -> String {
-    let mut targets = HashMap::default();
-    for target in LINK_TARGET.captures_iter(text) {
-        targets.insert(target[1].to_lowercase(), target[2].to_owned());
+    Converted::from(text).markdown
+}
+
+/// The Markdown for some reStructuredText, with the way back to it.
+pub struct Converted<'a> {
+    source: &'a str,
+    pub markdown: String,
+    /// Where each block starts, in the Markdown and in the source.
+    starts: Vec<(usize, usize)>,
+}
+
+impl<'a> From<&'a str> for Converted<'a> {
+    fn from(source: &'a str) -> Self {
+        let mut targets = HashMap::default();
+        for target in LINK_TARGET.captures_iter(source) {
+            targets.insert(target[1].to_lowercase(), target[2].to_owned());
+        }
+        let mut writer = Writer { targets, ..Writer::default() };
+        writer.blocks(source, false);
+        writer.end_prose();
+        Self { source, markdown: writer.markdown, starts: writer.starts }
     }
-    let mut writer = Writer { targets, ..Writer::default() };
-    writer.blocks(text, false);
-    writer.end_prose();
-    writer.markdown
+}
+
+impl Converted<'_> {
+    /// Where the source has the same text as a span of the Markdown.
+    pub fn in_source(&self, span: Range<usize>) -> Option<Range<usize>> {
+        let text = self.markdown.get(span.clone())?;
+        let next = self.starts.partition_point(|(start, _)| *start <= span.start);
+        let (in_markdown, start) = *self.starts.get(next.checked_sub(1)?)?;
+        let end = self.starts.get(next).map_or(self.source.len(), |(_, end)| *end);
+        let earlier = self.markdown[in_markdown..span.start].matches(text).count();
+        // A link that has no label gets its address as one, so the Markdown may have the text more often.
+        let in_block = self.source[start..end].matches(text).take(earlier + 1).last();
+        let in_target = || {
+            let targets = LINK_TARGET.captures_iter(self.source).filter_map(|found| found.get(2));
+            targets.into_iter().find_map(|target| target.as_str().matches(text).next())
+        };
+        Some(place(self.source, in_block.or_else(in_target)?))
+    }
 }
 
 #[derive(Default)]
 struct Writer {
     markdown: String,
+    starts: Vec<(usize, usize)>,
     /// Text whose links are not yet converted. A link may be wrapped over lines, so they are gathered first.
     prose: String,
     /// The address of each link that is defined apart from its use.
@@ -63,6 +97,12 @@ impl Writer {
         let lines: Vec<_> = text.lines().map(str::trim_end).collect();
         let mut rest = &lines[..];
         while let [line, ..] = rest {
+            let follows_a_gap =
+                lines[..lines.len() - rest.len()].last().is_none_or(|it| it.is_empty());
+            if follows_a_gap && !is_nested {
+                self.end_prose();
+                self.starts.push((self.markdown.len(), place(text, line).start));
+            }
             let used = if let Some(used) = self.heading(rest) {
                 used
             } else if line.trim_start().starts_with(".. ") || line.trim_start() == ".." {
@@ -116,6 +156,9 @@ impl Writer {
             // A footnote is text. Comments and link targets do not show on the page.
             if let Some(footnote) = line.strip_prefix(".. [") {
                 self.prose += &format!("\\[{footnote}\n{block}\n");
+            } else if let Some(waiver) = line.strip_prefix(".. strata-ignore") {
+                let reach = if waiver.starts_with("-file") { "-file" } else { "" };
+                self.prose += &format!("<!-- strata-ignore{reach} -->\n\n");
             }
             return;
         };

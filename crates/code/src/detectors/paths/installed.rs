@@ -1,0 +1,29 @@
+//! Files and folders that a document has its reader make, and that so need not be in the repository.
+
+use strata_core::text::paths::has_ending;
+
+use crate::engine::{Claim, Engine};
+use crate::mentions::{Form, Usage, shell};
+
+/// Whether some command in the claim's document makes its path.
+pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
+    let mut lines = engine.text_of(claim.document).lines();
+    claim.mention.usage != Usage::Linked
+        && lines.any(|line| line.contains(claim.name()) && makes(line, claim))
+}
+
+fn makes(line: &str, claim: &Claim<'_>) -> bool {
+    let words: Vec<&str> = shell::words(line, 0).into_iter().map(|(word, _)| word).collect();
+    let is_it =
+        |word: &&str| has_ending(word.trim_end_matches('/').trim_end_matches(".git"), claim.name());
+    // A prompt or `sudo` may come before the program.
+    let runs = |programs: &[&str]| words.iter().take(3).any(|word| programs.contains(word));
+    let starts_a_project =
+        claim.mention.form == Form::Entered && runs(&["clone", "create", "init", "new"]);
+    let is_output = |pair: &[&str]| matches!(pair[0], ">" | "-o") && is_it(&pair[1]);
+
+    (starts_a_project || runs(&["mkdir", "touch", "tee"])) && words.iter().any(is_it)
+        || runs(&["cp", "ln"]) && words.last().is_some_and(is_it)
+        // A `>` that opens a line opens a quotation.
+        || words.windows(2).skip(1).any(is_output)
+}

@@ -1,0 +1,29 @@
+//! The names by which a forge knows this repository.
+
+use super::Repo;
+
+const USUAL_MAIN_BRANCHES: [&str; 4] = ["HEAD", "main", "master", "trunk"];
+
+impl Repo {
+    /// Each remote's main branch as `owner/name/branch`, in lower case. The host is left out, since
+    /// SSH aliases and mirrors give one repository many.
+    pub fn main_branches(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for remote in self.git().remote_names() {
+            let url = self.setting(&format!("remote.{remote}.url")).unwrap_or_default();
+            let mut parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
+            let (Some(name), Some(owner)) = (parts.next(), parts.next()) else { continue };
+            let default = self.default_branch(&format!("refs/remotes/{remote}/"));
+            for branch in USUAL_MAIN_BRANCHES.into_iter().chain(default.as_deref()) {
+                names.push(format!("{owner}/{name}/{branch}").to_lowercase());
+            }
+        }
+        names
+    }
+
+    fn default_branch(&self, refs_of_remote: &str) -> Option<String> {
+        let head = self.git().find_reference(format!("{refs_of_remote}HEAD").as_str()).ok()?;
+        let target = head.target().try_name()?.as_bstr().to_string();
+        target.strip_prefix(refs_of_remote).map(String::from)
+    }
+}

@@ -1,0 +1,165 @@
+//! What `strata audit` makes of links, trees and rules, and of text that has moved.
+
+use crate::audit::findings;
+use crate::sandbox::Sandbox;
+
+fn repository(files: &[(&str, &str)]) -> Sandbox {
+    let shop = Sandbox::repository();
+    files.iter().for_each(|(path, text)| shop.write(path, text));
+    shop.commit("Start");
+    shop
+}
+
+#[test]
+fn each_form_of_link_is_fixed_in_its_own_style() {
+    let links = "[a](./setup) [b](/setup.html#top) <a href=\"setup.md\">c</a> [d][1] [e][1]\n\
+                 [f](mdc:docs/setup.md) https://github.com/Us/shop/blob/main/docs/setup.md.\n\n\
+                 ```sh\ncurl https://raw.githubusercontent.com/us/shop/main/docs/setup.md\n```\n\n\
+                 [1]: set%75p.md\n";
+    let others = "\n[g](https://github.com/them/shop/blob/main/docs/setup.md)\n\
+                  [h](https://github.com/us/shop/blob/v1/docs/setup.md)\n";
+    let shop =
+        repository(&[("docs/setup.md", "# Top\n"), ("docs/a.md", &format!("{links}{others}"))]);
+    shop.git("remote add origin git@github.com:us/shop.git");
+    shop.git("mv docs/setup.md docs/install.md");
+    shop.commit("Rename the page");
+    shop.ok("audit --fix");
+    let fixed = links.replace("setup", "install").replace("set%75p", "install");
+    assert_eq!(shop.read("docs/a.md"), fixed + others);
+}
+
+#[test]
+fn a_page_that_is_redirected_is_not_gone() {
+    let shop = repository(&[("docs/setup.md", "# Top\n"), ("docs/a.md", "[a](/setup)\n")]);
+    shop.git("mv docs/setup.md docs/install.md");
+    assert_eq!(findings(&shop, "").len(), 1);
+    shop.write(
+        "vercel.json",
+        r#"{"redirects": [{"source": "/setup", "destination": "/install"}]}"#,
+    );
+    assert_eq!(findings(&shop, ""), [""; 0]);
+}
+
+#[test]
+fn a_move_breaks_the_links_of_the_document_that_moved() {
+    let guide = "Run [it](../run.sh), and read [this](keys.md) and [that](typo.md).\n";
+    let shop = repository(&[("run.sh", "go"), ("docs/keys.md", "# Keys"), ("docs/a.md", guide)]);
+    shop.write("docs/ops/a.md", guide);
+    shop.git("rm -q docs/a.md");
+    shop.commit("Sort the docs");
+    assert_eq!(findings(&shop, "--since HEAD^").len(), 2);
+    assert_eq!(findings(&shop, "--since HEAD"), [""; 0]);
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("docs/ops/a.md"), guide.replace("(../", "(../../").replace("(k", "(../k"));
+}
+
+#[test]
+fn a_heading_is_renamed_only_if_its_text_stayed() {
+    let page = "[a](#keys)\n[b](#logs)\n\n## Keys\n\nMonthly.\n\n## Use\n\n## Logs\n\nDaily.\n";
+    let shop = repository(&[("a.md", page)]);
+    shop.write("a.md", page.replace("Keys", "New keys").replace("Logs\n\nDaily", "Mail\n\nNever"));
+    assert_eq!(
+        findings(&shop, ""),
+        ["gone-heading a.md:1 #keys -> a.md#new-keys", "gone-heading a.md:2 #logs -> nothing"]
+    );
+    shop.run("audit --fix").expect(1);
+    assert!(shop.read("a.md").starts_with("[a](#new-keys)\n[b](#logs)\n"));
+}
+
+#[test]
+fn the_front_page_of_the_repository_is_its_readme() {
+    let links = "[a](https://github.com/us/shop#use)\n[b](https://github.com/us/mall#use)\n";
+    let shop = repository(&[("README.md", "## Use\n\nRun it.\n"), ("a.md", links)]);
+    shop.git("remote add origin https://github.com/us/shop");
+    shop.write("README.md", "## Usage\n\nRun it.\n");
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("a.md"), links.replace("shop#use", "shop#usage"));
+}
+
+#[test]
+fn a_moved_root_is_reported_once_and_the_readers_tree_not_at_all() {
+    let trees = "```\nsrc/\n├── a.py\n└── api/\n    └── b.py\n```\n\n\
+                 ```\nmine/\n├── src/\n├── one.txt\n└── two.txt\n```\n";
+    let shop = repository(&[("src/a.py", "a()"), ("src/api/b.py", "b()"), ("README.md", trees)]);
+    shop.git("mv src lib");
+    assert_eq!(findings(&shop, ""), ["gone-path README.md:2 src/ -> lib"]);
+}
+
+#[test]
+fn a_rules_pattern_must_still_match_a_file() {
+    let rule = "---\nglobs: src/api/**/*.{py,pyi}, *.md, *.sql, *.go\n---\nCheck input.\n";
+    let shop = repository(&[
+        ("src/api/a.py", "a()"),
+        ("db/a.sql", "select"),
+        ("page.md", "---\npaths: [db/*.sql]\n---\n"),
+        (".cursor/rules/api.mdc", rule),
+    ]);
+    shop.git("mv src/api src/http");
+    shop.git("rm -q db/a.sql");
+    shop.commit("Move on");
+    shop.run("audit --fix").expect(1);
+    assert_eq!(shop.read(".cursor/rules/api.mdc"), rule.replace("api", "http"));
+    assert_eq!(findings(&shop, ""), ["gone-path .cursor/rules/api.mdc:2 *.sql -> nothing"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_to_instructions_is_reported_and_never_written() {
+    let shop = repository(&[("AGENTS.md", "Test first.\n")]);
+    std::os::unix::fs::symlink("AGENTS.md", shop.path("CLAUDE.md")).unwrap();
+    shop.commit("Share the instructions");
+    shop.git("mv AGENTS.md RULES.md");
+    shop.commit("Rename them");
+    assert_eq!(findings(&shop, "--fix"), ["gone-path CLAUDE.md:1 AGENTS.md -> RULES.md"]);
+    assert_eq!(findings(&shop, "--since HEAD"), [""; 0]);
+}
+
+#[test]
+fn text_keeps_its_age_in_another_document() {
+    let line = "Benchmarks are in `tests/speed.py`.\n";
+    let shop =
+        repository(&[("tests/speed.py", "go()"), ("CLAUDE.md", line), ("AGENTS.md", "Hi\n")]);
+    shop.git("rm -q tests/speed.py");
+    shop.commit("Drop a file");
+    shop.write("docs/notes.txt", "Later");
+    shop.commit("Go on");
+    shop.write("CLAUDE.md", "@AGENTS.md\n");
+    shop.write("AGENTS.md", format!("Hi\n\n{line}"));
+    let expected = ["gone-path AGENTS.md:3 tests/speed.py -> nothing"];
+    assert_eq!(findings(&shop, ""), expected);
+    shop.commit("One file for all agents");
+    assert_eq!(findings(&shop, ""), expected);
+}
+
+#[test]
+fn restructured_text_is_checked_and_fixed_in_place() {
+    let page = "Ship\n====\n\n.. A comment on bin/up.sh\n\nWe removed ``bin/up.sh`` once. See `the\n\
+                keys <keys.html>`_, and run\n``bin/up.sh``::\n\n    sh bin/up.sh\n\n\
+                .. literalinclude:: ../bin/up.sh\n\n.. strata-ignore\n\n``bin/up.sh``\n";
+    let shop = repository(&[("bin/up.sh", "go"), ("docs/keys.rst", "Keys"), ("docs/a.rst", page)]);
+    shop.git("mv bin/up.sh bin/ship.sh");
+    shop.git("rm -q docs/keys.rst");
+    let lines: Vec<_> = findings(&shop, "")
+        .iter()
+        .map(|it| it.split([':', ' ']).nth(2).unwrap().to_owned())
+        .collect();
+    assert_eq!(lines, ["7", "8", "10", "12"]);
+    shop.run("audit --fix").expect(1);
+    assert_eq!(findings(&shop, ""), ["gone-path docs/a.rst:7 keys.html -> nothing"]);
+}
+
+#[test]
+fn finished_work_and_installed_files_are_silent_but_a_blanket_attribute_is_not() {
+    let line = "See `src/a.py`.\n";
+    let shop = repository(&[
+        (".gitattributes", "* linguist-vendored\n"),
+        ("src/a.py", "a()"),
+        ("INSTALL.md", "```sh\ncat > src/a.py\npython src/a.py\n```\n"),
+        ("specs/one/tasks.md", "- [x] Write\n"),
+        ("specs/one/notes/a.md", line),
+        ("specs/two/tasks.md", "- [x] Write\n- [ ] Test\n"),
+        ("specs/two/a.md", line),
+    ]);
+    shop.git("rm -q src/a.py");
+    assert_eq!(findings(&shop, ""), ["gone-path specs/two/a.md:1 src/a.py -> nothing"]);
+}
