@@ -242,6 +242,9 @@ impl Reader<'_> {
         let entries = Piece::Drawing((&self.source[span.clone()], span.start)).mentions();
         if let (Some(first), Some(last)) = (entries.first(), entries.last()) {
             self.drawn = first.span.start..last.span.end;
+        } else if self.source[span.clone()].contains("├── ") {
+            // It is a tree of some folder outside the repository.
+            self.drawn = span;
         }
         self.note(entries);
     }

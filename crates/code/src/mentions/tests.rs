@@ -17,7 +17,7 @@ fn names(markdown: &str) -> Vec<Text> {
 
 #[test]
 fn paths_are_found_in_code_links_and_prose() {
-    let text = "See `./src/pay.rs:12`, `docs/`, [the guide](../my%20guide.md#top) and lib/a.py.\n\
+    let text = "See `./src/pay.rs:12`, `docs/`, [the guide](../my%20guide.md?plain) and lib/a.py.\n\
                 Read @RULES.md and [this][1], but not and/or, `https://x.io/a.rs`, `*.rs` or \
                 [`b.rs`](https://x.io).\n\n[1]: more.md\n";
     let expected = ["src/pay.rs", "docs", "../my guide.md", "lib/a.py", "RULES.md", "more.md"];
@@ -46,7 +46,7 @@ fn a_symbol_must_look_like_code() {
 #[test]
 fn commands_are_read_from_spans_and_shell_blocks() {
     let text = "Run `npm run db:seed`, then make sure.\n\n```sh\n$ CI=1 make -C api lint && pnpm install\n\
-                ./scripts/up.sh > out/log.txt # see a/b.rs\nrm tmp/x.db\n```\n\n```js\nload('a/b.js')\n```\n";
+                $ ./scripts/up.sh > out/log.txt # see a/b.rs\n$ rm tmp/x.db\n```\n\n```js\nload('a/b.js')\n```\n";
     assert_eq!(texts("`make a; rm b/c.db; make d`"), ["make a", "make d"]);
     assert_eq!(texts(text), ["npm run db:seed", "make -C api lint", "./scripts/up.sh"]);
 }
