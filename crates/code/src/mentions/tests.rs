@@ -34,6 +34,7 @@ fn an_entry_of_a_tree_is_named_by_the_folders_above_it() {
     ] {
         assert_eq!(names(&format!("```\n{tree}\n```")), expected, "{tree}");
     }
+    assert_eq!(texts("```plain\nPacked these\nsrc/\n  api/\n    a.py\n```"), [""; 0]);
     assert_eq!(texts("```\n~/.shop/\n├── logs/\n└── keys/\n```"), [""; 0]);
 }
 

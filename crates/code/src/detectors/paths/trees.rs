@@ -25,7 +25,7 @@ pub fn entries_in((block, at): Word<'_>) -> Vec<Mention> {
     let mut entries = Vec::new();
     // Each open folder's column, and its path unless what is in it cannot be checked.
     let mut open: Vec<(usize, Option<String>)> = Vec::new();
-    let mut signs = 0;
+    let (mut signs, mut has_branches, mut has_text) = (0, false, false);
     for line in block.lines().filter(|line| !line.trim_start().starts_with("```")) {
         let rest = line
             .trim_start_matches(|c: char| c.is_whitespace() || "│├└─┬┃┣┗━|`+\\-📁📂📄".contains(c));
@@ -42,6 +42,8 @@ pub fn entries_in((block, at): Word<'_>) -> Vec<Mention> {
         let is_alone = is_branch
             || word.ends_with('/')
             || !remark.trim_start().starts_with(char::is_alphanumeric);
+        has_branches |= is_branch;
+        has_text |= !is_alone;
         let name = word.trim_start_matches("./").trim_matches('/');
         let is_checked = is_alone
             && name.split('/').all(is_name)
@@ -62,7 +64,8 @@ pub fn entries_in((block, at): Word<'_>) -> Vec<Mention> {
         }
         open.push((column, path));
     }
-    if signs >= 2 { entries } else { Vec::new() }
+    // Names that are merely indented, among other text, are more often a sample of some output.
+    if signs >= 2 && (has_branches || !has_text) { entries } else { Vec::new() }
 }
 
 /// A way to lay a drawing over the repository.
