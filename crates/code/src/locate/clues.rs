@@ -11,7 +11,7 @@ use super::places::Way;
 use crate::detectors::paths::{GonePath, meanings};
 use crate::detectors::{Detector, symbols};
 use crate::engine::is_in_word;
-use crate::mentions::{Usage, asserted};
+use crate::mentions::{self, Usage, asserted};
 
 /// A longer text is a document, which names much that it is not about. Its opening says what it is about.
 const SHORT_TEXT_BYTES: usize = 1_500;
@@ -93,7 +93,7 @@ impl Clues {
 
         // The detectors leave out what the text gives as removed or as only planned.
         let mut present = Vec::new();
-        for mention in asserted(&text) {
+        for mention in asserted(&text).into_iter().filter(|it| it.form == mentions::Form::Plain) {
             if mention.kind() != GonePath.kind() {
                 present.push(mention.name);
             } else if !is_markdown(&mention.name) && clues.pointers.len() < MAX_CLUES {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strata_core::model::Hashing;
 
 use crate::anchor::outline::markdown::sections;
 use crate::mentions::wording::pattern;
@@ -23,7 +24,7 @@ pub fn keys_in(markdown: &str) -> Vec<String> {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"<[^>]*>|\]\([^)]*\)|\{[^}]*\}"));
     let plain_key = |title: &str| key(&MARKUP.replace_all(title, ""));
     let mut keys = Vec::new();
-    for section in sections(markdown) {
+    for section in sections(markdown, Hashing::Loose) {
         let title = markdown[section.span].lines().next().unwrap_or_default();
         keys.extend([key(&section.name), plain_key(title)]);
     }
@@ -62,7 +63,7 @@ pub fn new_heading(old_key: &str, before: &str, after: &str) -> Option<(String, 
 
 /// Each heading's name, with the text between it and the next heading.
 fn own_texts(markdown: &str) -> Vec<(String, &str)> {
-    let sections = sections(markdown);
+    let sections = sections(markdown, Hashing::Loose);
     let ends = sections.iter().skip(1).map(|next| next.span.start).chain([markdown.len()]);
     let below_title = |start: usize, end: usize| {
         markdown[start..end].split_once('\n').map_or("", |(_, text)| text.trim())
