@@ -13,6 +13,8 @@ use crate::timing::{compare, medians, megabytes};
 const FILES: usize = 2_000;
 const DOCUMENTS: usize = 300;
 const FUNCTIONS: usize = 20;
+/// The commits whose suspects are a backlog.
+const LONG_RANGE: usize = 1_000;
 
 pub fn run() {
     let store = Store::empty();
@@ -43,6 +45,8 @@ fn measure(name: &str, store: &Store) {
     let [log, first] = medians([log, store.strata(&["audit"])], || store.drop_cache());
     compare("a first audit", first, "git log --name-only", log, 5.0);
 
+    measure_suspects(store);
+
     // Each round edits another file of code, and a document that has a finding.
     let listed =
         String::from_utf8(store.command("git", &["ls-files"]).output().unwrap().stdout).unwrap();
@@ -64,6 +68,28 @@ fn measure(name: &str, store: &Store) {
             });
         compare(what, again, "git status", status, 5.0);
     }
+}
+
+fn measure_suspects(store: &Store) {
+    let git = |arguments: &[&str]| {
+        String::from_utf8(store.command("git", arguments).output().unwrap().stdout).unwrap()
+    };
+    let commits_since = |rev: &str| git(&["rev-list", "HEAD", &format!("^{rev}")]).lines().count();
+
+    // Where HEAD is a merge, this has all the commits of its branch.
+    let [again, one] =
+        medians([store.strata(&["audit"]), store.strata(&["audit", "--since", "HEAD^"])], || {});
+    compare("the suspects of the last change", one, "a second audit", again, 2.0);
+
+    let older = git(&["rev-list", "--first-parent", "HEAD"]);
+    let older: Vec<&str> = older.lines().take(LONG_RANGE + 1).collect();
+    let too_near = older.partition_point(|rev| commits_since(rev) < LONG_RANGE);
+    let since = older[too_near.min(older.len() - 1)];
+    let backlog = store.strata(&["audit", "--since", since]);
+    let what = format!("those of {} commits, {:.0} MB", commits_since(since), megabytes(&backlog));
+    let log = store.command("git", &["log", "-p", &format!("{since}..")]);
+    let [log, backlog] = medians([log, backlog], || {});
+    compare(&what, backlog, "git log -p", log, 5.0);
 }
 
 /// A source file, with how often it has been moved, edited and had a function renamed.

@@ -5,6 +5,7 @@ mod sandbox;
 mod story;
 mod suggest;
 mod suggest_anchors;
+mod suspects;
 
 #[cfg(unix)]
 mod action;

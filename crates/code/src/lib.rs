@@ -3,6 +3,7 @@
 //! A `codebase` is one version of a project's files, and `history` says how it came to be. On those
 //! two stand `anchor`, for code that an entry has pinned, and `engine`, for what any Markdown names.
 //! `locate` uses both to find the anchors that a claim could have.
+//! Where no name is gone, `suspects` ranks the passages that a change may still have made false.
 
 pub mod anchor;
 pub mod codebase;
@@ -13,4 +14,5 @@ pub mod history;
 pub mod languages;
 pub mod locate;
 pub mod mentions;
+pub mod suspects;
 pub mod workdir;

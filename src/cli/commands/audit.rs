@@ -4,35 +4,47 @@ use std::path::PathBuf;
 
 use strata_code::detectors::{Became, DETECTORS};
 use strata_core::error::Result;
+use strata_core::model::Date;
 use strata_core::model::prose::{count, excerpt};
-use strata_ops::audit::{Audit, Audited, Finding, audit};
+use strata_ops::audit::{Audit, Audited, Finding, Suspect, audit};
 
 use crate::cli::render::annotations::{self, Annotation, RuleDoc};
-use crate::cli::render::terminal::{self, BAD, BOLD, COMMAND, DIM, GOOD, PLAIN, Printout};
+use crate::cli::render::terminal::{self, BAD, BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout};
+use crate::cli::render::triage::render_lines;
 use crate::cli::session::Format;
 use crate::cli::{Outcome, Session};
 
 /// More than this scrolls the most important ones off the screen.
 const MAX_SHOWN: usize = 40;
+/// The most characters that are shown of each line of a suspect.
+const MAX_QUOTED: usize = 400;
 
 /// Find what the Markdown still says and the code has outlived; needs no set-up
 ///
 /// It reports a path, symbol, script or make target that existed when the line was written and is now
 /// gone, and a live document that relies on a superseded one. To waive a finding, put
 /// `<!-- strata-ignore -->` on its line. For CI there are `--format github` and `--format sarif`.
+///
+/// With `--since` it also ranks suspects, which are passages that the changes may have made false.
+/// They are for you to read, and do not change the exit status.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  strata audit\n  strata audit --fix")]
+#[command(
+    after_help = "Examples:\n  strata audit\n  strata audit --fix\n  strata audit --since HEAD"
+)]
 pub struct Args {
     /// Check only the documents in these files and folders
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Report only what the changes since this branch or commit brought
+    /// Report only what the changes since this branch or commit brought, and their suspects
     #[arg(long, value_name = "REV")]
     since: Option<String>,
+    /// At most this many suspects
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 10)]
+    limit: usize,
     /// Write the new name wherever a rename is certain; a guess is never written
     #[arg(long)]
     fix: bool,
-    /// Show every finding, where otherwise the first 40 are shown
+    /// Show every finding, where otherwise the first 40 are shown, and all of a suspect's hunks
     #[arg(long)]
     all: bool,
 }
@@ -41,9 +53,11 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         session.allow(&[Format::Github, Format::Sarif])?;
         session.refuse_rev()?;
+        let is_for_ci = matches!(session.format, Format::Github | Format::Sarif);
         let request = Audit {
             paths: self.paths,
             since: self.since,
+            limit: if is_for_ci { 0 } else { self.limit },
             fix: self.fix,
             dry_run: session.dry_run,
             today: session.today,
@@ -56,6 +70,7 @@ impl Args {
             _ => session.report(&audited, |page, audited| {
                 let most = if self.all { usize::MAX } else { MAX_SHOWN };
                 render_findings(page, &audited.findings, most);
+                render_suspects(page, &audited.suspects, self.all);
                 render_summary(page.unread(&audited.unread), audited);
                 page.dry_run(request.fix && request.dry_run);
             }),
@@ -78,9 +93,13 @@ fn verb(finding: &Finding) -> &'static str {
 
 /// The commit that did it, in one line.
 fn cause(finding: &Finding) -> String {
-    let Some(hash) = &finding.commit else { return "not committed yet".to_owned() };
-    let date = finding.date.map(|date| format!(" {date}")).unwrap_or_default();
-    format!("{}{date} {}", &hash[..8], excerpt(finding.subject.as_deref().unwrap_or_default(), 70))
+    commit_line(finding.commit.as_deref(), finding.date, finding.subject.as_deref())
+}
+
+fn commit_line(hash: Option<&str>, date: Option<Date>, subject: Option<&str>) -> String {
+    let Some(hash) = hash else { return "not committed yet".to_owned() };
+    let date = date.map(|date| format!(" {date}")).unwrap_or_default();
+    format!("{}{date} {}", &hash[..8], excerpt(subject.unwrap_or_default(), 70))
 }
 
 fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
@@ -108,6 +127,31 @@ fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
     }
 }
 
+/// Each passage with its best hunk, or with all of them. A hunk is shown only once.
+fn render_suspects(page: &mut Printout, suspects: &[Suspect], shows_all: bool) {
+    let mut shown = Vec::new();
+    for suspect in suspects {
+        page.put(BOLD, format!("{}:{}", suspect.path, suspect.line));
+        page.put(DOUBT, "  may no longer hold").end();
+        for line in suspect.text.lines() {
+            page.put(DIM, "  > ").line(excerpt(line, MAX_QUOTED));
+        }
+        let commit =
+            commit_line(suspect.commit.as_deref(), suspect.date, suspect.subject.as_deref());
+        for evidence in suspect.evidence.iter().take(if shows_all { usize::MAX } else { 1 }) {
+            if shown.contains(&evidence) {
+                page.put(DIM, format!("    {}, as above", evidence.path)).end();
+            } else {
+                page.put(DIM, format!("    {}, {commit}", evidence.path)).end();
+                // It is short already.
+                render_lines(page, &evidence.diff, true);
+                shown.push(evidence);
+            }
+        }
+        page.end();
+    }
+}
+
 fn render_summary(page: &mut Printout, audited: &Audited) {
     for finding in &audited.fixed {
         let now = finding.new_text().unwrap_or_default();
@@ -125,6 +169,9 @@ fn render_summary(page: &mut Printout, audited: &Audited) {
     };
     if audited.older > 0 {
         page.put(PLAIN, format!(" Left out {}.", count(audited.older, "older finding")));
+    }
+    if !audited.suspects.is_empty() {
+        page.put(DOUBT, format!(" {} to read.", count(audited.suspects.len(), "suspect")));
     }
     page.end();
     let fixable = audited.findings.iter().filter(|finding| finding.fixable).count();

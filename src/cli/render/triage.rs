@@ -153,7 +153,7 @@ pub fn heading(diff: &Diff, triage: &Triage) -> String {
 }
 
 /// Returns whether something was left out.
-fn render_lines(page: &mut Printout, diff: &str, is_whole: bool) -> bool {
+pub fn render_lines(page: &mut Printout, diff: &str, is_whole: bool) -> bool {
     let (most, longest) = if is_whole { (usize::MAX, usize::MAX) } else { (MAX_LINES, MAX_LINE) };
     let mut lines = diff.lines().peekable();
     // The first hunk's line numbers would only repeat the heading.

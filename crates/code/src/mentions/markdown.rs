@@ -9,7 +9,7 @@ use super::{Mention, Piece, in_code, links, shell, wording};
 use crate::detectors::DETECTORS;
 
 /// In a comment, this waives its own line or, on a line by itself, the block below.
-const WAIVER: &str = "strata-ignore";
+pub const WAIVER: &str = "strata-ignore";
 const FILE_WAIVER: &str = "strata-ignore-file";
 /// What stands for a name in the prose, so that `removed.py` is not read as the word "removed".
 const BLANK: &str = "…";
@@ -300,7 +300,7 @@ impl Reader<'_> {
 }
 
 /// The words of the comment that a block opens with. MDX writes one as `{/* … */}`.
-fn comment_in(block: &str) -> &str {
+pub fn comment_in(block: &str) -> &str {
     let block = block.trim_start();
     block.strip_prefix("<!--").or(block.strip_prefix("{/*")).unwrap_or_default().trim_start()
 }

@@ -17,6 +17,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strata_core::model::Text;
 
+pub(crate) use self::markdown::{WAIVER, comment_in};
 pub use self::markdown::{asserted, is_waived};
 pub use self::passage::Passage;
 use crate::detectors::DETECTORS;

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::english;
+pub use super::english::is_stop_word;
 use crate::model::prose::is_unspaced_script;
 
 /// Longer runs are hashes and encoded data; their start is enough to find them by.

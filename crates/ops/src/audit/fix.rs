@@ -124,7 +124,10 @@ impl Outcome {
 }
 
 /// The project's entries by the paths that Git knows them by, which differ behind a link.
-fn entries_by_file(project: &Project, corpus: &strata_core::corpus::Corpus) -> HashMap<String, Ix> {
+pub fn entries_by_file(
+    project: &Project,
+    corpus: &strata_core::corpus::Corpus,
+) -> HashMap<String, Ix> {
     corpus.own().filter_map(|ix| Some((project.real_path(&corpus[ix].path).ok()?, ix))).collect()
 }
 

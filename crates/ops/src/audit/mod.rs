@@ -1,7 +1,9 @@
 //! `strata audit`: what a repository's Markdown still asserts, and its code has outlived.
 
+mod evidence;
 mod fix;
 mod survey;
+mod suspects;
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +23,9 @@ use strata_core::model::Date;
 use strata_core::model::prose::count;
 use strata_core::unread::{self, Unread};
 
+pub use self::evidence::Evidence;
 pub use self::survey::{Survey, survey};
+pub use self::suspects::Suspect;
 
 #[derive(Default)]
 pub struct Audit {
@@ -29,6 +33,8 @@ pub struct Audit {
     pub paths: Vec<PathBuf>,
     /// Only the findings that the changes since this revision brought.
     pub since: Option<String>,
+    /// The most suspects of those changes to give. With 0, none is looked for.
+    pub limit: usize,
     pub fix: bool,
     pub dry_run: bool,
     /// For the log of each entry that is fixed.
@@ -40,7 +46,9 @@ pub struct Audited {
     /// How many documents were checked.
     pub documents: usize,
     pub findings: Vec<Finding>,
-    /// How many were passed over as changelogs, plans and other records of the past.
+    /// The passages that the changes may have made false, the likeliest first.
+    pub suspects: Vec<Suspect>,
+    /// How many documents were passed over as changelogs, plans and other records of the past.
     pub records: usize,
     /// The documents that were not checked, and those whose status could not be read.
     pub unread: Vec<Unread>,
@@ -143,6 +151,12 @@ fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Resu
     }
     history.check()?;
     audited.findings = findings(&engine, repo, outlived)?;
+    if request.since.is_some() && request.limit > 0 {
+        let (findings, limit) = (&audited.findings, request.limit);
+        let search =
+            suspects::Search { is_new: &is_new, is_in_focus: &is_in_focus, findings, limit };
+        audited.suspects = search.run(&engine)?;
+    }
     audited.warnings.extend(blind_spots(history, audited.shallow, unjudged));
     if request.fix {
         fix::apply(repo.top(), &mut audited, request);

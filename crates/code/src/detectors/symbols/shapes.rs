@@ -45,15 +45,16 @@ const STATEMENTS: &[&str] = &[
 
 /// Whether a file is the project's own code, and not a test of it or a copy of somebody else's.
 pub fn is_own_code(path: &str) -> bool {
+    is_source_file(path) && !is_test(path) && !is_foreign(path)
+}
+
+pub fn is_test(path: &str) -> bool {
     let is_test_folder = |folder: &str| matches!(folder, "test" | "tests" | "__tests__" | "e2e");
     let name = file_name(path);
-    let is_test = || {
-        name.starts_with("test_")
-            || name.split('.').skip(1).any(|part| matches!(part, "test" | "spec" | "min"))
-            || stem(path).ends_with("_test")
-            || folder_of(path).split('/').any(is_test_folder)
-    };
-    is_source_file(path) && !is_test() && !is_foreign(path)
+    name.starts_with("test_")
+        || name.split('.').skip(1).any(|part| matches!(part, "test" | "spec" | "min"))
+        || stem(path).ends_with("_test")
+        || folder_of(path).split('/').any(is_test_folder)
 }
 
 /// What stands before and after `span` on its line, unless the line is very long.

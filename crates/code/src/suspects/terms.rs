@@ -1,0 +1,62 @@
+//! What prose and code are compared by: their words, and each pair of neighbouring words.
+//!
+//! A pair is its two words run together, so "retry count" meets `retryCount` and `--retry-count`.
+
+use strata_core::search::words::{Form, each_word, is_stop_word};
+
+/// A hash, whose lowest bit is set if it stands for several words.
+pub type Term = u32;
+
+pub fn is_one_word(term: Term) -> bool {
+    term & 1 == 0
+}
+
+/// Sorted, and each only once.
+pub fn terms(text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    let mut previous = None;
+    each_word(text, &mut |word, form| match form {
+        Form::Word if !is_stop_word(word) => {
+            let word = base(word);
+            let alone = hash(EMPTY_HASH, word);
+            terms.push(alone << 1);
+            terms.extend(previous.replace(alone).map(|first| hash(first, word) << 1 | 1));
+        }
+        Form::Compound => terms.push(hash(EMPTY_HASH, base(word)) << 1 | 1),
+        Form::Word | Form::Character => {}
+    });
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}
+
+/// A number without its unit, or a word without its plural. A stemmer would take longer than all
+/// the rest.
+fn base(word: &str) -> &str {
+    if word.starts_with(|c: char| c.is_ascii_digit()) {
+        return word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    }
+    word.strip_suffix('s').filter(|singular| singular.len() > 2).unwrap_or(word)
+}
+
+const EMPTY_HASH: u32 = 0x811c_9dc5;
+
+/// FNV-1a, which can go on from the hash of an earlier word.
+fn hash(so_far: u32, word: &str) -> u32 {
+    word.bytes().fold(so_far, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_and_code_give_the_same_terms() {
+        assert_eq!(terms("the retry counts").len(), 3);
+        for code in ["retryCount", "--retry-count", "RETRY_COUNT"] {
+            assert_eq!(terms(code), terms("the retry counts"), "{code}");
+        }
+        assert_eq!(terms("timeout: 30s"), terms("TIMEOUT = 30"));
+        assert_ne!(terms("count retry"), terms("retry count"));
+    }
+}
