@@ -25,9 +25,9 @@ use crate::history::{Edit, History};
 use crate::workdir::Memo;
 
 /// A change has suspects only if one of them scores this much, which for most changes none does.
-const MIN_BEST_SCORE: f32 = 0.5;
+const MIN_BEST_SCORE: f32 = 1.0;
 /// The least score of its other suspects.
-const MIN_SCORE: f32 = 0.4;
+const MIN_SCORE: f32 = 0.7;
 /// The terms of only this many commits are in memory at once.
 const COMMITS_AT_ONCE: usize = 128;
 
