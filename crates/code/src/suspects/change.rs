@@ -52,7 +52,7 @@ struct Tally {
 impl<'a> Change<'a> {
     /// From the edits of one commit. `None` if they change nothing that a document could describe.
     pub fn of(history: &History<'_>, mut edits: Vec<Edit<'a>>) -> Option<Self> {
-        edits.retain(|edit| can_be_described(edit.path) && !was_undone(history, edit));
+        edits.retain(|edit| can_be_described(edit.path));
         let commit = edits.first()?.commit;
         let before: HashSet<Content> = edits.iter().filter_map(|edit| edit.old).collect();
         let after: HashSet<Content> = edits.iter().filter_map(|edit| edit.new).collect();
@@ -100,11 +100,6 @@ fn can_be_described(path: &str) -> bool {
     let is_made_by_a_tool = extension(path).is_some_and(|it| is_one_of(it, MADE_BY_TOOLS))
         || file_name(path).contains("-lock.");
     !(is_made_by_a_tool || is_document(path) || is_test(path) || is_foreign(path))
-}
-
-/// Whether the file is today as it was before the edit.
-fn was_undone(history: &History<'_>, edit: &Edit<'_>) -> bool {
-    history.edits_to(edit.path).next().is_some_and(|last| last.new == edit.old)
 }
 
 /// The terms of an edit, and how many lines it changed.

@@ -30,6 +30,8 @@ const MIN_BEST_SCORE: f32 = 1.0;
 const MIN_SCORE: f32 = 0.7;
 /// The terms of only this many commits are in memory at once.
 const COMMITS_AT_ONCE: usize = 128;
+/// However long the range, only this many of the best matches are kept.
+const MAX_RANKED: usize = 100_000;
 
 pub struct Suspect<'a> {
     pub document: &'a Document,
@@ -52,8 +54,8 @@ impl Suspect<'_> {
     }
 }
 
-/// The suspects of `commits`, best first. Old versions of a document are read only as its suspects
-/// are asked for, so take no more than are needed.
+/// The suspects of `commits`, which come newest first. The best suspect is first. Old versions of a
+/// document are read only as its suspects are asked for, so take no more than are needed.
 pub fn suspects<'a>(
     history: &'a History<'a>,
     documents: &[&'a Document],
@@ -62,8 +64,17 @@ pub fn suspects<'a>(
     let _span = tracing::debug_span!("rank suspects").entered();
     let passages = std::cell::LazyCell::new(|| read_passages(history, documents));
     let mut ranked = Vec::new();
+    let mut undone = HashMap::default();
+    let mut lasting_edits = |commit: &usize| {
+        let mut edits = history.edits_in(*commit);
+        edits.retain(|edit| {
+            let find = || oldest_undone(history, edit.path, commits);
+            undone.entry(edit.path).or_insert_with(find).is_none_or(|oldest| *commit > oldest)
+        });
+        edits
+    };
     for commits in commits.chunks(COMMITS_AT_ONCE) {
-        let edits: Vec<_> = commits.iter().map(|commit| history.edits_in(*commit)).collect();
+        let edits: Vec<_> = commits.iter().map(&mut lasting_edits).collect();
         let changes: Vec<Change<'a>> =
             edits.into_par_iter().filter_map(|edits| Change::of(history, edits)).collect();
         if changes.is_empty() {
@@ -77,9 +88,10 @@ pub fn suspects<'a>(
                 (suspect(document, passage, change, found), passage.print)
             })
         }));
+        // The sort is stable, so ties go to the newer commit and then to the earlier passage.
+        ranked.sort_by(|(one, _), (other, _)| other.score.total_cmp(&one.score));
+        ranked.truncate(MAX_RANKED);
     }
-    // The sort is stable, so ties go to the newer commit and then to the earlier passage.
-    ranked.sort_by(|(one, _), (other, _)| other.score.total_cmp(&one.score));
 
     let mut past = Past { history, revisions: HashMap::default(), prints: HashMap::default() };
     let (mut suspected_commits, mut given) = (HashSet::default(), HashSet::default());
@@ -92,6 +104,14 @@ pub fn suspects<'a>(
         suspected_commits.insert(suspect.commit);
         given.insert((&suspect.document.path, *suspect.lines.start())).then_some(suspect)
     })
+}
+
+/// The oldest of `commits` that found a file as it is today. Its edits from then on came to nothing.
+fn oldest_undone(history: &History<'_>, path: &str, commits: &[usize]) -> Option<usize> {
+    let today = history.edits_to(path).next()?.new;
+    let edits = history.edits_to(path).take_while(|edit| Some(&edit.commit) <= commits.last());
+    let undone = edits.filter(|it| it.old == today && commits.binary_search(&it.commit).is_ok());
+    undone.last().map(|edit| edit.commit)
 }
 
 fn suspect<'a>(

@@ -28,7 +28,7 @@ pub struct Passage {
 /// Those that speak of the present and are not waived. Of a decision record, that is the decision.
 pub fn passages(text: &str, is_decision: bool) -> Vec<Passage> {
     let outline = Outline::of(text);
-    let in_force = decision_section(text).filter(|_| is_decision).unwrap_or(0..text.len());
+    let in_force = is_decision.then(|| decision_section(text)).flatten().unwrap_or(0..text.len());
     let mut starts = outline.starts.into_iter().peekable();
     let mut silent = outline.silent.into_iter().peekable();
 

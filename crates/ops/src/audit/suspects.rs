@@ -59,9 +59,6 @@ impl Search<'_> {
             let (path, line, end_line) =
                 (&suspect.document.path, *suspect.lines.start(), *suspect.lines.end());
             let length = end_line + 1 - line;
-            if shown.len() == self.limit || length > lines_left {
-                break;
-            }
             let is_in_it =
                 |found: &Finding| found.path == *path && suspect.lines.contains(&found.line);
             if !(self.is_in_focus)(path) || self.findings.iter().any(is_in_it) {
@@ -78,6 +75,9 @@ impl Search<'_> {
             if evidence.is_empty() {
                 continue;
             }
+            if length > lines_left {
+                break;
+            }
             let commit = history.id(suspect.commit).zip(history.codebase.repo());
             let commit = commit.map(|(id, repo)| repo.describe(id)).transpose()?;
             lines_left -= length;
@@ -92,6 +92,9 @@ impl Search<'_> {
                 subject: commit.as_ref().map(|commit| commit.subject.clone()),
                 commit: commit.map(|commit| commit.hash),
             });
+            if shown.len() == self.limit {
+                break;
+            }
         }
         Ok(shown)
     }
@@ -112,7 +115,7 @@ fn in_force<'e>(engine: &'e Engine<'e>) -> Vec<&'e Document> {
     let is_in_force = |document: &&'e Document| match document.role {
         _ if document.is_waived => false,
         Role::Guide | Role::Decision => true,
-        Role::Record => document.status.id.is_some() && is_claim(&document.path),
+        Role::Record => is_claim(&document.path),
         Role::Superseded => false,
     };
     engine.documents().iter().filter(is_in_force).collect()
@@ -123,8 +126,6 @@ fn claims_in(folder: &Path) -> Result<HashSet<String>> {
     let context = Context::new(Project::open(folder)?, None);
     let (view, prefix) = (context.view()?, context.project.prefix());
     let mut entries = fix::entries_by_file(&context.project, &view.corpus);
-    entries.retain(|_, ix| {
-        view.corpus.is_live_claim(*ix) && !view.corpus[*ix].tells_of_the_past()
-    });
+    entries.retain(|_, ix| view.corpus.is_live_claim(*ix) && !view.corpus[*ix].tells_of_the_past());
     Ok(entries.into_keys().map(|path| format!("{prefix}{path}")).collect())
 }
