@@ -121,20 +121,19 @@ fn tally(
             tally.is_visible |= is_visible;
         }
     };
+    let read = |content: Option<Content>| {
+        handwritten(history, edit.path, content.filter(|_| !is_only_moved))
+    };
+    let Some((old, new)) = read(edit.old).zip(read(edit.new)) else { return Default::default() };
     if edit.old.xor(edit.new).is_some() {
         count(edit.path, if edit.new.is_some() { 1 } else { -1 }, true);
     }
 
     let mut lines = 0;
-    if !is_only_moved
-        && let Some(old) = handwritten(history, edit.path, edit.old)
-        && let Some(new) = handwritten(history, edit.path, edit.new)
-    {
-        let is_setting = extension(edit.path).is_some_and(|it| is_one_of(it, SETTINGS));
-        for (line, copies_added) in changed_lines(&text_of(&old), &text_of(&new)) {
-            count(line, copies_added, is_setting);
-            lines += copies_added.unsigned_abs() as usize;
-        }
+    let is_setting = extension(edit.path).is_some_and(|it| is_one_of(it, SETTINGS));
+    for (line, copies_added) in changed_lines(&text_of(&old), &text_of(&new)) {
+        count(line, copies_added, is_setting);
+        lines += copies_added.unsigned_abs() as usize;
     }
     tallies.retain(|_, tally| tally.removed + tally.added > 0);
     (tallies, lines)
