@@ -21,18 +21,22 @@ pub const ACCEPT_PREMISE: &str = "strata.acceptPremise";
 impl Server {
     pub fn actions(&self, params: CodeActionParams) -> Option<Vec<CodeActionOrCommand>> {
         let uri = params.text_document.uri.as_str();
-        let open = self.open(uri)?;
-        let start = open.text.offset(Position::new(params.range.start.line, 0));
-        let end = open.text.offset(Position::new(params.range.end.line, u32::MAX));
+        let (buffer, open) = (self.buffer(uri)?, self.open(uri));
+        let start = buffer.text.offset(Position::new(params.range.start.line, 0));
+        let end = buffer.text.offset(Position::new(params.range.end.line, u32::MAX));
+        let mut fixes = buffer.saved.fixes(&buffer.text.text, &(start..end));
+        fixes.extend(open.iter().flat_map(|open| open.workspace.fixes(&open.path, &(start..end))));
 
         let mut actions = Vec::new();
-        for (title, change) in open.workspace.fixes(&open.path, &(start..end)) {
+        for (title, change) in fixes {
             let edit = Some(self.workspace_edit(&[change]));
             let kind = Some(CodeActionKind::QUICKFIX);
             actions.push(CodeAction { title, kind, edit, ..CodeAction::default() });
         }
         // An editor asks by itself on each move of the cursor, and ranking is too slow for that.
-        if params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC) {
+        if let Some(open) = open
+            && params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC)
+        {
             for suggestion in open.workspace.suggested_premises(&open.path) {
                 let premise = &suggestion.other;
                 let title = format!(

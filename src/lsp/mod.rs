@@ -2,8 +2,9 @@
 //!
 //! One thread answers the editor, from a `Workspace` for each store that has a file open. Another
 //! thread for each store watches the disk and hands over a new workspace after any change, so a
-//! keystroke never waits for the store to be read.
+//! keystroke never waits for the store to be read. A third audits the open documents, which need no store.
 
+mod auditing;
 mod editing;
 mod following;
 mod hover;
@@ -11,7 +12,7 @@ mod reading;
 mod server;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
@@ -24,6 +25,7 @@ use lsp_types::request::{
 use serde_json::{Value, json};
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
+use strata_ops::audit::SavedFile;
 
 use self::following::Loaded;
 use self::server::Server;
@@ -31,6 +33,7 @@ use self::server::Server;
 enum Event {
     FromEditor(Message),
     Loaded(Box<Loaded>),
+    Audited(PathBuf, SavedFile),
     Disconnected,
 }
 
@@ -73,7 +76,8 @@ pub fn serve(dir: &Path, today: Option<Date>) -> Result<()> {
             Event::FromEditor(Message::Notification(notification)) => server.notice(notification),
             Event::FromEditor(Message::Response(_)) => {}
             // An editor that saves and quits must not be asked anything as it leaves.
-            Event::Loaded(_) if is_shut_down => {}
+            Event::Loaded(_) | Event::Audited(..) if is_shut_down => {}
+            Event::Audited(file, saved) => server.take_audit(&file, saved),
             Event::Loaded(loaded) => server.take(*loaded),
             // The transport stops reading after `exit`, so that ends up here too.
             Event::Disconnected => break,

@@ -17,21 +17,24 @@ use lsp_types::{
     PublishDiagnosticsParams, ShowMessageParams, Uri,
 };
 use serde_json::{Value, from_value};
+use strata_code::engine::is_document;
 use strata_code::workdir::canonical;
 use strata_core::model::{CONFIG_FILE, Date};
+use strata_ops::audit::SavedFile;
 use strata_ops::authoring::{Problem, Severity, Workspace};
 
 use super::following::{Loaded, follow};
 use super::text::{Text, file_of, uri_of};
-use super::{Event, in_one_line};
+use super::{Event, auditing, in_one_line};
 
 pub struct Server {
     to_editor: Box<dyn Fn(Message)>,
     events: Sender<Event>,
+    to_auditor: Sender<PathBuf>,
     /// The parameters of `initialize`.
     client: Value,
     today: Option<Date>,
-    /// By their URIs. A file that is in no project is not kept.
+    /// By their URIs. Outside a project, only documents are kept.
     buffers: BTreeMap<String, Buffer>,
     /// By the folder of their `strata.toml`.
     stores: BTreeMap<PathBuf, Store>,
@@ -44,9 +47,11 @@ pub struct Buffer {
     pub uri: Uri,
     /// With no symbolic link in its folder.
     file: PathBuf,
+    /// The folder of its store. With no store, it is the file itself.
     root: PathBuf,
     version: i32,
     pub text: Text,
+    pub saved: SavedFile,
 }
 
 struct Store {
@@ -71,6 +76,7 @@ impl Server {
     ) -> Self {
         Self {
             to_editor,
+            to_auditor: auditing::start(events.clone()),
             events,
             client,
             today,
@@ -100,6 +106,10 @@ impl Server {
         let buffer = self.buffers.get(uri)?;
         let workspace = self.stores.get(&buffer.root)?.workspace.as_ref()?;
         Some(Open { workspace, path: workspace.path_of(&buffer.file)?, text: &buffer.text })
+    }
+
+    pub fn buffer(&self, uri: &str) -> Option<&Buffer> {
+        self.buffers.get(uri)
     }
 
     pub fn workspaces(&self) -> impl Iterator<Item = &Workspace> {
@@ -157,8 +167,25 @@ impl Server {
             store.workspace = workspace;
         }
         self.publish(&root, |_, _| true);
+        self.audit(self.buffers.values().filter(|buffer| buffer.root == root));
         if *self.capability("/inlayHint/refreshSupport") == true {
             self.ask::<InlayHintRefreshRequest>(());
+        }
+    }
+
+    fn audit<'b>(&self, buffers: impl IntoIterator<Item = &'b Buffer>) {
+        for buffer in buffers.into_iter().filter(|buffer| is_a_document(&buffer.file)) {
+            let _ = self.to_auditor.send(buffer.file.clone());
+        }
+    }
+
+    pub fn take_audit(&mut self, file: &Path, saved: SavedFile) {
+        let Some(buffer) = self.buffers.values_mut().find(|it| it.file == file) else { return };
+        let is_news = saved.problems(&buffer.text.text) != buffer.saved.problems(&buffer.text.text);
+        buffer.saved = saved;
+        if is_news {
+            let root = buffer.root.clone();
+            self.publish(&root, |workspace, path| workspace.path_of(file).as_deref() == Some(path));
         }
     }
 
@@ -184,9 +211,12 @@ impl Server {
         {
             file = real_folder.join(name);
         }
-        let Some(root) = self.open_store_above(&file) else { return };
+        let alone = || is_a_document(&file).then(|| file.clone());
+        let Some(root) = self.open_store_above(&file).or_else(alone) else { return };
         let (uri, text) = (document.uri.as_str().to_owned(), Text::new(&document.text));
-        let buffer = Buffer { uri: document.uri, file, root, version: document.version, text };
+        let (version, saved) = (document.version, SavedFile::default());
+        let buffer = Buffer { uri: document.uri, file, root, version, text, saved };
+        self.audit([&buffer]);
         self.buffers.insert(uri.clone(), buffer);
         self.check(&uri);
     }
@@ -207,6 +237,8 @@ impl Server {
         {
             (store.read_again)();
         }
+        // Any file that is saved may be code that a document names.
+        self.audit(self.buffers.values());
     }
 
     fn closed(&mut self, params: DidCloseTextDocumentParams) {
@@ -223,7 +255,9 @@ impl Server {
     /// Hands a buffer's new text to its workspace. An edit to one entry may flag any other.
     fn check(&mut self, uri: &str) {
         let buffer = &self.buffers[uri];
-        let Some(workspace) = workspace_mut(&mut self.stores, &buffer.root) else { return };
+        let Some(workspace) = workspace_mut(&mut self.stores, &buffer.root) else {
+            return self.publish(&buffer.root, |_, _| true);
+        };
         let Some(edited) = workspace.path_of(&buffer.file) else { return };
         workspace.set_texts([(edited.clone(), &*buffer.text.text)]);
         self.publish(&buffer.root, |workspace, path| {
@@ -244,11 +278,15 @@ impl Server {
                     paths.push(path);
                 }
                 Some(_) => {}
-                None => self.send_diagnostics(buffer, Vec::new()),
+                None => self.send_diagnostics(buffer, buffer.saved.problems(&buffer.text.text)),
             }
         }
         let problems = workspace.map(|workspace| workspace.problems(&paths)).unwrap_or_default();
-        for (buffer, problems) in buffers.into_iter().zip(problems) {
+        for ((buffer, path), mut problems) in buffers.into_iter().zip(paths).zip(problems) {
+            // An entry has the same findings among its cautions.
+            if !workspace.is_some_and(|workspace| workspace.is_open_entry(&path)) {
+                problems.extend(buffer.saved.problems(&buffer.text.text));
+            }
             self.send_diagnostics(buffer, problems);
         }
     }
@@ -273,6 +311,10 @@ impl Server {
         };
         self.send(Notification::new(PublishDiagnostics::METHOD.into(), params));
     }
+}
+
+fn is_a_document(file: &Path) -> bool {
+    file.file_name().and_then(|name| name.to_str()).is_some_and(is_document)
 }
 
 fn workspace_mut<'s>(

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use strata_code::detectors::{Became, DETECTORS};
+use strata_code::detectors::DETECTORS;
 use strata_core::error::Result;
-use strata_core::model::Date;
 use strata_core::model::prose::{count, excerpt};
 use strata_ops::audit::{Audit, Audited, Finding, Suspect, audit};
 
@@ -80,28 +79,6 @@ impl Args {
     }
 }
 
-/// What happened to the thing, as in "was removed" or "is now".
-fn verb(finding: &Finding) -> &'static str {
-    match finding.outcome {
-        Became::Superseded { by: Some(_) } => "was superseded by",
-        Became::Superseded { by: None } => "no longer holds",
-        Became::Renamed { .. } => "is now",
-        Became::PerhapsRenamed(_) => "is gone; at a guess it is now",
-        Became::Gone => "was removed",
-    }
-}
-
-/// The commit that did it, in one line.
-fn cause(finding: &Finding) -> String {
-    commit_line(finding.commit.as_deref(), finding.date, finding.subject.as_deref())
-}
-
-fn commit_line(hash: Option<&str>, date: Option<Date>, subject: Option<&str>) -> String {
-    let Some(hash) = hash else { return "not committed yet".to_owned() };
-    let date = date.map(|date| format!(" {date}")).unwrap_or_default();
-    format!("{}{date} {}", &hash[..8], excerpt(subject.unwrap_or_default(), 70))
-}
-
 fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
     let shown = &findings[..findings.len().min(most)];
     for in_document in shown.chunk_by(|one, other| one.path == other.path) {
@@ -109,14 +86,14 @@ fn render_findings(page: &mut Printout, findings: &[Finding], most: usize) {
         page.put(BOLD, &in_document[0].path).put(DIM, audience).end();
         for (position, finding) in in_document.iter().enumerate() {
             page.put(DIM, format!("{:>6}  ", finding.line)).put(BAD, &finding.text);
-            page.put(PLAIN, format!(" {}", verb(finding)));
+            page.put(PLAIN, format!(" {}", finding.verb()));
             if let Some(now) = finding.new_text() {
                 page.put(PLAIN, " ").put(GOOD, now);
             }
             page.end();
             // A run of findings from one commit names it once.
             if in_document.get(position + 1).is_none_or(|next| next.commit != finding.commit) {
-                page.put(DIM, format!("          {}", cause(finding))).end();
+                page.put(DIM, format!("          {}", finding.cause())).end();
             }
         }
         page.end();
@@ -136,8 +113,7 @@ fn render_suspects(page: &mut Printout, suspects: &[Suspect], shows_all: bool) {
         for line in suspect.text.lines() {
             page.put(DIM, "  > ").line(excerpt(line, MAX_QUOTED));
         }
-        let commit =
-            commit_line(suspect.commit.as_deref(), suspect.date, suspect.subject.as_deref());
+        let commit = suspect.cause();
         for evidence in suspect.evidence.iter().take(if shows_all { usize::MAX } else { 1 }) {
             if shown.contains(&evidence) {
                 page.put(DIM, format!("    {}, as above", evidence.path)).end();
@@ -189,7 +165,6 @@ fn rules() -> Vec<RuleDoc> {
 }
 
 fn annotation(finding: &Finding) -> Annotation {
-    let now = finding.new_text().map(|now| format!(" `{now}`")).unwrap_or_default();
     let help = match finding.fixable {
         true => "run `strata audit --fix`",
         false => "update the text, or waive it with `<!-- strata-ignore -->` on this line",
@@ -201,11 +176,6 @@ fn annotation(finding: &Finding) -> Annotation {
         line: finding.line,
         column: finding.column,
         width: finding.text.chars().count(),
-        message: format!(
-            "`{}` {}{now} ({})\nhelp: {help}",
-            finding.text,
-            verb(finding),
-            cause(finding)
-        ),
+        message: format!("{} ({})\nhelp: {help}", finding.sentence(), finding.cause()),
     }
 }

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use strata_core::error::Result;
-use strata_core::model::prose::count;
+use strata_core::error::{Error, Result};
+use strata_core::model::prose::{count, one_line};
 use strata_core::model::{Level, Rule};
+use strata_ops::audit::outdated_by_commit;
 use strata_ops::checking::lint::{fix, lint};
 use strata_ops::checking::staged::Staged;
 use strata_ops::common::built_skills;
 use strata_ops::common::focus::Focus;
+use strata_ops::store::Project;
 
 use crate::cli::render::terminal::{self, BOLD, DIM, Printout};
 use crate::cli::render::{annotations, diagnostics};
@@ -97,10 +99,33 @@ impl Args {
                 session.report(&linted, |page, linted| diagnostics::render(page, linted, self.all))
             }
         }?;
+        if self.staged && session.format == Format::Text {
+            warn_of_outdated_lines(&context.project);
+        }
         Ok(Outcome::found_if(
             linted.count(Level::Error) > 0 || self.strict && linted.count(Level::Warn) > 0,
         ))
     }
+}
+
+/// This is only advice, so not even a failure to work it out stops the commit.
+fn warn_of_outdated_lines(project: &Project) {
+    const MAX_SHOWN: usize = 5;
+    let findings = outdated_by_commit(project).unwrap_or_default();
+    if findings.is_empty() {
+        return;
+    }
+    let lines = findings.chunk_by(|a, b| (&a.path, a.line) == (&b.path, b.line)).count();
+    let mut message = format!("this commit outdates {} of the docs", count(lines, "line"));
+    for finding in findings.iter().take(MAX_SHOWN) {
+        let place = format!("{}:{}", finding.path, finding.line);
+        message += &format!("\n  {}", one_line(&format!("{place}: {}", finding.sentence())));
+    }
+    let help = match findings.iter().any(|finding| finding.fixable) {
+        true => "`strata audit` shows every finding, and `--fix` writes the certain renames",
+        false => "`strata audit` shows every finding",
+    };
+    terminal::complain("warning", &Error::new(message).help(help));
 }
 
 fn list_rules(session: &Session) -> Result<Outcome> {

@@ -11,10 +11,13 @@
 mod citations;
 mod commands;
 mod headings;
+mod keys;
+mod options;
 pub(crate) mod paths;
 pub(crate) mod symbols;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use crate::engine::{Claim, Engine};
 use crate::mentions::{Mention, Piece};
@@ -22,6 +25,9 @@ use crate::mentions::{Mention, Piece};
 /// Symbols come first, since they can be looked for while the history is still being read.
 pub const DETECTORS: &[&dyn Detector] = &[
     &symbols::GoneSymbol,
+    &keys::GoneKey,
+    &options::GoneOption,
+    &values::ChangedValue,
     &paths::GonePath,
     &headings::GoneHeading,
     &commands::GoneCommand,
@@ -63,6 +69,8 @@ pub enum Presence<'a> {
     /// This file shows that it exists. An entry is checked again when the file changes.
     In(&'a str),
     Absent,
+    /// Another package has it, but not this file or folder, which is the document's own.
+    AbsentFrom(&'a str),
     /// No file shows it, but there is reason not to call it gone.
     Excused,
     /// It stands until some file, which may be any, says otherwise.

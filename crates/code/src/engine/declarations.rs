@@ -7,12 +7,13 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use strata_core::syntax::text_of;
 
+use super::packages::is_within;
 use super::{Claim, Engine, Finder};
 use crate::codebase::{Content, File};
 use crate::detectors::{Became, Ending};
 use crate::git::{ObjectId, Version};
 use crate::history::{Edit, History, UNCOMMITTED, certainty};
-use crate::mentions::Mention;
+use crate::mentions::{Mention, Usage};
 
 /// A declaration may be moved or renamed back and forth, so following it needs an end.
 const MAX_STEPS: usize = 20;
@@ -21,6 +22,17 @@ pub trait Declares: Sync {
     /// The part of a name that its declaration spells out.
     fn word<'n>(&self, name: &'n str) -> &'n str {
         name
+    }
+
+    /// Each way in which a declaration may spell that word.
+    fn spellings(&self, name: &str) -> Vec<String> {
+        vec![self.word(name).into()]
+    }
+
+    /// Whether the file that has just lost a declaration may still offer the name, in some way that
+    /// `declares` cannot read.
+    fn may_still_offer(&self, _name: &str, _text: &str) -> bool {
+        false
     }
 
     /// Of the name, only what comes before its `word` may make a difference.
@@ -65,13 +77,18 @@ impl<'a> Engine<'a> {
         let homes = follower.homes(absent);
         let mut trails = HashMap::default();
         let fate = |claim: &Claim<'a>| {
-            let homes =
-                Some(&homes[&(claim.written, claim.name())]).filter(|homes| !homes.is_empty())?;
+            let mut homes = homes[&(claim.written, claim.name())].clone();
+            // A name that several files declared is a common one, which a sample may use for its own ends.
+            let is_common = claim.mention.usage == Usage::Sampled && homes.len() > 1;
+            homes.retain(|(path, _)| is_within(path, claim.within));
+            if homes.is_empty() || is_common {
+                return None;
+            }
             let paths: Vec<String> = homes.iter().map(|(path, _)| path.clone()).collect();
             let trail = trails
                 .entry((claim.name(), paths.clone()))
                 .or_insert_with(|| follower.trail(claim.name(), paths));
-            Some(follower.ending(claim, homes, trail.as_ref()?))
+            Some(follower.ending(claim, &homes, trail.as_ref()?))
         };
         absent.iter().map(fate).collect()
     }
@@ -173,7 +190,12 @@ impl<'a> Follower<'a> {
 
         // Git stores one version of a file as a change to the next, so they are fastest read together.
         let files = Vec::from_iter(files);
-        let finder = Finder::new(names.iter().map(|name| detector.word(name)));
+        let spelled = |name: &&'n str| {
+            let name = *name;
+            detector.spellings(name).into_iter().map(move |spelling| (spelling, name))
+        };
+        let spellings: Vec<(String, &str)> = names.iter().flat_map(spelled).collect();
+        let finder = Finder::new(spellings.iter().map(|(spelling, _)| spelling.as_str()));
         let mut one_of_each_sort = names.to_vec();
         one_of_each_sort.dedup_by_key(|name| name.strip_suffix(detector.word(name)));
         let declared_in = |(path, blob): &(String, ObjectId)| {
@@ -182,7 +204,7 @@ impl<'a> Follower<'a> {
             }
             let text = history.text(path, Some(Content::InGit(*blob)));
             let found: BTreeSet<&str> =
-                finder.find(&text).iter().map(|(nth, _)| names[*nth]).collect();
+                finder.find(&text).iter().map(|(nth, _)| spellings[*nth].1).collect();
             found
                 .into_iter()
                 .filter(|name| detector.may_declare(name, path) && detector.declares(name, &text))
@@ -225,6 +247,11 @@ impl<'a> Follower<'a> {
     /// Follows a name through its moves and renames.
     fn trail(&self, name: &str, homes: Vec<String>) -> Option<Trail> {
         let Whereabouts::Removed(first) = self.whereabouts(name, homes) else { return None };
+        let may_remain =
+            || self.detector.may_still_offer(name, &self.history.text(first.path, first.new));
+        if self.history.fact(first.commit, (self.kind, "remains", first.path, name), may_remain) {
+            return None;
+        }
         let (mut name, mut removal, mut is_sure) = (name.to_owned(), first, true);
         for _ in 0..MAX_STEPS {
             let question = (self.kind, "renamed", removal.path, &name);

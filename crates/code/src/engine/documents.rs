@@ -94,9 +94,10 @@ impl Library {
         let paths = files.iter().map(|file| &file.path).chain(links.iter().map(|(path, _)| path));
         let paths: Vec<&str> = paths.map(String::as_str).chain([ANY_DOCUMENT]).collect();
         let Some(repo) = codebase.repo() else { return Ok(Self::default()) };
+        let memo_name = if codebase.is_working_tree() { "documents" } else { "documents-in-git" };
         let (attributes, memo) = rayon::join(
             || repo.attributes(&ATTRIBUTES, &paths),
-            || Memo::open(&codebase.workdir, "documents"),
+            || Memo::open(&codebase.workdir, memo_name),
         );
 
         let (attributes, finished) = (attributes?, finished_folders(codebase, &memo));

@@ -25,6 +25,7 @@ pub type Checked = (String, u64);
 pub struct Outdated {
     pub text: String,
     pub is_superseded: bool,
+    pub is_value: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -133,14 +134,16 @@ impl EntryChecks {
         for Answer { claim, presence, ending } in answers {
             match presence {
                 Presence::In(path) => record.witnesses.push(path.into()),
-                Presence::Absent | Presence::Excused => record.tip = Some(self.tip()),
+                Presence::Absent | Presence::AbsentFrom(_) | Presence::Excused => {
+                    record.tip = Some(self.tip())
+                }
                 Presence::Uncontested => record.all_files = Some(all_files),
             }
             if let Some(ending) = ending.filter(|_| told.insert(&claim.mention.text)) {
                 let is_superseded = matches!(ending.outcome, Became::Superseded { .. });
-                record
-                    .outdated
-                    .push(Outdated { text: claim.mention.text.to_string(), is_superseded });
+                let is_value = claim.mention.kind() == "changed-value";
+                let text = claim.mention.text.to_string();
+                record.outdated.push(Outdated { text, is_superseded, is_value });
                 record.all_files = Some(all_files);
             }
         }

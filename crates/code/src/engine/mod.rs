@@ -12,6 +12,7 @@ mod entries;
 mod finder;
 mod finished;
 mod origins;
+mod packages;
 mod roles;
 mod status;
 mod words;
@@ -54,6 +55,8 @@ pub struct Claim<'a> {
     pub written_in: &'a str,
     /// The age of the commit that brought it to the path where it is today.
     pub arrived: usize,
+    /// The file or folder from which its thing is absent. It is empty for the whole repository.
+    pub within: &'a str,
 }
 
 impl<'a> Claim<'a> {
@@ -113,7 +116,7 @@ impl<'a> Engine<'a> {
         for document in documents {
             for mention in &document.mentions {
                 let (written, written_in) = (UNCOMMITTED, document.path.as_str());
-                let claim = Claim { document, mention, written, written_in, arrived: written };
+                let claim = Claim { document, mention, written, written_in, arrived: written, within: "" };
                 claims[mention.detector].push(claim);
             }
         }
@@ -126,6 +129,7 @@ impl<'a> Engine<'a> {
             for (&claim, presence) in claims.iter().zip(detector.look_for(self, &claims)) {
                 match presence {
                     Presence::Absent => absent.push(claim),
+                    Presence::AbsentFrom(within) => absent.push(Claim { within, ..claim }),
                     _ => answers.push(Answer { claim, presence, ending: None }),
                 }
             }

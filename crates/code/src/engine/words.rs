@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use strata_core::model::Text;
 use strata_core::syntax::text_of;
 
+use super::packages::is_within;
 use super::{Engine, Finder};
 use crate::codebase::File;
 use crate::detectors::Presence;
@@ -44,18 +45,28 @@ impl<'a> Engine<'a> {
         if words.is_empty() {
             return Vec::new();
         }
+        self.search_under("", search, words, &Memo::open(&self.history.codebase.workdir, "words"))
+    }
+
+    pub(super) fn search_under(
+        &self,
+        folder: &str,
+        search: &WordSearch,
+        words: &[&str],
+        memo: &Memo,
+    ) -> Vec<Presence<'a>> {
         let codebase = self.history.codebase;
-        let memo = Memo::open(&codebase.workdir, "words");
-        let slot = key_of((self.asker, codebase.is_working_tree(), search.name));
+        let slot = key_of((self.asker, codebase.is_working_tree(), search.name, folder));
         let last: LastSearch = memo.recall(slot, 0).unwrap_or_default();
 
-        let files = codebase.all_files().iter().filter(|file| (search.reads)(&file.path));
+        let is_read = |file: &&File| is_within(&file.path, folder) && (search.reads)(&file.path);
+        let files = codebase.all_files().iter().filter(is_read);
         let files: Vec<(u64, &File)> =
             files.map(|file| (key_of((&file.path, file.content)), file)).collect();
         let by_key: HashMap<u64, &File> = files.iter().copied().collect();
         let (unchanged, changed): (Vec<_>, Vec<_>) =
             files.iter().partition(|(key, _)| last.files.contains(key));
-        let is_trusted = |(_, file): &&(u64, &File)| file.content.can_be_trusted(&memo);
+        let is_trusted = |(_, file): &&(u64, &File)| file.content.can_be_trusted(memo);
         let trusted = unchanged.iter().chain(changed.iter().filter(is_trusted));
         let mut next =
             LastSearch { files: trusted.map(|(key, _)| *key).collect(), words: last.words };

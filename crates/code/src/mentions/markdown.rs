@@ -70,7 +70,10 @@ struct Reader<'a> {
     silences_next_block: bool,
     /// Where the table or list item that was opened last ends.
     container_end: usize,
-    in_shell_block: bool,
+    /// The language of the block of code that is being read.
+    language: Option<String>,
+    /// Where the last line that was handed over whole ends.
+    line_end: usize,
     /// Whether an earlier line of this block has changed the folder.
     has_left_folder: bool,
     /// Whether an earlier line of this block had a prompt, so that lines with none are output.
@@ -86,7 +89,7 @@ impl Reader<'_> {
         match event {
             Event::Start(tag) => self.open(tag, span),
             Event::End(tag) => self.close(tag),
-            Event::Text(_) if self.in_shell_block => self.shell_block(span),
+            Event::Text(_) if self.language.is_some() => self.code_block(span),
             Event::Text(_) => self.text(span),
             Event::Code(_) => self.code_span(span),
             Event::Html(html) | Event::InlineHtml(html) if !html.starts_with("<!--") => {
@@ -124,19 +127,13 @@ impl Reader<'_> {
         }
         match block {
             Tag::Item | Tag::Table(_) => self.container_end = span.end,
-            Tag::CodeBlock(CodeBlockKind::Indented) => {
-                self.in_shell_block = true;
-                self.drawing(span);
-            }
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+            Tag::CodeBlock(kind) => {
+                let info = if let CodeBlockKind::Fenced(info) = &kind { &**info } else { "" };
                 let language = info.split([' ', ',']).next().unwrap_or_default().to_lowercase();
-                self.in_shell_block = SHELL_LANGUAGES.contains(&language.as_str());
-                if self.in_shell_block || DRAWING_LANGUAGES.contains(&language.as_str()) {
-                    self.drawing(span.clone());
+                if SHELL_LANGUAGES.iter().chain(DRAWING_LANGUAGES).any(|it| *it == language) {
+                    self.drawing(span);
                 }
-                if !self.in_shell_block {
-                    self.silence(span.end);
-                }
+                self.language = Some(language);
             }
             Tag::HtmlBlock | Tag::Paragraph => {
                 let comment = comment_in(&self.source[span.clone()]);
@@ -167,8 +164,7 @@ impl Reader<'_> {
                 self.end_passage();
             }
             TagEnd::CodeBlock => {
-                (self.in_shell_block, self.has_left_folder) = (false, false);
-                self.has_prompted = false;
+                (self.language, self.has_left_folder, self.has_prompted) = (None, false, false);
                 self.end_passage();
             }
             TagEnd::Item => {
@@ -197,6 +193,7 @@ impl Reader<'_> {
         if span.end <= self.silent_until {
             return;
         }
+        self.rest_of_line(span.start);
         let source = self.source;
         let text = (&source[span.clone()], span.start);
         let mentions = in_order([Piece::Prose(text).mentions(), links::in_text(text)].concat());
@@ -213,7 +210,17 @@ impl Reader<'_> {
         self.prose.push_str(&source[copied..span.end]);
     }
 
+    /// Hands over each line once, from its first word on.
+    fn rest_of_line(&mut self, start: usize) {
+        if start >= self.line_end {
+            let line = self.source[start..].lines().next().unwrap_or_default();
+            self.line_end = start + line.len();
+            self.note(Piece::Line((line, start)).mentions());
+        }
+    }
+
     fn code_span(&mut self, span: Range<usize>) {
+        self.rest_of_line(span.start);
         let opened = self.source[span.clone()].trim_start_matches(['`', ' ']);
         self.note(in_code(opened.trim_end_matches(['`', ' ']), span.end - opened.len()));
         self.note(links::in_text((opened, span.end - opened.len())));
@@ -247,6 +254,14 @@ impl Reader<'_> {
             self.drawn = span;
         }
         self.note(entries);
+    }
+
+    fn code_block(&mut self, span: Range<usize>) {
+        let language = self.language.clone().unwrap_or_default();
+        self.note(Piece::Block(&language, (&self.source[span.clone()], span.start)).mentions());
+        if SHELL_LANGUAGES.contains(&language.as_str()) {
+            self.shell_block(span);
+        }
     }
 
     fn shell_block(&mut self, span: Range<usize>) {

@@ -32,6 +32,10 @@ pub enum Piece<'a> {
     Prose(Word<'a>),
     /// What stands between backticks.
     Code(Word<'a>),
+    /// A line outside any block of code, with its markup.
+    Line(Word<'a>),
+    /// The language of a block of code, in lower case, and its text.
+    Block(&'a str, Word<'a>),
     /// A program and its arguments, from a block of shell or from between backticks.
     Command(&'a [Word<'a>]),
     /// The target of a link or an image, with any fragment.
@@ -87,6 +91,8 @@ pub enum Usage {
     Passed,
     /// Its meaning hangs on the lines around it, as after a `cd` or in a drawing of a tree.
     Relative,
+    /// It stands in a sample of code.
+    Sampled,
 }
 
 /// How a path is written, where that decides how it is looked for.

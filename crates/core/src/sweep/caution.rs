@@ -30,6 +30,8 @@ pub enum CautionKind {
     CodeChanged,
     /// The entry's text names a path, a symbol or a command that is gone from the code.
     GoneReference,
+    /// The entry's text states a value or a version that the code has since changed.
+    ChangedValue,
     /// The entry's text names an entry that is dead, and no edge says so.
     NamesDead,
     /// The entry's text relies on a document, outside the store, that has been superseded.
@@ -109,6 +111,7 @@ impl fmt::Display for Caution {
                 write!(f, "its code at {about} has changed, though not the lines that it speaks of")
             }
             CautionKind::GoneReference => write!(f, "it names {about}, which is gone"),
+            CautionKind::ChangedValue => write!(f, "it gives the value {about}, which has changed"),
             CautionKind::NamesDead | CautionKind::CitesDead => {
                 write!(f, "it names {about}, which no longer holds")
             }

@@ -2,6 +2,8 @@
 
 mod evidence;
 mod fix;
+mod saved_file;
+mod staged;
 mod survey;
 mod suspects;
 
@@ -20,10 +22,12 @@ use strata_code::mentions::Mention;
 use strata_code::workdir::{Workdir, canonical};
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
-use strata_core::model::prose::count;
+use strata_core::model::prose::{count, excerpt};
 use strata_core::unread::{self, Unread};
 
 pub use self::evidence::Evidence;
+pub use self::saved_file::SavedFile;
+pub use self::staged::outdated_by_commit;
 pub use self::survey::{Survey, survey};
 pub use self::suspects::Suspect;
 
@@ -88,7 +92,35 @@ pub struct Finding {
     replacements: Vec<(Mention, String)>,
 }
 
+fn commit_line(hash: Option<&str>, date: Option<Date>, subject: Option<&str>) -> String {
+    let Some(hash) = hash else { return "not committed yet".to_owned() };
+    let date = date.map(|date| format!(" {date}")).unwrap_or_default();
+    format!("{}{date} {}", &hash[..8], excerpt(subject.unwrap_or_default(), 70))
+}
+
 impl Finding {
+    /// What happened to the thing, as in "was removed" or "is now".
+    pub fn verb(&self) -> &'static str {
+        match self.outcome {
+            Became::Superseded { by: Some(_) } => "was superseded by",
+            Became::Superseded { by: None } => "no longer holds",
+            Became::Renamed { .. } => "is now",
+            Became::PerhapsRenamed(_) => "is gone; at a guess it is now",
+            Became::Gone => "was removed",
+        }
+    }
+
+    /// The commit that did it, in one line.
+    pub fn cause(&self) -> String {
+        commit_line(self.commit.as_deref(), self.date, self.subject.as_deref())
+    }
+
+    /// As in "`a.py` is now `b.py`".
+    pub fn sentence(&self) -> String {
+        let now = self.new_text().map(|now| format!(" `{now}`")).unwrap_or_default();
+        format!("`{}` {}{now}", self.text, self.verb())
+    }
+
     /// The new name as the document should spell it, or else the successor, or else the guess.
     pub fn new_text(&self) -> Option<&str> {
         let respelled = self.replacements.first().map(|(_, text)| text);

@@ -34,6 +34,13 @@ pub struct Suspect {
     pub subject: Option<String>,
 }
 
+impl Suspect {
+    /// The commit that bears on it, in one line.
+    pub fn cause(&self) -> String {
+        super::commit_line(self.commit.as_deref(), self.date, self.subject.as_deref())
+    }
+}
+
 pub struct Search<'a> {
     pub is_new: &'a dyn Fn(usize) -> bool,
     pub is_in_focus: &'a dyn Fn(&str) -> bool,

@@ -46,6 +46,8 @@ impl View {
         for name in self.outdated_names(ix).iter().take(MAX_GONE_NAMES) {
             let kind = if name.is_superseded {
                 CautionKind::CitesDead
+            } else if name.is_value {
+                CautionKind::ChangedValue
             } else {
                 CautionKind::GoneReference
             };

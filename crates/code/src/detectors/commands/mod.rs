@@ -3,18 +3,25 @@
 
 pub(super) mod scripts;
 
+use std::collections::BTreeSet;
+
 use strata_core::syntax::text_of;
+use strata_core::text::paths::{file_name, folder_of, folders_above};
 
 use self::scripts::Runner;
 use super::paths::has_file_extension;
 use super::{Detector, Ending, Example, Presence};
 use crate::engine::{Claim, Declares, Engine};
 use crate::history::certainty::File;
-use crate::mentions::{Mention, Piece, Word, in_code};
+use crate::mentions::{Mention, Piece, Usage, Word, in_code};
 
 /// Options of make, just and the package managers that are followed by a value.
 const OPTIONS_WITH_VALUE: &[&str] =
     &["-C", "-F", "-f", "--cwd", "--dir", "--filter", "--prefix", "--workspace"];
+
+/// Options of the package managers that run a script in other packages than the nearest.
+const ELSEWHERE: &[&str] =
+    &["-F", "-f", "-r", "-w", "-ws", "--dir", "--recursive", "--workspace", "--workspaces"];
 
 /// Commands of pnpm, Yarn and Bun themselves, which work whether or not a script has the name.
 const BUILT_IN: &[&str] = &[
@@ -47,10 +54,13 @@ impl Detector for GoneCommand {
 
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
         let Piece::Command(command) = piece else { return Vec::new() };
-        script_of(command).into_iter().collect()
+        let is_elsewhere =
+            |(word, _): &Word<'_>| ELSEWHERE.contains(&word.split('=').next().unwrap_or_default());
+        let usage = if command.iter().any(is_elsewhere) { Usage::Relative } else { Usage::Named };
+        script_of(command).map(|script| Mention { usage, ..script }).into_iter().collect()
     }
 
-    /// A script of any package in the repository will do.
+    /// A script of any package will do, unless the document's own package has lost it.
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let mut offered = Vec::new();
         for file in engine.history.codebase.all_files() {
@@ -60,9 +70,25 @@ impl Detector for GoneCommand {
         }
         let look_for = |claim: &Claim<'_>| {
             let (runner, script) = parts(claim.name());
-            let mut files = offered.iter().filter(|(its_runner, ..)| *its_runner == runner);
-            let found = files.find(|(_, _, all)| all.iter().any(|one| scripts::fits(one, script)));
-            found.map_or(Presence::Absent, |(_, path, _)| Presence::In(path))
+            let files = offered.iter().filter(|(its_runner, ..)| *its_runner == runner);
+            let has_it = |(_, _, all): &&(_, _, Vec<String>)| {
+                all.iter().any(|one| scripts::fits(one, script))
+            };
+            let offering = Vec::from_iter(files.clone().filter(has_it).map(|(_, path, _)| *path));
+            let Some(first) = offering.first() else { return Presence::Absent };
+            let document = &claim.document.path;
+            let is_above = |path: &str| folders_above(document).any(|it| it == folder_of(path));
+            if let Some(path) = offering.iter().find(|path| is_above(path) || is_included(path)) {
+                return Presence::In(path);
+            }
+            let above = files.map(|(_, path, _)| *path).filter(|path| is_above(path));
+            let own = above.max_by_key(|path| (folder_of(path).len(), !is_included(path)));
+            match own.filter(|_| claim.mention.usage != Usage::Relative) {
+                Some(own) if ever_offered(engine, runner, own).contains(script) => {
+                    Presence::AbsentFrom(own)
+                }
+                _ => Presence::In(first),
+            }
         };
         claims.iter().map(look_for).collect()
     }
@@ -113,6 +139,24 @@ impl Declares for GoneCommand {
         let means_it = |read: &Mention| read.name == new_name && read.span == (0..spelled.len());
         in_code(&spelled, 0).iter().any(means_it).then_some(spelled)
     }
+}
+
+/// Whether a file of scripts is one that others include, so that its place says nothing.
+fn is_included(path: &str) -> bool {
+    file_name(path).rfind('.').is_some_and(|dot| dot > 0) && !path.ends_with(".json")
+}
+
+/// The scripts that any commit has had in one file.
+fn ever_offered(engine: &Engine<'_>, runner: Runner, path: &str) -> BTreeSet<String> {
+    let history = engine.history;
+    let mut edits = Vec::from_iter(history.committed_edits_to(path));
+    edits.reverse();
+    history.fact_of_edits(&edits, ("ever offered", path), |known: &mut BTreeSet<_>, seen| {
+        for edit in &edits[seen..] {
+            known.extend(scripts::scripts(runner, &history.text(path, edit.new)).into_keys());
+        }
+        false
+    })
 }
 
 fn name_of(runner: Runner, script: &str) -> String {

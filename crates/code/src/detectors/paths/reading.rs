@@ -23,7 +23,7 @@ pub fn paths_in(piece: Piece<'_>) -> Vec<Mention> {
         Piece::Link(target) => links::path_in_link(target).into_iter().collect(),
         Piece::Drawing(block) => trees::entries_in(block),
         Piece::Frontmatter(keys) => globs::globs_in(keys),
-        Piece::Prose(_) | Piece::WikiLink(..) => Vec::new(),
+        _ => Vec::new(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Functions, types, constants and variables of the environment. A name is one identifier, so
 //! `Gateway.charge` gives two mentions with the same span.
 
+mod samples;
 pub mod shapes;
 
 use strata_core::text::paths::extension;
@@ -21,7 +22,7 @@ const NOT_CODE: &[&str] = &[
 ];
 
 /// A symbol exists while any code has it outside a comment, be that a test or a setting.
-const IN_CODE: WordSearch = WordSearch {
+pub(super) const IN_CODE: WordSearch = WordSearch {
     name: "symbols",
     reads: |path| !is_document(path) && !extension(path).is_some_and(|it| NOT_CODE.contains(&it)),
     counts: |text, span| !shapes::is_in_comment(text, span),
@@ -40,22 +41,40 @@ impl Detector for GoneSymbol {
     }
 
     fn examples(&self) -> &'static [Example] {
-        &[Example {
-            text: "Call `charge_card`, `refund_all` or `void_order`, and never `os_exit`.",
-            before: &[(
-                "pay.py",
-                "def charge_card(): pass\ndef refund_all(): pass\ndef void_order(): pass\n",
-            )],
-            after: &[
-                ("pay.py", "# refund_all went away\n"),
-                ("tests/test_pay.py", "void_order()\n"),
-            ],
-            found: &["charge_card", "refund_all"],
-        }]
+        &[
+            Example {
+                text: "Call `charge_card`, `refund_all` or `void_order`, and never `os_exit`.",
+                before: &[(
+                    "pay.py",
+                    "def charge_card(): pass\ndef refund_all(): pass\ndef void_order(): pass\n",
+                )],
+                after: &[
+                    ("pay.py", "# refund_all went away\n"),
+                    ("tests/test_pay.py", "void_order()\n"),
+                ],
+                found: &["charge_card", "refund_all"],
+            },
+            Example {
+                text: "```python\nmy_cart = load_cart('load_all')  # or load_all\nset_up(my_cart)\n```",
+                before: &[
+                    (
+                        "cart.py",
+                        "def load_cart(): pass\ndef load_all(): pass\ndef set_up(): pass\n",
+                    ),
+                    ("shop.py", "my_cart = []\ndef set_up(): pass\n"),
+                ],
+                after: &[("cart.py", ""), ("shop.py", "")],
+                found: &["load_cart"],
+            },
+        ]
     }
 
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
-        let Piece::Code((code, at)) = piece else { return Vec::new() };
+        let (code, at) = match piece {
+            Piece::Code(code) => code,
+            Piece::Block(language, sample) => return samples::symbols_in(language, sample),
+            _ => return Vec::new(),
+        };
         // A path may lead to it, as in `pay.rs::charge`.
         let after_path = path_in((code, at))
             .map(|path| code[path.span.end - at..].trim_start_matches([':', '#']));
@@ -64,7 +83,7 @@ impl Detector for GoneSymbol {
     }
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
-        engine.search(&IN_CODE, &claims.iter().map(Claim::name).collect::<Vec<_>>())
+        engine.search_by_package(&IN_CODE, claims)
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {

@@ -58,7 +58,7 @@ pub fn is_test(path: &str) -> bool {
 }
 
 /// What stands before and after `span` on its line, unless the line is very long.
-fn line_around(text: &str, span: Range<usize>) -> Option<(&str, &str)> {
+pub fn line_around(text: &str, span: Range<usize>) -> Option<(&str, &str)> {
     let first = text.floor_char_boundary(span.start.saturating_sub(MAX_LINE));
     let last = text.floor_char_boundary(span.end + MAX_LINE);
     let before = text[first..span.start].rsplit('\n').next()?;
@@ -136,8 +136,20 @@ pub fn declaration_of(name: &str, text: &str) -> Option<Range<usize>> {
 }
 
 fn declarations_of(name: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+    places_of(name, text).filter(|span| is_declaration(text, span.clone()))
+}
+
+/// Where `text` has `name` as a whole word.
+pub fn places_of(name: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
     let places = memmem::find_iter(text.as_bytes(), name).map(|at| at..at + name.len());
-    places.filter(|span| is_whole_word(text, span.clone()) && is_declaration(text, span.clone()))
+    places.filter(|span| is_whole_word(text, span.clone()))
+}
+
+/// Whether `span` is the whole of a string, outside a comment.
+pub fn is_quoted(text: &str, span: Range<usize>) -> bool {
+    line_around(text, span).is_some_and(|(before, after)| {
+        before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']) && !is_comment(before)
+    })
 }
 
 /// The whole of a declaration, without its indentation. `None` unless `text` has just one of `name`.

@@ -1,0 +1,130 @@
+//! Variables of the environment, and settings with dotted names such as `shop.cart.size`.
+//!
+//! Code spells these out as strings, so their removal can be seen. A key of one word is left alone,
+//! since a field or a library may go on reading it without any such string.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::paths::has_file_extension;
+use super::symbols::{GoneSymbol, IN_CODE, shapes};
+use super::{Detector, Ending, Example, Presence};
+use crate::engine::{Claim, Declares, Engine, WordSearch};
+use crate::history::certainty::File;
+use crate::mentions::{Mention, Piece, Word, wording};
+
+const VARIABLE: &str = "[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+";
+const DOTTED: &str = r"[a-z][A-Za-z0-9_-]*(?:\.[a-z][A-Za-z0-9_-]*){2,}";
+
+/// A dotted key anywhere, or a variable that is being set, as in a shell, YAML or JSON.
+static KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r#"({DOTTED})|({VARIABLE})(?:=|"?: )"#)).expect("a valid pattern")
+});
+
+/// A sample of the settings often keeps a key that nothing reads, so only code that runs counts.
+const IN_USE: WordSearch = WordSearch {
+    name: "keys",
+    reads: |path| (IN_CODE.reads)(path) && !path.ends_with(".example"),
+    counts_file_names: false,
+    ..IN_CODE
+};
+
+pub struct GoneKey;
+
+impl Detector for GoneKey {
+    fn kind(&self) -> &'static str {
+        "gone-key"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A document names a setting or a variable of the environment that the code no longer reads."
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        &[Example {
+            text: "Set shop.cart.size and `shop.tax.rate`.\n\n```sh\nexport SHOP_URL=x MY_DIR=y\n```",
+            before: &[(
+                "shop.js",
+                "get('shop.cart.size')\nget('shop.tax.rate')\nconnect(process.env.SHOP_URL)\n",
+            )],
+            after: &[("shop.js", "const TAX = 'shop.tax'\nget(`${TAX}.rate`)\n")],
+            found: &["shop.cart.size", "SHOP_URL"],
+        }]
+    }
+
+    fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
+        match piece {
+            Piece::Line(line) => keys_in(line),
+            Piece::Block(language, (block, at)) if language != "diff" => {
+                let lines = block.lines().filter(|line| line.contains(['.', '_']));
+                let in_line = |line: &str| {
+                    let mut keys =
+                        keys_in((line, at + strata_core::text::place(block, line).start));
+                    keys.retain(|_| !wording::is_past_or_planned(line));
+                    keys
+                };
+                lines.flat_map(in_line).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
+        engine.search_by_package(&IN_USE, claims)
+    }
+
+    fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+        engine.follow(self, absent)
+    }
+}
+
+impl Declares for GoneKey {
+    fn may_declare(&self, _name: &str, path: &str) -> bool {
+        shapes::is_own_code(path)
+    }
+
+    fn declares(&self, name: &str, text: &str) -> bool {
+        shapes::is_setting(name, text)
+            || shapes::places_of(name, text).any(|span| shapes::is_quoted(text, span))
+    }
+
+    /// A key is often put together from a prefix and an ending.
+    fn may_still_offer(&self, name: &str, text: &str) -> bool {
+        name.match_indices(['.', '_']).any(|(at, _)| {
+            let (prefix, ending) = (&name[..at], &name[at + 1..]);
+            let has_prefix = [prefix, &name[..=at]].iter().any(|it| self.declares(it, text));
+            let ends_a_string =
+                |span: std::ops::Range<usize>| text[span.end..].starts_with(['"', '\'', '`']);
+            let is_field = ending.contains(char::is_uppercase)
+                && shapes::places_of(&ending.to_lowercase(), text).next().is_some();
+            has_prefix && (is_field || shapes::places_of(ending, text).any(ends_a_string))
+        })
+    }
+
+    fn new_name(&self, name: &str, old: &str, new: &str) -> Option<String> {
+        GoneSymbol.new_name(name, old, new)
+    }
+
+    fn is_sure(&self, names: [&str; 2], files: [File<'_>; 2], renamed: &dyn Fn() -> bool) -> bool {
+        GoneSymbol.is_sure(names, files, renamed)
+    }
+
+    fn is_same_sort(&self, names: [&str; 2], texts: [&str; 2]) -> bool {
+        GoneSymbol.is_same_sort(names, texts)
+    }
+}
+
+fn keys_in((line, at): Word<'_>) -> Vec<Mention> {
+    let key = |found: regex::Captures<'_>| {
+        let key = found.get(1).or(found.get(2))?;
+        let (before, after) = (&line[..key.start()], &line[key.end()..]);
+        // Java takes a setting straight after `-D`.
+        let is_inside = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_./@".contains(c))
+            && !before.ends_with("-D");
+        let is_other = after.starts_with(['(', '/']) || has_file_extension(key.as_str());
+        (!is_inside && !is_other)
+            .then(|| Mention::new(key.as_str(), at + key.start()..at + key.end()))
+    };
+    KEY.captures_iter(line).filter_map(key).collect()
+}

@@ -1,0 +1,61 @@
+//! The plain value that code gives to a name: a number, a truth value or a short string.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use strata_core::text::pattern;
+
+use crate::detectors::symbols::shapes::{is_comment, line_around, places_of};
+
+/// A value with more to it, such as `60 * 1000`, is not read.
+const LITERAL: &str =
+    r#"(-?[0-9][0-9_]*(?:\.[0-9]+)?|true|false|"[^"\s]{1,40}"|'[^'\s]{1,40}') *(?:$|[,;)}]|//|#)"#;
+
+/// Each is matched against what follows the name on its line.
+static AFTER_A_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let assigned = r"(?: *:[^=,(){}]+)? *:?= *(?:Field\( *)?";
+    let default = r#"[ :="'].*\bdefault(?:_value(?:_t)?)? *[=(:] *"#;
+    let fallback = r#"["']?[)\]]? *(?:\|\||\?\?) *"#;
+    pattern(&format!("^(?:{assigned}|{default}|{fallback}){LITERAL}"))
+});
+
+/// As in `getenv("PORT", 80)` and `flag.Int("port", 80, …)`, where the name is a string.
+static NEXT_ARGUMENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r#"^["'], *(?:"[a-z]?", *)?{LITERAL}"#)));
+
+pub fn values_of(name: &str, text: &str) -> BTreeSet<String> {
+    places_of(name, text).filter_map(|span| value_at(text, span)).collect()
+}
+
+/// The value that is given to the word at `span`.
+pub fn value_at(text: &str, span: Range<usize>) -> Option<String> {
+    let (before, after) = line_around(text, span).filter(|(before, _)| !is_comment(before))?;
+    let takes_a_default = || ["env", "flag"].iter().any(|it| before.to_lowercase().contains(it));
+    // What is passed in a call, or set on some object, is one use and not the default.
+    let is_one_use = after.starts_with('=') && before.trim_end().ends_with(['(', ','])
+        || after.trim_start().starts_with('=') && before.ends_with('.');
+    let found = match AFTER_A_NAME.captures(after) {
+        Some(found) if !is_one_use => found,
+        _ => NEXT_ARGUMENT.captures(after).filter(|_| takes_a_default())?,
+    };
+    Some(plain(&found[1]))
+}
+
+/// One spelling for a value, however a language or a writer would have it.
+pub fn plain(value: &str) -> String {
+    let value = value.trim_matches(['"', '\'']);
+    match value.replace(['_', ','], "").parse::<f64>() {
+        Ok(number) if number.is_finite() => number.to_string(),
+        _ if matches!(value, "True" | "False") => value.to_lowercase(),
+        _ => value.into(),
+    }
+}
+
+/// A finding gives the new value, which must not be a secret.
+pub fn may_be_shown(name: &str, value: &str) -> bool {
+    static SECRET: LazyLock<Regex> =
+        LazyLock::new(|| pattern("secret|passw|pwd|token($|[^s])|key|credential|auth|salt|dsn"));
+    !SECRET.is_match(name) && strata_core::syntax::secret::mask(value) == value
+}
