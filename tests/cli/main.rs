@@ -18,6 +18,8 @@ mod agent_limits;
 mod agent_sessions;
 mod audit;
 mod audit_links;
+mod audit_fronts;
+mod audit_names;
 mod backup;
 mod briefing;
 mod cache;

@@ -22,12 +22,12 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"({DOTTED})|({VARIABLE})(?:=|"?: )"#)).expect("a valid pattern")
 });
 
-/// A sample of the settings often keeps a key that nothing reads, so only code that runs counts.
+/// A sample of the settings, or the help for another one, often keeps a key that nothing reads.
 const IN_USE: WordSearch = WordSearch {
     name: "keys",
     reads: |path| (IN_CODE.reads)(path) && !path.ends_with(".example"),
+    counts: |text, span| (IN_CODE.counts)(text, span.clone()) && !is_in_help(text, span),
     counts_file_names: false,
-    ..IN_CODE
 };
 
 pub struct GoneKey;
@@ -61,7 +61,8 @@ impl Detector for GoneKey {
                 let in_line = |line: &str| {
                     let mut keys =
                         keys_in((line, at + strata_core::text::place(block, line).start));
-                    keys.retain(|_| !wording::is_past_or_planned(line));
+                    // To unset a key is to clean up after an older version.
+                    keys.retain(|_| !wording::is_past_or_planned(line) && !line.contains("unset"));
                     keys
                 };
                 lines.flat_map(in_line).collect()
@@ -113,6 +114,16 @@ impl Declares for GoneKey {
     fn is_same_sort(&self, names: [&str; 2], texts: [&str; 2]) -> bool {
         GoneSymbol.is_same_sort(names, texts)
     }
+}
+
+/// Whether a dotted key is quoted within a sentence, in a string.
+fn is_in_help(text: &str, span: std::ops::Range<usize>) -> bool {
+    let is_after_words = |(before, _): (&str, &str)| {
+        let string = before.rsplit_once('"').unwrap_or_default().1;
+        let words = string.strip_suffix(['`', '\'']).unwrap_or_default().split(' ');
+        words.rev().skip(1).take_while(|word| word.chars().all(char::is_alphabetic)).count() > 1
+    };
+    text[span.clone()].contains('.') && shapes::line_around(text, span).is_some_and(is_after_words)
 }
 
 fn keys_in((line, at): Word<'_>) -> Vec<Mention> {

@@ -111,7 +111,15 @@ impl Detector for GoneOption {
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        engine.follow(self, absent)
+        let (mut fates, own) = (engine.follow(self, absent), programs::of(engine));
+        for (claim, fate) in absent.iter().zip(&mut fates) {
+            // A document that never names the program lists the options of some other.
+            let is_named = |program: &String| {
+                shapes::places_of(program, engine.text_of(claim.document)).next().is_some()
+            };
+            fate.take_if(|_| !own.is_empty() && !own.iter().any(is_named));
+        }
+        fates
     }
 }
 

@@ -89,11 +89,15 @@ impl<'a> Needed<'a> {
             oldest if was_exact => oldest == self.version,
             oldest => numbers(&oldest) <= numbers(self.version),
         };
-        if is_right(&today) || !then.iter().any(is_right) {
+        // So does a text that was written before the manifest gave any version.
+        if is_right(&today) || !(then.is_empty() || then.iter().any(is_right)) {
             return None;
         }
-        let has_it = |file: &File| self.oldest_in(engine, file).as_ref().is_some_and(is_right);
+        let has_it = |file: &File| self.oldest_in(engine, file).as_ref().is_none_or(is_right);
         let change = history.last_removal(path, (self.claim.name(), was_exact), has_it)?;
+        if then.is_empty() && change.commit > self.claim.written {
+            return None;
+        }
         // "Node 20" would be too little for a project that needs 20.19.
         let is_enough = numbers(&today).iter().skip(numbers(&now).len()).all(|part| *part == 0);
         let now = if is_enough { now } else { today.trim_end_matches(".0").into() };

@@ -1,0 +1,89 @@
+//! Options, settings, values and the names of other packages, in `strata audit`.
+
+use crate::audit::findings;
+use crate::sandbox::Sandbox;
+
+/// The guide is committed with the first text of each file, and then the second is.
+fn after_change(guide: (&str, &str), files: &[(&str, &str, &str)]) -> Sandbox {
+    let shop = Sandbox::repository();
+    shop.write(guide.0, guide.1);
+    files.iter().for_each(|(path, before, _)| shop.write(path, before));
+    shop.commit("Start");
+    files.iter().for_each(|(path, _, after)| shop.write(path, after));
+    shop.commit("Change");
+    shop
+}
+
+#[test]
+fn a_script_that_left_the_documents_package_is_gone_unless_the_command_goes_elsewhere() {
+    let has_it = r#"{"scripts": {"seed": "x"}}"#;
+    let guide = "`npm run seed`\n\n`npm run seed -w api`\n\n`cd api && npm run seed`\n";
+    let files = [("package.json", has_it, "{}"), ("api/package.json", has_it, has_it)];
+    let shop = after_change(("README.md", guide), &files);
+    assert_eq!(findings(&shop, ""), ["gone-command README.md:1 npm run seed -> nothing"]);
+}
+
+#[test]
+fn a_symbol_that_left_a_package_is_gone_only_for_that_packages_readme() {
+    let has_it = "function loadCart() {}\nfunction saveCart() {}\n";
+    let files = [
+        ("web/package.json", "{}", "{}"),
+        ("web/cart.js", "function loadCart() {}\n", "\n"),
+        ("api/cart.js", has_it, has_it),
+        ("README.md", "`loadCart`", "`loadCart`"),
+    ];
+    let shop = after_change(("web/README.md", "`loadCart` and `saveCart`"), &files);
+    assert_eq!(findings(&shop, ""), ["gone-symbol web/README.md:1 loadCart -> nothing"]);
+}
+
+#[test]
+fn options_and_subcommands_are_read_from_each_kind_of_parser() {
+    let clap = "#[derive(Subcommand)]\nenum Verb {\n    Seed {\n        #[arg(long)]\n        dry_run: bool,\n    },\n}\n";
+    for (path, parser) in [
+        ("a.py", "verbs.add_parser('seed').add_argument(\n    '-n', '--dry-run')"),
+        ("a.py", "@app.command()\ndef seed(dry_run: bool = typer.Option(False)): pass"),
+        (
+            "a.go",
+            "c := &cobra.Command{\n\tUse:   \"seed [n]\",\n}\nc.Flags().BoolVar(&n, \"dry-run\", false, \"\")",
+        ),
+        ("a.js", "cli.command('seed', {\n  dryRun: {\n    type: 'boolean',\n  },\n})"),
+        ("a.rs", clap),
+    ] {
+        let files = [("bin/shop", "#!", "#!"), (path, parser, "\n")];
+        let shop = after_change(("README.md", "`shop seed --dry-run`, `rsync --dry-run`"), &files);
+        let gone =
+            ["seed", "--dry-run"].map(|it| format!("gone-option README.md:1 {it} -> nothing"));
+        assert_eq!(findings(&shop, ""), gone, "{parser}");
+    }
+}
+
+#[test]
+fn an_option_is_not_gone_for_an_alias_or_a_parser_of_unknown_shape() {
+    let before = "cli.command('seed').option('--force')";
+    for after in ["cli.command('fill').alias('seed').option('--force')", "verbs(seed, force)"] {
+        let files = [("bin/shop", "#!", "#!"), ("a.js", before, after)];
+        let shop = after_change(("README.md", "`shop seed --force`"), &files);
+        assert_eq!(findings(&shop, ""), [""; 0], "{after}");
+    }
+}
+
+#[test]
+fn a_new_value_is_given_unless_it_is_a_secret_and_only_a_version_is_written() {
+    let guide = "Needs Python 3.9+.\n`PORT` defaults to 80.\n`API_KEY` defaults to `none`.\n";
+    let files = [
+        ("pyproject.toml", "requires-python = '>=3.9'", "requires-python = '>=3.11'"),
+        ("a.py", "getenv('PORT', 80)\nAPI_KEY = 'none'", "getenv('PORT', 81)\nAPI_KEY = 'hunter2'"),
+    ];
+    let shop = after_change(("README.md", guide), &files);
+    let changed = ["changed-value README.md:1 3.9 -> 3.11", "changed-value README.md:2 80 -> 81"];
+    assert_eq!(findings(&shop, ""), changed);
+    assert_eq!(findings(&shop, "--fix"), changed[1..]);
+    assert_eq!(shop.read("README.md"), guide.replace("3.9", "3.11"));
+}
+
+#[test]
+fn a_version_is_outdated_once_a_manifest_first_asks_for_more() {
+    let files = [("package.json", "{}", r#"{"engines": {"node": ">=20.19.0"}}"#)];
+    let shop = after_change(("README.md", "Node 18+\n\nOr Node 22+\n"), &files);
+    assert_eq!(findings(&shop, "--fix"), ["changed-value README.md:1 18 -> 20.19"]);
+}
