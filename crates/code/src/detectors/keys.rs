@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strata_core::text::paths::extension;
 
 use super::paths::has_file_extension;
 use super::symbols::{GoneSymbol, IN_CODE, shapes};
@@ -22,11 +23,25 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"({DOTTED})|({VARIABLE})(?:=|"?: )"#)).expect("a valid pattern")
 });
 
-/// A sample of the settings, or the help for another one, often keeps a key that nothing reads.
+/// Besides the code, such files may pass a key on to a program. Some, like a Dockerfile, have no extension.
+const OF_SETTINGS: [&str; 9] =
+    ["conf", "gradle", "ini", "kts", "properties", "toml", "xml", "yaml", "yml"];
+
+/// A test, a sample of the settings or the help for another one often keeps a key that nothing reads.
 const IN_USE: WordSearch = WordSearch {
     name: "keys",
-    reads: |path| (IN_CODE.reads)(path) && !path.ends_with(".example"),
+    reads: |path| {
+        shapes::is_own_code(path)
+            || (IN_CODE.reads)(path) && extension(path).is_none_or(|it| OF_SETTINGS.contains(&it))
+    },
     counts: |text, span| (IN_CODE.counts)(text, span.clone()) && !is_in_help(text, span),
+    counts_file_names: false,
+};
+
+const FIELDS: WordSearch = WordSearch {
+    name: "fields",
+    reads: shapes::is_own_code,
+    counts: |text, span| !text[..span.start].ends_with('.') && (IN_CODE.counts)(text, span),
     counts_file_names: false,
 };
 
@@ -76,7 +91,18 @@ impl Detector for GoneKey {
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        engine.follow(self, absent)
+        let mut fates = engine.follow(self, absent);
+        // `cart.maxSize` may now be the field `maxSize` of a table `cart`, and never be spelled out.
+        let field = |nth: usize| {
+            let (_, last) = absent[nth].name().rsplit_once('.')?;
+            let is_telling = last.contains(|c: char| c.is_uppercase() || c == '_');
+            (is_telling && fates[nth].is_some()).then_some((nth, last))
+        };
+        let (places, fields): (Vec<_>, Vec<_>) = (0..absent.len()).filter_map(field).unzip();
+        for (nth, presence) in places.into_iter().zip(engine.search(&FIELDS, &fields)) {
+            fates[nth].take_if(|_| presence != Presence::Absent);
+        }
+        fates
     }
 }
 

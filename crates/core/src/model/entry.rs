@@ -63,7 +63,8 @@ pub struct Entry {
     pub is_linked_as_file: bool,
     /// Whether it lies in a folder whose notes are dead.
     pub is_buried_by_folder: bool,
-    /// Whether its text has a backtick, a slash, a link or "ADR". If not, no detector need read it.
+    /// Whether its text has a backtick, a slash, a link, "ADR", a setting or a toolchain's version. If
+    /// not, no detector need read it.
     pub may_name_code: bool,
     /// The hash of the title and the body as they are typed.
     pub fingerprint: Fingerprint,

@@ -243,10 +243,16 @@ impl<'c> Reader<'c> {
         }
         claim::complete(&mut entry, document, self.config);
         entry.cites = super::citations::cited_names(&entry.title, document.body()).into();
+        static KEY_OR_VERSION: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            let key = r"[a-z0-9]\.[a-z][\w-]*\.[a-z]|_[A-Z0-9]+=";
+            let version = r"(?i)\b(node|bun|python|go|rust|msrv|php|ruby)(\.?js|lang|c)?\b[ -~]{0,16}(?u:≥ ?v?)?[0-9]";
+            regex::Regex::new(&format!("(?-u){key}|{version}")).expect("a valid pattern")
+        });
         let has_mark = |text: &str| {
             memchr::memchr2(b'`', b'/', text.as_bytes()).is_some()
                 || text.contains("](")
                 || text.contains("ADR")
+                || KEY_OR_VERSION.is_match(text)
         };
         entry.may_name_code = has_mark(&entry.title) || has_mark(document.body());
         entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
