@@ -23,7 +23,7 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"({DOTTED})|({VARIABLE})(?:=|"?: )"#)).expect("a valid pattern")
 });
 
-/// Besides the code, such files may pass a key on to a program. Some, like a Dockerfile, have no extension.
+/// Such files may pass a key on to a program, as may a Dockerfile or a Makefile.
 const OF_SETTINGS: [&str; 9] =
     ["conf", "gradle", "ini", "kts", "properties", "toml", "xml", "yaml", "yml"];
 
@@ -32,7 +32,8 @@ const IN_USE: WordSearch = WordSearch {
     name: "keys",
     reads: |path| {
         shapes::is_own_code(path)
-            || (IN_CODE.reads)(path) && extension(path).is_none_or(|it| OF_SETTINGS.contains(&it))
+            || (IN_CODE.reads)(path)
+                && extension(path).map_or(path.ends_with("file"), |it| OF_SETTINGS.contains(&it))
     },
     counts: |text, span| (IN_CODE.counts)(text, span.clone()) && !is_in_help(text, span),
     counts_file_names: false,
@@ -113,7 +114,8 @@ impl Declares for GoneKey {
 
     fn declares(&self, name: &str, text: &str) -> bool {
         shapes::is_setting(name, text)
-            || shapes::places_of(name, text).any(|span| shapes::is_quoted(text, span))
+            || shapes::places_of(name, text)
+                .any(|span| shapes::is_quoted(text, span.clone()) && !is_in_help(text, span))
     }
 
     /// A key is often put together from a prefix and an ending.
@@ -121,8 +123,9 @@ impl Declares for GoneKey {
         name.match_indices(['.', '_']).any(|(at, _)| {
             let (prefix, ending) = (&name[..at], &name[at + 1..]);
             let has_prefix = [prefix, &name[..=at]].iter().any(|it| self.declares(it, text));
-            let ends_a_string =
-                |span: std::ops::Range<usize>| text[span.end..].starts_with(['"', '\'', '`']);
+            let ends_a_string = |span: std::ops::Range<usize>| {
+                text[span.end..].starts_with(['"', '\'', '`']) && !text[..span.end].ends_with(name)
+            };
             let is_field = ending.contains(char::is_uppercase)
                 && shapes::places_of(&ending.to_lowercase(), text).next().is_some();
             has_prefix && (is_field || shapes::places_of(ending, text).any(ends_a_string))
