@@ -116,7 +116,8 @@ impl<'a> Engine<'a> {
         for document in documents {
             for mention in &document.mentions {
                 let (written, written_in) = (UNCOMMITTED, document.path.as_str());
-                let claim = Claim { document, mention, written, written_in, arrived: written, within: "" };
+                let claim =
+                    Claim { document, mention, written, written_in, arrived: written, within: "" };
                 claims[mention.detector].push(claim);
             }
         }
