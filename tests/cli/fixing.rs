@@ -87,3 +87,18 @@ fn a_fix_to_an_entry_is_logged_and_followed_by_the_briefing() {
     assert_has(&fixed["log"].to_string(), "scripts/deploy.sh is now scripts/ship.sh");
     store.ok("brief --check");
 }
+
+#[test]
+fn a_line_that_leads_from_the_old_name_to_the_new_is_left_alone() {
+    let shop = Sandbox::repository();
+    shop.write("AGENTS.md", "- `turn.go` + `exec.go` → `state.go`\n\nRead `turn.go`.\n");
+    shop.write("turn.go", "package shop\n\nfunc Turn() { begin(); finish() }\n");
+    shop.commit("Start");
+    shop.git("mv turn.go state.go");
+    shop.commit("Rename");
+    shop.ok("audit --fix");
+    assert_eq!(
+        shop.read("AGENTS.md"),
+        "- `turn.go` + `exec.go` → `state.go`\n\nRead `state.go`.\n"
+    );
+}

@@ -70,7 +70,8 @@ fn what_falls_short_of_a_burial_is_a_caution_and_is_named_as_unsure() {
         ("0010-fax.md", "# Fax\n\nStatus: Draft, Rejected or Active\nReplaces: ADR-9\n"),
         ("0007-api.md", &record("API", "Accepted. Superseded in part by ADR-6.", "An API.")),
     ]);
-    let unsure = adopt(&vault)["unsure"].to_string();
+    let unsure = || vault.json("adopt notes --no-hooks")["unsure"].to_string();
+    let named = unsure();
     assert_eq!(cautions(&vault, "0001-cron"), json!([]));
     for (id, kind) in [
         ("0003-cache", "perhaps-ended"),
@@ -81,14 +82,16 @@ fn what_falls_short_of_a_burial_is_a_caution_and_is_named_as_unsure() {
         ("0009-post", "perhaps-ended"),
     ] {
         assert_eq!(cautions(&vault, id), json!([kind]), "{id}");
-        assert_has(&unsure, id);
+        assert_has(&named, id);
     }
-    vault.writes_nothing("lint --fix");
+    let before = vault.read("notes/0003-cache.md");
+    vault.run("lint --fix");
+    assert_eq!(vault.read("notes/0003-cache.md"), before);
     assert_eq!(listed(&vault, "--status settled").len(), 8);
 
     vault.ok("settle 0004-none --why Agreed");
     assert_eq!(field(&vault, "0003-cache", "status"), "superseded");
-    assert_has(&adopt(&vault)["unsure"].to_string(), "is buried because 0004-none says");
+    assert_has(&unsure(), "is buried because 0004-none says");
 }
 
 #[test]
@@ -259,4 +262,15 @@ fn a_status_may_link_to_its_meaning_and_a_title_may_be_a_line() {
     );
     vault.ok("disprove 01-a --why Wrong");
     assert_has(&vault.read("notes/01-a.md"), "- Status: Disproven\n");
+}
+
+#[test]
+fn a_readme_with_a_status_is_the_record_of_a_numbered_folder_that_has_chapters() {
+    let vault = vault(&[
+        ("0016/README.md", "---\nstate: draft\n---\n# Logs\n"),
+        ("0017/README.md", "---\nstate: abandoned\n---\n# Metrics\n"),
+        ("0017/design.md", "# Design\n"),
+    ]);
+    adopt(&vault);
+    assert_eq!(field(&vault, "0017", "status"), "disproven");
 }

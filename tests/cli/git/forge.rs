@@ -192,7 +192,7 @@ fn a_commit_of_all_changes_has_the_judgment_and_a_damaged_one_is_named() {
 
 #[test]
 fn an_entry_that_was_never_committed_keeps_its_judgment_in_its_own_file() {
-    let store = pinned("a");
+    let store = hooked("a");
     store.git("checkout -q --detach");
     store.file("b depends_on: a");
     store.ok("disprove a --why Wrong");

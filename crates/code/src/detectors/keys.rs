@@ -59,10 +59,10 @@ impl Detector for GoneKey {
 
     fn examples(&self) -> &'static [Example] {
         &[Example {
-            text: "Set shop.cart.size and `shop.tax.rate`.\n\n```sh\nexport SHOP_URL=x MY_DIR=y\n```",
+            text: "Set shop.cart.size and `shop.tax.rate`.\n\n```sh\nexport SHOP_URL=x MY_DIR=y GIT_ASKPASS=z\n```",
             before: &[(
                 "shop.js",
-                "get('shop.cart.size')\nget('shop.tax.rate')\nconnect(process.env.SHOP_URL)\n",
+                "get('shop.cart.size')\nget('shop.tax.rate')\nconnect(process.env.SHOP_URL)\nkeep('GIT_ASKPASS')\n",
             )],
             after: &[("shop.js", "const TAX = 'shop.tax'\nget(`${TAX}.rate`)\n")],
             found: &["shop.cart.size", "SHOP_URL"],
@@ -162,7 +162,9 @@ fn keys_in((line, at): Word<'_>) -> Vec<Mention> {
         // Java takes a setting straight after `-D`.
         let is_inside = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_./@".contains(c))
             && !before.ends_with("-D");
-        let is_other = after.starts_with(['(', '/']) || has_file_extension(key.as_str());
+        let is_other = after.starts_with(['(', '/'])
+            || has_file_extension(key.as_str())
+            || shapes::is_read_by_others(key.as_str());
         (!is_inside && !is_other)
             .then(|| Mention::new(key.as_str(), at + key.start()..at + key.end()))
     };

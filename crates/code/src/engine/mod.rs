@@ -30,7 +30,7 @@ pub use self::roles::{Role, is_document, is_for_agents, is_foreign, reading_orde
 pub use self::status::Status;
 pub use self::words::WordSearch;
 use crate::codebase::Paths;
-use crate::detectors::{DETECTORS, Ending, Presence};
+use crate::detectors::{Became, DETECTORS, Ending, Presence};
 use crate::history::{History, UNCOMMITTED};
 use crate::mentions::Mention;
 
@@ -141,9 +141,20 @@ impl<'a> Engine<'a> {
             let detector = DETECTORS[claims[0].mention.detector];
             let _span = tracing::debug_span!("find fates", kind = detector.kind()).entered();
             for (&claim, ending) in claims.iter().zip(detector.fates(self, claims)) {
+                let ending = ending.filter(|ending| !self.tells_of_the_rename(&claim, ending));
                 answers.push(Answer { claim, presence: Presence::Absent, ending });
             }
         }
         answers
+    }
+
+    /// Whether a claim's line goes on to the new name, as "`a.go` → `b.go`" does.
+    fn tells_of_the_rename(&self, claim: &Claim<'_>, ending: &Ending) -> bool {
+        let Became::Renamed { spelling: Some(new), .. } = &ending.outcome else { return false };
+        let rest = self.text_of(claim.document).get(claim.mention.span.end..).unwrap_or_default();
+        let line = rest.lines().next().unwrap_or_default();
+        ["→", "->", "=>"]
+            .iter()
+            .any(|arrow| line.split_once(arrow).is_some_and(|(_, to)| to.contains(new)))
     }
 }

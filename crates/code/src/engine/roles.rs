@@ -95,7 +95,7 @@ pub fn role(path: &str, text: &str, status: &Status) -> Role {
 fn is_named_as_record(path: &str) -> bool {
     static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
         let names = "archived?|archives|attic|blog|posts|changelogs?|changesets?|changes|completed|done\
-            |deprecated|history|legacy|old|plans|planning|proposals|prps|rfcs|releases|release.notes\
+            |deprecated|history|legacy|old|plans|planning|proposals|prps|kiro/specs|rfcs|releases|release.notes\
             |reports|research|post.?mortems?|incidents|retros|versioned.docs|v[0-9]+(\\.[0-9]+)+";
         pattern(&format!(r"(^|[/._-])({names})/"))
     });

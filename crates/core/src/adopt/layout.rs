@@ -2,9 +2,11 @@
 
 use foldhash::HashMap;
 
+use super::note::Field;
 use super::{Inference, Note, Vault, is_one_of};
 use crate::model::prose::count;
 use crate::model::{Date, Extension, Numbering, Status};
+use crate::record::labels::{STATUS, is_among};
 use crate::text::counts;
 use crate::text::paths::{extension, folder_of, folders_above, is_folder_page};
 
@@ -35,8 +37,11 @@ impl<'n> FolderPages<'n> {
 
     /// Whether a note is a README or an index that only introduces others.
     pub fn is_index(&self, note: &Note) -> bool {
+        let is_status = |field: &Field| is_among(&field.name, STATUS);
+        let is_a_record = note.stem().parse::<u32>().is_ok() && note.fields.iter().any(is_status);
         is_folder_page(&note.path)
             && !is_numbered(note)
+            && !is_a_record
             && self.notes_below[folder_of(&note.path)] > 1
     }
 }

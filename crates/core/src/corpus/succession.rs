@@ -40,9 +40,8 @@ impl Succession {
                 let Some(old) = resolved(id) else {
                     // "RFC 29" may be the record here whose name has only that number.
                     let number = Numbering::of(id.as_str()).filter(|_| entry.is_linked_as_file);
-                    let by_number = number
-                        .filter(|it| Numbering::is_kind_of_record(&it.series))
-                        .and_then(|it| resolved(&Id::new(&it.number.0.to_string())));
+                    let by_number =
+                        number.and_then(|it| resolved(&Id::new(&it.number.0.to_string())));
                     let may_be_meant = corpus
                         .equally_meant(ix, id)
                         .into_iter()

@@ -19,10 +19,11 @@ pub const AUXILIARIES: &str = "is, was, were, are, been";
 const LINKS: &str = "has, have, had, now, since, later, then, once, previously, originally, initially, \
     approved, accepted, adopted, merged, implemented, but, and, it, as, considered, marked, \
     officially, formally, fully, wholly, entirely, completely, effectively, ultimately, eventually, \
-    subsequently, therefore, kept, retained, preserved, here, only, for";
+    subsequently, therefore, being, kept, retained, preserved, here, only, for";
 const PARTS: &str = "part, parts, partly, partially, mostly, largely, some, in, of";
 /// These may mean no more than that nobody looks after it.
 const NEGLECT: &str = "no longer, out of date, historical";
+const GIVEN_UP: &str = "will no longer be pursued, will not be pursued, will not be implemented";
 /// Words that are put alone at the top of a page, as a warning.
 const BANNERS: &str = "superseded, superceded, deprecated, obsolete, obsoleted, outdated, archived, \
     retired, withdrawn, retracted, rejected, abandoned, unrecommended, repealed";
@@ -120,6 +121,7 @@ impl<'a> Sentence<'a, '_> {
             match known_opening(rest, usual_settings()) {
                 Some(known) if !known.0.is_live() => break known,
                 _ if self.has_subject() && is_passive && after_any(rest, NEGLECT).is_some()
+                    || self.has_subject() && after_any(rest, GIVEN_UP).is_some()
                     || self.has_moved(rest) =>
                 {
                     let ending = self.extent("", self.has_moved(rest), rest)?.min(Ending::Perhaps);

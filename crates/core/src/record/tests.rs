@@ -149,6 +149,7 @@ fn an_end_of_a_part_or_an_unsure_one_is_a_doubt() {
             "> __Warning__ `old`: deprecated in favor of [NIP-27](27.md)",
             "> __Warning__ `unrecommended`: it adds too much",
             "Moved to [NIP-01](01.md).",
+            "## Update 7/24/25\n\n_This FLIP will no longer be pursued._",
             "```\nStatus: rejected\n```",
             "## Options\n\nStatus: rejected",
             "One.\n\nTwo.\n\nThree.\n\nStatus: rejected",

@@ -214,7 +214,7 @@ impl<'t> Walk<'t> {
             parent.surrounding = self.surroundings.add(outside, span.clone(), 0);
         }
         let directive = self.open_directives.last().copied().flatten();
-        if site.kind == "preproc_if" && site.node.is_extra() {
+        if site.kind == "preproc_if" && site.child("#endif").is_none() {
             self.open_directives.push(self.surroundings.add(directive, span, 0));
         } else if site.kind == "preproc_endif" {
             self.open_directives.pop();

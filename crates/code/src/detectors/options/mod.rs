@@ -61,6 +61,21 @@ impl Detector for GoneOption {
                 found: &["--port", "seed"],
             },
             Example {
+                text: "Run `shop state` or `shop seed`.",
+                before: &[
+                    ("Cargo.toml", "[package]\nname = 'shop'\n"),
+                    (
+                        "src/main.rs",
+                        "#[derive(Subcommand)]\nenum Job {\n    Seed,\n    State,\n}\n",
+                    ),
+                ],
+                after: &[(
+                    "src/main.rs",
+                    "#[derive(Subcommand)]\nenum Job {\n    #[command(help = \"{\n}\")]\n    State,\n}\n",
+                )],
+                found: &["seed"],
+            },
+            Example {
                 text: "- `-n, --dry-run`: Change nothing.\n- `--force`: Ask nothing.",
                 before: &[(
                     "src/main.rs",

@@ -105,7 +105,13 @@ pub fn may_be_subcommand(text: &str, span: Range<usize>) -> bool {
             || after[1..].trim_start().starts_with("=>")
     };
     is_quoted(text, span.clone()) && line_around(text, span.clone()).is_some_and(is_named)
+        || opens_a_variant(text, span.clone()) && text.contains("Subcommand")
         || is_subcommand(text, span)
+}
+
+fn opens_a_variant(text: &str, span: Range<usize>) -> bool {
+    text[span.clone()].starts_with(char::is_uppercase)
+        && text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
 }
 
 /// Whether a file declares some option or subcommand in a shape that is known.
@@ -117,13 +123,11 @@ pub fn declares_any(text: &str) -> bool {
 
 /// Whether a word opens a line in an enum from which clap derives subcommands.
 fn is_variant_of_clap(text: &str, span: Range<usize>) -> bool {
-    let before = &text[..span.start];
-    if !text[span].starts_with(char::is_uppercase)
-        || !before.trim_end_matches([' ', '\t']).ends_with('\n')
-    {
+    if !opens_a_variant(text, span.clone()) {
         return false;
     }
-    let item = before.rsplit("\n}").next().unwrap_or_default();
+    // A brace in a help text may cut this short, so it is no proof that a variant is gone.
+    let item = text[..span.start].rsplit("\n}").next().unwrap_or_default();
     item.rsplit_once("enum ").is_some_and(|(above, _)| {
         let derived = above.rsplit_once("derive(").unwrap_or_default().1;
         has_any(derived, &["subcommand", "parser", "structopt"])

@@ -82,6 +82,10 @@ impl Detector for GoneSymbol {
         symbols_in(symbol, at + code.len() - symbol.len())
     }
 
+    fn is_imagined(&self, mention: &Mention, _before: &str, _after: &str) -> bool {
+        mention.name.ends_with("_API_KEY") && shapes::is_read_by_others(&mention.name)
+    }
+
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         engine.search_by_package(&IN_CODE, claims)
     }

@@ -48,6 +48,15 @@ pub fn is_own_code(path: &str) -> bool {
     is_source_file(path) && !is_test(path) && !is_foreign(path)
 }
 
+/// Whether a variable of the environment is one that another program or a library reads. It goes on
+/// working after the project's own code has stopped naming it.
+pub fn is_read_by_others(variable: &str) -> bool {
+    let owners = "ANTHROPIC, AWS, AZURE, CARGO, DOCKER, GEMINI, GIT, GOOGLE, GROQ, JAVA, LD, NODE, NPM, \
+        OPENAI, OTEL, PIP, PYTHON, RUST, SSH, SSL, UV, XDG";
+    let owner = variable.split_once('_').map(|(owner, _)| owner);
+    owners.split(", ").any(|listed| Some(listed) == owner)
+}
+
 pub fn is_test(path: &str) -> bool {
     let is_test_folder = |folder: &str| matches!(folder, "test" | "tests" | "__tests__" | "e2e");
     let name = file_name(path);
