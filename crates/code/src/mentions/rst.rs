@@ -20,6 +20,8 @@ pub fn in_source(source: &str, converted: &Converted<'_>, mentions: Vec<Mention>
         placed
             .extend(converted.in_source(mention.span.clone()).map(|it| mention.placed(source, it)));
     }
+    // The name of a reference is tied to its target, and need not be a path.
+    placed.retain(|mention| !source[mention.span.end..].starts_with("`_"));
     let not_waived = INCLUDED.captures_iter(source).filter(|found| found.get(1).is_none());
     for file in not_waived.filter_map(|found| found.get(2)) {
         for mention in Piece::Link((file.as_str(), file.start())).mentions() {

@@ -258,6 +258,7 @@ pub fn is_narrowed(after: &str) -> bool {
     .is_some()
         && !has("reason, reasons, details, more, good");
     has("part, parts, partly, partial, partially")
+        || words(own).last().is_some_and(|word| is_one_of(word, "only"))
         || start.starts_with(['\'', '’']) && start.len() == own.len()
         || !is_title && (names_a_part || names_a_case)
 }

@@ -145,7 +145,7 @@ impl<'a> Context<'a> {
                 (Some(Subject::Omitted), false, true);
         } else if zone == Zone::Status
             && !self.is_about_another
-            && (gap.contains([',', '(', '—', '–']) || gap.contains(" - "))
+            && (gap.contains([',', '(', '—']) || gap.contains(" - ") || gap.contains(" – "))
         {
             self.start = self.start.or(Some(Subject::OmittedInClause));
         }
@@ -200,12 +200,13 @@ impl<'a> Context<'a> {
             });
         }
         if self.start.is_none() && after_any(text, "this").is_none() {
-            let is_passive = matches!(zone, Zone::Status | Zone::Opening)
-                && is_one_of(self.previous, AUXILIARIES);
+            let has_auxiliary = is_one_of(self.previous, AUXILIARIES);
+            let is_passive = zone == Zone::Status || zone == Zone::Opening && has_auxiliary;
             let is_own = !self.is_about_another && !self.is_conditional;
             let statement = (is_passive && is_own && is_one_of(first_word(text).0, SUPERSEDED))
                 .then(|| about(Subject::Part).has_ended(text))??;
-            return (zone == Zone::Status || !statement.references.is_empty()).then_some(statement);
+            let is_told = zone == Zone::Status && has_auxiliary || !statement.references.is_empty();
+            return is_told.then_some(statement);
         }
         let Some((subject, noun, rest)) = subject(text) else {
             let sentence = about(self.start?);

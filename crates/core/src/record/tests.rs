@@ -129,6 +129,8 @@ fn an_end_of_a_part_or_an_unsure_one_is_a_doubt() {
         "InPart",
         &[
             "Status: Partly superseded",
+            "Status: Accepted — Components 1–3 **superseded by ADR-41**; 4–5 stand",
+            "Status: accepted (Agent turns superseded by ADR 0056; other backends unchanged)",
             "Status: Superseded (in part) by 9",
             "Status: Superseded by 9 (in part)",
             "Status: Accepted (superseded by 9 for the cache only)",
@@ -215,6 +217,7 @@ fn references_and_dates_are_picked_out_of_their_lines() {
         ),
         ("> **Superseded** by the [b](b.md): why.", "superseded_by=b"),
         ("Supersedes 3", "supersedes=3"),
+        ("Supersedes: [ADR-36](0036-b.md) — **its last section ONLY**.", "InPart 0036-b"),
         ("Supersedes [ADR-35](0035-b.md) decision 12 (exports)", "InPart 0035-b"),
         ("It is a new format, superseding [RFC 35](0035-b.md).", "Perhaps 0035-b"),
         ("Supersedes [ADR 23](/adr/23)", "supersedes=23"),

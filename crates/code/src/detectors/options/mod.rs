@@ -76,6 +76,18 @@ impl Detector for GoneOption {
                 found: &["seed"],
             },
             Example {
+                text: "Run `shop start` or `shop seed`.",
+                before: &[
+                    ("pyproject.toml", "[project.scripts]\nshop = 'cli:app'\n"),
+                    ("cli.py", "app.add_typer(a, name='start')\napp.add_typer(b, name='seed')\n"),
+                ],
+                after: &[(
+                    "cli.py",
+                    "app.add_typer(c, name='stop')\nLAZY = {\n    'start': a,\n}\n",
+                )],
+                found: &["seed"],
+            },
+            Example {
                 text: "- `-n, --dry-run`: Change nothing.\n- `--force`: Ask nothing.",
                 before: &[(
                     "src/main.rs",

@@ -90,7 +90,13 @@ pub fn may_be_option(text: &str, span: Range<usize>) -> bool {
     let is_spelled_out = before.ends_with("--") || text[span.clone()].contains('-');
     let is_named =
         is_quoted(text, span.clone()) && has_any(before, &["alias", "flag", "long", "opt"]);
-    !is_comment(before) && !after.starts_with('-') && (is_spelled_out || is_named)
+    // A field's attribute may be too long for its shape to be seen.
+    let is_field = || {
+        matches!(before.trim(), "" | "pub" | "pub(crate)")
+            && after.starts_with(':')
+            && text[..span.start].trim_end_matches(before).trim_end().ends_with(")]")
+    };
+    !is_comment(before) && !after.starts_with('-') && (is_spelled_out || is_named || is_field())
         || is_option(text, span)
 }
 
@@ -103,6 +109,7 @@ pub fn may_be_subcommand(text: &str, span: Range<usize>) -> bool {
     let is_named = |(before, after): (&str, &str)| {
         has_any(before, &["alias", "case", "cmd", "command", "name", "=="])
             || after[1..].trim_start().starts_with("=>")
+            || before.trim_start().len() == 1 && after[1..].starts_with(':')
     };
     is_quoted(text, span.clone()) && line_around(text, span.clone()).is_some_and(is_named)
         || opens_a_variant(text, span.clone()) && text.contains("Subcommand")

@@ -4,6 +4,7 @@ use super::Finder;
 use crate::model::prose::excerpt;
 use crate::model::{Date, Ending, Key, Status};
 use crate::record::lines::labelled;
+use crate::record::names::plain;
 use crate::record::phrases::{MAX_STATUS_WORDS, words};
 use crate::record::scan::{Said, scan};
 use crate::record::statements::{Claim, Zone};
@@ -125,7 +126,7 @@ impl<'a> Finder<'a, '_> {
         };
         let mut unindented = body.lines().take(TOP_LINES).filter(|line| !line.starts_with("  "));
         self.found.stray_ending =
-            unindented.find(tells_of_an_end).map(|it| excerpt(it, 100).into());
+            unindented.find(tells_of_an_end).map(|it| excerpt(&plain(it), 100).into());
     }
 
     pub(super) fn add_status(&mut self, field: TextField<'a>) {
