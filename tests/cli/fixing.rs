@@ -102,3 +102,18 @@ fn a_line_that_leads_from_the_old_name_to_the_new_is_left_alone() {
         "- `turn.go` + `exec.go` → `state.go`\n\nRead `state.go`.\n"
     );
 }
+
+#[test]
+fn a_script_that_took_another_job_after_its_rename_is_a_guess() {
+    let shop = Sandbox::repository();
+    shop.write("AGENTS.md", "Run `npm run build:watch`.\n");
+    for script in
+        [r#""build:watch": "tsup --watch""#, r#""dev": "tsup --watch""#, r#""dev": "node .""#]
+    {
+        shop.write("package.json", format!(r#"{{"scripts": {{{script}}}}}"#));
+        shop.commit("Scripts");
+    }
+    let audited = shop.json("audit --fix");
+    assert_eq!(audited["fixed"], json!([]));
+    assert_eq!(audited["findings"][0]["guess"], "npm run dev");
+}

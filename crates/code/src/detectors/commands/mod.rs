@@ -127,6 +127,12 @@ impl Declares for GoneCommand {
         old_path == new_path && scripts::runs_the_same(runner, old_script, old, new_script, new)
     }
 
+    /// A script may have been given another job since it was renamed.
+    fn is_same_sort(&self, names: [&str; 2], [then, today]: [&str; 2]) -> bool {
+        let [(runner, old_script), (_, new_script)] = names.map(parts);
+        scripts::runs_the_same(runner, old_script, then, new_script, today)
+    }
+
     fn respell(&self, mention: &Mention, new_name: &str) -> Option<String> {
         let (runner, new) = parts(new_name);
         let start = mention.text.strip_suffix(self.word(&mention.name))?;
