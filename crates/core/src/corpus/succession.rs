@@ -74,7 +74,7 @@ impl Succession {
                         succession.doubt(corpus, old, Ending::InPart, ix);
                     }
                     Ending::Whole => older.push(old),
-                    _ if entry.has_been_in_force() && old != ix => {
+                    _ if (entry.has_been_in_force() || stands_in_part()) && old != ix => {
                         succession.doubt(corpus, old, ending, ix)
                     }
                     _ => {}

@@ -57,9 +57,10 @@ fn mark_doubts(corpus: &Corpus, ix: Ix, records: &mut [Record], notices: &mut Ve
         return;
     }
     let is_partial = cautions.iter().any(|caution| caution.kind == CautionKind::PartlyEnded);
-    let mut by_others =
-        corpus.doubted_by(ix).iter().filter(|(_, new)| corpus[*new].has_been_in_force()).peekable();
-    let is_only_proposed = by_others.peek().is_none() && corpus[ix].as_record().doubts.is_empty();
+    let says_so_itself = !corpus[ix].as_record().doubts.is_empty();
+    let is_believed = |(_, new): &&(_, Ix)| says_so_itself || corpus[*new].has_been_in_force();
+    let mut by_others = corpus.doubted_by(ix).iter().filter(is_believed).peekable();
+    let is_only_proposed = by_others.peek().is_none() && !says_so_itself;
     let mut successors: Vec<_> =
         by_others.map(|(_, new)| file_name(&records[new.index()].item.name).to_owned()).collect();
     successors.dedup();
