@@ -1,7 +1,7 @@
 //! What a document says of its own status, and of the documents that replace it or that it replaces.
 
 use serde::{Deserialize, Serialize};
-use strata_core::model::{Ending, Id, Stage, Text};
+use strata_core::model::{Id, Stage, Text};
 use strata_core::record::labels::usual_settings;
 use strata_core::syntax::read_keys;
 
@@ -26,7 +26,7 @@ impl Status {
             word: record.status_word.clone(),
             has_ended: entry.status.is_some_and(|status| !status.is_live())
                 || !entry.superseded_by.is_empty(),
-            has_ended_in_part: record.doubts.iter().any(|(ending, _)| *ending == Ending::InPart),
+            has_ended_in_part: record.has_ended_in_part(),
             successors: entry.superseded_by.to_vec(),
             predecessors: if entry.has_been_in_force() {
                 entry.supersedes.to_vec()

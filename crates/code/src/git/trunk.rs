@@ -2,7 +2,7 @@
 
 use super::{ObjectId, Repo};
 
-const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
+pub(super) const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
 
 impl Repo {
     /// Whether something other than the trunk is checked out. Where Git cannot say, it is not.

@@ -51,13 +51,7 @@ impl Succession {
                 };
                 let says_so_itself = corpus[old].status == Some(Status::Superseded)
                     && entry.status != Some(Status::Disproven);
-                let stands_in_part = || {
-                    corpus[old]
-                        .as_record()
-                        .doubts
-                        .iter()
-                        .any(|(ending, _)| *ending == Ending::InPart)
-                };
+                let stands_in_part = corpus[old].as_record().has_ended_in_part();
                 match ending {
                     // A project may bury its own entry in favour of a shared one, but not the reverse.
                     _ if corpus.scope_of(old) != corpus.scope_of(ix) => {}
@@ -68,13 +62,13 @@ impl Succession {
                     // What the old record says of itself counts for more than the wording of the link.
                     Ending::Whole
                         if entry.is_linked_as_file
-                            && stands_in_part()
+                            && stands_in_part
                             && corpus[old].superseded_by.is_empty() =>
                     {
                         succession.doubt(corpus, old, Ending::InPart, ix);
                     }
                     Ending::Whole => older.push(old),
-                    _ if (entry.has_been_in_force() || stands_in_part()) && old != ix => {
+                    _ if (entry.has_been_in_force() || stands_in_part) && old != ix => {
                         succession.doubt(corpus, old, ending, ix)
                     }
                     _ => {}

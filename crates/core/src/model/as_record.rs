@@ -26,6 +26,13 @@ pub struct AsRecord {
     pub loose_edges: Vec<Id>,
 }
 
+impl AsRecord {
+    /// Whether its own words say so.
+    pub fn has_ended_in_part(&self) -> bool {
+        self.doubts.iter().any(|(ending, _)| *ending == Ending::InPart)
+    }
+}
+
 impl Entry {
     pub fn as_record(&self) -> &AsRecord {
         static NOTHING: AsRecord = AsRecord {

@@ -118,13 +118,14 @@ impl<'a> Sentence<'a, '_> {
         let (mut is_passive, mut is_partial) =
             (!self.has_subject() || self.subject == Subject::Part, false);
         let (status, word) = loop {
+            let has_moved = self.has_moved(rest);
             match known_opening(rest, usual_settings()) {
                 Some(known) if !known.0.is_live() => break known,
                 _ if self.has_subject() && is_passive && after_any(rest, NEGLECT).is_some()
                     || self.has_subject() && after_any(rest, GIVEN_UP).is_some()
-                    || self.has_moved(rest) =>
+                    || has_moved =>
                 {
-                    let ending = self.extent("", self.has_moved(rest), rest)?.min(Ending::Perhaps);
+                    let ending = self.extent("", has_moved, rest)?.min(Ending::Perhaps);
                     return Some(self.statement(
                         Claim::HasEnded(ending, &rest[..0]),
                         rest,

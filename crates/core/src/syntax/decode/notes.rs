@@ -188,9 +188,10 @@ impl Reader<'_> {
 
     /// A key such as `deprecated: true` may be about the note, or about the thing that it describes.
     pub(super) fn marks_of_an_end(&mut self, document: &Document<'_>) {
-        for field in
-            document.fields.iter().filter(|_| self.config.notes.links != crate::model::Links::Ids)
-        {
+        if !self.entry.is_linked_as_file {
+            return;
+        }
+        for field in &document.fields {
             let is_set = field
                 .value
                 .text()
