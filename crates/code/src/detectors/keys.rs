@@ -87,12 +87,16 @@ impl Detector for GoneKey {
         }
     }
 
+    fn declarations(&self) -> Option<&dyn Declares> {
+        Some(self)
+    }
+
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         engine.search_by_package(&IN_USE, claims)
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        let mut fates = engine.follow(self, absent);
+        let mut fates = engine.follow(absent);
         // `cart.maxSize` may now be the field `maxSize` of a table `cart`, and never be spelled out.
         let field = |nth: usize| {
             let (_, last) = absent[nth].name().rsplit_once('.')?;

@@ -5,8 +5,8 @@
 //! examples through both. Name it in `docs/audit.md` too.
 //!
 //! The engine dates each line, and honours waivers and `--since`. For a name that files declare, as
-//! in `symbols`, `Engine::search` serves as `look_for`. `Engine::follow` serves as `fates`, given two
-//! methods of `Declares`. Both keep their own caches.
+//! in `symbols`, `Engine::search` serves as `look_for`. `Engine::follow` serves as `fates`, given the
+//! `declarations`, which need two methods. Both keep their own caches.
 
 mod citations;
 mod commands;
@@ -19,7 +19,7 @@ pub(crate) mod symbols;
 mod tests;
 mod values;
 
-use crate::engine::{Claim, Engine};
+use crate::engine::{Claim, Declares, Engine};
 use crate::mentions::{Mention, Piece};
 
 /// Symbols come first, since they can be looked for while the history is still being read.
@@ -54,6 +54,11 @@ pub trait Detector: Sync {
     /// A decision record's context tells of the past, so most detectors read only its decision.
     fn reads_all_of_a_decision(&self) -> bool {
         false
+    }
+
+    /// What the declaration of one of its names looks like, if files declare them.
+    fn declarations(&self) -> Option<&dyn Declares> {
+        None
     }
 
     /// Whether today's files have what each claim names.

@@ -1,18 +1,15 @@
 //! What became of a name that some file declared: it is followed from file to file and through its
 //! renames. A detector says only what a declaration looks like.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
+use foldhash::HashMap;
 use strata_core::syntax::text_of;
 
+use super::homes::Homes;
 use super::packages::is_within;
 use super::{Claim, Engine, Finder};
 use crate::codebase::{Content, File};
-use crate::detectors::{Became, Ending};
-use crate::git::{ObjectId, Version};
-use crate::history::{Edit, History, UNCOMMITTED, certainty};
+use crate::detectors::{Became, DETECTORS, Ending};
+use crate::history::{Edit, History, certainty};
 use crate::mentions::{Mention, Usage};
 
 /// A declaration may be moved or renamed back and forth, so following it needs an end.
@@ -66,18 +63,18 @@ pub trait Declares: Sync {
     }
 }
 
-/// The path and the blob's hash of each file that declared a name when a claim was written.
-type Homes = Vec<(String, String)>;
-
 impl<'a> Engine<'a> {
     /// `Detector::fates`, for names that no file of today declares.
-    pub fn follow(&self, detector: &dyn Declares, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
+    pub fn follow(&self, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
         let Some(first) = absent.first() else { return Vec::new() };
+        let detector = DETECTORS[first.mention.detector].declarations();
+        let detector = detector.expect("only a detector that has declarations follows them");
         let follower = Follower { history: self.history, detector, kind: first.mention.kind() };
-        let homes = follower.homes(absent);
+        let all_homes = self.homes.get().expect("`check` finds them before it asks for any fate");
         let mut trails = HashMap::default();
         let fate = |claim: &Claim<'a>| {
-            let mut homes = homes[&(claim.written, claim.name())].clone();
+            let mut homes =
+ all_homes.get(&(claim.written, (claim.mention.detector, claim.name())))?.clone();
             // A name that several files declared is a common one, which a sample may use for its own ends.
             let is_common = claim.mention.usage == Usage::Sampled && homes.len() > 1;
             homes.retain(|(path, _)| is_within(path, claim.within));
@@ -123,104 +120,6 @@ enum Whereabouts<'a> {
 }
 
 impl<'a> Follower<'a> {
-    /// By the commit that wrote a claim and its name.
-    fn homes<'c>(&self, claims: &[Claim<'c>]) -> HashMap<(usize, &'c str), Homes> {
-        let (mut homes, mut unknown) = (HashMap::default(), BTreeMap::<_, BTreeSet<_>>::new());
-        for (commit, name) in claims.iter().map(|claim| (claim.written, claim.name())) {
-            match self.history.known_fact(commit, (self.kind, "homes", name)) {
-                Some(known) => _ = homes.insert((commit, name), known),
-                None => _ = unknown.entry(commit).or_default().insert(name),
-            }
-        }
-        let Some(repo) = self.history.codebase.repo().filter(|_| !unknown.is_empty()) else {
-            return homes;
-        };
-
-        let versions: Vec<Vec<Version>> =
-            unknown.keys().map(|commit| self.history.versions_at(*commit)).collect();
-        let names: BTreeSet<&str> = unknown.values().flatten().copied().collect();
-        let declared = self.declared_in_any(&versions.concat(), &Vec::from_iter(names));
-        for ((commit, names), versions) in unknown.into_iter().zip(versions) {
-            for name in names {
-                let homes_in = |version: &Version| -> Homes {
-                    let candidates = declared.get(name).into_iter().flatten();
-                    let found = candidates.filter_map(|(path, blobs)| {
-                        Some((
-                            path.clone(),
-                            repo.file(version, path)
-                                .ok()?
-                                .filter(|it| blobs.contains(it))?
-                                .to_string(),
-                        ))
-                    });
-                    found.collect()
-                };
-                let found = versions
-                    .iter()
-                    .map(homes_in)
-                    .find(|found| !found.is_empty())
-                    .unwrap_or_default();
-                self.history.keep_fact(commit, (self.kind, "homes", name), &found);
-                homes.insert((commit, name), found);
-            }
-        }
-        homes
-    }
-
-    /// For each name, the files of some versions that declare it. Each blob is read once.
-    fn declared_in_any<'n>(
-        &self,
-        versions: &[Version],
-        names: &[&'n str],
-    ) -> HashMap<&'n str, BTreeMap<String, HashSet<ObjectId>>> {
-        let _span = tracing::debug_span!("read old code").entered();
-        let Self { history, detector, .. } = *self;
-        // Today's files lack the names, so only those that differ from them are read.
-        let mut files = BTreeSet::new();
-        for edit in history.edits_in(UNCOMMITTED) {
-            if let Some(Content::InGit(blob)) = edit.old {
-                files.insert((edit.path.to_owned(), blob));
-            }
-        }
-        for pair in [&history.versions_at(UNCOMMITTED), versions].concat().windows(2) {
-            let changes =
-                history.codebase.repo().and_then(|repo| repo.changes(&pair[0], &pair[1], "").ok());
-            files.extend(changes.into_iter().flatten().filter_map(|it| Some((it.path, it.new?))));
-        }
-
-        // Git stores one version of a file as a change to the next, so they are fastest read together.
-        let files = Vec::from_iter(files);
-        let spelled = |name: &&'n str| {
-            let name = *name;
-            detector.spellings(name).into_iter().map(move |spelling| (spelling, name))
-        };
-        let spellings: Vec<(String, &str)> = names.iter().flat_map(spelled).collect();
-        let finder = Finder::new(spellings.iter().map(|(spelling, _)| spelling.as_str()));
-        let mut one_of_each_sort = names.to_vec();
-        one_of_each_sort.dedup_by_key(|name| name.strip_suffix(detector.word(name)));
-        let declared_in = |(path, blob): &(String, ObjectId)| {
-            if !one_of_each_sort.iter().any(|name| detector.may_declare(name, path)) {
-                return Vec::new();
-            }
-            let text = history.text(path, Some(Content::InGit(*blob)));
-            let found: BTreeSet<&str> =
-                finder.find(&text).iter().map(|(nth, _)| spellings[*nth].1).collect();
-            found
-                .into_iter()
-                .filter(|name| detector.may_declare(name, path) && detector.declares(name, &text))
-                .collect()
-        };
-        let mut declared: HashMap<_, BTreeMap<_, HashSet<_>>> = HashMap::default();
-        for (names, (path, blob)) in
-            files.par_iter().map(declared_in).collect::<Vec<_>>().into_iter().zip(files)
-        {
-            for name in names {
-                declared.entry(name).or_default().entry(path.clone()).or_default().insert(blob);
-            }
-        }
-        declared
-    }
-
     fn ending(&self, claim: &Claim<'_>, homes: &Homes, trail: &Trail) -> Ending {
         let Self { history, detector, .. } = *self;
         let outcome = || {

@@ -2,8 +2,8 @@
 //!
 //! The steps narrow down. Each detector says which of its names today's files lack. `dating` finds
 //! the commit in which each of those was written. The detector then keeps the ones that existed in
-//! that commit, and says what became of them. `words` and `declarations` do the usual work of those
-//! two steps for any detector that asks. `entries` remembers the answers for a store.
+//! that commit, and says what became of them. `words`, `homes` and `declarations` do the usual work of
+//! those two steps for any detector that asks. `entries` remembers the answers for a store.
 
 mod dating;
 mod declarations;
@@ -11,6 +11,7 @@ mod documents;
 mod entries;
 mod finder;
 mod finished;
+mod homes;
 mod origins;
 mod packages;
 mod roles;
@@ -40,6 +41,8 @@ pub struct Engine<'a> {
     ever: OnceLock<Paths<'a>>,
     library: OnceLock<Library>,
     main_branches: OnceLock<Vec<String>>,
+    searched: OnceLock<words::Searched<'a>>,
+    homes: OnceLock<homes::HomesOfClaims<'a>>,
     /// Those who ask about other documents each keep their own record of the words that they seek.
     asker: &'static str,
 }
@@ -83,6 +86,8 @@ impl<'a> Engine<'a> {
             ever: OnceLock::new(),
             library,
             main_branches: OnceLock::new(),
+            searched: OnceLock::new(),
+            homes: OnceLock::new(),
             asker,
         }
     }
@@ -110,7 +115,7 @@ impl<'a> Engine<'a> {
         document.text.get_or_init(|| text_of(&bytes().unwrap_or_default()).into_owned())
     }
 
-    /// An answer for each mention in `documents`.
+    /// An answer for each mention in `documents`. An engine makes only one check.
     pub fn check(&'a self, documents: &'a [Document]) -> Vec<Answer<'a>> {
         let mut claims = vec![Vec::new(); DETECTORS.len()];
         for document in documents {
@@ -137,6 +142,7 @@ impl<'a> Engine<'a> {
         }
 
         self.date(&mut absent);
+        self.homes.get_or_init(|| homes::find(self.history, &absent));
         for claims in absent.chunk_by(|one, other| one.mention.detector == other.mention.detector) {
             let detector = DETECTORS[claims[0].mention.detector];
             let _span = tracing::debug_span!("find fates", kind = detector.kind()).entered();

@@ -7,7 +7,6 @@ use strata_core::text::paths::folder_of;
 
 use super::{Claim, Engine, WordSearch};
 use crate::detectors::Presence;
-use crate::workdir::Memo;
 
 const MANIFESTS: [&str; 7] = [
     "Cargo.toml",
@@ -27,9 +26,8 @@ impl<'a> Engine<'a> {
         search: &WordSearch,
         claims: &[Claim<'a>],
     ) -> Vec<Presence<'a>> {
-        let memo = Memo::open(&self.history.codebase.workdir, "words");
         let names = Vec::from_iter(claims.iter().map(Claim::name));
-        let mut presences = self.search_under("", search, &names, &memo);
+        let mut presences = self.search(search, &names);
 
         let mut found_elsewhere: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (nth, claim) in claims.iter().enumerate() {
@@ -44,7 +42,7 @@ impl<'a> Engine<'a> {
             }
             let sought = Vec::from_iter(places.iter().map(|nth| names[*nth]));
             for (nth, presence) in
-                places.iter().zip(self.search_under(folder, search, &sought, &memo))
+                places.iter().zip(self.search_under(folder, search, &sought))
             {
                 presences[*nth] = match presence {
                     Presence::Absent => Presence::AbsentFrom(folder),

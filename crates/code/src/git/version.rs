@@ -39,7 +39,7 @@ enum Node<'a> {
     Tree(ObjectId),
     /// The commit of another repository.
     Submodule(ObjectId),
-    /// A folder of the index that has no tree yet: its entries, and the length of its path.
+    /// A folder of the index: its entries, the length of its path, and any tree that it has had.
     Staged(&'a gix::index::State, &'a [gix::index::Entry], usize, Option<&'a CachedTree>),
 }
 
@@ -229,7 +229,7 @@ impl Repo {
         while let Some((path, old, new)) = pending.pop() {
             let separator = if path.is_empty() { "" } else { "/" };
             for (name, [old, new]) in self.differing_children(old, new)?.into_iter().rev() {
-                let child = format!("{path}{separator}{}", name.as_bstr());
+                let child = [&path, separator, &name.to_str_lossy()].concat();
                 if is_wanted(&child) {
                     pending.push((child, old, new));
                 }
@@ -252,9 +252,9 @@ impl Repo {
         let mut add = |side: usize, name: &[u8], child| {
             pairs.entry(name.into()).or_default()[side] = Some(child);
         };
-        match (old, new) {
+        match (old.and_then(Node::tree), new.and_then(Node::tree)) {
             _ if Node::are_same(old, new) => {}
-            (Some(Node::Tree(old)), Some(Node::Tree(new))) => {
+            (Some(old), Some(new)) => {
                 let (old, new) = (self.tree(old)?, self.tree(new)?);
                 let hash_length = self.git().object_hash().len_in_bytes();
                 for (side, entry) in differing_entries([&old.data, &new.data], hash_length) {
@@ -338,12 +338,10 @@ impl Repo {
                     let cached = cached.and_then(|tree| {
                         tree.children.iter().find(|child| child.name[..] == *name)
                     });
-                    let node = match cached {
-                        _ if first.mode.is_sparse() && slash + 1 == path.len() => {
-                            Node::Tree(first.id)
-                        }
-                        Some(tree) if tree.num_entries.is_some() => Node::Tree(tree.id),
-                        _ => Node::Staged(index, &entries[..inside], slash + 1, cached),
+                    let node = if first.mode.is_sparse() && slash + 1 == path.len() {
+                        Node::Tree(first.id)
+                    } else {
+                        Node::Staged(index, &entries[..inside], slash + 1, cached)
                     };
                     found(name, node);
                     entries = &entries[inside.max(1)..];
@@ -359,11 +357,17 @@ impl Node<'_> {
         if let Self::File(id) = self { Some(id) } else { None }
     }
 
-    fn are_same(one: Option<Self>, other: Option<Self>) -> bool {
-        match (one, other) {
-            (Some(Self::File(a)), Some(Self::File(b)))
-            | (Some(Self::Tree(a)), Some(Self::Tree(b))) => a == b,
-            _ => false,
+    /// The id of a folder, unless it is in the index and has been changed there.
+    fn tree(self) -> Option<ObjectId> {
+        match self {
+            Self::Tree(id) => Some(id),
+            Self::Staged(.., Some(cached)) if cached.num_entries.is_some() => Some(cached.id),
+            _ => None,
         }
+    }
+
+    fn are_same(one: Option<Self>, other: Option<Self>) -> bool {
+        let id = |node: Option<Self>| node.and_then(|node| node.file().or(node.tree()));
+        id(one).is_some() && id(one) == id(other)
     }
 }

@@ -26,6 +26,7 @@ impl Built {
     /// `None` for a skill that Strata did not build.
     pub fn read(text: &str) -> Option<Self> {
         let text = text.trim_start_matches('\u{feff}');
+        let text = Some(text).filter(|text| text.starts_with("---"))?;
         let head = || text.lines().skip(1).take_while(|line| line.trim_end() != "---");
         let field = |key: &str| {
             let value =

@@ -1,11 +1,17 @@
 //! Paths as Git writes them: from the top of the repository, with forward slashes. The top itself is "".
 
+/// Paths are short and many, and `str::rsplit_once` takes longer to set up than this does to finish.
+fn split_at_last(separator: u8, path: &str) -> Option<(&str, &str)> {
+    let at = path.bytes().rposition(|byte| byte == separator)?;
+    Some((&path[..at], &path[at + 1..]))
+}
+
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    split_at_last(b'/', path).map_or(path, |(_, name)| name)
 }
 
 pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_at_last(b'/', path).map_or("", |(folder, _)| folder)
 }
 
 /// A file's name up to its first dot, not counting one that it starts with.
@@ -46,8 +52,7 @@ pub fn relative(folder: &str, path: &str) -> String {
 
 /// What follows the last dot of a file's name. A name such as `.gitignore` has none.
 pub fn extension(path: &str) -> Option<&str> {
-    let file_name = path.rsplit('/').next()?;
-    let (stem, extension) = file_name.rsplit_once('.')?;
+    let (stem, extension) = split_at_last(b'.', file_name(path))?;
     (!stem.is_empty()).then_some(extension)
 }
 

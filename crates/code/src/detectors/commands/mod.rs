@@ -60,6 +60,10 @@ impl Detector for GoneCommand {
         script_of(command).map(|script| Mention { usage, ..script }).into_iter().collect()
     }
 
+    fn declarations(&self) -> Option<&dyn Declares> {
+        Some(self)
+    }
+
     /// A script of any package will do, unless the document's own package has lost it.
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let mut offered = Vec::new();
@@ -94,7 +98,7 @@ impl Detector for GoneCommand {
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        engine.follow(self, absent)
+        engine.follow(absent)
     }
 }
 

@@ -114,6 +114,10 @@ impl Detector for GoneOption {
         mention.name.starts_with(' ') && before.contains(char::is_alphabetic)
     }
 
+    fn declarations(&self) -> Option<&dyn Declares> {
+        Some(self)
+    }
+
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let own = programs::of(engine);
         let mut presences = vec![Presence::Excused; claims.len()];
@@ -138,7 +142,7 @@ impl Detector for GoneOption {
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        let (mut fates, own) = (engine.follow(self, absent), programs::of(engine));
+        let (mut fates, own) = (engine.follow(absent), programs::of(engine));
         for (claim, fate) in absent.iter().zip(&mut fates) {
             // A document that never names the program lists the options of some other.
             let is_named = |program: &String| {

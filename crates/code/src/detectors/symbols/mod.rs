@@ -86,12 +86,16 @@ impl Detector for GoneSymbol {
         mention.name.ends_with("_API_KEY") && shapes::is_read_by_others(&mention.name)
     }
 
+    fn declarations(&self) -> Option<&dyn Declares> {
+        Some(self)
+    }
+
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         engine.search_by_package(&IN_CODE, claims)
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        let mut fates = engine.follow(self, absent);
+        let mut fates = engine.follow(absent);
         for (claim, fate) in absent.iter().zip(&mut fates) {
             // A symbol that the document's own example declares is the reader's to write.
             fate.take_if(|_| self.declares(claim.name(), engine.text_of(claim.document)));

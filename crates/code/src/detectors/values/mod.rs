@@ -58,6 +58,10 @@ impl Detector for ChangedValue {
         toolchains::stated_in(line).into_iter().chain(stated::value_in(line)).collect()
     }
 
+    fn declarations(&self) -> Option<&dyn Declares> {
+        Some(self)
+    }
+
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let names = Vec::from_iter(claims.iter().map(|claim| self.word(claim.name())));
         let look_for = |(claim, presence): (&Claim<'a>, Presence<'a>)| {
@@ -81,7 +85,7 @@ impl Detector for ChangedValue {
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
         let is_named = |claim: &Claim<'a>| toolchains::Needed::by(claim).is_none();
         let named = Vec::from_iter(absent.iter().copied().filter(is_named));
-        let mut of_named = engine.follow(self, &named).into_iter();
+        let mut of_named = engine.follow(&named).into_iter();
         let fate = |claim: &Claim<'a>| match toolchains::Needed::by(claim) {
             Some(needed) => needed.fate(engine),
             None => {
