@@ -3,6 +3,7 @@
 //! Code spells these out as strings, so their removal can be seen. A key of one word is left alone,
 //! since a field or a library may go on reading it without any such string.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -22,6 +23,10 @@ const DOTTED: &str = r"[a-z][A-Za-z0-9_-]*(?:\.[a-z][A-Za-z0-9_-]*){2,}";
 static KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"({DOTTED})|({VARIABLE})(?:=|"?: )"#)).expect("a valid pattern")
 });
+
+/// One of these stands before a dotted name, on the line that reads it as a setting.
+const SIGNS_OF_A_SETTING: [&str; 9] =
+    ["conf", "flag", "get", "key", "option", "param", "pref", "prop", "setting"];
 
 /// Such files may pass a key on to a program, as may a Dockerfile or a Makefile.
 const OF_SETTINGS: [&str; 9] =
@@ -117,17 +122,21 @@ impl Declares for GoneKey {
     }
 
     fn declares(&self, name: &str, text: &str) -> bool {
-        shapes::is_setting(name, text)
-            || shapes::places_of(name, text)
-                .any(|span| shapes::is_quoted(text, span.clone()) && !is_in_help(text, span))
+        // Spans, events and other programs' fields have dotted names too.
+        let is_read = |span: Range<usize>| {
+            let before = shapes::line_around(text, span).unwrap_or_default().0.to_lowercase();
+            !name.contains('.') || SIGNS_OF_A_SETTING.iter().any(|sign| before.contains(sign))
+        };
+        shapes::is_setting(name, text) || strings_of(name, text).any(is_read)
     }
 
     /// A key is often put together from a prefix and an ending.
     fn may_still_offer(&self, name: &str, text: &str) -> bool {
         name.match_indices(['.', '_']).any(|(at, _)| {
             let (prefix, ending) = (&name[..at], &name[at + 1..]);
-            let has_prefix = [prefix, &name[..=at]].iter().any(|it| self.declares(it, text));
-            let ends_a_string = |span: std::ops::Range<usize>| {
+            let has_prefix =
+                [prefix, &name[..=at]].iter().any(|it| strings_of(it, text).next().is_some());
+            let ends_a_string = |span: Range<usize>| {
                 text[span.end..].starts_with(['"', '\'', '`']) && !text[..span.end].ends_with(name)
             };
             let is_field = ending.contains(char::is_uppercase)
@@ -149,8 +158,14 @@ impl Declares for GoneKey {
     }
 }
 
+/// Where a key is the whole of a string.
+fn strings_of(key: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+    shapes::places_of(key, text)
+        .filter(|span| shapes::is_quoted(text, span.clone()) && !is_in_help(text, span.clone()))
+}
+
 /// Whether a dotted key is quoted within a sentence, in a string.
-fn is_in_help(text: &str, span: std::ops::Range<usize>) -> bool {
+fn is_in_help(text: &str, span: Range<usize>) -> bool {
     let is_after_words = |(before, _): (&str, &str)| {
         let string = before.rsplit_once('"').unwrap_or_default().1;
         let words = string.strip_suffix(['`', '\'']).unwrap_or_default().split(' ');
@@ -166,11 +181,17 @@ fn keys_in((line, at): Word<'_>) -> Vec<Mention> {
         // Java takes a setting straight after `-D`.
         let is_inside = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_./@".contains(c))
             && !before.ends_with("-D");
-        let is_other = after.starts_with(['(', '/'])
+        // The heading of a table in TOML is read part by part, and never spelled out.
+        let is_other = after.starts_with(['(', '/', ']'])
             || has_file_extension(key.as_str())
             || shapes::is_read_by_others(key.as_str());
         (!is_inside && !is_other)
             .then(|| Mention::new(key.as_str(), at + key.start()..at + key.end()))
     };
+    // Few lines have one, and the pattern need not even be compiled for a document with none.
+    let has_two_dots = |word: &str| word.trim_end_matches('.').matches('.').count() > 1;
+    if !line.contains('_') && !line.split(' ').any(has_two_dots) {
+        return Vec::new();
+    }
     KEY.captures_iter(line).filter_map(key).collect()
 }

@@ -95,6 +95,8 @@ pub struct Ending {
 #[derive(Clone)]
 pub enum Became {
     Gone,
+    /// There are signs both ways. That is no finding, and makes its passage a suspect.
+    Doubtful,
     /// It may now have this name.
     PerhapsRenamed(String),
     /// `spelling` is what the document should say instead, where that is certain too.

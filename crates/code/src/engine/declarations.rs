@@ -4,6 +4,7 @@
 use foldhash::HashMap;
 use strata_core::syntax::text_of;
 
+use super::handing_over::may_hand_over;
 use super::homes::Homes;
 use super::packages::is_within;
 use super::{Claim, Engine, Finder};
@@ -30,6 +31,11 @@ pub trait Declares: Sync {
     /// `declares` cannot read.
     fn may_still_offer(&self, _name: &str, _text: &str) -> bool {
         false
+    }
+
+    /// Whether the name would still work if another repository declared it.
+    fn can_be_handed_over(&self) -> bool {
+        true
     }
 
     /// Of the name, only what comes before its `word` may make a difference.
@@ -74,7 +80,7 @@ impl<'a> Engine<'a> {
         let mut trails = HashMap::default();
         let fate = |claim: &Claim<'a>| {
             let mut homes =
- all_homes.get(&(claim.written, (claim.mention.detector, claim.name())))?.clone();
+                all_homes.get(&(claim.written, (claim.mention.detector, claim.name())))?.clone();
             // A name that several files declared is a common one, which a sample may use for its own ends.
             let is_common = claim.mention.usage == Usage::Sampled && homes.len() > 1;
             homes.retain(|(path, _)| is_within(path, claim.within));
@@ -102,6 +108,8 @@ struct Follower<'a> {
 struct Trail {
     commit: usize,
     now: Option<Rename>,
+    /// Whether it may still work, though nothing here is seen to declare it.
+    may_live_on: bool,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -136,20 +144,20 @@ impl<'a> Follower<'a> {
             }
             Some(Became::Renamed { spelling: Some(now.clone()), now })
         };
-        Ending {
-            target: claim.name().into(),
-            commit: trail.commit,
-            outcome: outcome().unwrap_or(Became::Gone),
-        }
+        let outcome =
+            if trail.may_live_on { Became::Doubtful } else { outcome().unwrap_or(Became::Gone) };
+        Ending { target: claim.name().into(), commit: trail.commit, outcome }
     }
 
     /// Follows a name through its moves and renames.
     fn trail(&self, name: &str, homes: Vec<String>) -> Option<Trail> {
         let Whereabouts::Removed(first) = self.whereabouts(name, homes) else { return None };
-        let may_remain =
-            || self.detector.may_still_offer(name, &self.history.text(first.path, first.new));
+        let may_remain = || {
+            let after = self.history.counterpart(first).unwrap_or(first);
+            self.detector.may_still_offer(name, &self.history.text(after.path, after.new))
+        };
         if self.history.fact(first.commit, (self.kind, "remains", first.path, name), may_remain) {
-            return None;
+            return Some(Trail { commit: first.commit, now: None, may_live_on: true });
         }
         let (mut name, mut removal, mut is_sure) = (name.to_owned(), first, true);
         for _ in 0..MAX_STEPS {
@@ -162,16 +170,15 @@ impl<'a> Follower<'a> {
             (name, is_sure) = (step.name, is_sure && step.is_sure);
             match self.whereabouts(&name, vec![step.path]) {
                 Whereabouts::DeclaredIn(path) => {
-                    return Some(Trail {
-                        commit: first.commit,
-                        now: Some(Rename { name, path, is_sure }),
-                    });
+                    let now = Some(Rename { name, path, is_sure });
+                    return Some(Trail { commit: first.commit, now, may_live_on: false });
                 }
                 Whereabouts::Removed(next) => removal = next,
                 Whereabouts::Unknown => break,
             }
         }
-        Some(Trail { commit: first.commit, now: None })
+        let may_live_on = self.detector.can_be_handed_over() && may_hand_over(self.history, first);
+        Some(Trail { commit: first.commit, now: None, may_live_on })
     }
 
     fn whereabouts(&self, name: &str, mut homes: Vec<String>) -> Whereabouts<'a> {

@@ -131,7 +131,10 @@ impl EntryChecks {
     fn record_of(&self, mut answers: Vec<Answer<'_>>, all_files: u64) -> Record {
         answers.sort_by_key(|answer| answer.claim.mention.span.start);
         let (mut record, mut told) = (Record::default(), HashSet::default());
-        for Answer { claim, presence, ending } in answers {
+        for Answer { claim, presence, ending, doubted_since } in answers {
+            if ending.is_some() || doubted_since.is_some() {
+                record.all_files = Some(all_files);
+            }
             match presence {
                 Presence::In(path) => record.witnesses.push(path.into()),
                 Presence::Absent | Presence::AbsentFrom(_) | Presence::Excused => {
@@ -144,7 +147,6 @@ impl EntryChecks {
                 let is_value = claim.mention.kind() == "changed-value";
                 let text = claim.mention.text.to_string();
                 record.outdated.push(Outdated { text, is_superseded, is_value });
-                record.all_files = Some(all_files);
             }
         }
         record.witnesses.sort_unstable();

@@ -85,8 +85,9 @@ fn declared_in_any<'a>(
         let found: BTreeSet<usize> =
             finder.find(&text).iter().map(|(nth, _)| spellings[*nth].1).collect();
         let found = found.into_iter().map(|place| names[place]);
-        let declared = found
-            .filter(|((_, name), rules)| rules.may_declare(name, path) && rules.declares(name, &text));
+        let declared = found.filter(|((_, name), rules)| {
+            rules.may_declare(name, path) && rules.declares(name, &text)
+        });
         declared.map(|(name, _)| name).collect()
     };
     // Git stores one version of a file as a change to the next, so they are fastest read together.
@@ -102,7 +103,10 @@ fn declared_in_any<'a>(
 }
 
 /// Today's files lack the names, so only those that differ from them need be read.
-fn files_unlike_todays(history: &History<'_>, versions: &[Version]) -> BTreeSet<(String, ObjectId)> {
+fn files_unlike_todays(
+    history: &History<'_>,
+    versions: &[Version],
+) -> BTreeSet<(String, ObjectId)> {
     let mut files = BTreeSet::new();
     for edit in history.edits_in(UNCOMMITTED) {
         if let Some(Content::InGit(blob)) = edit.old {

@@ -11,6 +11,7 @@ mod documents;
 mod entries;
 mod finder;
 mod finished;
+mod handing_over;
 mod homes;
 mod origins;
 mod packages;
@@ -73,6 +74,8 @@ pub struct Answer<'a> {
     pub presence: Presence<'a>,
     /// It is `Some` for a finding.
     pub ending: Option<Ending>,
+    /// The commit that may have ended it, where that is too uncertain for a finding.
+    pub doubted_since: Option<usize>,
 }
 
 impl<'a> Engine<'a> {
@@ -136,7 +139,9 @@ impl<'a> Engine<'a> {
                 match presence {
                     Presence::Absent => absent.push(claim),
                     Presence::AbsentFrom(within) => absent.push(Claim { within, ..claim }),
-                    _ => answers.push(Answer { claim, presence, ending: None }),
+                    _ => {
+                        answers.push(Answer { claim, presence, ending: None, doubted_since: None })
+                    }
                 }
             }
         }
@@ -147,8 +152,10 @@ impl<'a> Engine<'a> {
             let detector = DETECTORS[claims[0].mention.detector];
             let _span = tracing::debug_span!("find fates", kind = detector.kind()).entered();
             for (&claim, ending) in claims.iter().zip(detector.fates(self, claims)) {
-                let ending = ending.filter(|ending| !self.tells_of_the_rename(&claim, ending));
-                answers.push(Answer { claim, presence: Presence::Absent, ending });
+                let mut ending = ending.filter(|ending| !self.tells_of_the_rename(&claim, ending));
+                let doubt = ending.take_if(|ending| matches!(ending.outcome, Became::Doubtful));
+                let doubted_since = doubt.map(|doubt| doubt.commit);
+                answers.push(Answer { claim, presence: Presence::Absent, ending, doubted_since });
             }
         }
         answers

@@ -3,15 +3,17 @@
 
 use std::collections::BTreeMap;
 
-use strata_core::text::paths::folder_of;
+use strata_core::text::paths::{extension, file_name, folder_of};
 
 use super::{Claim, Engine, WordSearch};
 use crate::detectors::Presence;
 
-const MANIFESTS: [&str; 7] = [
+const MANIFESTS: [&str; 9] = [
     "Cargo.toml",
+    "Package.swift",
     "build.gradle",
     "build.gradle.kts",
+    "composer.json",
     "go.mod",
     "package.json",
     "pom.xml",
@@ -41,9 +43,7 @@ impl<'a> Engine<'a> {
                 continue;
             }
             let sought = Vec::from_iter(places.iter().map(|nth| names[*nth]));
-            for (nth, presence) in
-                places.iter().zip(self.search_under(folder, search, &sought))
-            {
+            for (nth, presence) in places.iter().zip(self.search_under(folder, search, &sought)) {
                 presences[*nth] = match presence {
                     Presence::Absent => Presence::AbsentFrom(folder),
                     other => other,
@@ -52,6 +52,10 @@ impl<'a> Engine<'a> {
         }
         presences
     }
+}
+
+pub(super) fn is_manifest(path: &str) -> bool {
+    MANIFESTS.contains(&file_name(path)) || matches!(extension(path), Some("csproj" | "gemspec"))
 }
 
 /// Whether a path is `place` or lies in it. The folder "" holds every path.

@@ -101,7 +101,8 @@ impl<'a> Engine<'a> {
         let codebase = self.history.codebase;
         let searched = self.searched.get_or_init(|| Searched::open(codebase, self.asker));
         let slot = key_of((self.asker, codebase.is_working_tree(), search.name, folder));
-        let LastSearch { round, words: mut found } = searched.memo.recall(slot, 0).unwrap_or_default();
+        let LastSearch { round, words: mut found } =
+            searched.memo.recall(slot, 0).unwrap_or_default();
         found.retain(|_, key| key.is_none_or(|key| searched.unchanged_file(key, round).is_some()));
         let files_to_read = |have_changed: bool| {
             let files = searched.files.iter().filter(|(_, file, first_seen)| {

@@ -25,6 +25,7 @@ static PAST_OR_PLANNED: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(before|until|prior +to) +(version +|v)?[0-9]",
         r"\b(will|should) +(remove|delete|rename|retire)\b",
         r"^[^a-z…]*(remove|delete|rename|drop|replace|move|retire)\b",
+        r"^[^a-z…]*(added|created|implemented) +…",
         r"\b(old|legacy) +…|… +used +to\b",
         "删除|移除|废弃|弃用|重命名|取代|不再|削除|廃止",
     ];

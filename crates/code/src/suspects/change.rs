@@ -20,6 +20,8 @@ const KEPT: f32 = 0.5;
 const ADDED: f32 = 0.25;
 /// On top of those, for a term of the commit's subject.
 const IN_SUBJECT: f32 = 0.4;
+/// The least weight of a term of a name that the commit may have ended, however much else it changed.
+const DOUBTED: f32 = 1.0;
 /// A factor for strings, settings and paths, since those are what users see and documents repeat.
 const VISIBLE: f32 = 1.4;
 
@@ -89,6 +91,15 @@ impl<'a> Change<'a> {
             touches.entry(term).or_insert(Touch { weight: 0.0, edit: None }).weight += IN_SUBJECT;
         }
         Some(Self { commit, edits, terms: touches })
+    }
+
+    /// Makes it likely that the passages with a name are suspected.
+    pub fn cast_doubt_on(&mut self, name: &str) {
+        for term in terms(name) {
+            if let Some(touch) = self.terms.get_mut(&term) {
+                touch.weight = touch.weight.max(DOUBTED);
+            }
+        }
     }
 
     pub fn edit_with(&self, term: Term) -> Option<Edit<'a>> {

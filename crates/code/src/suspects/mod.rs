@@ -55,11 +55,13 @@ impl Suspect<'_> {
 }
 
 /// The suspects of `commits`, which come newest first. The best suspect is first. Old versions of a
-/// document are read only as its suspects are asked for, so take no more than are needed.
+/// document are read only as its suspects are asked for, so take no more than are needed. Each of
+/// `doubts` is a commit, and a name that it may have ended.
 pub fn suspects<'a>(
     history: &'a History<'a>,
     documents: &[&'a Document],
     commits: &[usize],
+    doubts: &[(usize, &str)],
 ) -> impl Iterator<Item = Suspect<'a>> + use<'a> {
     let _span = tracing::debug_span!("rank suspects").entered();
     let passages = std::cell::LazyCell::new(|| read_passages(history, documents));
@@ -75,10 +77,15 @@ pub fn suspects<'a>(
     };
     for commits in commits.chunks(COMMITS_AT_ONCE) {
         let edits: Vec<_> = commits.iter().map(&mut lasting_edits).collect();
-        let changes: Vec<Change<'a>> =
+        let mut changes: Vec<Change<'a>> =
             edits.into_par_iter().filter_map(|edits| Change::of(history, edits)).collect();
         if changes.is_empty() {
             continue;
+        }
+        for (commit, name) in doubts {
+            if let Ok(place) = changes.binary_search_by_key(commit, |change| change.commit) {
+                changes[place].cast_doubt_on(name);
+            }
         }
         let passages = &*passages;
         let index = Index::new(passages.iter().map(|(_, passage)| passage), &changes);

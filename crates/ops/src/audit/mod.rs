@@ -107,6 +107,7 @@ impl Finding {
             Became::Renamed { .. } => "is now",
             Became::PerhapsRenamed(_) => "is gone; at a guess it is now",
             Became::Gone => "was removed",
+            Became::Doubtful => "may be gone",
         }
     }
 
@@ -168,8 +169,9 @@ fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Resu
         (Some(new_commits), Some(id)) => new_commits.contains(&id),
         _ => true,
     };
-    let (mut outlived, mut unjudged) = (Vec::new(), 0);
-    for Answer { claim, presence, ending } in engine.check(engine.documents()) {
+    let (mut outlived, mut doubts, mut unjudged) = (Vec::new(), Vec::new(), 0);
+    for Answer { claim, presence, ending, doubted_since } in engine.check(engine.documents()) {
+        doubts.extend(doubted_since.map(|commit| (commit, claim.mention.text.as_str())));
         match ending {
             Some(ending) if is_new(ending.commit) || is_new(claim.written) => {
                 outlived.push((claim, ending))
@@ -184,9 +186,14 @@ fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Resu
     history.check()?;
     audited.findings = findings(&engine, repo, outlived)?;
     if request.since.is_some() && request.limit > 0 {
-        let (findings, limit) = (&audited.findings, request.limit);
-        let search =
-            suspects::Search { is_new: &is_new, is_in_focus: &is_in_focus, findings, limit };
+        let (findings, doubts, limit) = (&audited.findings, &doubts, request.limit);
+        let search = suspects::Search {
+            is_new: &is_new,
+            is_in_focus: &is_in_focus,
+            findings,
+            doubts,
+            limit,
+        };
         audited.suspects = search.run(&engine)?;
     }
     audited.warnings.extend(blind_spots(history, audited.shallow, unjudged));
@@ -302,7 +309,7 @@ fn findings(
             previous = Some((start, &ending.target));
 
             let (now, guess, spelling) = match ending.outcome.clone() {
-                Became::Gone => (None, None, None),
+                Became::Gone | Became::Doubtful => (None, None, None),
                 Became::PerhapsRenamed(guess) => (None, Some(guess), None),
                 Became::Renamed { now, spelling } => {
                     (Some(now), None, spelling.filter(|_| !is_generated))

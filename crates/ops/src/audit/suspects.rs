@@ -46,6 +46,8 @@ pub struct Search<'a> {
     pub is_in_focus: &'a dyn Fn(&str) -> bool,
     /// A passage that has one of these is left out, since it will be read anyway.
     pub findings: &'a [Finding],
+    /// Each is a commit, and a name that it may have ended.
+    pub doubts: &'a [(usize, &'a str)],
     pub limit: usize,
 }
 
@@ -62,7 +64,9 @@ impl Search<'_> {
         let mut hunks = Hunks::new(history, &disclosure);
         let (mut shown, mut lines_left) = (Vec::new(), MAX_LINES);
         // Documents out of focus are ranked too, so that a score does not depend on the focus.
-        for suspect in strata_code::suspects::suspects(history, &in_force(engine), &commits) {
+        for suspect in
+            strata_code::suspects::suspects(history, &in_force(engine), &commits, self.doubts)
+        {
             let (path, line, end_line) =
                 (&suspect.document.path, *suspect.lines.start(), *suspect.lines.end());
             let length = end_line + 1 - line;

@@ -107,6 +107,10 @@ impl Declares for GoneCommand {
         parts(name).1
     }
 
+    fn can_be_handed_over(&self) -> bool {
+        false
+    }
+
     fn may_declare(&self, name: &str, path: &str) -> bool {
         Runner::of(path) == Some(parts(name).0)
     }

@@ -4,6 +4,7 @@
 mod parsers;
 mod programs;
 
+use foldhash::{HashMap, HashSet};
 use strata_core::text::is_one_of;
 
 use super::symbols::shapes;
@@ -120,25 +121,26 @@ impl Detector for GoneOption {
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
         let own = programs::of(engine);
-        let mut presences = vec![Presence::Excused; claims.len()];
+        let is_own = |name: &&str| parts(name).0.is_empty() || own.contains(parts(name).0);
+        let names: HashSet<&str> = claims.iter().map(Claim::name).collect();
+        let mut presences = HashMap::default();
         for (search, are_options) in [(&OPTIONS, true), (&SUBCOMMANDS, false)] {
             let mut sought = Vec::new();
-            for (nth, name) in claims.iter().map(Claim::name).enumerate() {
-                let (program, word) = parts(name);
-                let is_own = program.is_empty() || own.contains(program);
-                if is_own && word.starts_with('-') == are_options {
-                    presences[nth] = Presence::Absent;
-                    sought.extend(self.spellings(name).into_iter().map(|word| (nth, word)));
+            for name in names.iter().copied().filter(is_own) {
+                if parts(name).1.starts_with('-') == are_options {
+                    sought.extend(self.spellings(name).into_iter().map(|word| (name, word)));
                 }
             }
             let words = Vec::from_iter(sought.iter().map(|(_, word)| word.as_str()));
-            for ((nth, _), presence) in sought.iter().zip(engine.search(search, &words)) {
-                if presences[*nth] == Presence::Absent {
-                    presences[*nth] = presence;
+            for ((name, _), presence) in sought.iter().zip(engine.search(search, &words)) {
+                let so_far = presences.entry(*name).or_insert(Presence::Absent);
+                if *so_far == Presence::Absent {
+                    *so_far = presence;
                 }
             }
         }
-        presences
+        let presence = |claim: &Claim<'_>| presences.get(claim.name()).copied();
+        claims.iter().map(|claim| presence(claim).unwrap_or(Presence::Excused)).collect()
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
@@ -183,8 +185,10 @@ impl Declares for GoneOption {
 
     /// The program may have taken up a parser whose declarations have some other shape.
     fn may_still_offer(&self, name: &str, text: &str) -> bool {
-        let is_named = |word: &String| shapes::places_of(word, text).next().is_some();
-        self.spellings(name).iter().any(is_named) && !parsers::declares_any(text)
+        let is_named = |word: &String| {
+            shapes::places_of(word, text).any(|it| parsers::may_be_either(text, it))
+        };
+        self.spellings(name).iter().any(is_named)
     }
 }
 

@@ -78,7 +78,9 @@ impl Shapes {
 
 /// Most places of a word are plain uses, which are not worth a closer look.
 fn stands_out(text: &str, span: Range<usize>) -> bool {
-    text[..span.start].ends_with(['"', '\'', '`', '-']) || text[span.end..].starts_with([':', '('])
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let is_key = after.starts_with(':') && text[span].starts_with(char::is_lowercase);
+    is_key || before.ends_with(['"', '\'', '`', '-']) || before.ends_with("def ")
 }
 
 pub fn is_option(text: &str, span: Range<usize>) -> bool {
@@ -121,11 +123,10 @@ fn opens_a_variant(text: &str, span: Range<usize>) -> bool {
         && text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
 }
 
-/// Whether a file declares some option or subcommand in a shape that is known.
-pub fn declares_any(text: &str) -> bool {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("[A-Za-z][A-Za-z0-9_-]+").expect("a valid pattern"));
-    WORD.find_iter(text).any(|it| is_option(text, it.range()) || is_subcommand(text, it.range()))
+/// Whether some parser that is not known here could take this for a declaration.
+pub fn may_be_either(text: &str, span: Range<usize>) -> bool {
+    let is_code = line_around(text, span.clone()).is_some_and(|(before, _)| !is_comment(before));
+    is_code && (stands_out(text, span.clone()) || opens_a_variant(text, span))
 }
 
 /// Whether a word opens a line in an enum from which clap derives subcommands.

@@ -9,9 +9,12 @@ use strata_core::text::pattern;
 
 use crate::detectors::symbols::shapes::{is_comment, line_around, places_of};
 
+/// In bytes. A longer string is a text, and no value that a document would repeat.
+pub const MAX_VALUE: usize = 40;
+
 /// A value with more to it, such as `60 * 1000`, is not read.
 const LITERAL: &str =
-    r#"(-?[0-9][0-9_]*(?:\.[0-9]+)?|true|false|"[^"\s]{1,40}"|'[^'\s]{1,40}') *(?:$|[,;)}]|//|#)"#;
+    r#"(-?[0-9][0-9_]*(?:\.[0-9]+)?|true|false|"[^"\s]+"|'[^'\s]+') *(?:$|[,;)}]|//|#)"#;
 
 /// Each is matched against what follows the name on its line.
 static AFTER_A_NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -32,15 +35,19 @@ pub fn values_of(name: &str, text: &str) -> BTreeSet<String> {
 /// The value that is given to the word at `span`.
 pub fn value_at(text: &str, span: Range<usize>) -> Option<String> {
     let (before, after) = line_around(text, span).filter(|(before, _)| !is_comment(before))?;
+    if !after.contains(['=', '|', '?', ',', '(', ':']) {
+        return None;
+    }
     let takes_a_default = || ["env", "flag"].iter().any(|it| before.to_lowercase().contains(it));
     // What is passed in a call, or set on some object, is one use and not the default.
     let is_one_use = after.starts_with('=') && before.trim_end().ends_with(['(', ','])
         || after.trim_start().starts_with('=') && before.ends_with('.');
     let found = match AFTER_A_NAME.captures(after) {
         Some(found) if !is_one_use => found,
-        _ => NEXT_ARGUMENT.captures(after).filter(|_| takes_a_default())?,
+        _ if takes_a_default() => NEXT_ARGUMENT.captures(after)?,
+        _ => return None,
     };
-    Some(plain(&found[1]))
+    Some(plain(&found[1])).filter(|value| value.len() <= MAX_VALUE)
 }
 
 /// One spelling for a value, however a language or a writer would have it.

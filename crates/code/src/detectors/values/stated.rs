@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 use strata_core::text::pattern;
 
-use super::assigned::plain;
+use super::assigned::{MAX_VALUE, plain};
 use crate::mentions::{Mention, Word};
 
 /// A longer line says too many things to tell which name a value belongs to.
 const MAX_LINE: usize = 600;
-const VALUE: &str = r#"(?:`["']?([^`\s"']{1,40})["']?`|"([^"\s]{1,40})"|(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?|true|false)\b)"#;
+const VALUE: &str =
+    r#"(?:`["']?([^`\s"']+)["']?`|"([^"\s]+)"|(-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?|true|false)\b)"#;
 
 /// A name or an option in backticks, perhaps with its owner or its argument.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -19,21 +20,17 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Each is matched against what follows the name. The last is a cell of a table that has only a value.
-static STATEMENTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    [
-        format!(r"\bdefaults?(?: value)?(?: to| is| of)?[*:= ]+{VALUE}"),
-        format!(r"^\** *(?:=|is|\(|\(currently|, currently) *\**{VALUE}"),
-        format!(r"\| *{VALUE} *\|"),
-    ]
-    .map(|statement| pattern(&statement))
-});
+// Each of these is matched against what follows the name.
+static DEFAULT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"\bdefaults?(?: value)?(?: to| is| of)?[*:= ]+{VALUE}")));
+static BESIDE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"^\** *(?:=|is|\(|\(currently|, currently) *\**{VALUE}")));
+static ALONE_IN_A_CELL: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"\| *{VALUE} *\|")));
 
 pub fn value_in((line, at): Word<'_>) -> Vec<Mention> {
     if line.len() > MAX_LINE || !line.contains('`') {
         return Vec::new();
     }
-    let [default, beside, in_cell] = &*STATEMENTS;
     let mut mentions = Vec::new();
     for (nth, found) in NAME.captures_iter(line).enumerate() {
         let Some(name) = found.get(1).or(found.get(2)) else { continue };
@@ -41,11 +38,16 @@ pub fn value_in((line, at): Word<'_>) -> Vec<Mention> {
         let rest = &line[end..];
         // "When `debug` is true" states nothing, so only a constant may simply be said to be something.
         let is_constant = !name.contains(char::is_lowercase);
-        let stated = beside.captures(rest).filter(|_| is_constant);
         // A line is about its first name.
-        let of_the_line = || default.captures(rest).or_else(|| in_cell.captures(rest));
-        let stated = stated.or_else(|| if nth == 0 { of_the_line() } else { None });
-        if let Some(value) = stated.and_then(|it| it.iter().skip(1).flatten().next()) {
+        let statements = [
+            (&BESIDE, is_constant),
+            (&DEFAULT, nth == 0 && rest.to_ascii_lowercase().contains("default")),
+            (&ALONE_IN_A_CELL, nth == 0 && rest.contains('|')),
+        ];
+        let mut possible = statements.into_iter().filter(|(_, is_possible)| *is_possible);
+        let stated = possible.find_map(|(statement, _)| statement.captures(rest));
+        let value = stated.and_then(|it| it.iter().skip(1).flatten().next());
+        if let Some(value) = value.filter(|value| value.len() <= MAX_VALUE) {
             let span = at + end + value.start()..at + end + value.end();
             mentions.push(Mention::new(&format!("{name}={}", plain(value.as_str())), span));
         }

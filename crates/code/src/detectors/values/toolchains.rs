@@ -43,7 +43,14 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         let name = format!("{tool}>={}", version.as_str());
         is_oldest.then(|| Mention::new(&name, at + version.start()..at + version.end()))
     };
-    if line.contains("recommend") {
+    let names_a_toolchain = || {
+        let line = line.to_ascii_lowercase();
+        line.contains("msrv") || MANIFESTS.iter().any(|(tool, ..)| line.contains(tool))
+    };
+    if !line.bytes().any(|it| it.is_ascii_digit())
+        || !names_a_toolchain()
+        || line.contains("recommend")
+    {
         return Vec::new();
     }
     STATED.captures_iter(line).filter_map(stated).collect()
@@ -101,8 +108,24 @@ impl<'a> Needed<'a> {
         // "Node 20" would be too little for a project that needs 20.19.
         let is_enough = numbers(&today).iter().skip(numbers(&now).len()).all(|part| *part == 0);
         let now = if is_enough { now } else { today.trim_end_matches(".0").into() };
-        let outcome = Became::Renamed { spelling: was_exact.then(|| now.clone()), now };
+        // Asking for too much does no harm, and a text that gives several versions teaches by example.
+        let outcome = if numbers(&today) < numbers(self.version) || self.has_rivals(&now) {
+            Became::Doubtful
+        } else {
+            Became::Renamed { spelling: was_exact.then(|| now.clone()), now }
+        };
         Some(Ending { target: self.claim.name().into(), commit: change.commit, outcome })
+    }
+
+    /// Whether its document gives yet another version of the toolchain than this one and today's.
+    fn has_rivals(&self, today: &str) -> bool {
+        let others = self.claim.document.mentions.iter().filter_map(|it| it.name.split_once(">="));
+        let mut others = others.filter(|(tool, _)| *tool == MANIFESTS[self.row].0);
+        others.any(|(_, other)| {
+            !self.version.starts_with(other)
+                && !other.starts_with(self.version)
+                && !today.starts_with(other)
+        })
     }
 
     /// The nearest manifest above the document that gives a version, or else what all others agree on.

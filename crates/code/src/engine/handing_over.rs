@@ -1,0 +1,47 @@
+//! Code that leaves a repository may live on in another, where the documents still describe it rightly.
+
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex::Regex;
+use strata_core::text::paths::folder_of;
+use strata_core::text::pattern;
+
+use super::packages::{is_manifest, is_within};
+use crate::history::{Edit, History};
+
+/// Whether the commit that made a removal shows signs of handing the code over.
+pub(super) fn may_hand_over(history: &History<'_>, removal: Edit<'_>) -> bool {
+    let is_deleted = |edit: Edit<'_>| edit.new.is_none() && history.counterpart(edit).is_none();
+    let is_a_sign = |edit: &Edit<'_>| {
+        let is_its_package = || is_within(removal.path, folder_of(edit.path));
+        edit.path == ".gitmodules"
+            || is_manifest(edit.path)
+                && is_its_package()
+                && is_deleted(removal)
+                && (is_deleted(*edit) || gains_a_name(history, edit))
+    };
+    history.fact(removal.commit, ("hands over", removal.path), || {
+        says_so(history, removal.commit) || history.edits_in(removal.commit).iter().any(is_a_sign)
+    })
+}
+
+fn says_so(history: &History<'_>, commit: usize) -> bool {
+    static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+        let sends = r"\b(mov|extract|split|migrat|deprecat)[a-z]* .*\b(repos?|repositor(y|ies)|submodules?)\b";
+        let takes =
+            r"\b(use|adopt|switch to|in favou?r of) .*\b(shared|upstream|external|library)\b";
+        pattern(&format!("{sends}|{takes}"))
+    });
+    let described = history.id(commit).and_then(|id| history.codebase.repo()?.describe(id).ok());
+    described.is_some_and(|commit| SUBJECT.is_match(&commit.subject))
+}
+
+/// A new name in a manifest is most often that of a dependency. A new version is no name.
+fn gains_a_name(history: &History<'_>, manifest: &Edit<'_>) -> bool {
+    let [old, new] = [manifest.old, manifest.new].map(|it| history.text(manifest.path, it));
+    let is_apart = |c: char| !c.is_alphanumeric();
+    let known: HashSet<&str> = old.split(is_apart).collect();
+    let is_new = |word: &str| !word.contains(char::is_numeric) && !known.contains(word);
+    !old.is_empty() && new.split(is_apart).any(is_new)
+}
