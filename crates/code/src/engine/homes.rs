@@ -1,10 +1,12 @@
 //! The files that declared each absent name when its claim was written.
 //!
-//! Reading old code is most of the work of a first audit, so it is read once for all detectors.
+//! Reading old code is most of the work of a first audit. So it is read once for all detectors, and
+//! a line that many versions of a file share is searched once.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Claim, Declares, Finder};
@@ -12,6 +14,7 @@ use crate::codebase::Content;
 use crate::detectors::DETECTORS;
 use crate::git::{ObjectId, Version};
 use crate::history::{History, UNCOMMITTED};
+use crate::workdir::key_of;
 
 /// The path and the blob's hash of each such file.
 pub(super) type Homes = Vec<(String, String)>;
@@ -21,6 +24,13 @@ type Name<'a> = (usize, &'a str);
 
 /// By the commit that wrote a claim, and its name.
 pub(super) type HomesOfClaims<'a> = HashMap<(usize, Name<'a>), Homes>;
+
+/// A name, and the places in the list of old versions at which its homes are wanted.
+struct Sought<'a> {
+    name: Name<'a>,
+    rules: &'static dyn Declares,
+    versions: Vec<usize>,
+}
 
 pub(super) fn find<'a>(history: &History<'_>, absent: &[Claim<'a>]) -> HomesOfClaims<'a> {
     let (mut homes, mut unknown) = (HashMap::default(), BTreeMap::<_, BTreeSet<_>>::new());
@@ -34,90 +44,122 @@ pub(super) fn find<'a>(history: &History<'_>, absent: &[Claim<'a>]) -> HomesOfCl
             None => _ = unknown.entry(commit).or_default().insert(name),
         }
     }
-    let Some(repo) = history.codebase.repo().filter(|_| !unknown.is_empty()) else { return homes };
+    if unknown.is_empty() {
+        return homes;
+    }
 
-    let versions: Vec<Vec<Version>> =
-        unknown.keys().map(|commit| history.versions_at(*commit)).collect();
-    let names: BTreeSet<Name<'a>> = unknown.values().flatten().copied().collect();
-    let declared = declared_in_any(history, &versions.concat(), &names);
-    for ((commit, names), versions) in unknown.into_iter().zip(versions) {
+    let mut versions = history.versions_at(UNCOMMITTED);
+    let (mut questions, mut wanted) = (Vec::new(), BTreeMap::<Name<'a>, Vec<usize>>::new());
+    for (commit, names) in unknown {
+        let first = versions.len();
+        versions.extend(history.versions_at(commit));
         for name in names {
-            let homes_in = |version: &Version| -> Homes {
-                let candidates = declared.get(&name).into_iter().flatten();
-                let found = candidates.filter_map(|(path, blobs)| {
-                    let blob = repo.file(version, path).ok()?.filter(|it| blobs.contains(it))?;
-                    Some((path.clone(), blob.to_string()))
-                });
-                found.collect()
-            };
-            let found =
-                versions.iter().map(homes_in).find(|found| !found.is_empty()).unwrap_or_default();
-            history.keep_fact(commit, ("homes", name), &found);
-            homes.insert((commit, name), found);
+            wanted.entry(name).or_default().extend(first..versions.len());
+            questions.push((commit, name, first..versions.len()));
         }
+    }
+    let with_rules = |(name, versions): (Name<'a>, Vec<usize>)| {
+        Some(Sought { name, rules: DETECTORS[name.0].declarations()?, versions })
+    };
+    let sought: Vec<Sought<'a>> = wanted.into_iter().filter_map(with_rules).collect();
+    let mut declared = declarations(history, &versions, &sought);
+    for (commit, name, mut versions) in questions {
+        let found = versions.find_map(|it| declared.remove(&(it, name))).unwrap_or_default();
+        history.keep_fact(commit, ("homes", name), &found);
+        homes.insert((commit, name), found);
     }
     homes
 }
 
-/// For each name, the files of some versions that declare it. Each blob is read once.
-fn declared_in_any<'a>(
+/// By a place in `versions` and a name that is sought there.
+fn declarations<'a>(
     history: &History<'_>,
     versions: &[Version],
-    names: &BTreeSet<Name<'a>>,
-) -> HashMap<Name<'a>, BTreeMap<String, HashSet<ObjectId>>> {
+    sought: &[Sought<'a>],
+) -> HashMap<(usize, Name<'a>), Homes> {
     let _span = tracing::debug_span!("read old code").entered();
-    let with_rules = |name: &Name<'a>| Some((*name, DETECTORS[name.0].declarations()?));
-    let names: Vec<(Name<'a>, &dyn Declares)> = names.iter().filter_map(with_rules).collect();
     let mut spellings: Vec<(String, usize)> = Vec::new();
-    for (place, ((_, name), rules)) in names.iter().enumerate() {
-        spellings.extend(rules.spellings(name).into_iter().map(|spelling| (spelling, place)));
+    for (nth, Sought { name: (_, name), rules, .. }) in sought.iter().enumerate() {
+        spellings.extend(rules.spellings(name).into_iter().map(|spelling| (spelling, nth)));
     }
     let finder = Finder::new(spellings.iter().map(|(spelling, _)| spelling.as_str()));
-    let mut one_of_each_sort = names.clone();
-    one_of_each_sort
-        .dedup_by_key(|((detector, name), rules)| (*detector, name.strip_suffix(rules.word(name))));
+    let mut one_of_each_sort = Vec::from_iter(sought);
+    one_of_each_sort.dedup_by_key(|Sought { name: (detector, name), rules, .. }| {
+        (*detector, name.strip_suffix(rules.word(name)))
+    });
 
-    let declared_in = |(path, blob): &(String, ObjectId)| {
-        if !one_of_each_sort.iter().any(|((_, name), rules)| rules.may_declare(name, path)) {
-            return Vec::new();
-        }
-        let text = history.text(path, Some(Content::InGit(*blob)));
-        let found: BTreeSet<usize> =
-            finder.find(&text).iter().map(|(nth, _)| spellings[*nth].1).collect();
-        let found = found.into_iter().map(|place| names[place]);
-        let declared = found.filter(|((_, name), rules)| {
-            rules.may_declare(name, path) && rules.declares(name, &text)
-        });
-        declared.map(|(name, _)| name).collect()
-    };
     // Git stores one version of a file as a change to the next, so they are fastest read together.
-    let files = Vec::from_iter(files_unlike_todays(history, versions));
-    let found: Vec<Vec<Name<'a>>> = files.par_iter().map(declared_in).collect();
-    let mut declared: HashMap<_, BTreeMap<_, HashSet<_>>> = HashMap::default();
-    for (names, (path, blob)) in found.into_iter().zip(files) {
-        for name in names {
-            declared.entry(name).or_default().entry(path.clone()).or_default().insert(blob);
+    let declared_in = |(path, blobs): (String, Vec<(ObjectId, Range<usize>)>)| {
+        let (mut declared, mut known_lines) = (Vec::new(), HashMap::default());
+        if !one_of_each_sort.iter().any(|it| it.rules.may_declare(it.name.1, &path)) {
+            return declared;
         }
+        for (blob, life) in blobs {
+            let text = history.text(&path, Some(Content::InGit(blob)));
+            let words = words_in(&text, &finder, &mut known_lines);
+            for nth in BTreeSet::from_iter(words.into_iter().map(|word| spellings[word].1)) {
+                let Sought { name, rules, versions } = &sought[nth];
+                let mut versions = versions.iter().filter(|it| life.contains(it)).peekable();
+                if versions.peek().is_some()
+                    && rules.may_declare(name.1, &path)
+                    && rules.declares(name.1, &text)
+                {
+                    let home = (path.clone(), blob.to_string());
+                    declared.extend(versions.map(|version| ((*version, *name), home.clone())));
+                }
+            }
+        }
+        declared
+    };
+    let found: Vec<_> = old_blobs(history, versions).into_par_iter().map(declared_in).collect();
+    let mut declared: HashMap<_, Homes> = HashMap::default();
+    for (question, home) in found.into_iter().flatten() {
+        declared.entry(question).or_default().push(home);
     }
     declared
 }
 
-/// Today's files lack the names, so only those that differ from them need be read.
-fn files_unlike_todays(
+/// Which of a finder's words a text has. `known_lines` has those of each line, by its hash.
+fn words_in(
+    text: &str,
+    finder: &Finder<'_>,
+    known_lines: &mut HashMap<u64, Vec<usize>>,
+) -> Vec<usize> {
+    let (mut words, mut start) = (Vec::new(), 0);
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+        let line = &text[start..end];
+        let search = || finder.find(line).into_iter().map(|(word, _)| word).collect();
+        words.extend_from_slice(known_lines.entry(key_of(line)).or_insert_with(search));
+        start = end + 1;
+    }
+    words
+}
+
+/// The blobs of each path, each with the places in `versions` that have it. The first version is the
+/// newest commit. Today's files lack the names, so what has not changed since is left out.
+fn old_blobs(
     history: &History<'_>,
     versions: &[Version],
-) -> BTreeSet<(String, ObjectId)> {
-    let mut files = BTreeSet::new();
+) -> BTreeMap<String, Vec<(ObjectId, Range<usize>)>> {
+    let mut blobs: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for edit in history.edits_in(UNCOMMITTED) {
         if let Some(Content::InGit(blob)) = edit.old {
-            files.insert((edit.path.to_owned(), blob));
+            blobs.insert(edit.path.to_owned(), vec![(blob, 0..versions.len())]);
         }
     }
-    let changes = |pair: &[Version]| {
-        let changes = history.codebase.repo()?.changes(&pair[0], &pair[1], "").ok()?;
-        Some(changes.into_iter().filter_map(|it| Some((it.path, it.new?))))
+    let changes = |pair: &[Version]| history.codebase.repo()?.changes(&pair[0], &pair[1], "").ok();
+    let Some(changes) = versions.par_windows(2).map(changes).collect::<Option<Vec<_>>>() else {
+        history.note_unfetched();
+        return BTreeMap::new();
     };
-    let versions = [&history.versions_at(UNCOMMITTED), versions].concat();
-    files.par_extend(versions.par_windows(2).filter_map(changes).flatten_iter());
-    files
+    for (place, changes) in (1..).zip(changes) {
+        for change in changes {
+            let of_path = blobs.entry(change.path).or_default();
+            if let Some((_, life)) = of_path.last_mut() {
+                life.end = life.end.min(place);
+            }
+            of_path.extend(change.new.map(|blob| (blob, place..versions.len())));
+        }
+    }
+    blobs
 }

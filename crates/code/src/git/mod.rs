@@ -84,7 +84,7 @@ impl Repo {
     fn git(&self) -> &gix::Repository {
         self.handles.get_or(|| {
             let mut git = self.shared.to_thread_local();
-            git.object_cache_size_if_unset(16 << 20);
+            git.object_cache_size_if_unset(4 << 20);
             git
         })
     }

@@ -17,7 +17,8 @@ pub fn pattern(text: &str) -> Regex {
 
 /// Whether a word is in a list such as `"created, created at"`, whatever its case.
 pub fn is_one_of(word: &str, list: &str) -> bool {
-    list.split(',').any(|listed| listed.trim_ascii_start().eq_ignore_ascii_case(word))
+    let mut list = list.as_bytes().split(|byte| *byte == b',');
+    list.any(|listed| listed.trim_ascii_start().eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Where in `text` a part of it lies.

@@ -31,15 +31,18 @@ pub fn has_ending(path: &str, ending: &str) -> bool {
 
 /// Where `relative` leads from `folder`, unless that is the top or outside the repository.
 pub fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
+    let mut path = String::with_capacity(folder.len() + relative.len() + 1);
+    // On so short a text, an array is a quicker pattern than a single character.
+    for part in folder.split(['/']).chain(relative.split(['/'])) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
+            ".." if path.is_empty() => return None,
+            ".." => path.truncate(folder_of(&path).len()),
+            _ if path.is_empty() => path.push_str(part),
+            _ => path.extend(["/", part]),
         }
     }
-    (!parts.is_empty()).then(|| parts.join("/"))
+    (!path.is_empty()).then_some(path)
 }
 
 /// The way from `folder` to `path`.
