@@ -8,7 +8,7 @@ use std::process::Stdio;
 use strata_code::languages::is_source_file;
 
 use crate::generate::{Store, size, word, words};
-use crate::timing::{compare, medians, megabytes};
+use crate::timing::{compare, medians, megabytes, time};
 
 const FILES: usize = 2_000;
 const DOCUMENTS: usize = 300;
@@ -68,6 +68,19 @@ fn measure(name: &str, store: &Store) {
             });
         compare(what, again, "git status", status, 5.0);
     }
+
+    // Each round empties another file of code, so the hook has names to warn of.
+    time(&mut store.strata(&["init"]));
+    time(&mut store.strata(&["hooks", "install"]));
+    store.commit();
+    let hook = store.command("sh", &[".git/hooks/pre-commit"]);
+    let [status, hook] = medians([store.command("git", &["status"]), hook], || {
+        store.git(&["reset", "-q", "--hard"]);
+        let path = sources.next().unwrap();
+        store.write(path, "");
+        store.git(&["add", path]);
+    });
+    compare("the pre-commit hook, with a file emptied", hook, "git status", status, 5.0);
 }
 
 fn measure_suspects(store: &Store) {

@@ -149,6 +149,15 @@ fn restructured_text_is_checked_and_fixed_in_place() {
 }
 
 #[test]
+fn the_name_of_a_reference_in_restructured_text_is_left_as_it_is() {
+    let page = "See `bin/up.sh`_.\n\n.. _bin/up.sh: https://example.com/up\n\nRun ``bin/up.sh``.\n";
+    let shop = repository(&[("bin/up.sh", "go"), ("a.rst", page)]);
+    shop.git("mv bin/up.sh bin/ship.sh");
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("a.rst"), page.replace("``bin/up.sh``", "``bin/ship.sh``"));
+}
+
+#[test]
 fn finished_work_and_installed_files_are_silent_but_a_blanket_attribute_is_not() {
     let line = "See `src/a.py`.\n";
     let shop = repository(&[

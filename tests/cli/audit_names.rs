@@ -1,7 +1,9 @@
 //! Options, settings, values and the names of other packages, in `strata audit`.
 
+use serde_json::json;
+
 use crate::audit::findings;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, column};
 
 /// The guide is committed with the first text of each file, and then the second is.
 fn after_change(guide: (&str, &str), files: &[(&str, &str, &str)]) -> Sandbox {
@@ -86,4 +88,58 @@ fn a_version_is_outdated_once_a_manifest_first_asks_for_more() {
     let files = [("package.json", "{}", r#"{"engines": {"node": ">=20.19.0"}}"#)];
     let shop = after_change(("README.md", "Node 18+\n\nOr Node 22+\n"), &files);
     assert_eq!(findings(&shop, "--fix"), ["changed-value README.md:1 18 -> 20.19"]);
+}
+
+#[test]
+fn a_version_is_no_finding_if_it_asks_for_too_much_or_is_one_example_of_several() {
+    let [old, new] = ["requires-python = '>=3.9'", "requires-python = '>=3.11'"];
+    for (guide, before, after) in
+        [("Python 3.11+", new, old), ("Python 3.9+\n\nOr write Python >=3.7", old, new)]
+    {
+        let shop = after_change(("README.md", guide), &[("pyproject.toml", before, after)]);
+        assert_eq!(findings(&shop, ""), [""; 0], "{guide}");
+    }
+}
+
+#[test]
+fn a_dotted_name_is_a_setting_only_where_the_code_read_it_as_one() {
+    let guide = "`shop.cart.size`\n\n`shop.cart.load`\n\n`[tool.shop.cart]`\n";
+    let code = "config('shop.cart.size')\nspan('shop.cart.load')\nconfig('tool.shop.cart')\n";
+    let shop = after_change(("README.md", guide), &[("a.py", code, "\n")]);
+    assert_eq!(findings(&shop, ""), ["gone-key README.md:1 shop.cart.size -> nothing"]);
+}
+
+/// A commit with this subject deletes a library's only file, and makes one more change.
+fn after_removing_a_library(subject: &str, change: &dyn Fn(&Sandbox)) -> Sandbox {
+    let shop = Sandbox::repository();
+    shop.write("README.md", "Call `debounce` as `debounce()`.\n\nPrices are in euros.\n");
+    shop.write("package.json", r#"{"dependencies": {"left": "1.0.0"}}"#);
+    shop.write("timers/package.json", r#"{"name": "timers"}"#);
+    // So long a file weighs too little to make a suspect by its words alone.
+    let rest: String = (0..2_000).map(|nth| format!("tick({nth})\n")).collect();
+    shop.write("timers/index.js", format!("function debounce() {{}}\n{rest}"));
+    shop.commit("Start");
+    shop.git("rm -q timers/index.js");
+    change(&shop);
+    shop.commit(subject);
+    shop
+}
+
+#[test]
+fn a_symbol_that_may_have_gone_to_another_repository_is_a_suspect_and_no_finding() {
+    let bumps = |shop: &Sandbox| shop.edit("package.json", "1.0.0", "2.0.0-rc1");
+    let shop = after_removing_a_library("Tidy up", &bumps);
+    assert_eq!(findings(&shop, ""), ["gone-symbol README.md:1 debounce -> nothing"]);
+
+    let signs: [(&str, &dyn Fn(&Sandbox)); 4] = [
+        ("Move it to its own repository", &|_| {}),
+        ("Tidy up", &|shop| shop.edit("package.json", "left", "lodash")),
+        ("Tidy up", &|shop| _ = shop.git("rm -q timers/package.json")),
+        ("Tidy up", &|shop| shop.write(".gitmodules", "")),
+    ];
+    for (nth, (subject, change)) in signs.into_iter().enumerate() {
+        let audit = after_removing_a_library(subject, change).json("audit --since HEAD^");
+        assert_eq!(audit["findings"], json!([]), "{nth}");
+        assert_eq!(column(&audit["suspects"], "text"), json!(["Call `debounce` as `debounce()`."]));
+    }
 }

@@ -2,11 +2,12 @@
 //! not, and the ones that it would if they were added.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs::FileType;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use strata_core::text::paths::folders_above;
+use strata_core::text::paths::{folders_above, is_within};
 
 use super::{Codebase, Content, File, Origin};
 use crate::git::{ObjectId, Version, leads_to_any};
@@ -62,25 +63,23 @@ impl Codebase {
 
     /// The files under `base` that Git does not ignore, in order.
     fn walk(&self, base: &str) -> Vec<String> {
-        let mut paths = Vec::new();
-        // A folder that cannot be read holds no file that could be found.
-        let _ = walk_unignored(&self.workdir, &mut |found| {
-            let full = found.path();
-            let Ok(inner) = full.strip_prefix(&self.workdir.root) else { return false };
-            let (Some(path), Ok(kind)) = (inner.to_str(), found.file_type()) else { return false };
-            let path = path.replace('\\', "/");
-            if !inner.starts_with(base) {
-                return Path::new(base).starts_with(inner);
-            }
-            if kind.is_dir() {
+        let root = self.workdir.root.as_os_str().len();
+        let inner = |full: &Path| {
+            let path = str::from_utf8(&full.as_os_str().as_encoded_bytes()[root..]).ok()?;
+            Some(path.trim_start_matches(MAIN_SEPARATOR).replace(MAIN_SEPARATOR, "/"))
+        };
+        let is_wanted = |full: &Path, kind: FileType| match inner(full) {
+            Some(path) if is_within(&path, base) => {
                 // Git keeps none of a submodule's files in the project's commits.
-                return self.counts_as_code(base, &path) && !full.join(".git").exists();
+                self.counts_as_code(base, &path) && !(kind.is_dir() && full.join(".git").exists())
             }
-            if kind.is_file() && self.counts_as_code(base, &path) {
-                paths.push(path);
-            }
-            false
-        });
+            Some(path) => is_within(base, &path),
+            None => false,
+        };
+        // A folder that cannot be read holds no file that could be found.
+        let found = walk_unignored(&self.workdir, &is_wanted).into_iter().flatten();
+        let files = found.filter(|(_, kind)| kind.is_file()).filter_map(|(full, _)| inner(&full));
+        let mut paths: Vec<String> = files.filter(|path| is_within(path, base)).collect();
         paths.sort_unstable();
         paths
     }

@@ -61,7 +61,7 @@ pub trait Detector: Sync {
         None
     }
 
-    /// Whether today's files have what each claim names.
+    /// Whether today's files have what each claim names. The detectors do this side by side.
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>>;
 
     /// What became of each absent thing. It is `None` for one that did not exist when its claim was

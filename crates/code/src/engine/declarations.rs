@@ -3,10 +3,10 @@
 
 use foldhash::HashMap;
 use strata_core::syntax::text_of;
+use strata_core::text::paths::is_within;
 
 use super::handing_over::may_hand_over;
 use super::homes::Homes;
-use super::packages::is_within;
 use super::{Claim, Engine, Finder};
 use crate::codebase::{Content, File};
 use crate::detectors::{Became, DETECTORS, Ending};

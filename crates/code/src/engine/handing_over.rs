@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use regex::Regex;
-use strata_core::text::paths::folder_of;
+use strata_core::text::paths::{folder_of, is_within};
 use strata_core::text::pattern;
 
-use super::packages::{is_manifest, is_within};
+use super::packages::is_manifest;
 use crate::history::{Edit, History};
 
 /// Whether the commit that made a removal shows signs of handing the code over.

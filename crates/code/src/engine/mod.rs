@@ -21,6 +21,7 @@ mod words;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use strata_core::syntax::text_of;
 
 pub use self::declarations::Declares;
@@ -130,19 +131,19 @@ impl<'a> Engine<'a> {
             }
         }
 
-        let (mut answers, mut absent) = (Vec::new(), Vec::new());
-        for (detector, claims) in
-            DETECTORS.iter().zip(claims).filter(|(_, claims)| !claims.is_empty())
-        {
+        let look_for = |claims: &Vec<Claim<'a>>| {
+            let Some(first) = claims.first() else { return Vec::new() };
+            let detector = DETECTORS[first.mention.detector];
             let _span = tracing::debug_span!("look for names", kind = detector.kind()).entered();
-            for (&claim, presence) in claims.iter().zip(detector.look_for(self, &claims)) {
-                match presence {
-                    Presence::Absent => absent.push(claim),
-                    Presence::AbsentFrom(within) => absent.push(Claim { within, ..claim }),
-                    _ => {
-                        answers.push(Answer { claim, presence, ending: None, doubted_since: None })
-                    }
-                }
+            detector.look_for(self, claims)
+        };
+        let presences: Vec<_> = claims.par_iter().with_max_len(1).map(look_for).collect();
+        let (mut answers, mut absent) = (Vec::new(), Vec::new());
+        for (claim, presence) in claims.into_iter().flatten().zip(presences.into_iter().flatten()) {
+            match presence {
+                Presence::Absent => absent.push(claim),
+                Presence::AbsentFrom(within) => absent.push(Claim { within, ..claim }),
+                _ => answers.push(Answer { claim, presence, ending: None, doubted_since: None }),
             }
         }
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use strata_core::text::paths::{extension, file_name, folder_of};
+use strata_core::text::paths::{extension, file_name, folder_of, is_within};
 
 use super::{Claim, Engine, WordSearch};
 use crate::detectors::Presence;
@@ -56,10 +56,4 @@ impl<'a> Engine<'a> {
 
 pub(super) fn is_manifest(path: &str) -> bool {
     MANIFESTS.contains(&file_name(path)) || matches!(extension(path), Some("csproj" | "gemspec"))
-}
-
-/// Whether a path is `place` or lies in it. The folder "" holds every path.
-pub(super) fn is_within(path: &str, place: &str) -> bool {
-    let rest = path.strip_prefix(place);
-    place.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strata_core::model::Text;
 use strata_core::syntax::text_of;
+use strata_core::text::paths::is_within;
 
-use super::packages::is_within;
 use super::{Engine, Finder};
 use crate::codebase::{Codebase, File};
 use crate::detectors::Presence;

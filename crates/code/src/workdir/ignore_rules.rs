@@ -1,12 +1,13 @@
 //! Git's ignore rules, read from the files that Git itself would read.
 
-use std::fs::{self, DirEntry};
+use std::fs::{self, DirEntry, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use rayon::prelude::*;
 use strata_core::text::paths::{extension, folders_above};
 
 use super::Workdir;
@@ -119,34 +120,47 @@ impl Workdir {
     }
 }
 
-/// Calls `visit` for each file, link and folder of the project that Git does not ignore, and enters
-/// a folder if that returns true. It goes on past a folder that cannot be read, and returns the error.
+/// A file, a link or a folder, or else why a folder could not be read.
+type Found = io::Result<(PathBuf, FileType)>;
+
+/// All of the project that Git does not ignore and `is_wanted` accepts, in no order. The folders of
+/// each depth are read on all cores.
 pub fn walk_unignored(
     project: &Workdir,
-    visit: &mut dyn FnMut(&DirEntry) -> bool,
-) -> io::Result<()> {
-    let inherited = rules_above(project, &project.root);
-    walk_folder(&project.root, &inherited.iter().collect::<Vec<_>>(), visit)
-}
-
-fn walk_folder(
-    folder: &Path,
-    inherited: &[&Gitignore],
-    visit: &mut dyn FnMut(&DirEntry) -> bool,
-) -> io::Result<()> {
-    let own_rules = rules_in(folder);
-    let rules = [inherited, &[&own_rules]].concat();
-    let named = |cause: io::Error| io::Error::other(format!("{}: {cause}", folder.display()));
-    let mut outcome = Ok(());
-    for child in fs::read_dir(folder).map_err(named)? {
-        let child = child.map_err(named)?;
-        let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
-        if child.file_name() == ".git" || is_ignored(&rules, &child.path(), is_folder) {
-            continue;
+    is_wanted: &(dyn Fn(&Path, FileType) -> bool + Sync),
+) -> Vec<Found> {
+    let read = |(folder, mut rules): (PathBuf, Vec<Arc<Gitignore>>)| {
+        let mut found = children_of(&folder);
+        if found.iter().flatten().any(|(path, _)| path.ends_with(".gitignore")) {
+            rules.push(rules_in(&folder).into());
         }
-        if visit(&child) && is_folder {
-            outcome = outcome.and(walk_folder(&child.path(), &rules, visit));
+        let all_rules = Vec::from_iter(rules.iter().map(Arc::as_ref));
+        let is_kept = |(path, kind): &(PathBuf, FileType)| {
+            !path.ends_with(".git")
+                && !is_ignored(&all_rules, path, kind.is_dir())
+                && is_wanted(path, *kind)
+        };
+        found.retain(|child| child.as_ref().map_or(true, is_kept));
+        (found, rules)
+    };
+    let inherited = rules_above(project, &project.root).into_iter().map(Arc::new).collect();
+    let (mut all, mut folders) = (Vec::new(), vec![(project.root.clone(), inherited)]);
+    while !folders.is_empty() {
+        let level: Vec<_> = folders.par_drain(..).map(read).collect();
+        for (found, rules) in level {
+            let below = found.iter().flatten().filter(|(_, kind)| kind.is_dir());
+            folders.extend(below.map(|(path, _)| (path.clone(), rules.clone())));
+            all.extend(found);
         }
     }
-    outcome
+    all
+}
+
+fn children_of(folder: &Path) -> Vec<Found> {
+    let named = |cause: io::Error| io::Error::other(format!("{}: {cause}", folder.display()));
+    let read = |child: io::Result<DirEntry>| child.and_then(|it| Ok((it.path(), it.file_type()?)));
+    match fs::read_dir(folder) {
+        Ok(children) => children.map(|child| read(child).map_err(named)).collect(),
+        Err(cause) => vec![Err(named(cause))],
+    }
 }

@@ -29,6 +29,12 @@ pub fn has_ending(path: &str, ending: &str) -> bool {
     path.strip_suffix(ending).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
+/// Whether a path is `place` or lies in it. The folder "" holds every path.
+pub fn is_within(path: &str, place: &str) -> bool {
+    let rest = path.strip_prefix(place);
+    place.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// Where `relative` leads from `folder`, unless that is the top or outside the repository.
 pub fn join(folder: &str, relative: &str) -> Option<String> {
     let mut path = String::with_capacity(folder.len() + relative.len() + 1);

@@ -58,7 +58,10 @@ impl Detector for GoneOption {
                         "cli.command('serve').option('--port <n>').option('--quiet')\ncli.command('seed')\n",
                     ),
                 ],
-                after: &[("cli.js", "cli.command('serve').option('--quiet')\nseed(port)\n")],
+                after: &[
+                    ("cli.js", "cli.command('serve').option('--quiet')\n"),
+                    ("db.js", "seed(port)\n"),
+                ],
                 found: &["--port", "seed"],
             },
             Example {
@@ -186,7 +189,7 @@ impl Declares for GoneOption {
     /// The program may have taken up a parser whose declarations have some other shape.
     fn may_still_offer(&self, name: &str, text: &str) -> bool {
         let is_named = |word: &String| {
-            shapes::places_of(word, text).any(|it| parsers::may_be_either(text, it))
+            shapes::places_of(word, text).any(|it| !shapes::is_in_comment(text, it))
         };
         self.spellings(name).iter().any(is_named)
     }

@@ -123,12 +123,6 @@ fn opens_a_variant(text: &str, span: Range<usize>) -> bool {
         && text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
 }
 
-/// Whether some parser that is not known here could take this for a declaration.
-pub fn may_be_either(text: &str, span: Range<usize>) -> bool {
-    let is_code = line_around(text, span.clone()).is_some_and(|(before, _)| !is_comment(before));
-    is_code && (stands_out(text, span.clone()) || opens_a_variant(text, span))
-}
-
 /// Whether a word opens a line in an enum from which clap derives subcommands.
 fn is_variant_of_clap(text: &str, span: Range<usize>) -> bool {
     if !opens_a_variant(text, span.clone()) {

@@ -117,15 +117,16 @@ impl<'a> Needed<'a> {
         Some(Ending { target: self.claim.name().into(), commit: change.commit, outcome })
     }
 
-    /// Whether its document gives yet another version of the toolchain than this one and today's.
+    /// Whether its document gives yet another version of the toolchain that is older than today's.
     fn has_rivals(&self, today: &str) -> bool {
-        let others = self.claim.document.mentions.iter().filter_map(|it| it.name.split_once(">="));
-        let mut others = others.filter(|(tool, _)| *tool == MANIFESTS[self.row].0);
-        others.any(|(_, other)| {
-            !self.version.starts_with(other)
-                && !other.starts_with(self.version)
-                && !today.starts_with(other)
-        })
+        let is_rival = |(tool, other): (&str, &str)| {
+            let is_alike = |it: &str| it.split('.').zip(other.split('.')).all(|(a, b)| a == b);
+            tool == MANIFESTS[self.row].0
+                && numbers(other) < numbers(today)
+                && !is_alike(self.version)
+                && !is_alike(today)
+        };
+        self.claim.document.mentions.iter().filter_map(|it| it.name.split_once(">=")).any(is_rival)
     }
 
     /// The nearest manifest above the document that gives a version, or else what all others agree on.

@@ -32,14 +32,9 @@ impl Contents {
         let top = project.repository.as_ref().map_or(root, |(top, _)| top);
         let mut contents = Self { top: top.clone(), ..Self::default() };
         contents.on_disk.insert(root.join(CONFIG_FILE));
-        let mut visit = |found: &fs::DirEntry| {
-            let is_wanted = found.path() != archives;
-            if is_wanted {
-                contents.add(found.path());
-            }
-            is_wanted
-        };
-        walk_unignored(project, &mut visit).map_err(|cause| Error::io("back up", root, cause))?;
+        for found in walk_unignored(project, &|path, _| path != archives) {
+            contents.add(found.map_err(|cause| Error::io("back up", root, cause))?.0);
+        }
         if store != *root && store.exists() {
             contents.add_whole_folder(&store, archives)?;
         }
