@@ -104,7 +104,7 @@ fn a_version_is_no_finding_if_it_asks_for_too_much_or_is_one_example_of_several(
 #[test]
 fn a_dotted_name_is_a_setting_only_where_the_code_read_it_as_one() {
     let guide = "`shop.cart.size`\n\n`shop.cart.load`\n\n`[tool.shop.cart]`\n";
-    let code = "config('shop.cart.size')\nspan('shop.cart.load')\nconfig('tool.shop.cart')\n";
+    let code = "config(\n  'shop.cart.size')\nspan('shop.cart.load')\nconfig('tool.shop.cart')\n";
     let shop = after_change(("README.md", guide), &[("a.py", code, "\n")]);
     assert_eq!(findings(&shop, ""), ["gone-key README.md:1 shop.cart.size -> nothing"]);
 }

@@ -24,7 +24,7 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"({DOTTED})|({VARIABLE})(?:=|"?: )"#)).expect("a valid pattern")
 });
 
-/// One of these stands before a dotted name, on the line that reads it as a setting.
+/// One of these stands just before a dotted name that is read as a setting.
 const SIGNS_OF_A_SETTING: [&str; 9] =
     ["conf", "flag", "get", "key", "option", "param", "pref", "prop", "setting"];
 
@@ -124,7 +124,9 @@ impl Declares for GoneKey {
     fn declares(&self, name: &str, text: &str) -> bool {
         // Spans, events and other programs' fields have dotted names too.
         let is_read = |span: Range<usize>| {
-            let before = shapes::line_around(text, span).unwrap_or_default().0.to_lowercase();
+            // A long call has the name on a line of its own.
+            let call = text[..span.start - 1].trim_end();
+            let before = call.rsplit('\n').next().unwrap_or_default().to_lowercase();
             !name.contains('.') || SIGNS_OF_A_SETTING.iter().any(|sign| before.contains(sign))
         };
         shapes::is_setting(name, text) || strings_of(name, text).any(is_read)

@@ -16,9 +16,23 @@ const MAX_CODE: usize = 300;
 /// Shorter identifiers, such as `id` or `run`, mean too many things.
 pub const MIN_LENGTH: usize = 4;
 
-/// Logs, recordings and translations of the docs keep a name long after the code has dropped it.
+/// Logs, drawings, recordings and translations of the docs keep a name long after the code has dropped it.
 const NOT_CODE: &[&str] = &[
-    "csv", "jsonl", "lock", "log", "map", "patch", "png", "jpg", "gif", "rst", "snap", "svg", "txt",
+    "csv",
+    "drawio",
+    "excalidraw",
+    "jsonl",
+    "lock",
+    "log",
+    "map",
+    "patch",
+    "png",
+    "jpg",
+    "gif",
+    "rst",
+    "snap",
+    "svg",
+    "txt",
 ];
 
 /// A symbol exists while any code has it outside a comment, be that a test or a setting.
