@@ -100,7 +100,10 @@ fn measure_suspects(store: &Store) {
     let since = older[too_near.min(older.len() - 1)];
     let backlog = store.strata(&["audit", "--since", since]);
     let what = format!("those of {} commits, {:.0} MB", commits_since(since), megabytes(&backlog));
-    let log = store.command("git", &["log", "-p", &format!("{since}..")]);
+    let mut log = store.command("git", &["log", "-p", &format!("{since}..")]);
+    if !log.output().unwrap().status.success() {
+        return println!("{what}: not compared, since this clone lacks some old files");
+    }
     let [log, backlog] = medians([log, backlog], || {});
     compare(&what, backlog, "git log -p", log, 5.0);
 }

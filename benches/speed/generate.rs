@@ -184,5 +184,11 @@ impl Store {
 }
 
 pub fn binary() -> PathBuf {
-    std::env::var_os("STRATA_BIN").unwrap_or(env!("CARGO_BIN_EXE_strata").into()).into()
+    let built = env!("CARGO_BIN_EXE_strata").into();
+    let binary = PathBuf::from(std::env::var_os("STRATA_BIN").unwrap_or(built));
+    assert!(
+        binary.file_stem().is_some_and(|it| it == "strata"),
+        "Git's hooks call it by that name"
+    );
+    binary
 }
