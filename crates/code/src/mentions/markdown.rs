@@ -215,7 +215,7 @@ impl Reader<'_> {
         if start >= self.line_end {
             let line = self.source[start..].lines().next().unwrap_or_default();
             self.line_end = start + line.len();
-            self.note(Piece::Line((line, start)).mentions());
+            self.note(Piece::Line((&with_plain_spaces(line), start)).mentions());
         }
     }
 
@@ -285,7 +285,7 @@ impl Reader<'_> {
 
     /// Keeps the pending names whose own sentences speak of the present.
     fn end_passage(&mut self) {
-        let prose = std::mem::take(&mut self.prose);
+        let prose = with_plain_spaces(&std::mem::take(&mut self.prose));
         for (mention, at) in std::mem::take(&mut self.pending) {
             if self.past_section.is_some() || self.is_line_waived(&mention) {
                 continue;
@@ -312,6 +312,11 @@ impl Reader<'_> {
         let end = self.source.floor_char_boundary(mention.span.end + MAX_LINE);
         self.source[mention.span.end..end].lines().next().is_some_and(|rest| rest.contains(WAIVER))
     }
+}
+
+/// Two spaces are as long as one that does not break, so each word keeps its place.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace('\u{a0}', "  ")
 }
 
 /// The words of the comment that a block opens with. MDX writes one as `{/* … */}`.

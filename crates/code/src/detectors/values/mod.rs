@@ -39,7 +39,7 @@ impl Detector for ChangedValue {
                 found: &["3", "1,000"],
             },
             Example {
-                text: "- **Node.js**: 18 or later\n- Go 1.21+\n- Python 3.9+ for the scripts",
+                text: "- **Node.js**:\u{a0}18 or\u{a0}later\n- Go 1.21+\n- Python 3.9+ for the scripts",
                 before: &[
                     ("package.json", r#"{"engines": {"node": ">=18.0.0"}}"#),
                     ("go.mod", "go 1.21.0\n"),

@@ -30,7 +30,7 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
     static STATED: LazyLock<Regex> = LazyLock::new(|| {
         let tool = r"\b(node|bun|python|go|rust|msrv|php|ruby)(?:\.?js|lang|c)?\b(?:\]\([^)]*\))?";
         let between = r"((?:[*`:|(>=≥ ]|&gt;|version|is\b)+)v?";
-        let or_later = r"(?:\.x)?[*`]*(\+| *\(?(?:or|and) (?:later|newer|higher|above|greater|up)\b| *以上| *이상)?";
+        let or_later = r"(?:\.x)?[*`]*(\+| *\(?(?:or|and) +(?:later|newer|higher|above|greater|up)\b| *以上| *이상)?";
         pattern(&format!("{tool}{between}{VERSION}{or_later}"))
     });
     static NEEDS: LazyLock<Regex> =

@@ -245,7 +245,7 @@ impl<'c> Reader<'c> {
         entry.cites = super::citations::cited_names(&entry.title, document.body()).into();
         static KEY_OR_VERSION: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
             let key = r"[a-z0-9]\.[a-z][\w-]*\.[a-z]|_[A-Z0-9]+=";
-            let version = r"(?i)\b(node|bun|python|go|rust|msrv|php|ruby)(\.?js|lang|c)?\b[ -~]{0,16}(?u:≥ ?v?)?[0-9]";
+            let version = r"(?i)\b(node|bun|python|go|rust|msrv|php|ruby)(\.?js|lang|c)?\b(?u:[ -~≥\u{a0}]){0,16}[0-9]";
             regex::Regex::new(&format!("(?-u){key}|{version}")).expect("a valid pattern")
         });
         let has_mark = |text: &str| {
