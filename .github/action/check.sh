@@ -55,16 +55,7 @@ record_failure() {
   fi
 }
 
-if $audit; then
-  echo "Auditing the documents."
-  strata audit --format github ${since:+"--since=$since"} || record_failure $?
-fi
-
-if $lint; then
-  echo "Linting the store."
-  strata lint --format github || record_failure $?
-fi
-
+# GitHub shows only a step's first ten errors, so the gate, which has one at most, goes first.
 if $gate; then
   echo "Looking for flags that these changes raised."
   # The report quotes entries, so it stays out of the log, where the runner would obey any command in them.
@@ -74,6 +65,16 @@ if $gate; then
     echo "::error title=strata (gate)::These changes put entries up for review. The job's summary lists them; judge each with 'strata review'."
   fi
   record_failure "$status"
+fi
+
+if $audit; then
+  echo "Auditing the documents."
+  strata audit --format github ${since:+"--since=$since"} || record_failure $?
+fi
+
+if $lint; then
+  echo "Linting the store."
+  strata lint --format github || record_failure $?
 fi
 
 exit "$worst"

@@ -55,7 +55,8 @@ fn each_check_reports_though_an_earlier_one_failed() {
     let log = output.expect(1).stdout;
     assert_has(&log, "::error file=AGENTS.md,line=1,");
     assert_has(&log, "::error file=knowledge/broken.md,");
-    assert_has(&log, "::error title=strata (gate)::");
+    // GitHub would not show it after ten others.
+    assert_has(log.lines().find(|line| line.starts_with("::error")).unwrap(), "strata (gate)::");
     assert_has(&summary, "| retry |");
     assert_has(&summary, "Fees rose");
     assert!(!log.contains("Fees rose"), "{log}");
