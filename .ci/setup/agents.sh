@@ -6,9 +6,9 @@ if [ ! -x "$agents_venv/bin/pip" ]; then
   python3 -m venv "$agents_venv"
 fi
 "$agents_venv/bin/pip" install -q --disable-pip-version-check -r tests/mcp_client/requirements.txt
-"$agents_venv/bin/ruff" check -q --no-cache tests/mcp_client tests/agent_clients
-"$agents_venv/bin/ruff" format -q --no-cache --check tests/mcp_client tests/agent_clients
-"$agents_venv/bin/mypy" --strict --cache-dir "$agents_venv/mypy" tests/mcp_client tests/agent_clients
+"$agents_venv/bin/ruff" check -q --no-cache tests/mcp_client tests/agent_clients benches/prompts
+"$agents_venv/bin/ruff" format -q --no-cache --check tests/mcp_client tests/agent_clients benches/prompts
+"$agents_venv/bin/mypy" --strict --cache-dir "$agents_venv/mypy" tests/mcp_client tests/agent_clients benches/prompts
 export STRATA_TEST_MCP_PYTHON="$agents_venv/bin/python"
 export STRATA_TEST_SKILLS_REF="$agents_venv/bin/agentskills"
 

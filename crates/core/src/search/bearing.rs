@@ -10,8 +10,9 @@ use foldhash::{HashMap, HashSet};
 use super::index::{Index, Occurrence};
 use super::neighbours::keep_best;
 use super::query::{Query, Term};
-use super::{english, words};
+use super::{bump, english, words};
 use crate::corpus::{Corpus, Ix};
+use crate::text::is_one_of;
 
 /// The evidence that an entry needs. One telling word in its title gives about 1.
 const ENOUGH: f32 = 1.55;
@@ -26,6 +27,8 @@ const NEAR_THE_BEST: f32 = 0.7;
 const EVERYDAY: f32 = 0.3;
 /// What a word that every entry has counts for, beside one that a single entry has.
 const IN_EVERY_ENTRY: f32 = 0.4;
+/// How many of the entries that have a word are read, to tell whether it names a folder that they share.
+const SOURCES_READ: usize = 5;
 /// What one mention in a short body counts for, beside one in the title.
 const IN_BODY: f32 = 0.7;
 const SHORT_BODY_WORDS: f32 = 40.0;
@@ -77,6 +80,11 @@ struct Shared {
 
 /// Each entry that clearly bears on the prompt, with its evidence, best first.
 pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)> {
+    let prompt = &without_tickets(prompt);
+    if let Some(packages) = bump::packages_bumped(prompt) {
+        let entries = bump::entries_on_versions(corpus, index, &packages);
+        return entries.into_iter().map(|entry| (entry, ENOUGH)).collect();
+    }
     let query = Query::of_text(prompt);
     let typed: Vec<&Term> = query.terms.iter().filter(|term| !term.is_joined).collect();
     let (mut shared, mut prompt_weight) = (HashMap::<Ix, Shared>::default(), 0.0);
@@ -87,9 +95,10 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
         let weight = telling * (IN_EVERY_ENTRY + (1.0 - IN_EVERY_ENTRY) * rarity);
         // A compound such as `retry_count` is extra evidence, but its parts were already counted.
         prompt_weight += if term.need > 0.0 { weight } else { 0.0 };
+        let is_shared_folder = is_shared_folder(corpus, &term.stem, &occurrences);
         for found in &occurrences {
             let shared = shared.entry(found.entry).or_default();
-            shared.words += usize::from(found.in_name || telling > EVERYDAY);
+            shared.words += usize::from(found.in_name || telling > EVERYDAY && !is_shared_folder);
             shared.weight += weight;
             shared.evidence += weight * prominence(index, found);
             shared.in_title += if found.in_name { weight } else { 0.0 };
@@ -120,12 +129,49 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
     bearing
 }
 
+/// `SHOP-12` and `closes #34` say where a request is tracked, and nothing of what it is about.
+fn without_tickets(prompt: &str) -> String {
+    let mut words: Vec<&str> = prompt.split_whitespace().collect();
+    let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    // Further on, the same shape may be a name, such as `UTF-8`.
+    let opening = words.first().and_then(|word| word.split_once('-'));
+    let has_key = opening.is_some_and(|(key, number)| {
+        key.chars().all(|c| c.is_ascii_uppercase() || c == '[')
+            && is_number(number)
+            && (number.ends_with([':', ']']) || words.get(1) == Some(&"-"))
+    });
+    words.drain(..if has_key { 1 + usize::from(words.get(1) == Some(&"-")) } else { 0 });
+    let mut kept: Vec<&str> = Vec::new();
+    for word in words {
+        if word.trim_start_matches('(').strip_prefix('#').is_some_and(is_number) {
+            kept.pop_if(|verb| is_one_of(verb, "closes, fixes, refs, resolves"));
+        } else {
+            kept.push(word);
+        }
+    }
+    kept.join(" ")
+}
+
+/// Whether a word is in the paths of a third of the entries, as `crates` may be. It then tells only in
+/// a title.
+fn is_shared_folder(corpus: &Corpus, stem: &str, occurrences: &[Occurrence]) -> bool {
+    let is_in_a_path = |found: &&Occurrence| {
+        let entry = &corpus[found.entry];
+        let mut paths = entry.source.iter().chain(&entry.anchors).filter(|it| it.contains('/'));
+        paths.any(|path| words::terms(path).iter().any(|term| term == stem))
+    };
+    occurrences.len() >= SOURCES_READ.max(corpus.len() / 3)
+        && occurrences.iter().take(SOURCES_READ).filter(is_in_a_path).count() > SOURCES_READ / 2
+}
+
 /// How much a word says about the subject of a request.
 fn telling(stem: &str) -> f32 {
+    if is_everyday(stem) { EVERYDAY } else { 1.0 }
+}
+
+pub(super) fn is_everyday(stem: &str) -> bool {
     let is_letter_or_number = stem.len() < 2 || stem.bytes().all(|byte| byte.is_ascii_digit());
-    let is_everyday =
-        is_letter_or_number || english::is_light(stem) || EVERYDAY_STEMS.contains(stem);
-    if is_everyday { EVERYDAY } else { 1.0 }
+    is_letter_or_number || english::is_light(stem) || EVERYDAY_STEMS.contains(stem)
 }
 
 /// From 1 for a word of the title, down to little for one mention in a long body.

@@ -3,6 +3,7 @@
 //! `Query::parse` -> `score` -> (outside signals) -> `rank`, over an `Index` of the corpus.
 
 mod bearing;
+mod bump;
 mod conversation;
 mod credit;
 mod english;

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::bearing::is_everyday;
 use super::conversation::Conversations;
 use super::index::{Index, Occurrence};
 use super::matching::{self, Matches, Matching};
@@ -35,6 +36,8 @@ pub(super) const ENDED: f32 = 0.7;
 const EPISODE: f32 = 0.6;
 /// A word that no entry has says more about the query than the rarest that one has.
 const ABSENT: f32 = 1.25;
+/// A word is rare if a single entry has it, and one more for each this many in the store.
+const ENTRIES_PER_RARE_USE: usize = 100;
 
 /// A score is `(words + context + date + meaning) * weight * (1 + credit) * (1 + relevance)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -93,6 +96,7 @@ struct Tally {
     covered: f32,
     matched: u8,
     in_name: bool,
+    has_rare_word_in_name: bool,
 }
 
 /// All that a query's words, and its time, earn each entry.
@@ -147,6 +151,12 @@ fn tally(
         if ways.iter().all(|way| way.occurrences.is_empty()) {
             absent.extend((term.need == 1.0).then(|| term.word.clone()));
             continue;
+        }
+        let is_rare = count <= 1 + corpus.len() / ENTRIES_PER_RARE_USE;
+        if is_rare && term.need == 1.0 && !is_everyday(&term.stem) {
+            for found in &ways[0].occurrences {
+                tallies[found.entry.index()].has_rare_word_in_name |= found.in_name;
+            }
         }
         for Matches { trust, occurrences } in ways {
             let rarity = index.rarity(occurrences.len().max(count));
@@ -216,8 +226,10 @@ impl ScoreFactors<'_> {
         let weight = self.weight(ix, tally, coverage, held_then);
         // In "payment provider" the rare word may be only the asker's way of putting it. So a claim
         // that has half of the words, and one of them in its title, is still worth a look.
+        // So is the one claim whose title has a rare word of the query, whatever else was asked.
         let has_half = tally.matched > 0 && 2 * usize::from(tally.matched) >= self.needed_words;
-        let is_worth_a_look = has_half && tally.in_name && !corpus[ix].is_episode();
+        let is_worth_a_look =
+            (has_half && tally.in_name || tally.has_rare_word_in_name) && !corpus[ix].is_episode();
         let coverage = if is_worth_a_look { coverage.max(THIN) } else { coverage };
         let context = tally.near + tally.sitting;
         Some(Scored {

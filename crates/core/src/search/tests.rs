@@ -40,6 +40,46 @@ fn old_wording_finds_the_current_fact_above_what_it_replaced() {
 }
 
 #[test]
+fn a_rare_word_of_a_title_is_worth_a_look_and_a_common_one_is_not() {
+    let among_others = |word: &str| searched(SHOP, &format!("office firewall {word} outage"));
+    assert_eq!(among_others("snapshot"), (Verdict::Thin, vec!["backup".into()]));
+    for common in ["Monday", "team"] {
+        assert_eq!(among_others(common).0, Verdict::NotKnown, "{common}");
+    }
+}
+
+#[test]
+fn a_version_bump_is_told_only_what_is_known_of_that_packages_versions() {
+    let mut story = String::from(
+        "thumbs  title: Thumbnails are made in Rust; source: crates/shop/image.rs
+         pinned  title: Keep cobra below 2.0
+         runtime title: ADR 7 makes Tokio the runtime; body: Each release bumps the version of the crate.
+         tagging title: A tag sets the version in package.json
+         retry   title: The retry limit is three",
+    );
+    story.extend((0..6).map(|n| format!("\n e{n}  title: Parcel {n}; source: crates/shop/a.rs")));
+    let store = Fixture::new(&story);
+    let index = index_of(&store, &story, None);
+    let told =
+        |prompt| store.names(bearing_on(&store.corpus, &index, prompt).iter().map(|it| it.0));
+    for prompt in [
+        "Update Rust crate tokio to v1.2.3",
+        "chore(deps): update tokio runtime, thumbnails and rust digest to be3be22 (#392)",
+        "Bump tokio from 3 to 4 in /crates/shop",
+        "Release 0.27",
+        "chore: sync package.json version to v1.43.0 [skip ci]",
+        // Every source has this word, so only one word tells.
+        "Is the Rust crate documented?",
+    ] {
+        assert_eq!(told(prompt), [""; 0], "{prompt}");
+    }
+    assert_eq!(told("Bump github.com/spf13/cobra from 1.9.1 to 2.0.0"), ["pinned"]);
+    assert_eq!(told("SHOP-520 - Remove the thumbnails, closes #727"), ["thumbs"]);
+    assert_eq!(told("Bump the retry limit to 5"), ["retry"]);
+    assert_eq!(told("Upgrade to v2.1.0, then make the thumbnails in Rust sharper"), ["thumbs"]);
+}
+
+#[test]
 fn identifiers_and_japanese_are_found() {
     assert_eq!(searched(SHOP, "retryCount").1[0], "retry");
     assert_eq!(searched(SHOP, "消費税"), (Verdict::Found, vec!["tax".into()]));
