@@ -354,6 +354,33 @@ fn an_exported_bundle_marks_what_does_not_hold_and_can_be_adopted() {
 }
 
 #[test]
+fn an_export_says_who_last_changed_the_words_and_who_confirmed_them() {
+    let store =
+        Sandbox::new("old  status: disproven\njudged  depends_on: old\nedited  body: Ten\namended");
+    store.commit("Start");
+    store.edit("knowledge/edited.md", "Ten", "Twelve");
+    store.git("commit -qam Raise --author 'Sam <sam@example.com>' --date 2026-03-04T12:00:00Z");
+    store.ok("review judged --holds --why Checked --by Kim");
+    store.ok("amend amended --title New --why Clearer --by agent:claude");
+    store.git("commit -qam Judge --author 'Lee <lee@example.com>' --date 2026-03-05T12:00:00Z");
+    store.ok("export --out ../bundle");
+    let keys = |id: &str| -> Value {
+        let concept = store.read(&format!("../bundle/fact/{id}.md"));
+        serde_yaml::from_str(concept.split("---\n").nth(1).unwrap()).unwrap()
+    };
+    assert_eq!(
+        keys("edited")["generated"],
+        json!({"by": "human:Sam", "at": "2026-03-04T00:00:00Z"})
+    );
+    assert_eq!(keys("judged")["generated"]["at"], "2026-01-01T00:00:00Z");
+    assert_eq!(keys("judged")["verified"][0]["by"], "human:Kim");
+    assert_eq!(keys("amended")["generated"]["by"], "claude/unknown");
+    assert!(keys("edited")["verified"].is_null());
+    store.ok("-C ../bundle adopt .");
+    assert_eq!(store.json("-C ../bundle show edited")["recorded"], "2026-01-01");
+}
+
+#[test]
 fn an_export_keeps_other_keys_and_links_and_names_what_it_could_not_copy() {
     let store = Sandbox::new(
         "a  colour: teal; tags: {team: six}; body: See [b](b.md) and ![](plan.png).\nb",

@@ -5,11 +5,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
+use strata_code::codebase::Codebase;
+use strata_code::history::{Edit, History};
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
 use strata_core::model::{Fault, Rule};
-use strata_core::okf::Bundle;
-use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
+use strata_core::okf::{Authorship, Bundle};
+use strata_core::syntax::{self, MAX_ENTRY_BYTES, text_of};
 
 use crate::common::trust::publishing_permission;
 use crate::store::export_folder;
@@ -48,9 +50,30 @@ pub fn export_bundle(context: &Context, dir: &Path, typed: &Path) -> Result<Expo
     let view = context.view_under_lock()?;
     let bundle = Bundle::new(&view.corpus, &view.flags, &view.config);
     let entries: Vec<_> = view.corpus.own().collect();
+    let (codebase, user) = (Codebase::new(project), project.user());
+    let history = History::of(&codebase);
+    let authorship = |path: &str| {
+        let words = |edit: &Edit<'_>, content| {
+            syntax::read(path, &history.bytes(edit.path, content), &view.config).fingerprint
+        };
+        // A commit that only stamps a flag or logs a judgment is no change to the words.
+        let rewords = |edit: &Edit<'_>| {
+            edit.old.is_some()
+                && !history.is_merge(edit.commit)
+                && words(edit, edit.old) != words(edit, edit.new)
+        };
+        let revisions = history.revisions(path, None);
+        let rewording = revisions.iter().find(|edit| rewords(edit));
+        let commit = rewording.or(revisions.last()).and_then(|edit| history.id(edit.commit));
+        let commit = commit.and_then(|id| codebase.repo()?.describe(id).ok());
+        Authorship {
+            author: commit.map_or_else(|| user.clone(), |commit| commit.author),
+            changed: rewording.and_then(|edit| history.day(edit.commit)),
+        }
+    };
     let convert = |ix: &Ix| {
         let (text, problem) = whole_text(&view, *ix);
-        (bundle.concept(*ix, &text), problem)
+        (bundle.concept(*ix, &text, &authorship(&view.corpus[*ix].path)), problem)
     };
     let concepts: Vec<_> = entries.par_iter().map(convert).collect();
     let (mut files, mut problems, mut not_copied) = (Vec::new(), Vec::new(), BTreeSet::new());
