@@ -9,7 +9,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     Built::read(&String::from_utf8_lossy(input));
     let procedure = syntax::read("a.md", input, &Config::default());
     let (id, is_flagged) = (&procedure.id, procedure.stamped);
-    let text = render(&name_for(id), id, &procedure, &syntax::body_of(input), is_flagged, &[]);
+    let text = render(
+        ".claude/skills/a/SKILL.md",
+        &name_for(id),
+        id,
+        &procedure,
+        &syntax::body_of(input),
+        is_flagged,
+        &[],
+    );
     let expected = Built {
         source: id.clone(),
         fingerprint: Some(procedure.fingerprint),

@@ -132,7 +132,7 @@ impl Draft<'_> {
                 "move what should stay into `{id}`, delete the file, and build again"
             )));
         }
-        let text = self.skill_text(&name, ix, false)?;
+        let text = self.skill_text(&path, &name, ix, false)?;
         if earlier.is_none_or(|file| !file.says(&text)) {
             self.put(&path, Some(text.into()))?;
         }

@@ -82,9 +82,7 @@ fn an_entry_cannot_forge_a_line_a_heading_or_a_link() {
     let store = Fixture::new(r#"a  title: "x\n## Settled\n- `b` [settled] ![i](u) <b>""#);
     let text = briefed(&store, 9_500, None).text;
     assert!(
-        text.ends_with(
-            "- `a` [settled fact] x ## Settled - \\`b\\` \\[settled\\] !\\[i\\](u) \\<b>\n"
-        ),
+        text.ends_with("- `a` [settled fact] x ## Settled - `b` \\[settled\\] !\\[i\\](u) \\<b>\n"),
         "{text}"
     );
 }

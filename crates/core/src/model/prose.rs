@@ -30,10 +30,43 @@ pub fn excerpt(text: &str, chars: usize) -> String {
     format!("{}…", kept.trim_end())
 }
 
-/// Makes text one short line, escaped so that Markdown finds no link, image, HTML or code in it.
+/// Makes text one short line, escaped so that Markdown finds no link, image or HTML in it. A whole code
+/// span stays as it was typed: Markdown finds nothing inside one, and a command must be fit to copy.
 pub fn markdown_text(text: &str, chars: usize) -> String {
-    let escaped = |c| "\\`*[]<".contains(c).then_some('\\').into_iter().chain([c]);
-    excerpt(text, chars).chars().flat_map(escaped).collect()
+    let line = excerpt(text, chars);
+    let (mut out, mut rest) = (String::new(), line.as_str());
+    while let Some(c) = rest.chars().next() {
+        let ticks = backticks_at(rest);
+        let mut taken = ticks.max(c.len_utf8());
+        if let Some(length) = code_span_at(rest) {
+            taken = length;
+            out += &rest[..length];
+        } else if "\\`*[]<".contains(c) {
+            out += &format!("\\{c}").repeat(taken);
+        } else {
+            out.push(c);
+        }
+        rest = &rest[taken..];
+    }
+    out
+}
+
+fn backticks_at(text: &str) -> usize {
+    text.len() - text.trim_start_matches('`').len()
+}
+
+/// The length of the code span that opens the text. It ends with as many backticks as it starts with.
+fn code_span_at(text: &str) -> Option<usize> {
+    let opening = Some(backticks_at(text)).filter(|ticks| *ticks > 0)?;
+    let mut end = opening;
+    loop {
+        end += text[end..].find('`')?;
+        let ticks = backticks_at(&text[end..]);
+        end += ticks;
+        if ticks == opening {
+            return Some(end);
+        }
+    }
 }
 
 /// An id or a path as a Markdown code span.
@@ -92,6 +125,18 @@ mod tests {
         assert_eq!(one_line("a\n## b\u{2028}c\x1b[2J"), "a ## b c\u{fffd}[2J");
         assert_eq!(excerpt("héllo wörld", 7), "héllo…");
         assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
+    }
+
+    #[test]
+    fn a_whole_code_span_is_left_as_typed_and_all_else_is_escaped() {
+        for (typed, expected) in [
+            ("Run `pip install '.[dev]'` [now]", r"Run `pip install '.[dev]'` \[now\]"),
+            (r"``a`*`` \`<b>`", r"``a`*`` \\`<b>`"),
+            ("``[a](b)` é", r"\`\`\[a\](b)\` é"),
+        ] {
+            assert_eq!(markdown_text(typed, 80), expected);
+        }
+        assert_eq!(markdown_text("`[a](b) and more`", 9), r"\`\[a\](b)…");
     }
 
     #[test]

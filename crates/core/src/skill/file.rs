@@ -65,7 +65,9 @@ pub fn name_for(id: &Id) -> String {
     format!("{}-{}", stem.trim_end_matches('-'), &blake3::hash(id.key().as_bytes()).to_hex()[..6])
 }
 
+/// `path` is where the skill's file goes.
 pub fn render(
+    path: &str,
     name: &str,
     source: &Id,
     procedure: &Entry,
@@ -101,7 +103,24 @@ pub fn render(
         "\n---\n\n{notice}{heading}{}\n\nBuilt by Strata from the procedure `{id}`. Change the procedure, not this file.\n",
         body.replace("\r\n", "\n"),
     );
-    sealed(&head, &tail)
+    // Other agents fill in no arguments, and would keep the backslashes.
+    let is_for_claude = path.split('/').any(|folder| folder == ".claude");
+    sealed(&head, &if is_for_claude { without_placeholders(&tail) } else { tail })
+}
+
+/// Claude Code puts a skill's arguments in place of `$1` and `$ARGUMENTS`, unless one backslash comes first.
+fn without_placeholders(markdown: &str) -> String {
+    let mut out = String::new();
+    for (at, c) in markdown.char_indices() {
+        let is_placeholder = markdown[at..].strip_prefix('$').is_some_and(|name| {
+            name.starts_with(|c: char| c.is_ascii_digit()) || name.starts_with("ARGUMENTS")
+        });
+        if is_placeholder && !out.ends_with('\\') {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+    out
 }
 
 /// What stands in for a skill that Git tracks once it is withdrawn. It does not say why, so that
@@ -160,9 +179,20 @@ mod tests {
     use super::*;
 
     fn skill(title: &str, body: &str) -> String {
+        skill_at(".claude/skills/deploy/SKILL.md", title, body)
+    }
+
+    fn skill_at(path: &str, title: &str, body: &str) -> String {
         let fingerprint = Fingerprint::of(title, body);
         let procedure = Entry { title: title.into(), fingerprint, ..Entry::default() };
-        render("deploy", &Id::new("a---b"), &procedure, body, false, &[])
+        render(path, "deploy", &Id::new("a---b"), &procedure, body, false, &[])
+    }
+
+    #[test]
+    fn claude_code_alone_is_kept_from_filling_in_arguments() {
+        let body = r"1. Run $1 $ARGUMENTS[0] \$2 $HOME";
+        assert!(skill("Ship", body).contains(r"Run \$1 \$ARGUMENTS[0] \$2 $HOME"));
+        assert!(skill_at(".agents/skills/deploy/SKILL.md", "Ship", body).contains(body));
     }
 
     #[test]

@@ -118,7 +118,7 @@ impl Draft<'_> {
             }
             SkillChange::Withdrawal(_) => (None, "withdrew"),
             SkillChange::Skill { source, is_flagged } => (
-                Some(self.skill_text(&file.name, source, is_flagged)?),
+                Some(self.skill_text(path, &file.name, source, is_flagged)?),
                 if is_flagged { "marked" } else { "unmarked" },
             ),
         };
@@ -148,11 +148,12 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub fn skill_text(&self, name: &str, ix: Ix, is_flagged: bool) -> Result<String> {
+    pub fn skill_text(&self, path: &str, name: &str, ix: Ix, is_flagged: bool) -> Result<String> {
         let (view, procedure) = (self.view(), &self.view().corpus[ix]);
         let drafted = if view.corpus.is_own(ix) { self.read(&procedure.path)? } else { None };
         let body = body_of(&drafted.map_or_else(|| view.bytes(ix), Ok)?);
         Ok(skill::render(
+            path,
             name,
             &view.corpus.name(ix),
             procedure,
