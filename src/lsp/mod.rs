@@ -58,7 +58,12 @@ pub fn serve(dir: &Path, today: Option<Date>) -> Result<()> {
     let send = Box::new(move |message| drop(to_editor.send(message)));
     let mut server = Server::new(send, events.clone(), client, today);
     thread::spawn(move || {
-        for message in from_editor {
+        for mut message in from_editor {
+            match &mut message {
+                Message::Request(request) => text::mend_uris(&mut request.params),
+                Message::Notification(notice) => text::mend_uris(&mut notice.params),
+                Message::Response(_) => {}
+            }
             let _ = events.send(Event::FromEditor(message));
         }
         let _ = events.send(Event::Disconnected);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{Position, TextEdit, Uri};
 use percent_encoding::{AsciiSet, utf8_percent_encode};
+use serde_json::Value;
 
 /// A text with the start of each line. Columns are counted in UTF-16 code units.
 pub struct Text {
@@ -81,6 +82,24 @@ pub fn uri_of(file: &Path) -> Option<Uri> {
     utf8_percent_encode(url.as_str(), STRICTER).to_string().parse().ok()
 }
 
+/// Rewrites each address of a file that is a URL but no URI, as Helix sends for `app/[id]/page.ts`.
+pub fn mend_uris(message: &mut Value) {
+    let Some(keys) = message.as_object_mut() else {
+        message.as_array_mut().into_iter().flatten().for_each(mend_uris);
+        return;
+    };
+    for (key, value) in keys {
+        match value.as_str() {
+            Some(uri) if key == "uri" && uri.parse::<Uri>().is_err() => {
+                if let Some(mended) = file_of(uri).and_then(|file| uri_of(&file)) {
+                    *value = mended.as_str().into();
+                }
+            }
+            _ => mend_uris(value),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -103,5 +122,12 @@ mod tests {
     fn any_path_survives_as_a_uri() {
         let file = Path::new("/a b/[id]/网关 #1 (100%)|^?.md");
         assert_eq!(file_of(uri_of(file).unwrap().as_str()).unwrap(), file);
+
+        let loose = "file:///app/[id]/é|^.ts";
+        let mut message = serde_json::json!({"changes": [{"uri": loose, "text": loose}]});
+        mend_uris(&mut message);
+        let uri: Uri = message["changes"][0]["uri"].as_str().unwrap().parse().unwrap();
+        assert_eq!(file_of(uri.as_str()).unwrap(), Path::new("/app/[id]/é|^.ts"));
+        assert_eq!(message["changes"][0]["text"], loose);
     }
 }

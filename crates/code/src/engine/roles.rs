@@ -41,15 +41,28 @@ const FOREIGN_FOLDERS: &[&str] = &[
 ];
 
 const AGENT_FOLDERS: &[&str] = &[
-    ".agents/skills/",
+    ".agent/",
+    ".agents/",
+    ".aiassistant/",
+    ".amazonq/",
+    ".augment/",
     ".claude/",
     ".clinerules/",
     ".codex/",
+    ".continue/",
     ".cursor/",
+    ".devin/",
     ".gemini/",
+    ".github/agents/",
+    ".github/chatmodes/",
     ".github/instructions/",
     ".github/prompts/",
+    ".junie/",
+    ".kilo/",
+    ".kilocode/",
     ".kiro/steering/",
+    ".opencode/",
+    ".qwen/",
     ".roo/",
     ".windsurf/",
 ];
@@ -59,7 +72,8 @@ pub fn is_document(path: &str) -> bool {
 }
 
 fn is_rules_file(path: &str) -> bool {
-    matches!(file_name(path), ".cursorrules" | ".windsurfrules" | ".clinerules")
+    [".clinerules", ".cursorrules", ".goosehints", ".rules", ".windsurfrules"]
+        .contains(&file_name(path))
 }
 
 pub fn is_foreign(path: &str) -> bool {
@@ -68,7 +82,7 @@ pub fn is_foreign(path: &str) -> bool {
 
 /// Whether a coding agent loads this document as instructions.
 pub fn is_for_agents(path: &str) -> bool {
-    let names = ["AGENTS", "AGENT", "CLAUDE", "GEMINI", "SKILL", "copilot-instructions"];
+    let names = ["AGENTS", "AGENT", "CLAUDE", "GEMINI", "QWEN", "SKILL", "copilot-instructions"];
     let is_in = |folder: &&str| path.starts_with(folder) || path.contains(&format!("/{folder}"));
     names.contains(&stem(path)) || is_rules_file(path) || AGENT_FOLDERS.iter().any(is_in)
 }

@@ -32,8 +32,21 @@ struct Choice {
 
 #[derive(Deserialize)]
 struct Message {
-    content: Option<String>,
+    content: Option<Content>,
     refusal: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    /// Mistral gives a list, in which a chunk of thinking has no `text`.
+    Chunks(Vec<Chunk>),
+}
+
+#[derive(Deserialize)]
+struct Chunk {
+    text: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +80,11 @@ impl Reply {
             let said = self.complaint();
             return Err(Failure::Nonsense(format!("the reply is not a chat completion: {said}")));
         };
-        let content = choice.message.content.unwrap_or_default();
+        let content = match choice.message.content {
+            Some(Content::Text(text)) => text,
+            Some(Content::Chunks(chunks)) => chunks.into_iter().filter_map(|it| it.text).collect(),
+            None => String::new(),
+        };
         if let Some(refusal) = choice.message.refusal.filter(|refusal| !refusal.is_empty()) {
             let refusal = excerpt(&refusal, 200);
             return Err(Failure::Nonsense(format!("the model refused to answer: {refusal}")));
@@ -141,6 +158,13 @@ mod tests {
         }
         let error = json!({"error": {"code": 502, "message": "No provider"}});
         assert_eq!(told(error), "the reply is not a chat completion: No provider");
+    }
+
+    #[test]
+    fn an_answer_in_chunks_is_joined_without_the_thinking() {
+        let text = |text: &str| json!({"type": "text", "text": text});
+        let chunks = json!([{"type": "thinking", "thinking": [text("Hm")]}, text("{"), text("}")]);
+        assert_eq!(told(json!({"choices": [{"message": {"content": chunks}}]})), "{}");
     }
 
     #[test]
