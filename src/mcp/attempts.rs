@@ -11,36 +11,30 @@ use super::citation::cited;
 use super::reading::max_budget;
 use super::tool::{Call, Reply};
 
-/// Begin a task whose success can be told: gives the briefing for it, and records what you were shown,
-/// there and in each `search` until `finish_attempt`. Entries that are followed and help then rank higher.
+/// Begin a task that can succeed or fail. Gives its briefing, and records what you are shown.
 #[derive(Deserialize, JsonSchema)]
 pub struct StartAttempt {
-    /// What you are about to do.
     task: String,
-    /// The kind of work, such as `scripts`, `code-review` or `support`.
+    /// The kind of work.
     skill: Option<String>,
 }
 
-/// Record how an attempt ended, and what you did. Report failures too: they are how bad advice is found.
+/// Record how an attempt ended, failures too.
 #[derive(Deserialize, JsonSchema)]
 pub struct FinishAttempt {
-    /// The id that `start_attempt` gave.
     attempt: String,
-    /// From 0, a failure, to 1, a success.
+    /// 0 (failed) to 1.
     outcome: f64,
-    /// How sure the outcome is, from 0 to 1: 1 by default, and less where nothing checked it.
+    /// 0 to 1.
     confidence: Option<f64>,
-    /// The script, diff or transcript itself, not an account of it. It stays on this machine.
+    /// The script, diff or transcript itself.
     trace: Option<String>,
 }
 
-/// Say, once, which entries you acted on in an attempt. All others that you were shown count as ignored.
-/// Judge by what you did, however the work turned out.
+/// Say once which entries you acted on in an attempt, however it went.
 #[derive(Deserialize, JsonSchema)]
 pub struct JudgeAttempt {
-    /// The attempt's id, from `start_attempt` or from the start of this session.
     attempt: String,
-    /// The `ref` of each entry whose advice you followed. It may be empty.
     followed: Vec<String>,
 }
 

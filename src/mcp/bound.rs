@@ -4,12 +4,17 @@ use serde_json::Value;
 
 /// Clients refuse a result of more than 25,000 tokens, and dense text runs to about two bytes a token.
 const RESULT_LIMIT: usize = 48_000;
-/// Codex cuts the middle out of a result of more than 12,000 bytes, which could part an entry from its flag.
-const CODEX_RESULT_LIMIT: usize = 11_500;
+/// Clients that take less, by a part of their name. Codex cuts the middle out of a result at 12,000
+/// bytes and Gemini at 40,000, which could part an entry from its flag. Past 20,480 bytes, Copilot gives
+/// the model only a file's name and its start.
+const LOWER_LIMITS: [(&str, usize); 3] =
+    [("codex", 11_500), ("copilot", 20_000), ("gemini", 39_000)];
 
 /// The most bytes that a client takes whole, by its name for itself.
 pub fn limit_for(client: &str) -> usize {
-    if client.starts_with("codex") { CODEX_RESULT_LIMIT } else { RESULT_LIMIT }
+    let client = client.to_lowercase();
+    let lower = LOWER_LIMITS.iter().find(|(name, _)| client.contains(name));
+    lower.map_or(RESULT_LIMIT, |(_, limit)| *limit)
 }
 
 /// Shortens long texts and lists until the result fits, and says so. Keys all stay, so no entry loses its status or flag.

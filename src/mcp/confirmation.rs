@@ -17,19 +17,16 @@ use strata_ops::{Context, Written};
 use super::elicitation::{self, Answer};
 use super::tool::{Call, Client, Reply};
 
-/// Give the user's answer to a proposal, once you have shown it to them. A token is good once.
+/// Give the user's answer to a proposal that you showed them, with any suggested premises and anchors that
+/// apply.
 #[derive(Deserialize, JsonSchema)]
 pub struct Confirm {
-    /// The proposal's token.
     token: String,
-    /// `yes` (the default) writes it, `no` drops it, and `nobody_to_ask` leaves it in the inbox for a person.
+    /// `yes` (default), `no` or `nobody_to_ask`.
     #[schemars(with = "Option<String>")]
     answer: Option<RelayedAnswer>,
-    /// The scope that the user agreed to, which must be the proposal's. Needed only where it has several `scopes`.
     scope: Option<String>,
-    /// Those of the suggested premises that the new entry does rest on.
     depends_on: Option<Vec<String>>,
-    /// Those of the suggested anchors that it does describe.
     anchors: Option<Vec<String>>,
 }
 

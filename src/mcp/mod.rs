@@ -32,15 +32,15 @@ fn tools() -> Vec<Listed> {
         Listed::new("suggest", Reads, suggesting::Suggest::call),
         Listed::proposing("remember", Adds, Write::Remember),
         Listed::new("remember_all", Adds, writing::RememberAll::call),
-        Listed::proposing("amend", Changes, Write::Amend),
-        Listed::proposing("supersede", Changes, Write::Supersede),
+        Listed::proposing("amend", Changes, Write::Amend).sharing_with_remember(),
+        Listed::proposing("supersede", Changes, Write::Supersede).sharing_with_remember(),
         Listed::proposing("disprove", Changes, Write::Disprove),
         Listed::proposing("still_holds", Changes, Write::StillHolds),
         Listed::proposing("answer_suggestions", Changes, Write::AnswerSuggestions),
         Listed::new("confirm", Changes, confirmation::Confirm::call),
-        Listed::new("start_attempt", Adds, attempts::StartAttempt::call),
-        Listed::new("judge_attempt", Adds, attempts::JudgeAttempt::call),
-        Listed::new("finish_attempt", Adds, attempts::FinishAttempt::call),
+        Listed::new("start_attempt", Adds, attempts::StartAttempt::call).for_the_ledger(),
+        Listed::new("judge_attempt", Adds, attempts::JudgeAttempt::call).for_the_ledger(),
+        Listed::new("finish_attempt", Adds, attempts::FinishAttempt::call).for_the_ledger(),
     ]
 }
 

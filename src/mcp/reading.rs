@@ -22,55 +22,44 @@ const MAX_NEIGHBOURS: usize = 25;
 const DEFAULT_LIMIT: usize = 8;
 const MAX_LIMIT: usize = 30;
 
-/// What the team knows, doubt first: what needs review, what is settled, what is only assumed, and
-/// known dead ends. Read it before you plan.
+/// What the team knows, doubts first: all of it, or for a `task` or some `paths`. Read it before you plan.
 #[derive(Deserialize, JsonSchema)]
 pub struct Briefing {
-    /// The work that you are about to do, in words, for only what bears on it.
     task: Option<String>,
-    /// The files or folders that you will touch, relative to the project.
     paths: Option<Vec<String>>,
-    /// At most this many characters, from 400 to 12000.
+    /// 400 to 12000 characters.
     budget: Option<usize>,
 }
 
-/// Search the project and its shared scopes, dead ends included. The `verdict` is `found`, `thin` (weak
-/// matches: check them) or `not_known`. Try other words for the same thing before you say that it is not known.
+/// Search the memory, dead ends included. Check `thin` hits, and try other words after `not_known`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
-    /// A question, or a few words.
     query: String,
-    /// How many hits to give: 8 by default, and at most 30.
     limit: Option<usize>,
-    /// Only entries of this type, such as `decision` or `procedure`.
     #[serde(rename = "type")]
     kind: Option<String>,
-    /// Only what was true on this day, as YYYY-MM-DD.
+    /// True on this day, YYYY-MM-DD.
     as_of: Option<String>,
-    /// Only what the store knew on this day, as YYYY-MM-DD.
+    /// Known on this day.
     known_at: Option<String>,
 }
 
-/// One entry in full, with its premises, what rests on it, and its log of judgments. Read an entry
-/// before you build on it or judge it.
+/// One entry in full, or up to 30, with premises, dependents and log. Read it before you build on it or
+/// judge it.
 #[derive(Deserialize, JsonSchema)]
 pub struct Show {
-    /// The entry's `ref`, such as `retry-three-times` or `fleet:php-version`.
+    /// An entry's `ref`.
     id: Option<String>,
-    /// In place of `id`, at most 30 entries, which come under `entries`.
     ids: Option<Vec<String>>,
-    /// For more of a long body: the `next_offset` of the last call.
+    /// The last `next_offset`.
     offset: Option<usize>,
 }
 
-/// The entries that need review, in the order in which they can be judged, each with its body, the
-/// premise that fell and what replaced it, its owner, and a diff of any edited premise or code. Check each
-/// against the facts, then call `still_holds`, `amend`, `supersede` or `disprove`.
+/// Flagged entries in the order to judge them, with what changed. Check each, then call `still_holds`,
+/// `amend`, `supersede` or `disprove`.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReviewQueue {
-    /// How many to give: 8 by default, and at most 30.
     limit: Option<usize>,
-    /// How many to skip.
     offset: Option<usize>,
 }
 

@@ -1,5 +1,6 @@
 //! From a request of either protocol generation to a tool, and from its reply to a bounded result.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -11,6 +12,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
+use strata_core::agent_hooks::worktree;
 use strata_core::error::{Error, Result};
 use strata_core::model::Date;
 use strata_core::model::prose::excerpt;
@@ -53,17 +55,39 @@ pub struct Server {
     tools: Arc<Vec<Listed>>,
     client: Arc<Mutex<Client>>,
     store: Arc<Mutex<RunningStore>>,
+    /// A server for each other worktree that a call has named, so that a proposal stays in its own.
+    worktrees: Arc<Mutex<BTreeMap<PathBuf, Server>>>,
 }
 
 impl Server {
     pub fn new(options: Options, mut tools: Vec<Listed>) -> Self {
         tools.retain(|tool| tool.effect == Effect::Reads || !options.read_only);
-        Self {
-            options: options.into(),
-            tools: tools.into(),
-            client: Arc::default(),
-            store: Arc::default(),
+        Self::with_tools(options, tools.into())
+    }
+
+    fn with_tools(options: Options, tools: Arc<Vec<Listed>>) -> Self {
+        let (client, store, worktrees) = Default::default();
+        Self { options: options.into(), tools, client, store, worktrees }
+    }
+
+    /// The server for the worktree that a call names. That argument is taken out of the call.
+    fn server_for(&self, request: &mut CallToolRequestParams) -> Result<Self> {
+        let named = request.arguments.as_mut().and_then(|all| all.shift_remove(worktree::ARGUMENT));
+        let Some(named) = named.filter(|named| !named.is_null()) else { return Ok(self.clone()) };
+        let project = self.context()?.project;
+        let Some(root) = named.as_str().and_then(|path| project.in_worktree_of(path.as_ref()))
+        else {
+            let named = excerpt(&named.to_string(), 200);
+            return Err(Error::new(format!("{named} is not this project in a worktree"))
+                .help("give `worktree` as Strata's note gave it, or leave it out"));
+        };
+        if root == project.root {
+            return Ok(self.clone());
         }
+        let options = Options { root: Root::Found(root.clone()), ..*self.options };
+        let mut worktrees = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        let server = worktrees.entry(root);
+        Ok(server.or_insert_with(|| Self::with_tools(options, self.tools.clone())).clone())
     }
 
     /// Puts the proposals that were never answered in the inbox, so that none is lost when the server ends.
@@ -71,7 +95,9 @@ impl Server {
         let mut client = self.client();
         let mut unanswered = client.proposed.take_all();
         unanswered.extend(client.asked.take_all().into_iter().map(|asked| asked.proposal));
-        self.leave(unanswered)
+        let worktrees = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        let left_elsewhere: Vec<_> = worktrees.values().map(Self::leave_unanswered).collect();
+        self.leave(unanswered).and(left_elsewhere.into_iter().collect())
     }
 
     fn leave(&self, proposals: Vec<Proposal>) -> Result<()> {
@@ -211,14 +237,15 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.tools.iter().map(|tool| tool.definition.clone()).collect(),
-        ))
+        // The list is in every conversation. A tool that is left off it can still be called.
+        let has_ledger = self.context().is_ok_and(|context| context.project.has_ledger());
+        let listed = self.tools.iter().filter(|tool| has_ledger || !tool.is_for_the_ledger);
+        Ok(ListToolsResult::with_all_items(listed.map(|tool| tool.definition.clone()).collect()))
     }
 
     async fn call_tool(
         &self,
-        request: CallToolRequestParams,
+        mut request: CallToolRequestParams,
         rpc: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.tools.iter().find(|tool| tool.definition.name == request.name) else {
@@ -232,8 +259,9 @@ impl ServerHandler for Server {
             );
             return Err(ErrorData::invalid_params(message, None));
         };
+        let called = async { self.server_for(&mut request)?.call(tool, request, &rpc).await };
         // As a result and not a protocol error, so that the agent reads the remedy.
-        Ok(self.call(tool, request, &rpc).await.unwrap_or_else(|error| {
+        Ok(called.await.unwrap_or_else(|error| {
             CallToolResult::structured_error(
                 self.finished(json!({"error": error.message, "help": error.help}), &rpc),
             )

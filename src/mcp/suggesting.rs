@@ -12,13 +12,11 @@ use super::tool::{Call, Reply};
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 30;
 
-/// Premises, replacements and anchors that nobody declared, each with its evidence. These are guesses:
-/// read both sides, then give your verdicts to `answer_suggestions`.
+/// Guesses at undeclared premises, replacements and anchors, for one entry or all. Check them, then call
+/// `answer_suggestions`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Suggest {
-    /// The `ref` of the entry to suggest for. Leave it out for the best in the whole project.
     id: Option<String>,
-    /// How many of each kind to give, likely or not, up to 30. Without it, up to 5 likely ones.
     limit: Option<usize>,
 }
 

@@ -1,5 +1,7 @@
 //! What a tool is. Its type is its arguments, and the type's doc comments are what the agent reads.
+//! They take room in every conversation, so an argument whose name says enough has none.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use rmcp::model::{JsonObject, ToolAnnotations};
@@ -10,11 +12,11 @@ use serde_json::Value;
 use strata_core::error::Result;
 use strata_core::model::prose::one_line;
 use strata_core::model::{Date, Id};
-use strata_ops::Context;
 use strata_ops::common::grounds::Readings;
 use strata_ops::proposals::arguments::{parse, schema_of};
 use strata_ops::proposals::{Proposal, Write};
 use strata_ops::querying::running::RunningStore;
+use strata_ops::{Context, Filing};
 
 use super::tokens::Tokens;
 
@@ -72,6 +74,7 @@ pub enum Reply {
 pub struct Listed {
     pub definition: rmcp::model::Tool,
     pub effect: Effect,
+    pub is_for_the_ledger: bool,
     pub run: Box<Run>,
 }
 
@@ -104,18 +107,35 @@ impl Listed {
         let mut schema = schema_of::<T>();
         let description = schema.shift_remove("description").unwrap_or_default();
         schema.retain(|key, _| !matches!(key.as_str(), "title" | "$schema"));
-        schema.insert("additionalProperties".into(), false.into());
         simplify(&mut schema);
-        let hints = ToolAnnotations::new()
-            .read_only(effect == Effect::Reads)
-            .destructive(effect == Effect::Changes)
-            .open_world(false);
+        let hints = match effect {
+            Effect::Reads => ToolAnnotations::new().read_only(true),
+            _ => ToolAnnotations::new().destructive(effect == Effect::Changes),
+        };
+        let hints = hints.open_world(false);
         let description = one_line(description.as_str().unwrap_or_default());
         Self {
             definition: rmcp::model::Tool::new(name, description, schema).with_annotations(hints),
             effect,
+            is_for_the_ledger: false,
             run: Box::new(move |arguments, call| run(parse(name, arguments)?, call)),
         }
+    }
+
+    pub fn for_the_ledger(self) -> Self {
+        Self { is_for_the_ledger: true, ..self }
+    }
+
+    /// Leaves it to `remember` to describe the keys of an entry.
+    pub fn sharing_with_remember(mut self) -> Self {
+        let shared = schema_of::<Filing>();
+        let schema = Arc::make_mut(&mut self.definition.input_schema);
+        for (name, argument) in schema["properties"].as_object_mut().into_iter().flatten() {
+            if let (Some(_), Value::Object(argument)) = (shared["properties"].get(name), argument) {
+                argument.shift_remove("description");
+            }
+        }
+        self
     }
 
     /// A tool that proposes its arguments as one write.
@@ -134,9 +154,15 @@ fn simplify(schema: &mut JsonObject) {
     if let Some(first_type) = schema.get("type").and_then(|types| types.get(0)).cloned() {
         schema.insert("type".into(), first_type);
     }
-    schema.retain(|key, _| !matches!(key.as_str(), "format" | "default"));
+    schema.retain(|key, _| !matches!(key.as_str(), "format" | "default" | "minimum"));
+    schema.retain(|key, value| key != "additionalProperties" || *value != true);
     if let Some(Value::Object(item)) = schema.get_mut("items") {
         item.shift_remove("description");
+        // The list's own description says what its items are.
+        let keys = item.get_mut("properties").and_then(Value::as_object_mut);
+        for key in keys.into_iter().flat_map(|keys| keys.values_mut()) {
+            key.as_object_mut().map(|key| key.shift_remove("description"));
+        }
         simplify(item);
     }
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {

@@ -7,18 +7,15 @@ use serde_json::{Map, Value, json};
 use strata_core::error::{Error, Result};
 use strata_core::model::prose::some_of;
 use strata_ops::proposals::arguments::parse;
-use strata_ops::proposals::requests::Remember;
 use strata_ops::proposals::{Write, inbox, propose, write_directly};
 
 use super::confirmation::{in_inbox, written};
 use super::tool::{Call, Reply};
 
-/// Propose several new entries, to be confirmed at once. An entry may rest on an earlier one of the
-/// list: give that one an `id`. They are all written, or none is.
+/// Propose up to 100 entries at once. One may rest on an earlier one's `id`.
 #[derive(Deserialize, JsonSchema)]
 pub struct RememberAll {
-    /// At most 100 entries for one scope, each with the arguments of `remember`.
-    #[schemars(with = "Vec<Remember>")]
+    /// Each has the arguments of `remember`.
     entries: Vec<Map<String, Value>>,
 }
 

@@ -92,6 +92,7 @@ fn claude_code_is_told_at_each_event_and_so_is_its_planner() {
     script.push(call("Agent", plan));
     let requests = a_whole_session(&store, &["claude", CDN_PROMPT], &script);
     assert_has(&requests[0], r#""name":"mcp__strata__search""#);
+    assert!(!requests.last().unwrap().contains("blocking error"));
     assert!(requests[4].contains(BRIEFING) && !requests[4].contains(CDN_PROMPT));
 
     run(
@@ -114,6 +115,94 @@ fn the_repository_is_a_plugin_of_claude_code() {
     for skill in std::fs::read_dir(format!("{REPOSITORY}/kit/skills")).unwrap() {
         assert_has(&requests[0], &format!("strata:{}", skill.unwrap().file_name().display()));
     }
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn claude_code_is_briefed_once_at_the_top_and_by_the_plugin_in_a_subfolder() {
+    let mut store = set_up("claude");
+    for folder in [store.root.clone(), store.path("src")] {
+        store.root = folder;
+        let requests = run(&store, &["claude", "Go", "--plugin-dir", REPOSITORY], &[]);
+        assert_eq!(requests[0].matches(BRIEFING).count(), 1);
+    }
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn claude_codes_tools_follow_it_into_a_worktree() {
+    let store = set_up("claude");
+    let script = [
+        call("EnterWorktree", json!({"name": "task"})),
+        call("mcp__strata__remember", fact("Bees swarm")),
+    ];
+    run(&store, &["claude", "Go"], &script);
+    assert_has(&store.ok("-C .claude/worktrees/task inbox"), "bees-swarm");
+    assert!(!store.ok("inbox").contains("bees-swarm"));
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn no_client_is_blamed_for_what_a_failed_merge_brought() {
+    for (client, tool) in [("claude", "Bash"), ("copilot", "bash"), ("gemini", "run_shell_command")]
+    {
+        let store = set_up(client);
+        store.git("switch -q -c other");
+        store.write("src/pay.rs", "fn pay() { retry(5) }\n");
+        store.write("notes.txt", "Theirs\n");
+        store.commit("Retry more");
+        store.git("switch -q -");
+        store.write("notes.txt", "Ours\n");
+        store.commit("Take notes");
+        let script = ["git -C . merge other", "git status"]
+            .map(|command| call(tool, json!({"command": command, "description": "Merge"})));
+        let last = run(&store, &[client, "Go"], &script).pop().unwrap();
+        assert_eq!(store.flagged(), ["thrice"], "{client}");
+        assert!(!last.contains(AFTER_THE_EDIT) && !last.contains(AT_THE_END), "{client}");
+    }
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn a_skill_reaches_claude_code_as_its_procedure_was_written() {
+    let store = set_up("claude");
+    let body = "Run kill $0 on $ARGUMENTS alone.";
+    store.write("../body", body);
+    store.ok("add procedure 'Stop the worker' --id halt --source Test --body-file ../body");
+    store.ok("skill prove halt --evidence Monday");
+    store.ok("skill prove halt --evidence Tuesday");
+    store.ok("skill build");
+    for prompt in ["/halt", "/halt now"] {
+        assert_has(&run(&store, &["claude", prompt], &[])[0], &format!("\\n{body}\\n\\nBuilt by"));
+    }
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn copilot_takes_a_full_briefing_and_a_full_result_whole() {
+    let store = set_up("copilot");
+    let title = "word ".repeat(200);
+    store.file(&(0..90).map(|n| format!("e{n}  title: Cache {n} {title}\n")).collect::<String>());
+    let search = call("strata-search", json!({"query": "cache", "limit": 30}));
+    let requests = run(&store, &["copilot", "Go"], &[search]);
+    assert_eq!(requests[0].matches("[End of Strata]").count(), 1);
+    assert_has(&requests[1], r#"\"truncated\":true}"#);
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn copilot_runs_a_subfolders_hooks_once_they_are_copied_as_init_says() {
+    let mut store = Sandbox::repository();
+    store.write("service/main.rs", "");
+    store.ok("-C service init --agent copilot");
+    let hooks = store.read("service/.github/hooks/strata.json");
+    store.root = store.path("service");
+    assert!(!run(&store, &["copilot", "Go"], &[])[0].contains(BRIEFING));
+    store.write(
+        "../.github/hooks/strata.json",
+        hooks.replace(r#""type""#, r#""cwd": "service", "type""#),
+    );
+    assert_has(&run(&store, &["copilot", "Go"], &[])[0], BRIEFING);
 }
 
 #[test]

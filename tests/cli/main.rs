@@ -12,6 +12,7 @@ mod action;
 mod adopting;
 #[cfg(target_os = "linux")]
 mod agent_clients;
+mod agent_differences;
 mod agent_hooks;
 #[cfg(target_os = "linux")]
 mod agent_limits;

@@ -17,7 +17,6 @@ fn both_handshakes_offer_the_same_well_formed_tools() {
     for tool in &tools {
         assert!((40..2000).contains(&tool["description"].as_str().unwrap().len()), "{tool}");
         for argument in tool["inputSchema"]["properties"].as_object().unwrap().values() {
-            assert!(argument["description"].is_string(), "{tool}");
             assert!(argument["type"].is_string() && argument["format"].is_null(), "{tool}");
             assert_eq!(argument["type"] == "array", argument["items"].is_object(), "{tool}");
         }
@@ -28,6 +27,27 @@ fn both_handshakes_offer_the_same_well_formed_tools() {
         names,
         ["amend", "supersede", "disprove", "still_holds", "answer_suggestions", "confirm"]
     );
+}
+
+#[test]
+fn the_list_is_under_ten_kilobytes_and_has_the_ledgers_tools_only_where_there_is_one() {
+    let store = Sandbox::new(STORE);
+    let mut mcp = Mcp::start(&store);
+    assert!(!json!(mcp.tools()).to_string().contains("attempt"));
+    mcp.call("start_attempt", json!({"task": "Retry a charge"}));
+    let tools = mcp.tools();
+    let list = json!({"tools": tools}).to_string();
+    assert!(list.contains("finish_attempt") && list.len() < 10_000, "{} bytes", list.len());
+
+    let keys_of = |name: &str| {
+        let tool = tools.iter().find(|tool| tool["name"] == name).unwrap();
+        tool["inputSchema"]["properties"].as_object().unwrap()
+    };
+    for key in keys_of("remember").keys().filter(|key| *key != "scope") {
+        assert!(keys_of("amend").contains_key(key) && keys_of("supersede").contains_key(key));
+    }
+    let recording = crate::agent_sessions::recording_shop();
+    assert_eq!(Mcp::start(&recording).tools(), tools);
 }
 
 #[test]

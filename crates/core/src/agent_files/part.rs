@@ -9,6 +9,16 @@ use crate::error::Result;
 const SERVER: &[Slot<'_>] = &[Key("mcpServers"), Key("strata")];
 /// What tells Strata's hooks from the user's.
 const HOOK: Slot<'_> = Item("strata hooks agent");
+/// Each hook's command, and the one that earlier versions installed in its place.
+const EARLIER_COMMANDS: [(&str, &str); 4] = [
+    ("strata hooks agent codex || exit 0", "strata hooks agent codex || exit 0"),
+    ("strata hooks agent copilot; exit 0", "strata hooks agent copilot"),
+    ("strata hooks agent cursor", "strata hooks agent cursor; exit 0"),
+    (
+        "strata hooks agent gemini 2>${NOWHERE-/dev/null}; exit 0",
+        "strata hooks agent gemini; exit 0",
+    ),
+];
 
 pub struct Part {
     pub path: &'static str,
@@ -66,7 +76,11 @@ impl Part {
             Content::CodexServer(table) => text = codex::insert(&text, self.owner, table)?,
             Content::Hooks(hooks) => {
                 for (event, hook) in each_hook(hooks) {
-                    text = json::insert(&text, &[Key("hooks"), Key(&event), HOOK], &hook)?;
+                    let place = [Key("hooks"), Key(&event), HOOK];
+                    if let Some(earlier) = earlier_form(&hook) {
+                        text = json::remove(&text, &place, &earlier)?;
+                    }
+                    text = json::insert(&text, &place, &hook)?;
                 }
             }
         }
@@ -88,7 +102,9 @@ impl Part {
             Content::CodexServer(table) => text = codex::remove(&text, self.owner, table)?,
             Content::Hooks(hooks) => {
                 for (event, hook) in each_hook(hooks).into_iter().rev() {
-                    text = json::remove(&text, &[Key("hooks"), Key(&event), HOOK], &hook)?;
+                    for form in earlier_form(&hook).iter().chain([&hook]) {
+                        text = json::remove(&text, &[Key("hooks"), Key(&event), HOOK], form)?;
+                    }
                 }
             }
         }
@@ -121,6 +137,17 @@ fn each_hook(file: &str) -> Vec<(String, Value)> {
     let file = kit_json(file);
     let events = file["hooks"].as_object().into_iter().flatten();
     events.map(|(event, hooks)| (event.clone(), hooks[0].clone())).collect()
+}
+
+/// The hook as earlier versions installed it, which is Strata's to replace and not the user's.
+fn earlier_form(hook: &Value) -> Option<Value> {
+    let mut hook = hook.clone();
+    let place = if hook["hooks"].is_array() { "/hooks/0" } else { "" };
+    let keys = hook.pointer_mut(place)?.as_object_mut()?;
+    let (_, earlier) = EARLIER_COMMANDS.iter().find(|(now, _)| keys["command"] == *now)?;
+    keys.insert("command".into(), (*earlier).into());
+    keys.shift_remove("commandWindows");
+    Some(hook)
 }
 
 fn kit_json(text: &str) -> Value {

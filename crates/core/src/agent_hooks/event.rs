@@ -1,31 +1,13 @@
 //! One event of any client, in terms that they share.
 
+use std::path::Path;
+
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::note;
-use super::patches::patched_file;
+use super::{ToolUse, note};
 use crate::error::{Error, Result};
 use crate::model::prose::excerpt;
-
-const READING_TOOLS: [&str; 3] = ["read", "read_file", "view"];
-const EDITING_TOOLS: [&str; 10] = [
-    "apply_patch",
-    "create",
-    "delete",
-    "edit",
-    "multiedit",
-    "notebookedit",
-    "replace",
-    "strreplace",
-    "write",
-    "write_file",
-];
-const SHELL_TOOLS: [&str; 4] = ["bash", "powershell", "run_shell_command", "shell"];
-const PATH_ARGUMENTS: [&str; 5] = ["file_path", "filePath", "path", "notebook_path", "target_file"];
-/// Git commands that bring other people's changes, or earlier ones, into the working tree.
-const CHECKOUT_COMMANDS: [&str; 6] = ["checkout", "merge", "pull", "rebase", "stash", "switch"];
-const MAX_PATHS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -38,6 +20,10 @@ pub struct Event {
     /// The folder in which the agent works.
     pub folder: Option<String>,
     pub transcript: Option<String>,
+    /// Copilot dates each event, in its CLI and in VS Code, and Claude Code dates none.
+    pub is_dated: bool,
+    /// The arguments, where the agent is about to call one of Strata's own MCP tools.
+    pub own_call: Option<Value>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,16 +43,6 @@ pub enum Moment {
     Other,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ToolUse {
-    /// As the agent wrote them. For a shell command, each of its words, since any may be a file.
-    pub paths: Vec<String>,
-    pub is_shell: bool,
-    pub may_have_written: bool,
-    /// It ran a Git command such as `pull`, so what has changed is not the agent's doing.
-    pub changed_the_checkout: bool,
-}
-
 /// The fields that any client sends. Copilot writes some events in camel case.
 #[derive(Deserialize)]
 struct Fields {
@@ -82,6 +58,7 @@ struct Fields {
     workspace_roots: Option<Vec<String>>,
     #[serde(alias = "transcriptPath")]
     transcript_path: Option<String>,
+    timestamp: Option<Value>,
     source: Option<String>,
     prompt: Option<String>,
     #[serde(alias = "toolName")]
@@ -97,15 +74,18 @@ struct Fields {
 }
 
 impl Event {
-    pub fn parse(text: &str) -> Result<Self> {
+    /// `started_in` is the folder in which the client started the hook.
+    pub fn parse(text: &str, started_in: &Path) -> Result<Self> {
         let fields: Fields = serde_json::from_str(text).map_err(|problem| {
             Error::new(format!("the event cannot be read: {}", excerpt(&problem.to_string(), 200)))
                 .help("a hook gives one JSON object on standard input")
         })?;
         let name = fields.hook_event_name.clone().unwrap_or_else(|| fields.name_by_shape().into());
         let moment = fields.moment(&name);
-        let folders = fields.cwd.into_iter().chain(fields.workspace_roots.into_iter().flatten());
+        let folder = fields.folder(&moment, started_in);
         let is_copilot = fields.hook_event_name.is_none() || fields.agent_id == fields.session_id;
+        let is_own = |tool: &str| tool.starts_with("mcp__") && tool.contains("_strata__");
+        let calls_strata = name == "PreToolUse" && fields.tool_name.as_deref().is_some_and(is_own);
         Ok(Self {
             name,
             moment,
@@ -114,7 +94,9 @@ impl Event {
                 .or(fields.conversation_id)
                 .or(fields.session_id),
             subagent: fields.agent_id.or(fields.agent_name),
-            folder: folders.into_iter().find(|folder| !folder.is_empty()),
+            folder,
+            own_call: Some(fields.tool_input).filter(|input| calls_strata && input.is_object()),
+            is_dated: fields.timestamp.is_some(),
             transcript: fields.transcript_path,
         })
     }
@@ -162,47 +144,38 @@ impl Fields {
         }
     }
 
-    /// `None` for a tool that touches no file.
     fn tool_use(&self, has_run: bool) -> Option<ToolUse> {
-        let tool = self.tool_name.as_deref()?.to_ascii_lowercase();
-        let [is_reading, is_editing, is_shell] = [&READING_TOOLS[..], &EDITING_TOOLS, &SHELL_TOOLS]
-            .map(|tools| tools.contains(&tool.as_str()));
-        if !(is_reading || is_editing || is_shell) {
-            return None;
-        }
-        // Copilot may give the arguments as JSON inside a string.
-        let nested = self.tool_input.as_str().and_then(|text| serde_json::from_str(text).ok());
-        let input: &Value = nested.as_ref().unwrap_or(&self.tool_input);
-        let command = input.as_str().or(input["command"].as_str()).unwrap_or_default();
+        ToolUse::of(self.tool_name.as_deref()?, &self.tool_input, has_run)
+    }
 
-        let mut paths: Vec<&str> =
-            PATH_ARGUMENTS.iter().filter_map(|name| input[name].as_str()).collect();
-        paths.extend(command.lines().filter_map(patched_file));
-        let mut changed_the_checkout = false;
-        if is_shell {
-            let words = shell_words(command);
-            changed_the_checkout = (words.windows(2))
-                .any(|pair| pair[0] == "git" && CHECKOUT_COMMANDS.contains(&pair[1]));
-            paths.extend(words);
-        }
-        Some(ToolUse {
-            paths: paths.into_iter().take(MAX_PATHS).map(|path| path.trim().into()).collect(),
-            is_shell,
-            may_have_written: has_run && !is_reading,
-            changed_the_checkout,
-        })
+    /// Cursor's workspace may have several folders. The event is about the one that holds the tool's
+    /// file, or else the one whose hook this is.
+    fn folder(&self, moment: &Moment, started_in: &Path) -> Option<String> {
+        let named = self.cwd.iter().chain(self.workspace_roots.iter().flatten());
+        let folders: Vec<&str> =
+            named.filter(|folder| !folder.is_empty()).map(|folder| as_a_path(folder)).collect();
+        let holding = |path: &Path| {
+            let above = folders.iter().filter(|folder| path.starts_with(folder));
+            above.max_by_key(|folder| folder.len())
+        };
+        let of_the_file = match moment {
+            Moment::Tool(tool) if !tool.is_shell => {
+                tool.paths.iter().find_map(|path| holding(Path::new(path)))
+            }
+            _ => None,
+        };
+        let has_cwd = self.cwd.as_ref().is_some_and(|cwd| !cwd.is_empty());
+        let of_the_hook = if has_cwd { None } else { holding(started_in) };
+        of_the_file.or(of_the_hook).or(folders.first()).map(|folder| folder.to_string())
     }
 }
 
-/// The words of a command, and each quoted stretch whole, since a file's name may have a space in it.
-pub(super) fn shell_words(command: &str) -> Vec<&str> {
-    let is_separator = |c: char| c.is_whitespace() || "'\";|&<>()=".contains(c);
-    let mut words: Vec<&str> = command.split(is_separator).collect();
-    for quote in ['\'', '"'] {
-        words.extend(command.split(quote).skip(1).step_by(2).filter(|text| text.contains(' ')));
+/// On Windows, Cursor writes a folder as in a URL: `/c:/Users/sam`.
+fn as_a_path(folder: &str) -> &str {
+    match folder.as_bytes() {
+        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => &folder[1..],
+        _ => folder,
     }
-    words.retain(|word| !word.is_empty() && !word.starts_with('-'));
-    words
 }
 
 #[cfg(test)]
@@ -211,36 +184,17 @@ mod tests {
 
     use super::*;
 
-    fn tool_use(event: Value) -> ToolUse {
-        match Event::parse(&event.to_string()).unwrap().moment {
-            Moment::Tool(tool_use) => tool_use,
-            other => panic!("{other:?}"),
-        }
-    }
-
     #[test]
-    fn a_patch_names_its_files_however_the_client_wraps_it() {
-        let patch =
-            "*** Begin Patch\r\n*** Update File: a b.rs\r\n*** Move to: c.rs\r\n+*** Add File: d";
-        for input in
-            [json!(patch), json!({"command": patch}), json!({"command": patch}).to_string().into()]
-        {
-            let used =
-                tool_use(json!({"sessionId": "s", "toolName": "apply_patch", "toolArgs": input}));
-            assert_eq!(
-                (used.paths, used.may_have_written),
-                (vec!["a b.rs".into(), "c.rs".into()], true)
-            );
-        }
-    }
-
-    #[test]
-    fn any_word_of_a_command_may_be_a_file() {
-        let command = "git pull&&sed -n 1p 'my notes.md'|cat>out";
-        let used = tool_use(
-            json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": command}}),
-        );
-        assert!(used.paths.contains(&"my notes.md".into()) && used.paths.contains(&"out".into()));
-        assert!(used.changed_the_checkout);
+    fn of_several_folders_the_files_own_is_taken_and_then_the_hooks() {
+        let folder = |file: &str, started_in: &str| {
+            let event = json!({
+                "hook_event_name": "postToolUse", "workspace_roots": ["/c:/first", "/a", "/a/b"],
+                "tool_name": "Read", "tool_input": {"file_path": file},
+            });
+            Event::parse(&event.to_string(), Path::new(started_in)).unwrap().folder.unwrap()
+        };
+        assert_eq!(folder("/a/b/x.rs", "/a"), "/a/b");
+        assert_eq!(folder("/ab/x.rs", "/a"), "/a");
+        assert_eq!(folder("x.rs", "/home"), "c:/first");
     }
 }

@@ -6,8 +6,11 @@ mod memory;
 pub mod note;
 pub mod patches;
 mod reply;
+mod tools;
 pub mod transcript;
+pub mod worktree;
 
-pub use event::{Event, Moment, ToolUse};
+pub use event::{Event, Moment};
 pub use memory::SessionMemory;
 pub use reply::Reply;
+pub use tools::ToolUse;

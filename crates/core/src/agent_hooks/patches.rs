@@ -1,6 +1,6 @@
 //! The files that a diff, a patch or a script writes to, so that some of them can be cut out of it.
 
-use super::event::shell_words;
+use super::tools::shell_words;
 
 /// These open a file's part in the patches that Codex and Copilot write.
 const PATCH_HEADERS: [&str; 4] =

@@ -3,6 +3,7 @@
 //! Hooks' output and tools' results are left out. Strata's own words are among them, and a judge
 //! that found an entry's text in the trace would take it for having been followed.
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::note::without_notes;
@@ -13,19 +14,28 @@ pub type IsIgnored<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Reads the JSON lines of any client. A line that is torn, or of an unknown kind, is skipped.
 pub fn trace(transcript: &str, is_ignored: IsIgnored<'_>) -> String {
-    let mut trace = String::new();
+    let (mut messages, mut places) = (Vec::new(), HashMap::<String, usize>::default());
     for line in transcript.lines() {
         let Ok(line) = serde_json::from_str::<Value>(line) else { continue };
         let Some((speaker, message)) = message_in(&line) else { continue };
+        let mut said = String::new();
         for piece in pieces_of(message, is_ignored) {
             let piece = without_notes(&piece);
-            let is_boilerplate = speaker == "user" && is_from_the_client(&piece);
-            if !piece.is_empty() && !is_boilerplate {
-                trace += &format!("{speaker}: {}\n", piece.replace('\0', ""));
+            let piece = if speaker == "user" { users_own_words(&piece) } else { &piece };
+            if !piece.is_empty() {
+                said += &format!("{speaker}: {}\n", piece.replace('\0', ""));
+            }
+        }
+        // Gemini writes a message again, under the same id, each time that it grows.
+        match line["id"].as_str().and_then(|id| places.get(id)) {
+            Some(place) => messages[*place] = said,
+            None => {
+                places.extend(line["id"].as_str().map(|id| (id.into(), messages.len())));
+                messages.push(said);
             }
         }
     }
-    trace
+    messages.concat()
 }
 
 /// Who speaks in a line, and the object that has their words.
@@ -100,8 +110,44 @@ fn plain(name: &str, value: &Value, is_ignored: IsIgnored<'_>) -> String {
     }
 }
 
-/// Clients put their own context into the user's turn: in a tag, or under a heading.
-fn is_from_the_client(text: &str) -> bool {
-    text.starts_with('<') && text.ends_with('>') && !text.starts_with("<user_query>")
-        || text.starts_with("# AGENTS.md instructions")
+/// Clients put their own context into the user's turn: in a tag, or under a heading. Cursor puts the
+/// prompt in a tag too.
+fn users_own_words(text: &str) -> &str {
+    let query = text.split_once("<user_query>").and_then(|(_, it)| it.rsplit_once("</user_query>"));
+    match query {
+        Some((query, _)) => query.trim(),
+        None if text.starts_with('<') && text.ends_with('>') => "",
+        None if text.starts_with("# AGENTS.md instructions") => "",
+        None => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn trace_of(lines: &[Value]) -> String {
+        trace(&lines.iter().map(|line| format!("{line}\n")).collect::<String>(), &|_| false)
+    }
+
+    #[test]
+    fn a_prompt_is_found_among_cursors_own_tags() {
+        let text =
+            "<timestamp>Monday</timestamp>\n<user_query>\nMend <b>\n</user_query><rules>x</rules>";
+        let line = json!({"role": "user", "message": {"content": [{"text": text}]}});
+        assert_eq!(trace_of(&[line]), "user: Mend <b>\n");
+    }
+
+    #[test]
+    fn a_message_that_gemini_updated_comes_once_as_it_ended() {
+        let calls = json!([{"name": "glob", "args": {}}]);
+        let lines = [
+            json!({"id": "1", "type": "gemini", "content": "Looking"}),
+            json!({"id": "2", "type": "user", "content": "Go on"}),
+            json!({"id": "1", "type": "gemini", "content": "Looking", "toolCalls": calls}),
+        ];
+        assert_eq!(trace_of(&lines), "agent: Looking\nagent: calls glob\nuser: Go on\n");
+    }
 }

@@ -38,10 +38,10 @@ pub struct Amendment {
     // The new values. A list that is given replaces the entry's whole list.
     #[serde(flatten)]
     pub filing: Filing,
-    /// Optional keys to remove, such as `valid_to` or `anchors`.
+    /// Keys to remove.
     #[serde(default)]
     pub unset: Vec<String>,
-    /// Also judge that it holds as edited, which clears its flag.
+    /// Also clear its flag.
     #[serde(default)]
     pub holds: bool,
     // Only a person may clear entries that they have not named.

@@ -23,54 +23,46 @@ pub struct Filing {
     // In JSON, `id` may be the entry that is judged, so each request gives this a name of its own.
     #[serde(skip)]
     pub id: Option<String>,
-    /// `assumed` (the default), `settled` if it was verified, or `disproven` for a known dead end.
+    /// `assumed` (default), `settled` if verified, or `disproven`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
-    /// Where it came from: a person, a document, a commit or a measurement.
+    /// A person, document or commit.
     #[serde(default, deserialize_with = "one_or_list", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub source: Option<Vec<String>>,
-    /// The `ref` of each entry that it is built on. It is flagged when one of them dies.
+    /// The `ref` of each premise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depends_on: Option<Vec<String>>,
-    /// The `ref` of each entry that it conflicts with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contradicts: Option<Vec<String>>,
-    /// The `ref` of each entity that it is about.
+    /// The `ref` of each entity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Vec<String>>,
-    /// When it became true, as YYYY-MM-DD; today by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub valid_from: Option<Date>,
-    /// The first day on which it is no longer true.
+    /// The first day it is untrue.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub valid_to: Option<Date>,
-    /// When the team learned it; today by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub recorded: Option<Date>,
-    /// The day from which it needs review.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub review_by: Option<Date>,
-    /// A slot that holds one value at a time, such as `payments/gateway`.
+    /// A slot with one value at a time: `payments/gateway`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
-    /// Whose review it is when flagged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
-    /// Code that it describes, as `src/pay.rs#Gateway.charge`, `src/pay.rs:10-24`, a file, a folder or a glob, or `src#/REGEX/` for the lines that match, if any. It is flagged when that changes.
+    /// Code whose change flags it: `src/pay.rs#Gateway.charge`, `src/pay.rs:10-24`, a path, a glob or `src#/REGEX/`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchors: Option<Vec<String>>,
-    /// Words to find it by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
-    /// Other names for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aliases: Option<Vec<String>>,
-    /// The reasoning and the detail, in Markdown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
 }

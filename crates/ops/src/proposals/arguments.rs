@@ -36,12 +36,35 @@ pub fn parse<T: DeserializeOwned + JsonSchema>(
         return Err(refuse(format!("unknown field `{}`", excerpt(name, 60))).help(help));
     }
     let help = "correct that, and try again";
+    let decode = |(name, value): (&String, &Value)| {
+        (name.clone(), as_meant(value, &schema["properties"][name]))
+    };
+    let arguments = &arguments.iter().map(decode).collect::<Map<_, _>>();
     let request = T::deserialize(arguments)
         .map_err(|problem| refuse(with_argument_name::<T>(arguments, &problem)).help(help))?;
     let mut required = schema["required"].as_array().into_iter().flatten().flat_map(Value::as_str);
     match required.find(|name| arguments.get(*name).is_none_or(Value::is_null)) {
         Some(name) => Err(refuse(format!("missing field `{name}`")).help(help)),
         None => Ok(request),
+    }
+}
+
+/// Several clients send a list, a number or a boolean as its JSON in a string. Where the schema wants a
+/// string, it stays one.
+fn as_meant(value: &Value, schema: &Value) -> Value {
+    let wanted = schema["type"].as_str().or(schema["type"][0].as_str());
+    match value {
+        Value::String(text) if wanted.is_some_and(|wanted| wanted != "string") => {
+            match serde_json::from_str(text) {
+                Ok(Value::String(_)) | Err(_) => value.clone(),
+                Ok(decoded) => as_meant(&decoded, schema),
+            }
+        }
+        Value::Array(items) => items.iter().map(|item| as_meant(item, &schema["items"])).collect(),
+        Value::Object(keys) => {
+            keys.iter().map(|(key, it)| (key, as_meant(it, &schema["properties"][key]))).collect()
+        }
+        _ => value.clone(),
     }
 }
 

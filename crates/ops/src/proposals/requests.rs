@@ -27,90 +27,72 @@ pub enum Write {
     AnswerSuggestions(AnswerSuggestions),
 }
 
-/// Propose a new entry: one claim that could later prove false. Search first. It is written once the
-/// user confirms it. Rules that always apply belong in the agent's instructions, not here.
+/// Propose an entry: one claim that could later prove false, not a standing rule. Search first. Dates are
+/// YYYY-MM-DD.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("required" = ["type", "title", "source"]))]
 pub struct Remember {
     #[serde(flatten)]
     pub filing: Filing,
-    /// A slug; by default made from the title.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    /// `project` (the default), or a mounted store such as `host` or `fleet`, which other projects read.
+    /// `project` (default) or a shared store.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<String>,
 }
 
-/// Propose to edit an entry that is still broadly true. Give only what changes; a list replaces the
-/// entry's own. With `holds`, this also clears its flag. It is written once the user confirms it.
+/// Propose to edit an entry that is still broadly true. Give only the keys of `remember` that change; a
+/// list replaces the old one.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Amend {
-    /// The `ref` of the entry to edit.
     pub id: String,
-    /// What you found, for the entry's log.
     pub why: String,
     #[serde(flatten)]
     pub amendment: Amendment,
 }
 
-/// Propose to end an entry that was true and no longer is, which flags all that rests on it. Name its
-/// successor under `with`, or give a `title` and `source` to file one. `valid_to` is the old entry's
-/// end, and the other fields describe the new one, which takes over what they leave unsaid. It is
-/// written once the user confirms it.
+/// Propose to end an entry that is no longer true, at `valid_to`. Name its successor in `with`, or file one
+/// with `title`, `source` and other keys of `remember`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Supersede {
-    /// The `ref` of the entry that has ended.
     pub id: String,
-    /// What changed, for the entry's log.
     pub why: String,
-    /// The `ref` of an entry, already filed, that replaces it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub with: Option<String>,
-    /// A slug for a new successor; by default made from its title.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub successor_id: Option<String>,
     #[serde(flatten)]
     pub filing: Filing,
 }
 
-/// Propose to record that an entry never was true, which flags all that rests on it. It stays as a known
-/// dead end. It is written once the user confirms it.
+/// Propose to record that an entry never was true.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Disprove {
-    /// The `ref` of the entry that was wrong.
     pub id: String,
-    /// The evidence against it, for the entry's log.
     pub why: String,
 }
 
-/// Propose to clear one entry's flag, because you checked it and it is still true. Take entries in the order of
-/// `review_queue`. The log will say that an agent judged it. It is written once the user confirms it.
+/// Propose to clear the flag of an entry that you checked, in the order of `review_queue`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StillHolds {
-    /// The `ref` of one flagged entry.
     pub id: String,
-    /// What you checked, and why it holds without the premise that fell.
     pub why: String,
-    /// When it next needs review, as YYYY-MM-DD.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub review_by: Option<Date>,
-    /// Where the code that it describes now is, if that has moved or cannot be found.
+    /// If its code has moved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchors: Option<Vec<String>>,
-    /// The other entries of its `step` in the queue. Entries that rest on each other are judged together.
+    /// The rest of its `step`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub together_with: Option<Vec<String>>,
 }
 
-/// Propose to accept or dismiss what `suggest` gave. Accepting a premise or an anchor adds it, and
-/// accepting a replacement supersedes the old entry. They are written once the user confirms them.
+/// Propose to accept or dismiss what `suggest` gave.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AnswerSuggestions {
-    /// At most 30: the `answer` of each suggestion, with `accept` added.
+    /// Each suggestion's `answer`, plus `accept`.
     pub answers: Vec<Answer>,
-    /// What you checked, for the entries' logs.
     pub why: String,
 }
 

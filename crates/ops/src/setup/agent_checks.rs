@@ -1,6 +1,9 @@
 //! Whether each coding agent's set-up is whole, up to date, and shared with the team.
 
+use std::path::Path;
+
 use strata_code::git::program::{git, output};
+use strata_code::workdir::Workdir;
 use strata_core::agent_files::{self, AGENTS_MD, Agent, CLAUDE_MD, Part};
 use strata_core::error::{Error, Result};
 use strata_core::model::CommandLine;
@@ -79,10 +82,31 @@ fn check(project: &Project, agent: Agent, files: &[Found; 3]) -> Result<String> 
     }
     let mut paths: Vec<&str> = files.iter().map(|file| file.path).collect();
     paths.dedup();
-    match ignored_by_git(project, &paths) {
-        Some(ignored) => Err(Error { message: format!("{name}: {ignored}"), ..ignored }),
+    match hooks_out_of_reach(project, agent).or_else(|| ignored_by_git(project, &paths)) {
+        Some(problem) => Err(Error { message: format!("{name}: {problem}"), ..problem }),
         None => Ok(format!("{name} has its instructions, the MCP server and the hooks")),
     }
+}
+
+/// Whether an agent's settings in this very folder have Strata's hooks.
+pub fn has_hooks_in(folder: &Path, agent: Agent) -> bool {
+    let [.., hooks] = agent.parts();
+    let bytes = Workdir::at(folder).and_then(|folder| folder.read(hooks.path, MAX_FILE_BYTES));
+    hooks.is_in(&text_of(&bytes.ok().flatten().unwrap_or_default())) == Ok(true)
+}
+
+/// Copilot reads hooks only at the top of the repository, and Strata writes nothing outside its project.
+pub(super) fn hooks_out_of_reach(project: &Project, agent: Agent) -> Option<Error> {
+    let (prefix, [.., hooks]) = (project.prefix(), agent.parts());
+    if agent != Agent::Copilot || prefix.is_empty() || has_hooks_in(project.top(), agent) {
+        return None;
+    }
+    let (path, folder) = (hooks.path, prefix.trim_end_matches('/'));
+    let problem =
+        "the hooks will not run, since Copilot reads them only at the top of the repository";
+    let remedy =
+        format!("copy {folder}/{path} to {path}, and add \"cwd\": \"{folder}\" to each hook");
+    Some(Error::new(problem).help(remedy))
 }
 
 /// Says which of these files will not reach teammates.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use strata_core::agent_files::{self, AGENTS_MD, Agent, CLAUDE_MD};
 use strata_core::error::{Error, Result};
 
-use super::agent_checks::{Found, files_of, ignored_by_git};
+use super::agent_checks::{Found, files_of, hooks_out_of_reach, ignored_by_git};
 use crate::{Context, Draft, Stamping, Written};
 
 /// Codex stops reading its instructions here.
@@ -64,8 +64,10 @@ impl Draft<'_> {
         let real = |path: &&str| self.context.project.real_path(path).unwrap_or(path.to_string());
         let changed: Vec<String> = paths.iter().map(real).collect();
         self.note(format!("{} is wired in {}", agent.name(), changed.join(", ")));
-        if let Some(ignored) = ignored_by_git(&self.context.project, &paths) {
-            self.note(format!("{ignored}; {}", ignored.help.as_deref().unwrap_or_default()));
+        let project = &self.context.project;
+        let problems = [ignored_by_git(project, &paths), hooks_out_of_reach(project, agent)];
+        for problem in problems.into_iter().flatten() {
+            self.note(format!("{problem}; {}", problem.help.as_deref().unwrap_or_default()));
         }
         if matches!(agent, Agent::Copilot | Agent::Gemini) {
             self.note(format!(

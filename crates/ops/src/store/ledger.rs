@@ -48,6 +48,11 @@ impl AttemptFile {
 }
 
 impl Project {
+    /// Whether an attempt was ever recorded, or the settings ask for that.
+    pub fn has_ledger(&self) -> bool {
+        self.config.ledger.sessions || self.root.join(self.in_ledger("")).is_dir()
+    }
+
     pub fn attempt_path(&self, id: &str) -> String {
         self.in_ledger(&format!("{id}{EXTENSION}"))
     }

@@ -24,6 +24,7 @@ mod transaction;
 mod trust;
 mod vectors;
 mod walk;
+mod worktrees;
 
 pub use disclosure::{Audience, Disclosure};
 pub use export::{export, export_folder};
