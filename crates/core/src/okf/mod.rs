@@ -3,12 +3,15 @@
 //! The format has three statuses and no flags. So an entry is `stable` only if it is settled, true
 //! today and unflagged, and whatever else a reader must know is the first line of its body.
 
+mod trust;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
+pub use self::trust::Authorship;
 use crate::corpus::{Corpus, Ix};
 use crate::model::prose::markdown_text;
 use crate::model::{Config, Date, Id, Key, Standing};
@@ -87,7 +90,7 @@ impl<'a> Bundle<'a> {
     }
 
     /// An entry's file in the bundle, given its file in the store.
-    pub fn concept(&self, ix: Ix, file: &str) -> Concept {
+    pub fn concept(&self, ix: Ix, file: &str, in_git: &Authorship) -> Concept {
         let document = Document::parse(file);
         let mut others = Vec::new();
         for field in &document.fields {
@@ -100,12 +103,10 @@ impl<'a> Bundle<'a> {
             }
         }
         let (corpus, entry, dating) = (self.corpus, &self.corpus[ix], self.corpus.dating(ix));
-        let producer = concat!("strata/", env!("CARGO_PKG_VERSION"));
         let is_flagged = self.flags.needs_review(ix);
         let stale_from = [dating.valid_to, entry.review_by, is_flagged.then(|| corpus.today())];
         let sources =
             entry.source.iter().map(|source| Data::map([("resource", Some(source.into()))]));
-        let generated = [("by", Some(producer.into())), ("at", entry.recorded.map(instant))];
         let names = |entries: Vec<Ix>| Some(Data::ids(&corpus.names(entries)));
         let keys = [
             ("type", Some(kind(corpus, ix).into())),
@@ -114,9 +115,11 @@ impl<'a> Bundle<'a> {
             ("status", Some(self.status(ix).into())),
             ("stale_after", stale_from.into_iter().flatten().min().map(instant)),
             ("sources", Some(Data::list(sources))),
-            ("generated", Some(Data::map(generated))),
+            ("generated", Some(trust::generated(entry, in_git))),
+            ("verified", Some(trust::verified(entry))),
             // The format lets a producer add keys. With these, `strata adopt` gets the graph back.
             ("id", Some((&entry.id).into())),
+            ("recorded", entry.recorded.map(Data::from)),
             ("valid_from", dating.valid_from.map(Data::from)),
             ("valid_to", dating.valid_to.map(Data::from)),
             ("depends_on", names(corpus.premises(ix).collect())),
