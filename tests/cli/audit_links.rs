@@ -172,3 +172,30 @@ fn finished_work_and_installed_files_are_silent_but_a_blanket_attribute_is_not()
     shop.git("rm -q src/a.py");
     assert_eq!(findings(&shop, ""), ["gone-path specs/two/a.md:1 src/a.py -> nothing"]);
 }
+
+#[test]
+fn a_link_that_moved_is_not_broken_if_its_text_is_still_shown_where_it_was() {
+    let text = "See [the keys](keys.md) first.\n";
+    for (new_place, left_behind, is_a_finding) in [
+        ("lib/part.md", "<!-- include: lib/part.md -->\n", false),
+        ("skills/keys/SKILL.md", "Gone.\n", false),
+        ("lib/part.md", "It is now [here](../lib/part.md).\n", true),
+    ] {
+        let shop = repository(&[("site/guide.md", text), ("site/keys.md", "# Keys\n")]);
+        shop.write("site/guide.md", left_behind);
+        shop.write(new_place, text);
+        shop.commit("Move the text");
+        assert_eq!(findings(&shop, "--fix").len(), usize::from(is_a_finding), "{left_behind}");
+        assert_eq!(shop.read(new_place), text);
+    }
+}
+
+#[test]
+fn a_file_of_the_readers_is_not_the_projects_namesake() {
+    let guide = "```js\n// test/setup.js\nstart()\n```\n\nRun `test/setup.js`.\n\n\
+                 Look in the user's workspace for one of these files: `.mcp.json`.\n\nSee `src/a.js`.\n";
+    let files = [("test/setup.js", "a"), (".mcp.json", "{}"), ("src/a.js", "b"), ("a.md", guide)];
+    let shop = repository(&files);
+    shop.git("rm -q test/setup.js .mcp.json src/a.js");
+    assert_eq!(findings(&shop, ""), ["gone-path a.md:10 src/a.js -> nothing"]);
+}

@@ -143,3 +143,25 @@ fn a_symbol_that_may_have_gone_to_another_repository_is_a_suspect_and_no_finding
         assert_eq!(column(&audit["suspects"], "text"), json!(["Call `debounce` as `debounce()`."]));
     }
 }
+
+#[test]
+fn a_variable_is_not_gone_while_the_code_may_put_it_together() {
+    let guide = "`SHOP_TEMP_DIR`\n\n`SHOP_LOG_FILE`\n\n`SHOP_USE_PROXY`\n";
+    let before = "getenv('SHOP_TEMP_DIR')\ngetenv('SHOP_LOG_FILE')\nenv_bool('SHOP_USE_PROXY')\n";
+    let files = [("a.py", before, "\n"), ("b.py", "\n", "own('TEMP_DIR')\nlog_file: str\n")];
+    let shop = after_change(("README.md", guide), &files);
+    assert_eq!(findings(&shop, ""), ["gone-symbol README.md:5 SHOP_USE_PROXY -> nothing"]);
+}
+
+#[test]
+fn a_version_that_is_quoted_or_is_another_packages_is_left_alone() {
+    let engines = |version| format!(r#"{{"engines": {{"node": ">={version}"}}}}"#);
+    let [old, new] = [18, 20].map(engines);
+    let files = [
+        ("package.json", &*old, &*new),
+        ("bench/package.json", "{}", "{}"),
+        ("bench/README.md", "Node 18+", "Node 18+"),
+    ];
+    let shop = after_change(("README.md", "`fix: require Node 18+`\n\n`Node 18+`\n"), &files);
+    assert_eq!(findings(&shop, ""), ["changed-value README.md:3 18 -> 20"]);
+}

@@ -11,7 +11,7 @@ use strata_core::text::paths::extension;
 
 use super::paths::has_file_extension;
 use super::symbols::{GoneSymbol, IN_CODE, shapes};
-use super::{Detector, Ending, Example, Presence};
+use super::{Became, Detector, Ending, Example, Presence};
 use crate::engine::{Claim, Declares, Engine, WordSearch};
 use crate::history::certainty::File;
 use crate::mentions::{Mention, Piece, Word, wording};
@@ -102,17 +102,37 @@ impl Detector for GoneKey {
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
         let mut fates = engine.follow(absent);
-        // `cart.maxSize` may now be the field `maxSize` of a table `cart`, and never be spelled out.
-        let field = |nth: usize| {
-            let (_, last) = absent[nth].name().rsplit_once('.')?;
-            let is_telling = last.contains(|c: char| c.is_uppercase() || c == '_');
-            (is_telling && fates[nth].is_some()).then_some((nth, last))
-        };
-        let (places, fields): (Vec<_>, Vec<_>) = (0..absent.len()).filter_map(field).unzip();
-        for (nth, presence) in places.into_iter().zip(engine.search(&FIELDS, &fields)) {
-            fates[nth].take_if(|_| presence != Presence::Absent);
-        }
+        doubt_keys_made_of_parts(engine, absent, &mut fates);
         fates
+    }
+}
+
+/// A key need never be spelled out. `cart.maxSize` may now be the field `maxSize` of a table, and
+/// `SHOP_TEMP_DIR` may be a prefix and then `TEMP_DIR`, or the field `temp_dir`.
+pub(super) fn doubt_keys_made_of_parts(
+    engine: &Engine<'_>,
+    absent: &[Claim<'_>],
+    fates: &mut [Option<Ending>],
+) {
+    let mut endings: Vec<(usize, String)> = Vec::new();
+    for (nth, name) in absent.iter().map(Claim::name).enumerate() {
+        let ending = match name.rsplit_once('.') {
+            _ if !matches!(fates[nth], Some(Ending { outcome: Became::Gone, .. })) => continue,
+            Some((_, last)) => last,
+            None if name.contains(char::is_lowercase) => continue,
+            None => name.split_once('_').unwrap_or_default().1,
+        };
+        let has_hump = ending.contains(char::is_lowercase) && ending.contains(char::is_uppercase);
+        if has_hump || ending.contains('_') {
+            endings.push((nth, ending.into()));
+            endings.extend((!has_hump).then(|| (nth, ending.to_lowercase())));
+        }
+    }
+    let words = Vec::from_iter(endings.iter().map(|(_, ending)| ending.as_str()));
+    for ((nth, _), presence) in endings.iter().zip(engine.search(&FIELDS, &words)) {
+        if let Some(fate) = fates[*nth].as_mut().filter(|_| presence != Presence::Absent) {
+            fate.outcome = Became::Doubtful;
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! that commit, and says what became of them. `words`, `homes` and `declarations` do the usual work of
 //! those two steps for any detector that asks. `entries` remembers the answers for a store.
 
+mod borrowed;
 mod dating;
 mod declarations;
 mod documents;
@@ -152,7 +153,9 @@ impl<'a> Engine<'a> {
         for claims in absent.chunk_by(|one, other| one.mention.detector == other.mention.detector) {
             let detector = DETECTORS[claims[0].mention.detector];
             let _span = tracing::debug_span!("find fates", kind = detector.kind()).entered();
-            for (&claim, ending) in claims.iter().zip(detector.fates(self, claims)) {
+            let mut fates = detector.fates(self, claims);
+            self.doubt_moved_links(claims, &mut fates);
+            for (&claim, ending) in claims.iter().zip(fates) {
                 let mut ending = ending.filter(|ending| !self.tells_of_the_rename(&claim, ending));
                 let doubt = ending.take_if(|ending| matches!(ending.outcome, Became::Doubtful));
                 let doubted_since = doubt.map(|doubt| doubt.commit);

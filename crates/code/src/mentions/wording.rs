@@ -84,7 +84,10 @@ pub fn is_made_later(before: &str, after: &str) -> bool {
             "generates?|creates?|writes|outputs|produces|emits|saves|installs|scaffolds|your";
         let passive = "(generated|created|written|saved|installed|copied) +(to|into|at|as)\
             |(copy|copies|install|save) +[^ ]+ +(to|into|as)";
-        pattern(&format!(r"\b({verbs}|{passive})\b( +[^ ]+){{0,3}} *$|(创建|新建|生成) *$"))
+        let theirs = r"\b(user.s|your) +(own +)?(workspace|project|repo|repository|app)\b";
+        pattern(&format!(
+            r"\b({verbs}|{passive})\b( +[^ ]+){{0,3}} *$|{theirs}|(创建|新建|生成) *$"
+        ))
     });
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {
         let made =

@@ -5,11 +5,21 @@ use strata_core::text::paths::has_ending;
 use crate::engine::{Claim, Engine};
 use crate::mentions::{Form, Usage, shell};
 
-/// Whether some command in the claim's document makes its path.
+/// Whether some command in the claim's document makes its path, or some sample is given as that file.
 pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
     let mut lines = engine.text_of(claim.document).lines();
     claim.mention.usage != Usage::Linked
-        && lines.any(|line| line.contains(claim.name()) && makes(line, claim))
+        && lines.any(|line| {
+            line.contains(claim.name()) && (makes(line, claim) || is_caption(line, claim))
+        })
+}
+
+/// As in `// test/setup.js`, at the top of a sample.
+fn is_caption(line: &str, claim: &Claim<'_>) -> bool {
+    let in_comment = line.trim().strip_prefix("// ");
+    let in_fence = line.split_once("title=").filter(|_| line.trim_start().starts_with("```"));
+    let caption = in_comment.or(in_fence.and_then(|(_, title)| title.split(' ').next()));
+    caption.is_some_and(|caption| has_ending(caption.trim_matches(['"', '\'']), claim.name()))
 }
 
 fn makes(line: &str, claim: &Claim<'_>) -> bool {

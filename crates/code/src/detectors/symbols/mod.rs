@@ -114,6 +114,7 @@ impl Detector for GoneSymbol {
             // A symbol that the document's own example declares is the reader's to write.
             fate.take_if(|_| self.declares(claim.name(), engine.text_of(claim.document)));
         }
+        super::keys::doubt_keys_made_of_parts(engine, absent, &mut fates);
         fates
     }
 }

@@ -121,10 +121,13 @@ pub fn is_declaration(text: &str, span: Range<usize>) -> bool {
         && ((before.is_empty() && is_at_top_level) || (is_constant && after.starts_with(" = ")))
 }
 
-/// As in `os.Getenv("NAME")`, `os.environ["NAME"]` or `process.env.NAME`.
+/// As in `os.Getenv("NAME")`, `os.environ["NAME"]`, `get_env_bool("NAME")` or `process.env.NAME`.
 fn reads_environment(before: &str) -> bool {
     let call = before.trim_end_matches(['"', '\'', '(', '[', '.']).to_lowercase();
-    ["env", "environ", "environ.get", "env::var"].iter().any(|reader| call.ends_with(reader))
+    let function = call.rsplit(|c| !is_in_word(c)).next().unwrap_or_default();
+    let is_helper = before.ends_with(['"', '\'']) && function.contains("env");
+    is_helper
+        || ["env", "environ.get", "env::var", "env::var_os"].iter().any(|it| call.ends_with(it))
 }
 
 /// A function that no keyword announces, as in Java, C or a TypeScript class.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use strata_core::syntax::text_of;
-use strata_core::text::paths::{folders_above, join};
+use strata_core::text::paths::{folder_of, folders_above, join};
 use strata_core::text::pattern;
 
 use crate::codebase::{Content, File};
@@ -41,7 +41,11 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
             || found[2].contains(['=', '≥'])
             || NEEDS.is_match(&line[..version.start()]);
         let name = format!("{tool}>={}", version.as_str());
-        is_oldest.then(|| Mention::new(&name, at + version.start()..at + version.end()))
+        // Amid other words in backticks, it is part of something that is quoted.
+        let before = &line[..found.get_match().start()];
+        let is_quoted = before.matches('`').count() % 2 == 1 && !before.ends_with('`');
+        (is_oldest && !is_quoted)
+            .then(|| Mention::new(&name, at + version.start()..at + version.end()))
     };
     let names_a_toolchain = || {
         let line = line.to_ascii_lowercase();
@@ -134,6 +138,12 @@ impl<'a> Needed<'a> {
         let (codebase, name) = (engine.history.codebase, MANIFESTS[self.row].1);
         let read = |file: &'a File| Some((file.path.as_str(), self.oldest_in(engine, file)?));
         let mut above = folders_above(&self.claim.document.path);
+        // A package's own documents go by its manifest alone, though a crate inherits its version.
+        let own = join(folder_of(&self.claim.document.path), name).filter(|it| it != name);
+        if let Some(own) = own.and_then(|it| codebase.listed(&it)).filter(|_| name != "Cargo.toml")
+        {
+            return read(own);
+        }
         above.find_map(|folder| read(codebase.listed(&join(folder, name)?)?)).or_else(|| {
             let is_one = |file: &&File| file.path.ends_with(name) && !is_foreign(&file.path);
             let mut others = codebase.all_files().iter().filter(is_one).filter_map(read);
