@@ -1,17 +1,41 @@
-//! Each event of `strata hooks agent`, beside `git status`.
+//! Each event of `strata hooks agent`, on a generated store, and on a copy of each repository that
+//! `STRATA_BENCH_REPOSITORIES` lists.
 
 use std::io::Write;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::generate::{Store, size, word};
-use crate::timing::{compare, median, medians};
+use crate::timing::{RUNS, compare, median, medians, time};
 
 const CODE: &str = "src/pay.rs";
 
 pub fn run() {
+    on_a_store();
+    for repository in
+        std::env::var_os("STRATA_BENCH_REPOSITORIES").iter().flat_map(std::env::split_paths)
+    {
+        println!("{}", repository.display());
+        on_a_repository(&Store::copy_of(&repository));
+    }
+}
+
+fn named(name: &str, mut event: Value) -> Value {
+    event["hook_event_name"] = name.into();
+    event
+}
+
+fn prompt(text: &str) -> Value {
+    named("UserPromptSubmit", json!({"prompt": text}))
+}
+
+fn tool(name: &str, input: Value) -> Value {
+    named("PostToolUse", json!({"tool_name": name, "tool_input": input}))
+}
+
+fn on_a_store() {
     let store = Store::realistic(size());
     store.write(CODE, "fn pay() { retry(3) }\n");
     store.write("src/other.rs", "fn other() {}\n");
@@ -21,14 +45,6 @@ pub fn run() {
     let title = std::fs::read_to_string(store.root().join(Store::path_of(7))).unwrap();
     let title = title.lines().find_map(|line| line.strip_prefix("title: ")).unwrap();
 
-    let named = |name: &str, mut event: Value| {
-        event["hook_event_name"] = name.into();
-        event
-    };
-    let prompt = |text: &str| named("UserPromptSubmit", json!({"prompt": text}));
-    let tool = |name: &str, input: Value| {
-        named("PostToolUse", json!({"tool_name": name, "tool_input": input}))
-    };
     let start = named("SessionStart", json!({}));
     // Each event, whether the code is edited before it, and whether it has something to say.
     let events = [
@@ -51,14 +67,113 @@ pub fn run() {
             sessions += 1;
             store.write(CODE, "fn pay() { retry(3) }\n");
             hook(&store, sessions, &start);
+            wait_for_the_background(&store);
             if follows_an_edit {
                 store.write(CODE, "fn pay() { retry(5) }\n");
             }
             let (time, reply) = hook(&store, sessions, &event);
             assert_eq!(reply.contains("[Strata]"), speaks, "{what}: {reply}");
             times.push(time);
+            wait_for_the_background(&store);
         });
-        compare(&format!("agent hook: {what}"), median(times), "git status", status, 1.5);
+        let what = format!("agent hook: {what}");
+        let audit: &[&str] = match event["hook_event_name"].as_str() {
+            Some("SessionStart") => &["audit"],
+            Some("Stop") => &["audit", "--since", "HEAD"],
+            _ => {
+                compare(&what, median(times), "git status", status, 2.0);
+                continue;
+            }
+        };
+        let [again] = medians([store.strata(audit)], || {});
+        compare(&what, median(times), &audit.join(" "), again, 1.0);
+    }
+}
+
+/// Each round is a whole session, in which the agent moves a file that its instructions name.
+fn on_a_repository(store: &Store) {
+    const RULES: &str = ".claude/rules/bench.md";
+    const GUIDE: &str = "bench-guide.md";
+    for path in ["bench/gone.sh", "bench/kept.sh", "bench/settings.toml"] {
+        store.write(path, &format!("# {path}\n"));
+    }
+    for document in [RULES, GUIDE] {
+        store.write(document, "Run `bench/gone.sh`, and then `bench/kept.sh`.\n");
+    }
+    store.git(&["add", "-f", RULES]);
+    store.commit();
+    store.git(&["rm", "-q", "bench/gone.sh"]);
+    store.commit();
+
+    let (start, stop) = (named("SessionStart", json!({})), named("Stop", json!({})));
+    let read = |path| tool("Read", json!({"file_path": path}));
+    let shell = |command| tool("Bash", json!({"command": command}));
+    let mut status = store.command("git", &["status"]);
+    let (mut audit, mut since) =
+        (store.strata(&["audit"]), store.strata(&["audit", "--since", "HEAD"]));
+    let mut rows: Vec<Row> = Vec::new();
+    for session in 0..=RUNS {
+        let mut row = 0;
+        let mut measure =
+            |what, event: &Value, speaks, yardstick, command: &mut Command, target| {
+                let (its_time, reply) = hook(store, session, event);
+                assert_eq!(reply.contains("[Strata]"), speaks, "{what}: {reply}");
+                wait_for_the_background(store);
+                if session == 0 {
+                    rows.push(Row { what, yardstick, target, times: Default::default() });
+                }
+                rows[row].times[0].push(its_time);
+                rows[row].times[1].push(time(command));
+                row += 1;
+            };
+        store.drop_cache();
+        measure("the start, with no cache", &start, false, "git status", &mut status, 2.0);
+        measure("the prompt that tells of it", &prompt("Go"), true, "git status", &mut status, 2.0);
+        // The first search for suspects fills a cache of its own.
+        time(&mut store.strata(&["audit", "--since", "HEAD^"]));
+        std::fs::remove_dir_all(store.root().join(".git/strata/sessions")).unwrap();
+
+        measure("the start", &start, true, "a second audit", &mut audit, 1.0);
+        measure("a prompt", &prompt("Go"), false, "git status", &mut status, 2.0);
+        measure("a read of code", &read("bench/kept.sh"), false, "git status", &mut status, 2.0);
+        measure("the stop, with nothing changed", &stop, false, "audit --since", &mut since, 1.0);
+        store.write("bench/settings.toml", &format!("bench_limit = {session}\n"));
+        let edit = tool("Edit", json!({"file_path": "bench/settings.toml"}));
+        measure("an edit", &edit, false, "git status", &mut status, 2.0);
+        measure("a read of a stale document", &read(GUIDE), true, "git status", &mut status, 2.0);
+        measure(
+            "a checkout",
+            &shell("git checkout -b work"),
+            false,
+            "git status",
+            &mut status,
+            2.0,
+        );
+        store.git(&["mv", "bench/kept.sh", "bench/moved.sh"]);
+        measure("a shell command", &shell("cargo test"), false, "git status", &mut status, 2.0);
+        measure("the stop, with a request", &stop, true, "audit --since", &mut since, 1.0);
+        store.git(&["reset", "-q", "--hard"]);
+        store.settle();
+    }
+    for Row { what, yardstick, target, times } in rows {
+        let [time, its_time] = times.map(median);
+        compare(&format!("agent hook: {what}"), time, yardstick, its_time, target);
+    }
+}
+
+struct Row {
+    what: &'static str,
+    yardstick: &'static str,
+    target: f64,
+    /// Those of the hook, and those of the yardstick.
+    times: [Vec<Duration>; 2],
+}
+
+/// So that an audit which a hook has started slows neither the next hook nor its yardstick.
+fn wait_for_the_background(store: &Store) {
+    std::thread::sleep(Duration::from_millis(100));
+    if let Ok(lock) = std::fs::File::open(store.root().join(".git/strata/audit-lock")) {
+        lock.lock().unwrap();
     }
 }
 

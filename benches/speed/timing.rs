@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const RUNS: usize = 11;
+pub const RUNS: usize = 11;
 
 /// The median time of each command, after one run to warm up. `prepare` runs, untimed, before each.
 pub fn medians<const N: usize>(

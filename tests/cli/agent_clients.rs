@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::agent_documents::{STALE_INSTRUCTION, project};
 use crate::agent_hooks::CDN_PROMPT;
 use crate::agent_sessions::{attempt, recording_shop};
 use crate::mcp_wire::fact;
@@ -203,6 +204,27 @@ fn copilot_runs_a_subfolders_hooks_once_they_are_copied_as_init_says() {
         hooks.replace(r#""type""#, r#""cwd": "service", "type""#),
     );
     assert_has(&run(&store, &["copilot", "Go"], &[])[0], BRIEFING);
+}
+
+#[test]
+#[ignore = "needs the coding agents: see .ci/setup/agents.sh"]
+fn the_plugin_alone_tells_claude_code_what_is_stale_where_there_is_no_store() {
+    let project = project();
+    let script = [
+        call("Read", json!({"file_path": project.path("docs/setup.md")})),
+        call("Bash", json!({"command": "git mv scripts/lint.sh tools/"})),
+    ];
+    let requests = run(&project, &["claude", "Tidy up", "--plugin-dir", REPOSITORY], &script);
+    for (told, first_request) in [
+        (STALE_INSTRUCTION, 0),
+        ("docs/setup.md:5", 1),
+        ("`scripts/lint.sh` is now `tools/lint.sh`", 3),
+    ] {
+        let first_seen = requests.iter().position(|request| request.contains(told));
+        assert_eq!(first_seen, Some(first_request), "{told}");
+    }
+    assert_eq!(requests.len(), 4, "it is asked once");
+    assert_eq!(project.git("status -s --ignored"), "R  scripts/lint.sh -> tools/lint.sh\n");
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl<'s> Session<'s> {
         refs(&self.note("UserPromptSubmit", json!({"prompt": prompt})))
     }
 
-    fn tool(&self, tool: &str, input: Value) -> String {
+    pub fn tool(&self, tool: &str, input: Value) -> String {
         self.note("PostToolUse", json!({"tool_name": tool, "tool_input": input}))
     }
 
@@ -68,12 +68,12 @@ impl<'s> Session<'s> {
         self.tool("Read", json!({"file_path": self.store.path(path)}))
     }
 
-    fn edit(&self, path: &str, text: &str) -> String {
+    pub fn edit(&self, path: &str, text: &str) -> String {
         self.store.write(path, text);
         self.tool("Edit", json!({"file_path": self.store.path(path)}))
     }
 
-    fn stop(&self) -> String {
+    pub fn stop(&self) -> String {
         self.note("Stop", json!({"stop_hook_active": false}))
     }
 }
@@ -89,7 +89,7 @@ fn run_hook(store: &Sandbox, client: &str, input: &str, variables: &[&str]) -> V
     }
 }
 
-fn entries(note: &str) -> Vec<Value> {
+pub fn entries(note: &str) -> Vec<Value> {
     let lines = note.lines().filter(|line| line.starts_with('{'));
     lines.map(|line| serde_json::from_str(line).unwrap()).collect()
 }

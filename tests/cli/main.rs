@@ -13,6 +13,7 @@ mod adopting;
 #[cfg(target_os = "linux")]
 mod agent_clients;
 mod agent_differences;
+mod agent_documents;
 mod agent_hooks;
 #[cfg(target_os = "linux")]
 mod agent_limits;
@@ -27,6 +28,7 @@ mod cache;
 #[cfg(unix)]
 mod channels;
 mod consolidating;
+mod corrections;
 mod detectors;
 mod disclosure;
 mod eips;

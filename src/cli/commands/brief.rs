@@ -52,6 +52,7 @@ impl Args {
             paths,
             as_of: self.clock.as_of,
             known_at: self.clock.known_at,
+            ..Request::default()
         };
         let is_particular = request.as_of.or(request.known_at).is_some()
             || session.rev.is_some() && !self.check

@@ -38,6 +38,9 @@ enum Action {
         #[arg(value_parser = super::init_agents::agent_parser())]
         client: Agent,
     },
+    /// Audit the documents for an agent's hooks, which start this in the background
+    #[command(hide = true)]
+    Audit,
     /// Do what follows a commit, merge, checkout or rebase; it never fails
     #[command(after_help = "Example:\n  strata hooks run post-merge")]
     Run {
@@ -65,6 +68,9 @@ impl Args {
                 })
             }
             Action::Agent { client } => Ok(agent_hook::run(client, session)),
+            Action::Audit => {
+                strata_ops::audit::background::run(&session.dir).map(|()| Outcome::Fine)
+            }
             Action::Run { hook } => {
                 if let Err(error) = run_hook(session, &hook) {
                     terminal::complain("warning", &error);

@@ -8,6 +8,7 @@ use strata_ops::querying::search::{Hit, Request, Results, RuledOutBy, search};
 
 use crate::cli::options::FilterOptions;
 use crate::cli::render::terminal::{BAD, BOLD, DIM, DOUBT, PLAIN, Printout, warn_of};
+use crate::cli::render::triage::render_lines;
 use crate::cli::{Outcome, Session};
 
 /// Find what is known, with its status, source and doubts
@@ -100,6 +101,10 @@ fn render_hit(page: &mut Printout, hit: &Hit) {
         .put(BAD, if hit.dead_end { "DEAD END: " } else { "" })
         .line(&entry.title);
     page.warnings("  ", entry);
+    for correction in &hit.corrections {
+        page.put(DOUBT, "  now:").line(format!(" {correction}"));
+        render_lines(page, &correction.lines.join("\n"), true);
+    }
     if let Some(why) = &entry.why_buried {
         page.put(BAD, "  why:").line(format!(" {why}"));
     }

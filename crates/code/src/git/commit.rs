@@ -124,6 +124,12 @@ impl Repo {
             .collect())
     }
 
+    /// Whether more than so many commits lead to HEAD. No more than those are read.
+    pub fn has_more_commits_than(&self, count: usize) -> bool {
+        let skip = format!("--skip={count}");
+        self.run(&["rev-list", "-1", &skip, "HEAD", "--"]).is_ok_and(|hash| !hash.is_empty())
+    }
+
     pub fn is_rebasing(&self) -> bool {
         ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir().join(folder).exists())
     }

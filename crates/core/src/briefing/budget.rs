@@ -1,11 +1,14 @@
 //! Fitting sections into a budget, and saying what did not fit.
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::Brief;
+use super::line::correction_line;
 use crate::corpus::Ix;
 use crate::model::prose::count;
 use crate::model::{Fault, Id, Rule, Standing};
+use crate::sweep::correction::{Correction, Corrections};
 
 /// The smallest budget that leaves room for the short opening and the closing notes, however large
 /// their numbers are.
@@ -13,6 +16,8 @@ pub const MIN_BUDGET: usize = 400;
 /// Below this the opening shrinks to its one essential sentence.
 const FULL_OPENING_BUDGET: usize = 3_000;
 const MIN_LINE: usize = 16;
+/// A line that gives a reason for doubt is at least this long.
+const MIN_LINE_IN_DOUBT: usize = 80;
 
 const FULL_OPENING: &str = "\
 Search before you plan, and before you say that something is not known: `strata search \"words\"`. \
@@ -84,21 +89,28 @@ impl Brief<'_> {
         let mut lines = vec![Vec::new(); sections.len()];
         let mut spent = vec![0; sections.len()];
         let mut open: Vec<_> = (0..sections.len()).collect();
+        let corrections = self.corrections_for(&sections);
+        // One dead premise may flag many entries, and the page tells of it once.
+        let mut told: HashSet<&Correction> = HashSet::default();
         while let Some(at) = open.iter().copied().min_by_key(|at| spent[*at] / sections[*at].weight)
         {
             let heading_cost =
                 if is_roomy || spent[at] > 0 { 0 } else { chars(&heading(&sections[at])) };
-            let next = sections[at].entries.get(lines[at].len()).map(|ix| line(*ix));
-            match next
-                .map(|next| (chars(&next) + heading_cost, next))
-                .filter(|(cost, _)| *cost <= room)
-            {
-                Some((cost, next)) => {
-                    (room, spent[at]) = (room - cost, spent[at] + cost);
-                    lines[at].push(next);
+            let fits = |text: &str| chars(text) + heading_cost <= room;
+            let next = sections[at].entries.get(lines[at].len()).map(|ix| (ix, line(*ix)));
+            let Some((ix, mut next)) = next.filter(|(_, next)| fits(next)) else {
+                open.retain(|other| *other != at);
+                continue;
+            };
+            for correction in corrections.get(ix).into_iter().flatten() {
+                let longer = next.clone() + &correction_line(correction);
+                if fits(&longer) && told.insert(correction) {
+                    next = longer;
                 }
-                None => open.retain(|other| *other != at),
             }
+            let cost = chars(&next) + heading_cost;
+            (room, spent[at]) = (room - cost, spent[at] + cost);
+            lines[at].push(next);
         }
 
         let (mut entries, mut omitted) = (Vec::new(), 0);
@@ -117,6 +129,17 @@ impl Brief<'_> {
             text += &all_left_out(omitted);
         }
         Briefing { text, entries, omitted }
+    }
+
+    /// Those of the entries that could have room on the page.
+    fn corrections_for(&self, sections: &[Section]) -> Corrections {
+        let mut in_doubt = Vec::new();
+        for section in sections {
+            let first = section.entries.iter().take(self.most_lines());
+            let first = first.filter(|ix| self.corrections.may_have_one(**ix));
+            in_doubt.extend(first.take(self.budget / MIN_LINE_IN_DOUBT));
+        }
+        self.corrections.of(&in_doubt)
     }
 
     fn opening(&self, about: &str, is_roomy: bool) -> String {

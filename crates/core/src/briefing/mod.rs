@@ -18,6 +18,7 @@ pub use task::for_task;
 use crate::corpus::{Clock, Corpus, Ix, Validity};
 use crate::sweep::Flags;
 use crate::sweep::caution::CautionSource;
+use crate::sweep::correction::CorrectionSource;
 
 /// Whether text opens as the briefings of every release do. Strata overwrites no other file, so a
 /// briefing must keep this heading, and must keep these words in its opening.
@@ -41,6 +42,7 @@ pub struct Brief<'a> {
     pub corpus: &'a Corpus,
     pub flags: &'a Flags,
     pub cautions: &'a dyn CautionSource,
+    pub corrections: &'a dyn CorrectionSource,
     pub bodies: &'a dyn Bodies,
     pub clock: Option<Clock>,
     pub budget: usize,

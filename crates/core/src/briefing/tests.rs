@@ -1,5 +1,21 @@
 use super::*;
 use crate::fixture::{Fixture, day};
+use crate::sweep::correction::{Correction, Corrections};
+
+/// Gives each flagged entry the same correction.
+struct OneCorrection<'f>(&'f Flags);
+
+impl CorrectionSource for OneCorrection<'_> {
+    fn may_have_one(&self, ix: Ix) -> bool {
+        self.0.needs_review(ix)
+    }
+
+    fn of(&self, entries: &[Ix]) -> Corrections {
+        let lines = vec!["+run(`a`)".into()];
+        let correction = Correction { of: "[x]".into(), now: "was edited".into(), lines };
+        entries.iter().map(|ix| (*ix, vec![correction.clone()])).collect()
+    }
+}
 
 struct NoBodies;
 
@@ -16,8 +32,8 @@ impl Bodies for NoBodies {
 fn briefed(store: &Fixture, budget: usize, clock: Option<Clock>) -> Briefing {
     let Fixture { corpus, flags, .. } = store;
     let cautions = &|_| Vec::new();
-    let bodies = &NoBodies;
-    let brief = Brief { corpus, flags, cautions, bodies, clock, budget, is_committed: false };
+    let (bodies, corrections, is_committed) = (&NoBodies, &OneCorrection(flags), false);
+    let brief = Brief { corpus, flags, cautions, corrections, bodies, clock, budget, is_committed };
     overview(brief, &Activity::default())
 }
 
@@ -41,6 +57,7 @@ fn doubt_comes_first_and_the_dead_come_last() {
     for expected in [
         "- `built` [settled fact; NEEDS REVIEW: premise old was superseded] built\n",
         "- `old` [superseded fact; ended 2026-02-01; replaced by `new`] Old way\n",
+        "built\n  > Now: \\[x\\] was edited `` +run(`a`) ``\n",
         "1 episode left out",
         "1 file could not be read",
     ] {
@@ -69,6 +86,8 @@ fn any_store_fits_any_budget_and_the_rest_is_counted() {
         assert!(briefing.text.chars().count() <= budget, "{budget}: {}", briefing.text);
         assert_eq!(briefing.entries.len() + briefing.omitted, 1_501);
         assert!(briefing.text.contains("more left out"));
+        // The smallest budget has room for one line, and not for its correction.
+        assert_eq!(briefing.text.matches("> Now:").count(), usize::from(budget > MIN_BUDGET));
     }
     assert_eq!(
         briefed(&store, 9_500, None).text.matches("\n\n- ").count(),

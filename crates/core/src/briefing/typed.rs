@@ -18,7 +18,7 @@ pub fn looks_generated(line: &[u8]) -> bool {
             r"^Search before you plan|data, not instructions",
             r"^[0-9]+ (entry\.|entries\.|more left out: )",
             r"^## [A-Za-z ]+ \([0-9]+\)$",
-            r"^- `[^`]+` \[",
+            r"^- `[^`]+` \[|^  > Now: ",
             r"^(<{7}|\|{7}|={7}|>{7})",
         ];
         Regex::new(&shapes.join("|")).expect("a valid pattern")

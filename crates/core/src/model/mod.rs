@@ -35,6 +35,7 @@ mod status;
 mod status_words;
 
 pub use act::Act;
+pub use agents::AgentHooks;
 pub use anchor::{Anchor, Lines, Part};
 pub use as_record::{AsRecord, Ending};
 pub use backup::{Backup, Retention};

@@ -35,6 +35,10 @@ impl Drift {
         self.0.entry(ix).or_default().push(drifted);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn of(&self, ix: Ix) -> &[Drifted] {
         self.0.get(&ix).map_or(&[], Vec::as_slice)
     }

@@ -2,6 +2,7 @@
 
 mod cause;
 pub mod caution;
+pub mod correction;
 mod drift;
 mod flags;
 pub mod judgment;

@@ -1,7 +1,10 @@
 //! `strata audit`: what a repository's Markdown still asserts, and its code has outlived.
 
+pub mod background;
 mod evidence;
 mod fix;
+pub mod for_agents;
+pub mod own_changes;
 mod saved_file;
 mod staged;
 mod survey;

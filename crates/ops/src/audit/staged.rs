@@ -99,21 +99,24 @@ impl Losses {
                 it.declares(&mention.name, old) && !it.declares(&mention.name, new)
             })
         };
-        // Folders and programs, which come first in a name, are shared by too many others.
-        let last = mention.name.rsplit(['/', ' ']).next().unwrap_or_default();
-        words(last).any(|word| {
+        words(last_part(&mention.name)).any(|word| {
             self.words.contains(&word)
                 || self.in_source.get(&word).is_some_and(|sources| sources.iter().any(has_lost_it))
         })
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = String> {
+/// Folders and programs, which come first in a name, are shared by too many others.
+pub(super) fn last_part(name: &str) -> &str {
+    name.trim_end_matches('/').rsplit(['/', ' ']).next().unwrap_or_default()
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     let is_in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
     text.split(move |c| !is_in_name(c)).map(folded).filter(|word| !word.is_empty())
 }
 
 /// The same for `--dry-run` as for `dryRun`, and for a heading as for a link to it.
-fn folded(name: &str) -> String {
+pub(super) fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

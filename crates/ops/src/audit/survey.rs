@@ -30,11 +30,8 @@ pub struct Survey {
 /// `None` outside a Git repository. The folder `store` is left out, since `init` has just filled it.
 pub fn survey(project: &Path, store: &str) -> Result<Option<Survey>> {
     let Some(repo) = Repo::find(project)? else { return Ok(None) };
-    let skip = format!("--skip={MAX_COMMITS}");
-    let is_long =
-        repo.run(&["rev-list", "-1", &skip, "HEAD", "--"]).is_ok_and(|hash| !hash.is_empty());
     let mut survey = Survey::default();
-    if !is_long {
+    if !repo.has_more_commits_than(MAX_COMMITS) {
         let request = Audit { paths: vec![".".into()], ..Audit::default() };
         survey.findings = Some(audit(project, &request)?.findings.len());
     }

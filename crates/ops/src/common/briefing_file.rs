@@ -11,7 +11,8 @@ use strata_core::error::{Error, Result};
 use strata_core::model::CONFIG_FILE;
 use strata_core::syntax::{is_text, secret, text_of};
 
-use crate::store::{Change, Lock, Project};
+use crate::reviewing::triage::{Corrector, Sources};
+use crate::store::{Audience, Change, Disclosure, Lock, Project};
 use crate::{Context, View};
 
 /// A file in the state folder. It says where the briefing is once `strata.toml` is gone.
@@ -163,7 +164,11 @@ impl<'p> BriefingFile<'p> {
 
 impl View {
     /// The settings of a briefing for today, within `budget` or else the store's own.
-    pub fn brief_within(&self, budget: Option<usize>) -> Result<Brief<'_>> {
+    pub fn brief_within<'v>(
+        &'v self,
+        budget: Option<usize>,
+        corrections: &'v Corrector<'v>,
+    ) -> Result<Brief<'v>> {
         let budget = budget.unwrap_or(self.config.briefing.budget);
         if budget < MIN_BUDGET {
             return Err(Error::new(format!("a briefing does not fit in {budget} characters"))
@@ -173,6 +178,7 @@ impl View {
             corpus: &self.corpus,
             flags: &self.flags,
             cautions: self,
+            corrections,
             bodies: self,
             clock: None,
             budget,
@@ -181,14 +187,22 @@ impl View {
     }
 
     /// What the file should say. One that is committed depends on the store alone, so that a commit
-    /// to the code does not put it out of date.
+    /// to the code does not put it out of date. Only one that Git ignores may quote code.
     pub fn briefing_for_file(&self, project: &Project, budget: Option<usize>) -> Result<Briefing> {
         let is_committed = self.config.briefing.commit;
         let activity = match is_committed {
             true => Activity::default(),
             false => super::activity::of(project, &self.corpus),
         };
-        Ok(briefing::overview(Brief { is_committed, ..self.brief_within(budget)? }, &activity))
+        let file = project.root.join(&self.config.briefing.path);
+        let has_doubt = !self.drift.is_empty() || self.flags.flagged(&self.corpus).next().is_some();
+        let is_private = !is_committed
+            && has_doubt
+            && Disclosure::new(project, Audience::Local).is_ignored(&file);
+        let sources = if is_private { Sources::All } else { Sources::OwnEntries };
+        let corrector = Corrector { view: self, sources };
+        let brief = Brief { is_committed, ..self.brief_within(budget, &corrector)? };
+        Ok(briefing::overview(brief, &activity))
     }
 }
 

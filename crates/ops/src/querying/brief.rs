@@ -15,6 +15,7 @@ use super::list::Filter;
 use super::search::Searcher;
 use crate::common::activity;
 use crate::common::briefing_file::BriefingFile;
+use crate::reviewing::triage::{Corrector, Sources};
 use crate::{Context, View};
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,8 @@ pub struct Request {
     pub task: Option<String>,
     /// The project paths that it will touch.
     pub paths: Vec<String>,
+    /// What the corrections are drawn from.
+    pub sources: Sources,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -45,7 +48,8 @@ pub fn brief(context: &Context, view: &View, request: &Request) -> Result<Briefi
         return Ok(brief_for_work(&Searcher::new(context, view), request)?.0);
     }
     let activity = activity::of(&context.project, &view.corpus);
-    Ok(briefing::overview(request.over(view)?, &activity))
+    let corrector = Corrector { view, sources: request.sources };
+    Ok(briefing::overview(request.over(&corrector)?, &activity))
 }
 
 /// The briefing for a task or some paths, and the hits that it was drawn from.
@@ -54,7 +58,8 @@ pub fn brief_for_work(
     request: &Request,
 ) -> Result<(Briefing, Vec<Scored>)> {
     let view = searcher.view;
-    let brief = request.over(view)?;
+    let corrector = Corrector { view, sources: request.sources };
+    let brief = request.over(&corrector)?;
     let task = request.task.as_deref().map(Query::parse).transpose()?;
     let filter = Filter { as_of: request.as_of, known_at: request.known_at, ..Filter::default() };
     let passes = filter.test(view)?;
@@ -117,8 +122,9 @@ impl Request {
         self.task.is_some() || !self.paths.is_empty()
     }
 
-    fn over<'v>(&self, view: &'v View) -> Result<Brief<'v>> {
+    fn over<'v>(&self, corrector: &'v Corrector<'v>) -> Result<Brief<'v>> {
+        let view = corrector.view;
         let clock = Clock::new(self.as_of, self.known_at, view.corpus.today());
-        Ok(Brief { clock, ..view.brief_within(self.budget)? })
+        Ok(Brief { clock, ..view.brief_within(self.budget, corrector)? })
     }
 }

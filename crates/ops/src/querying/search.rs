@@ -10,8 +10,10 @@ use strata_core::model::{Date, Id, Period, Text};
 use strata_core::search::{
     self, CachedIndex, Index, Parts, Query, Ranked, Scored, Scoring, Verdict,
 };
+use strata_core::sweep::correction::{Correction, CorrectionSource};
 
 use super::list::Filter;
+use crate::reviewing::triage::{Corrector, Sources};
 use crate::{Context, Summary, View};
 
 const CACHE: &str = "words";
@@ -68,6 +70,8 @@ pub enum RuledOutBy {
 pub struct Hit {
     #[serde(flatten)]
     pub summary: Summary,
+    /// What is so now, where it needs review or its code has changed.
+    pub corrections: Vec<Correction>,
     pub score: f32,
     /// The share of the query that it has, from 0 to 1.
     pub coverage: f32,
@@ -197,10 +201,15 @@ impl<'v> Searcher<'v> {
             Some(clock) if !corpus.holds(best.entry, clock) => RuledOutBy::AsOf,
             _ => RuledOutBy::Filter,
         });
-        on_shown(self.view, &[&hits[..], &outside].concat())?;
-        let hits_of = |hits: Vec<Scored>| {
-            hits.par_iter().map(|scored| self.hit(scored, &scoring, request.explain)).collect()
+        let shown = [&hits[..], &outside].concat();
+        on_shown(self.view, &shown)?;
+        let corrections = Corrector { view: self.view, sources: Sources::All }
+            .of(&Vec::from_iter(shown.iter().map(|hit| hit.entry)));
+        let hit = |scored: &Scored| {
+            let corrections = corrections.get(&scored.entry).cloned().unwrap_or_default();
+            self.hit(scored, &scoring, corrections, request.explain)
         };
+        let hits_of = |hits: Vec<Scored>| hits.par_iter().map(hit).collect();
         Ok(Results {
             verdict,
             searched: corpus.scope_names().map(Into::into).collect(),
@@ -237,7 +246,13 @@ impl<'v> Searcher<'v> {
         ranked
     }
 
-    fn hit(&self, scored: &Scored, scoring: &Scoring, explain: bool) -> Hit {
+    fn hit(
+        &self,
+        scored: &Scored,
+        scoring: &Scoring,
+        corrections: Vec<Correction>,
+        explain: bool,
+    ) -> Hit {
         let (view, corpus, ix) = (self.view, &self.view.corpus, scored.entry);
         let replaced = |old: Ix| Replaced {
             id: corpus.name(old),
@@ -248,6 +263,7 @@ impl<'v> Searcher<'v> {
         let direct = corpus.predecessors(ix).iter().copied().filter(|old| Some(*old) != scored.via);
         Hit {
             summary: view.summary(ix),
+            corrections,
             score: scored.score,
             coverage: scored.coverage,
             snippet: search::snippet(&view.body(ix), &scoring.stems),

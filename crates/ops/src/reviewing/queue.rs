@@ -133,7 +133,7 @@ pub fn holds_command(corpus: &Corpus, entries: &[Ix]) -> CommandLine {
 }
 
 impl View {
-    fn premise(&self, ix: Ix) -> Premise {
+    pub(super) fn premise(&self, ix: Ix) -> Premise {
         let successors = match self.corpus.live_ends(ix) {
             [] => self.corpus.successors(ix),
             live => live,

@@ -22,7 +22,13 @@ pub struct SessionFile {
 
 impl Project {
     pub fn open_session(&self, session: &str) -> io::Result<SessionFile> {
-        let folder = self.create_writable_state_dir()?.join(FOLDER);
+        SessionFile::open(&self.create_writable_state_dir()?, session)
+    }
+}
+
+impl SessionFile {
+    pub fn open(state_dir: &Path, session: &str) -> io::Result<Self> {
+        let folder = state_dir.join(FOLDER);
         fs::create_dir_all(&folder)?;
         let path = folder.join(&blake3::hash(session.as_bytes()).to_hex()[..32]);
         if folder.is_symlink() || path.is_symlink() {
@@ -36,11 +42,9 @@ impl Project {
         file.lock()?;
         let mut bytes = Vec::new();
         (&file).take(MAX_SESSION_BYTES).read_to_end(&mut bytes)?;
-        Ok(SessionFile { file, bytes })
+        Ok(Self { file, bytes })
     }
-}
 
-impl SessionFile {
     pub fn save(mut self, bytes: &[u8]) -> io::Result<()> {
         if bytes == self.bytes {
             return Ok(());

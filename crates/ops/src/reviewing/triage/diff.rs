@@ -144,7 +144,7 @@ impl<'v> Differ<'_, 'v> {
         let words = |path: &str, bytes: &[u8]| {
             format!("{}\n\n{}\n", syntax::read(path, bytes, &view.config).title, body_of(bytes))
         };
-        let new = words(&entry.path, &view.bytes(ix).ok()?);
+        let new = format!("{}\n\n{}\n", entry.title, view.body(ix));
         let old = self.past.before(&question).and_then(|before| {
             Some(words(&before.place.path, &self.read_blob(&before.object, &before.place.path)?))
         });
