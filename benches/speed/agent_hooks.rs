@@ -151,6 +151,8 @@ fn on_a_repository(store: &Store) {
         );
         store.git(&["mv", "bench/kept.sh", "bench/moved.sh"]);
         measure("a shell command", &shell("cargo test"), false, "git status", &mut status, 2.0);
+        // Whichever of the two came first after the change would fill the caches for the other.
+        time(&mut since);
         measure("the stop, with a request", &stop, true, "audit --since", &mut since, 1.0);
         store.git(&["reset", "-q", "--hard"]);
         store.settle();
