@@ -15,6 +15,11 @@ inputs:
       The branch or commit to compare with. By default, the base of the pull request or of the merge queue.
       With no base, the audit reports all that it finds and the gate is skipped.
     default: ""
+  judge:
+    description: >-
+      Who reads the passages that the changes may have made false: `claude`, `codex` or a shell command.
+      Install it in an earlier step, and give its key in `env`. By default nobody does, whatever strata.toml says.
+    default: ""
   working-directory:
     description: The folder that holds strata.toml.
     default: .
@@ -34,5 +39,6 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_CHECKS: ${{ inputs.checks }}
+        INPUT_JUDGE: ${{ inputs.judge }}
         INPUT_SINCE: ${{ inputs.since || github.event.merge_group.base_sha }}
       run: sh "$GITHUB_ACTION_PATH/.github/action/check.sh"

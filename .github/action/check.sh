@@ -39,6 +39,13 @@ if $gate && [ -z "$since" ]; then
   gate=false
 fi
 
+# The judge is always named. A bare `--judge` would look in the branch's strata.toml.
+judge=${INPUT_JUDGE:-}
+if $audit && [ -n "$judge" ] && [ -z "$since" ]; then
+  echo "The judge is not asked, because this is not a pull request and 'since' is not set."
+  judge=
+fi
+
 # actions/checkout fetches one commit by default, and an audit of one commit would pass whatever the docs say.
 if $audit || $gate; then
   shallow=$(git rev-parse --is-shallow-repository) ||
@@ -69,7 +76,7 @@ fi
 
 if $audit; then
   echo "Auditing the documents."
-  strata audit --format github ${since:+"--since=$since"} || record_failure $?
+  strata audit --format github ${since:+"--since=$since"} ${judge:+"--judge=$judge"} || record_failure $?
 fi
 
 if $lint; then

@@ -8,6 +8,7 @@ use strata_core::model::Anchor;
 use strata_core::model::Date;
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 use strata_ops::common::grounds::Seen;
+use strata_ops::judging::{Choice, DEFAULT_BUDGET};
 use strata_ops::querying::list::Filter;
 use strata_ops::store::Project;
 use strata_ops::{Filing, Judgment};
@@ -37,6 +38,33 @@ impl From<JudgmentOptions> for Judgment {
     fn from(JudgmentOptions { why, by, seen }: JudgmentOptions) -> Self {
         Self { why, by, seen }
     }
+}
+
+#[derive(clap::Args)]
+pub struct JudgeOptions {
+    /// Ask a judge: `claude`, `codex`, or a command that reads a prompt [default: STRATA_JUDGE, else
+    /// the [judge] of strata.toml]
+    #[arg(long, value_name = "WHO", require_equals = true)]
+    #[allow(
+        clippy::option_option,
+        reason = "it is how clap takes an option whose value may be left out"
+    )]
+    judge: Option<Option<String>>,
+    /// The most tokens to send to the judge
+    #[arg(long, value_name = "TOKENS", requires = "judge", default_value_t = DEFAULT_BUDGET)]
+    budget: usize,
+}
+
+impl JudgeOptions {
+    /// `None` unless a judge was asked for.
+    pub fn choice(&self, session: &Session) -> Option<Choice> {
+        self.judge.clone().map(|who| choice_of_judge(who, self.budget, session))
+    }
+}
+
+pub fn choice_of_judge(who: Option<String>, budget: usize, session: &Session) -> Choice {
+    let progress = |text: &str| terminal::progress(text);
+    Choice { who, dir: session.dir.clone(), budget, dry_run: session.dry_run, progress }
 }
 
 #[derive(clap::Args)]

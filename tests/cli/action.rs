@@ -70,6 +70,18 @@ fn each_check_reports_though_an_earlier_one_failed() {
 }
 
 #[test]
+fn the_judge_is_the_workflows_and_never_the_branchs() {
+    let project = crate::judge_of_docs::changed_dashboard();
+    project.write("strata.toml", "[judge]\ncommand = 'touch ran'\n");
+    let job = [("INPUT_SINCE", "start"), ("INPUT_CHECKS", "audit"), ("STRATA_TRUST", "1")];
+    check(&project, &job).0.expect(0);
+    let with_judge = [&job[..], &[("INPUT_JUDGE", "sh ../judge.sh")]].concat();
+    assert_has(&check(&project, &with_judge).0.expect(1).stdout, "suggestion:%0A5 seconds.");
+    assert!(!project.path("ran").exists());
+    assert_has(&check(&project, &with_judge[1..]).0.expect(0).stdout, "The judge is not asked");
+}
+
+#[test]
 fn a_judgment_opens_the_gate() {
     let project = branch_of_a_store();
     project.ok("supersede gateway --id new-gateway --title New --source Email --why Moved");

@@ -218,7 +218,7 @@ fn a_verdict_on_one_branch_merges_with_a_dream_on_another_and_overrides_it() {
 #[test]
 fn a_judge_that_fails_leaves_the_row_unknown_for_the_next_pass() {
     let store = store();
-    (0..2).for_each(|_| finish(&store, &start(&store, ""), 1.0, "tool-policy"));
+    (0..2).for_each(|nth| finish(&store, &start(&store, ""), 1.0, &format!("tool-policy {nth}")));
     assert_has(&store.ok("dream"), "no judge and no embedding model");
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -48,6 +48,12 @@ mod ingest;
 #[cfg(target_os = "linux")]
 mod ingest_limits;
 mod installing;
+#[cfg(unix)]
+mod judge;
+#[cfg(target_os = "linux")]
+mod judge_clients;
+#[cfg(unix)]
+mod judge_of_docs;
 mod judging;
 mod kit;
 mod ledger;

@@ -206,9 +206,8 @@ fn a_judge_sorts_the_list_only_when_asked_and_hides_nothing() {
     assert_eq!(premises(&store, "user --limit 2"), ["a", "b"]);
     assert_eq!(premises(&store, "user --limit 2 --judge"), ["b", "a"]);
 
-    store.write("judge.sh", "exit 1");
-    assert_eq!(premises(&store, "user --limit 2 --judge"), ["a", "b"]);
-    assert_eq!(store.json("suggest user --judge")["warnings"].as_array().unwrap().len(), 1);
+    assert_eq!(premises(&store, "user --limit 2 --judge=false"), ["a", "b"]);
+    assert_has(&store.json("suggest user --judge=false")["warnings"].to_string(), "`false` failed");
 }
 
 #[test]

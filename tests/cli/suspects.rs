@@ -9,7 +9,7 @@ const GUIDE: &str = "# Guide\n\nThe refresh interval is\n30 seconds.\n\n\
                      - The upload limit is 500 files.\n- The colour theme is amber.\n";
 
 /// A repository whose guide is right, with the tag `start`.
-fn dashboard() -> Sandbox {
+pub fn dashboard() -> Sandbox {
     let dashboard = Sandbox::repository();
     dashboard.write("settings.toml", SETTINGS);
     dashboard.write("guide.md", GUIDE);

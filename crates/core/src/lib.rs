@@ -9,6 +9,7 @@ pub mod error;
 #[cfg(test)]
 mod fixture;
 pub mod graph;
+pub mod judge;
 pub mod ledger;
 pub mod lint;
 pub mod model;

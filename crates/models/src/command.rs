@@ -49,7 +49,9 @@ pub fn output(command: &mut Command, prompt: &str, timeout: Duration) -> Result<
         return Ok(String::from_utf8_lossy(&stdout).into_owned());
     }
     let stderr = stderr.recv_timeout(TIME_TO_CLOSE).unwrap_or_default();
-    match String::from_utf8_lossy(&stderr).trim_end().lines().last() {
+    // Claude Code says on stdout that it is not logged in.
+    let complaint = if stderr.trim_ascii().is_empty() { stdout } else { stderr };
+    match String::from_utf8_lossy(&complaint).trim_end().lines().last() {
         Some(last_line) => Err(format!("failed ({status}): {}", excerpt(last_line, 200))),
         None => Err(format!("failed ({status})")),
     }

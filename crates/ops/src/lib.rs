@@ -13,6 +13,7 @@ pub mod editing;
 #[allow(dead_code, reason = "the core's own tests use the rest")]
 mod fixture;
 pub mod ingest;
+pub mod judging;
 pub mod ledger;
 #[cfg(test)]
 mod properties;

@@ -21,6 +21,9 @@ const MAX_EVENT_BYTES: usize = 16 << 20;
 /// Always succeeds, since a hook that fails can block the user's work.
 pub fn run(named: Agent, session: &Session) -> Outcome {
     let event = read_event(session);
+    if strata_ops::judging::is_inside_a_model() {
+        return Outcome::Fine;
+    }
     let caller = caller(named, event.as_ref().ok(), session);
     let complain = |error| Reply::complaining(error).into_json(caller.client, event.as_ref().ok());
     let reply = match &event {

@@ -4,8 +4,10 @@ use std::io::IsTerminal;
 
 use strata_core::error::Result;
 use strata_core::model::prose::count;
+use strata_ops::judging::DEFAULT_BUDGET;
 use strata_ops::ledger::dream::{Dream, Dreamt, dream};
 
+use crate::cli::options::choice_of_judge;
 use crate::cli::render::terminal::{DOUBT, Printout, progress, warn_of};
 use crate::cli::{Outcome, Session};
 
@@ -15,15 +17,18 @@ use crate::cli::{Outcome, Session};
 pub struct Args {
     /// Only these attempts
     attempts: Vec<String>,
-    /// A command that reads a prompt and prints {"followed": true|false, "why": "…"} [default: the
-    /// [judge] of strata.toml]
-    #[arg(long, value_name = "CMD")]
+    /// `claude`, `codex`, or a command that reads a prompt and prints {"followed": true|false, "why":
+    /// "…"} [default: STRATA_JUDGE, else the [judge] of strata.toml]
+    #[arg(long, value_name = "WHO", num_args = 0..=1)]
     judge: Option<String>,
+    /// The most tokens to send to the judge
+    #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
+    budget: usize,
 }
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let judge = self.judge.map(|line| (line, session.dir.clone()));
+        let judge = choice_of_judge(self.judge, self.budget, session);
         let request = Dream { attempts: self.attempts, judge };
         let dreamt = dream(&session.context()?, &request, |attempt| {
             if std::io::stderr().is_terminal() {

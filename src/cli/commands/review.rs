@@ -7,12 +7,13 @@ use strata_core::sweep::caution::Caution;
 use strata_ops::common::grounds::Seen;
 use strata_ops::editing::amend::{Amendment, amend};
 use strata_ops::reviewing::holds::{Chosen, Held, Holds, holds};
+use strata_ops::reviewing::judged;
 use strata_ops::reviewing::queue::{Item, Queue, queue};
 use strata_ops::{Context, Filing, Judgment};
 
-use crate::cli::options::{anchors_from_here, parse_date};
+use crate::cli::options::{JudgeOptions, anchors_from_here, parse_date};
 use crate::cli::render::terminal::{self, BOLD, COMMAND, DIM, DOUBT, GOOD, PLAIN, Printout};
-use crate::cli::render::triage;
+use crate::cli::render::{judgments, triage};
 use crate::cli::session::Format;
 use crate::cli::walk::{Flags, walk};
 use crate::cli::{Outcome, Session};
@@ -23,6 +24,8 @@ const SHOWN_BY_DEFAULT: usize = 25;
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("chosen").args(["ids", "because"]),
+    group = clap::ArgGroup::new("by_a_model").arg("judge")
+        .conflicts_with_all(["holds", "because", "by", "check", "interactive", "mine", "older_than"]),
     after_help = "Examples:\n  strata review\n  strata review charges-are-idempotent --holds --why 'B is idempotent too' --cascade"
 )]
 pub struct Args {
@@ -54,6 +57,11 @@ pub struct Args {
     #[arg(long = "anchor", value_name = "ANCHOR", requires = "holds", conflicts_with = "because")]
     anchors: Vec<String>,
     #[command(flatten)]
+    judge: JudgeOptions,
+    /// Log the judge's verdicts that entries hold; all others still wait in the inbox
+    #[arg(long, requires = "judge")]
+    apply: bool,
+    #[command(flatten)]
     filter: triage::Filter,
     /// Exit 1 unless the queue is empty, and every shared premise could be checked
     #[arg(long)]
@@ -72,7 +80,13 @@ impl Args {
         if self.interactive {
             walk(session, Flags { session, context: &context, by: self.by })
         } else if self.holds {
-            self.judge(session, &context)
+            self.hold(session, &context)
+        } else if let Some(judge) = self.judge.choice(session) {
+            session.refuse_rev()?;
+            let request = judged::Request { ids: self.ids, judge, apply: self.apply };
+            let judged = judged::judge(&context, &request)?;
+            terminal::warn_of("warning", &judged.warnings);
+            session.report(&judged, judgments::render)
         } else {
             self.show(session, &context)
         }
@@ -82,7 +96,7 @@ impl Args {
         self.because.clone().map_or_else(|| Chosen::Ids(self.ids.clone()), Chosen::Because)
     }
 
-    fn judge(self, session: &Session, context: &Context) -> Result<Outcome> {
+    fn hold(self, session: &Session, context: &Context) -> Result<Outcome> {
         let request =
             Holds { chosen: self.chosen(), cascade: self.cascade, review_by: self.review_by };
         let judgment = Judgment { why: self.why.unwrap_or_default(), by: self.by, seen: self.seen };

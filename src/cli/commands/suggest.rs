@@ -6,6 +6,7 @@ use strata_ops::Judgment;
 use strata_ops::editing::answer::{Answer, USUAL_REASON, answer};
 use strata_ops::suggesting::{Request, suggest};
 
+use crate::cli::options::JudgeOptions;
 use crate::cli::render::{suggestions, terminal};
 use crate::cli::walk::{Suggestions, Waiting, walk};
 use crate::cli::{Outcome, Session};
@@ -13,12 +14,14 @@ use crate::cli::{Outcome, Session};
 /// Find the premises, replacements and anchors that nobody declared
 ///
 /// Each suggestion comes with its evidence and a score from 0 to 1. Nothing changes until you accept
-/// one. A dismissal is kept in the store, and lasts until either entry's text changes.
+/// one. A dismissal is kept in the store, and lasts until either entry's text changes. A judge only
+/// sorts the lists.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  strata suggest\n  strata suggest --accept-all --min-score 0.9 --dry-run",
     group = clap::ArgGroup::new("answers").multiple(true).requires("ids")
         .conflicts_with_all(["accept_all", "dismiss_all", "limit", "min_score", "only", "judge"]),
+    group = clap::ArgGroup::new("sorted").arg("judge").conflicts_with_all(["accept_all", "dismiss_all"]),
 )]
 pub struct Args {
     /// The entries to suggest for [default: the whole store]
@@ -33,9 +36,8 @@ pub struct Args {
     /// Give only one of the lists
     #[arg(long, value_enum, value_name = "LIST")]
     only: Option<List>,
-    /// Let the model under [judge] in strata.toml sort the lists
-    #[arg(long, conflicts_with_all = ["accept_all", "dismiss_all"])]
-    judge: bool,
+    #[command(flatten)]
+    judge: JudgeOptions,
     /// Show the signals behind each score
     #[arg(long)]
     explain: bool,
@@ -100,7 +102,7 @@ impl Args {
         let context = session.context()?;
         let mut answers = self.named_answers();
         if answers.is_empty() {
-            let suggested = suggest(&context, &self.request())?;
+            let suggested = suggest(&context, &self.request(session))?;
             terminal::warn_of("warning", &suggested.warnings);
             if self.interactive {
                 let waiting = Waiting::all(suggested);
@@ -132,7 +134,7 @@ impl Args {
         session.report_write(&answer(&context, &answers, &judgment)?, suggestions::render_answered)
     }
 
-    fn request(&self) -> Request {
+    fn request(&self, session: &Session) -> Request {
         let only = match self.only {
             Some(List::Replacements) => Some(Relation::Replacement),
             Some(List::Premises) => Some(Relation::Premise),
@@ -145,7 +147,7 @@ impl Args {
             limit: self.limit.or(self.accept_all.then_some(usize::MAX)),
             min_score: self.min_score,
             only,
-            judge: self.judge,
+            judge: self.judge.choice(session),
             explain: self.explain,
         }
     }

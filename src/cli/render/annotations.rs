@@ -25,6 +25,13 @@ pub struct Annotation {
     /// In characters.
     pub width: usize,
     pub message: String,
+    pub suggestion: Option<Suggestion>,
+}
+
+/// Words to put in place of whole lines, from that of the annotation to `end_line`.
+pub struct Suggestion {
+    pub end_line: usize,
+    pub text: String,
 }
 
 pub struct RuleDoc {
@@ -46,6 +53,7 @@ pub fn of_lint(linted: &Linted, prefix: &str) -> Vec<Annotation> {
             column: found.column,
             width: fault.chars().count(),
             message: format!("{}\nhelp: {}", found.message, found.help),
+            suggestion: None,
         });
     }
     annotations
@@ -64,9 +72,13 @@ pub fn github(annotations: &[Annotation]) -> String {
     let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut commands = String::new();
-    for Annotation { rule, level, path, line, column, message, .. } in annotations {
-        let (file, text) = (property(path), data(message));
-        let place = format!("file={file},line={line},col={column}");
+    for Annotation { rule, level, path, line, column, message, suggestion, .. } in annotations {
+        let (file, mut text) = (property(path), data(message));
+        let mut place = format!("file={file},line={line},col={column}");
+        if let Some(Suggestion { end_line, text: wording }) = suggestion {
+            place = format!("file={file},line={line},endLine={end_line}");
+            text += &data(&format!("\nsuggestion:\n{wording}"));
+        }
         let _ = writeln!(commands, "::{level} {place},title=strata ({rule})::{text}");
     }
     commands
@@ -85,13 +97,15 @@ pub fn sarif(rules: &[RuleDoc], annotations: &[Annotation]) -> String {
         })
     };
     let result = |found: &Annotation| {
-        json!({
+        let uri = utf8_percent_encode(&found.path, ESCAPED_IN_A_PATH).to_string();
+        let file = json!({"uri": uri, "uriBaseId": "%SRCROOT%"});
+        let mut result = json!({
             "ruleId": found.rule,
             "ruleIndex": rules.iter().position(|rule| rule.name == found.rule),
             "level": found.level,
             "message": message(&found.message),
             "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": utf8_percent_encode(&found.path, ESCAPED_IN_A_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
+                "artifactLocation": file,
                 "region": {
                     "startLine": found.line,
                     "startColumn": found.column,
@@ -99,7 +113,16 @@ pub fn sarif(rules: &[RuleDoc], annotations: &[Annotation]) -> String {
                     "endColumn": found.column + found.width,
                 },
             }}],
-        })
+        });
+        if let Some(Suggestion { end_line, text }) = &found.suggestion {
+            let replacement = json!({
+                "deletedRegion": {"startLine": found.line, "endLine": end_line},
+                "insertedContent": {"text": text},
+            });
+            let change = json!({"artifactLocation": file, "replacements": [replacement]});
+            result["fixes"] = json!([{"artifactChanges": [change]}]);
+        }
+        result
     };
     let described: Value = rules.iter().map(rule).collect();
     let mut shown: Vec<_> = annotations.iter().collect();

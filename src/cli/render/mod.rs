@@ -5,6 +5,7 @@ pub mod branch_impact;
 mod comment;
 pub mod diagnostics;
 pub mod json;
+pub mod judgments;
 pub mod suggestions;
 pub mod terminal;
 pub mod triage;

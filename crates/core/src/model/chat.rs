@@ -11,7 +11,7 @@ pub struct ChatSettings {
     pub url: Option<String>,
     /// The name by which that API knows the model.
     pub model: Option<String>,
-    /// A shell command that reads a prompt and prints the answer.
+    /// A shell command that reads a prompt and prints the answer, or `claude` or `codex` for that agent.
     pub command: Option<String>,
     /// Seconds for one answer.
     pub timeout: Option<u64>,

@@ -18,7 +18,7 @@ mod unjudged;
 pub use cause::Cause;
 pub use drift::{Drift, Drifted};
 pub use flags::{Flags, heirs_of_doubt};
-pub use queue::queue;
+pub use queue::{in_steps, queue};
 pub use trace::{Reach, Reached, breadth_first, chain, impact, leads_to};
 pub use unjudged::Unjudged;
 

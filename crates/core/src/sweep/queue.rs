@@ -18,9 +18,14 @@ const MIN_STEPS_EACH: usize = 16;
 pub type Step = Vec<Ix>;
 
 pub fn queue(corpus: &Corpus, flags: &Flags) -> Vec<Step> {
+    in_steps(corpus, flags.flagged(corpus))
+}
+
+/// Any entries, in the order of the queue.
+pub fn in_steps(corpus: &Corpus, entries: impl Iterator<Item = Ix>) -> Vec<Step> {
     let mut waits_for = DiGraph::<Ix, ()>::new();
     let mut node_of = vec![None; corpus.len()];
-    for ix in flags.flagged(corpus) {
+    for ix in entries {
         node_of[ix.index()] = Some(waits_for.add_node(ix));
     }
     for node in waits_for.node_indices() {

@@ -3,12 +3,14 @@
 //! Settings arrive with a cloned repository. So only a command whose stated job is to ask a model may use a
 //! `Chat`, and only once they are trusted. They cannot choose which environment variable is sent as the key.
 
+mod client;
 mod dialect;
 mod endpoint;
 mod reply;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -17,11 +19,24 @@ use strata_core::error::{Error, Result};
 use strata_core::model::ChatSettings;
 use strata_core::model::prose::excerpt;
 
+use self::client::Client;
 use self::endpoint::Endpoint;
 use super::answer::{MAX_OBJECT_BYTES, last_json_object};
 use super::command;
 
 const DEFAULT_TIMEOUT: u64 = 120;
+/// Set for each program that is asked as a model. If that is a coding agent, Strata's hooks and its
+/// MCP server then do nothing in it.
+const AS_A_MODEL: &str = "STRATA_JUDGING";
+
+/// Whether this process was started from within a program that Strata is asking as a model.
+pub fn is_inside_a_model() -> bool {
+    std::env::var_os(AS_A_MODEL).is_some_and(|value| !value.is_empty())
+}
+
+fn as_a_model(command: &mut Command) -> &mut Command {
+    command.env(AS_A_MODEL, "1")
+}
 
 /// Why a question got no answer.
 #[derive(Debug)]
@@ -47,17 +62,21 @@ pub struct Chat {
 enum Backend {
     Endpoint(Endpoint),
     Command { line: String, dir: PathBuf },
+    Client { client: Client, model: Option<String> },
 }
 
 impl Chat {
-    /// The model that `settings` name, if any. A command runs in `dir`.
+    /// The model that `settings` name, if any. A command runs in `dir`, unless it is a client's name.
     pub fn new(settings: &ChatSettings, dir: &Path) -> Result<Option<Self>> {
         let timeout =
             Duration::from_secs(settings.timeout.unwrap_or(DEFAULT_TIMEOUT).clamp(1, 86_400));
         let backend = match (&settings.url, &settings.command) {
             (None, None) => return Ok(None),
             (Some(url), None) => Backend::Endpoint(Endpoint::new(url, settings, timeout)?),
-            (None, Some(line)) => Backend::Command { line: line.clone(), dir: dir.to_owned() },
+            (None, Some(line)) => match Client::named(line.trim()) {
+                Some(client) => Backend::Client { client, model: settings.model.clone() },
+                None => Backend::Command { line: line.clone(), dir: dir.to_owned() },
+            },
             (Some(_), Some(_)) => {
                 return Err(
                     Error::new("a model has both a `url` and a `command`").help("keep one of them")
@@ -74,7 +93,12 @@ impl Chat {
             Backend::Command { line, .. } => {
                 line.split_whitespace().find(|word| !word.contains('=')).unwrap_or("a command")
             }
+            Backend::Client { client, .. } => client.name(),
         }
+    }
+
+    pub fn is_a_client(&self) -> bool {
+        matches!(self.backend, Backend::Client { .. })
     }
 
     /// Asks for an answer that fits `schema`. It is accepted if it can be read as a `T`.
@@ -101,13 +125,16 @@ impl Chat {
         fuller_prompt: &str,
         schema: &Value,
     ) -> Result<T, Failure> {
+        let outage = |problem| Failure::Unavailable(format!("`{}` {problem}", self.name()));
         let reply = match &self.backend {
             Backend::Endpoint(endpoint) => endpoint.complete(prompt, fuller_prompt, schema)?,
             Backend::Command { line, dir } => {
-                command::output(command::shell(line).current_dir(dir), fuller_prompt, self.timeout)
-                    .map_err(|problem| {
-                        Failure::Unavailable(format!("`{}` {problem}", self.name()))
-                    })?
+                let mut shell = command::shell(line);
+                let command = as_a_model(&mut shell).current_dir(dir);
+                command::output(command, fuller_prompt, self.timeout).map_err(outage)?
+            }
+            Backend::Client { client, model } => {
+                client.complete(fuller_prompt, model.as_deref(), self.timeout).map_err(outage)?
             }
         };
         let object = last_json_object(&reply).ok_or_else(|| {
@@ -124,7 +151,8 @@ impl Chat {
     }
 }
 
-fn with_schema(prompt: &str, schema: &Value) -> String {
+/// All that a command is sent.
+pub fn with_schema(prompt: &str, schema: &Value) -> String {
     format!("{prompt}\n\nAnswer with one JSON object that fits this JSON Schema:\n{schema}\n")
 }
 

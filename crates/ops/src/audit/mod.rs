@@ -1,6 +1,7 @@
 //! `strata audit`: what a repository's Markdown still asserts, and its code has outlived.
 
 pub mod background;
+mod contradicted;
 mod evidence;
 mod fix;
 pub mod for_agents;
@@ -28,11 +29,13 @@ use strata_core::model::Date;
 use strata_core::model::prose::{count, excerpt};
 use strata_core::unread::{self, Unread};
 
+pub use self::contradicted::{CONTRADICTED, Contradiction};
 pub use self::evidence::Evidence;
 pub use self::saved_file::SavedFile;
 pub use self::staged::outdated_by_commit;
 pub use self::survey::{Survey, survey};
 pub use self::suspects::Suspect;
+use crate::judging::Choice;
 
 #[derive(Default)]
 pub struct Audit {
@@ -42,6 +45,8 @@ pub struct Audit {
     pub since: Option<String>,
     /// The most suspects of those changes to give. With 0, none is looked for.
     pub limit: usize,
+    /// Who reads the suspects.
+    pub judge: Option<Choice>,
     pub fix: bool,
     pub dry_run: bool,
     /// For the log of each entry that is fixed.
@@ -88,6 +93,8 @@ pub struct Finding {
     pub subject: Option<String>,
     pub for_agents: bool,
     pub fixable: bool,
+    #[serde(flatten)]
+    pub contradiction: Option<Contradiction>,
     #[serde(skip)]
     pub outcome: Became,
     /// The text to put in place of each mention.
@@ -105,6 +112,7 @@ impl Finding {
     /// What happened to the thing, as in "was removed" or "is now".
     pub fn verb(&self) -> &'static str {
         match self.outcome {
+            _ if self.contradiction.is_some() => "is contradicted by the code",
             Became::Superseded { by: Some(_) } => "was superseded by",
             Became::Superseded { by: None } => "no longer holds",
             Became::Renamed { .. } => "is now",
@@ -134,12 +142,18 @@ impl Finding {
 
 pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
     let codebase = open(dir)?;
+    let open_judge = |choice| contradicted::open_judge(choice, dir, &codebase.workdir);
+    let judge = request.judge.as_ref().map(open_judge).transpose()?;
     let history = History::of(&codebase);
-    std::thread::scope(|scope| {
+    let mut audited = std::thread::scope(|scope| {
         // The history is read while the documents and the code are.
         scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
         audit_with(&history, dir, request)
-    })
+    })?;
+    if let Some(judge) = judge {
+        contradicted::judge_suspects(&judge, &codebase.workdir, &mut audited)?;
+    }
+    Ok(audited)
 }
 
 fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Result<Audited> {
@@ -343,6 +357,7 @@ fn findings(
                 commit: commit.map(|commit| commit.hash),
                 for_agents: is_for_agents(&document.path),
                 fixable: replacement.is_some(),
+                contradiction: None,
                 outcome: ending.outcome.clone(),
                 replacements: replacement.into_iter().collect(),
             });

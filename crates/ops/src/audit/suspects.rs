@@ -10,6 +10,7 @@ use strata_core::error::Result;
 use strata_core::model::{CONFIG_FILE, Date};
 use strata_core::text::paths::{folders_above, join};
 
+use super::contradicted::Opinion;
 use super::evidence::{Evidence, Hunks};
 use super::{Finding, fix};
 use crate::Context;
@@ -32,6 +33,8 @@ pub struct Suspect {
     pub commit: Option<String>,
     pub date: Option<Date>,
     pub subject: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judge: Option<Opinion>,
 }
 
 impl Suspect {
@@ -102,6 +105,7 @@ impl Search<'_> {
                 date: commit.as_ref().and_then(|commit| commit.date),
                 subject: commit.as_ref().map(|commit| commit.subject.clone()),
                 commit: commit.map(|commit| commit.hash),
+                judge: None,
             });
             if shown.len() == self.limit {
                 break;

@@ -72,7 +72,7 @@ impl View {
     pub fn causes_to_judge(&self, entries: &[Ix]) -> Vec<Grounds> {
         let Self { corpus, flags, .. } = self;
         let mut all = vec![Grounds::new(); entries.len()];
-        if !entries.iter().any(|ix| flags.needs_review(*ix)) {
+        if entries.iter().all(|ix| !flags.needs_review(*ix) && self.drift.of(*ix).is_empty()) {
             return all;
         }
         let roots = Roots::trace(corpus, flags);

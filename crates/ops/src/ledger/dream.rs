@@ -2,32 +2,27 @@
 //!
 //! No lock is held while a model works, and each row is saved as it is done, so a pass can be stopped at any time.
 
-use std::path::PathBuf;
-
 use chrono::SecondsFormat;
 use serde::Serialize;
 use strata_core::error::{Error, Result};
+use strata_core::judge::Question;
 use strata_core::ledger::event::{Event, Signals};
 use strata_core::ledger::{Attempt, Followed, Line, judge};
-use strata_core::model::ChatSettings;
 use strata_core::model::prose::excerpt;
 use strata_core::syntax::text_of;
-use strata_models::chat::{Chat, Failure};
 use strata_models::encoder::{self, Encoder, Vector};
 
 use super::attempt::skill_name;
+use crate::judging::{Choice, Judge};
 use crate::{Context, View};
 
-/// After so many outages in a row, the judge is left alone until the next pass.
-const PATIENCE: usize = 3;
 const MAX_PROMPT_BYTES: usize = 64 << 10;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Dream {
     /// By default, all of them.
     pub attempts: Vec<String>,
-    /// A command to use in place of the store's judge, and the folder to run it in.
-    pub judge: Option<(String, PathBuf)>,
+    pub judge: Choice,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -58,7 +53,7 @@ pub fn dream(context: &Context, request: &Dream, mut progress: impl FnMut(&str))
         ids => ids.iter().map(|id| Ok(context.project.attempt(id)?.attempt)).collect(),
     };
     let attempts = chosen()?;
-    let judge = request.judge(context)?;
+    let judge = request.judge.of_store(context)?;
     let mut dreamt = Dreamt {
         judge: judge.as_ref().map(|judge| judge.name().to_owned()),
         problems: context.damage(&attempts),
@@ -81,15 +76,18 @@ pub fn dream(context: &Context, request: &Dream, mut progress: impl FnMut(&str))
         dreamt.notes.push("there is no judge: give `--judge` or set [judge] in strata.toml".into());
     }
 
-    let mut pass = DreamPass { context, view: &view, judge, encoder, outages: 0, dreamt };
+    let retrievals = view.retrievals(&attempts);
+    let (rows, questions) = (Vec::new(), Vec::new());
+    let judge = judge.as_ref();
+    let mut pass =
+        DreamPass { context, view: &view, judge, encoder, rows, questions, bytes: 0, dreamt };
     // Newest first, so that an old row which always fails holds up no new one.
-    for lines in
-        view.retrievals(&attempts).lines().chunk_by(|a, b| a.attempt.id == b.attempt.id).rev()
-    {
+    for lines in retrievals.lines().chunk_by(|a, b| a.attempt.id == b.attempt.id).rev() {
         if let Err(error) = pass.attempt(lines, &mut progress) {
             pass.dreamt.problems.push(error);
         }
     }
+    pass.ask();
     let attempts = chosen()?;
     let retrievals = view.retrievals(&attempts);
     let disputed =
@@ -97,33 +95,20 @@ pub fn dream(context: &Context, request: &Dream, mut progress: impl FnMut(&str))
     Ok(Dreamt { disputed, ..pass.dreamt })
 }
 
-impl Dream {
-    fn judge(&self, context: &Context) -> Result<Option<Chat>> {
-        let configured = &context.project.config.judge;
-        match &self.judge {
-            Some((line, dir)) => {
-                let command = Some(line.clone());
-                Chat::new(&ChatSettings { command, url: None, ..configured.clone() }, dir)
-            }
-            None => {
-                context.require_trust(&configured.permissions("judge"))?;
-                Chat::new(configured, &context.project.root)
-            }
-        }
-    }
-}
-
 struct DreamPass<'a> {
     context: &'a Context,
     view: &'a View,
-    judge: Option<Chat>,
+    judge: Option<&'a Judge>,
     encoder: Option<&'a Encoder>,
-    outages: usize,
+    /// The rows that wait for the judge, the question about each, and the size of all those.
+    rows: Vec<&'a Line<'a>>,
+    questions: Vec<Question>,
+    bytes: usize,
     dreamt: Dreamt,
 }
 
-impl DreamPass<'_> {
-    fn attempt(&mut self, lines: &[Line<'_>], progress: &mut impl FnMut(&str)) -> Result<()> {
+impl<'a> DreamPass<'a> {
+    fn attempt(&mut self, lines: &'a [Line<'a>], progress: &mut impl FnMut(&str)) -> Result<()> {
         let attempt = lines[0].attempt;
         if !attempt.is_over() {
             self.dreamt.unfinished += lines.len();
@@ -132,7 +117,7 @@ impl DreamPass<'_> {
         let is_open = |line: &&Line<'_>| {
             self.lacks(line) != (false, false) || line.followed == Followed::Unknown
         };
-        let (open, changed): (Vec<&Line<'_>>, Vec<_>) =
+        let (open, changed): (Vec<&'a Line<'a>>, Vec<_>) =
             lines.iter().filter(is_open).partition(|line| line.is_present_text);
         self.dreamt.entry_changed += changed.len();
         if open.is_empty() {
@@ -143,12 +128,13 @@ impl DreamPass<'_> {
             return Ok(());
         };
         self.dreamt.pending += open.len();
-        if self.context.dry_run || self.judge.is_none() && self.encoder.is_none() {
+        if self.judge.is_none() && self.encoder.is_none() {
             return Ok(());
         }
         progress(&attempt.id);
         let instructions = self.instructions(attempt)?;
-        let chunks = match self.encoder.filter(|_| open.iter().any(|line| self.lacks(line).1)) {
+        let wants_cosines = !self.context.dry_run && open.iter().any(|line| self.lacks(line).1);
+        let chunks = match self.encoder.filter(|_| wants_cosines) {
             Some(encoder) => encoder.embed_chunks(&trace),
             None => Vec::new(),
         };
@@ -163,58 +149,57 @@ impl DreamPass<'_> {
         )
     }
 
+    /// Saves a row's cosine, and words the question about it.
     fn row(
         &mut self,
-        line: &Line<'_>,
+        line: &'a Line<'a>,
         instructions: &str,
         trace: &str,
         chunks: &[Vector],
     ) -> Result<()> {
         let (wants_judge, wants_cosine) = self.lacks(line);
         let advice = line.entry.map(|ix| self.view.wording(ix)).unwrap_or_default();
-        let mut signals = Signals { entry: line.row.retrieval.entry.clone(), ..Signals::default() };
-        if let Some(encoder) = self.encoder.filter(|_| wants_cosine) {
+        if let Some(encoder) = self.encoder.filter(|_| wants_cosine && !self.context.dry_run) {
             let cosine = encoder::best_cosine(&encoder.embed(&[&advice])[0], chunks);
-            signals.followed_emb = Some((f64::from(cosine) * 1e6).round() / 1e6);
+            let followed_emb = Some((f64::from(cosine) * 1e6).round() / 1e6);
+            save(self.context, line, Signals { followed_emb, ..Signals::default() })?;
+            self.dreamt.embedded += 1;
+            self.dreamt.pending -= usize::from(!wants_judge);
         }
-        let room = self.context.project.config.ledger.judge_bytes;
-        if wants_judge
-            && let Some(answer) = self.ask(line, &judge::prompt(instructions, &advice, trace, room))
-        {
-            signals.followed_llm = Some(answer.followed);
-            signals.judge.clone_from(&self.dreamt.judge);
-            signals.why = answer.why.map(|why| excerpt(&why, 300));
+        // The questions about a whole ledger might not fit in memory, and would not be sent anyway.
+        if wants_judge && self.judge.is_some_and(|judge| judge.can_afford(self.bytes)) {
+            let room = self.context.project.config.ledger.judge_bytes;
+            let question = judge::question(instructions, &advice, trace, room);
+            self.bytes += question.bytes();
+            self.questions.push(question);
+            self.rows.push(line);
         }
-        let was_judged = signals.followed_llm.is_some();
-        if was_judged || wants_cosine {
-            signals.computed_at = chrono::Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
-            self.context.write_files(|changes| {
-                let file = self.context.project.attempt(&line.attempt.id)?;
-                changes.extend(file.with(&[Event::Signals(signals)])?);
-                Ok(())
-            })?;
-        }
-        self.dreamt.judged += usize::from(was_judged);
-        self.dreamt.embedded += usize::from(wants_cosine);
-        self.dreamt.pending -= usize::from(was_judged == wants_judge);
         Ok(())
     }
 
-    fn ask(&mut self, line: &Line<'_>, prompt: &str) -> Option<judge::Answer> {
-        let judge = self.judge.as_ref().filter(|_| self.outages < PATIENCE)?;
-        let answer = judge.ask(prompt, &judge::schema("followed"));
-        let is_outage = matches!(answer, Err(Failure::Unavailable(_)));
-        self.outages = if is_outage { self.outages + 1 } else { 0 };
-        let report = |failure| {
-            let (entry, attempt) = (&line.row.retrieval.entry, &line.attempt.id);
-            let remedy = match self.outages {
-                PATIENCE => "it was asked no more; mend it, and run `strata dream` again",
-                _ => "the row stays unknown, and the next `strata dream` asks again",
-            };
-            let message = format!("no judgment of {entry} in {attempt}: {failure}");
-            self.dreamt.problems.push(Error::new(message).help(remedy));
+    fn ask(&mut self) {
+        let Self { context, judge: Some(judge), rows, questions, dreamt, .. } = self else {
+            return;
         };
-        answer.map_err(report).ok()
+        let problems = judge.ask_each(questions, |nth, reply| {
+            let (Ok(judge::Finding { followed, why }), false) = (reply, context.dry_run) else {
+                return;
+            };
+            let signals = Signals {
+                followed_llm: Some(followed),
+                judge: Some(judge.name().into()),
+                why: why.map(|why| excerpt(&why, 300)),
+                ..Signals::default()
+            };
+            match save(context, rows[nth], signals) {
+                Ok(()) => {
+                    dreamt.judged += 1;
+                    dreamt.pending -= 1;
+                }
+                Err(error) => dreamt.problems.push(error),
+            }
+        });
+        dreamt.problems.extend(problems);
     }
 
     /// The prompt for the attempt's skill, else the general one; the store's own before the kit's.
@@ -232,4 +217,14 @@ impl DreamPass<'_> {
         }
         Err(Error::new("the kit has no general prompt for the judge"))
     }
+}
+
+fn save(context: &Context, line: &Line<'_>, signals: Signals) -> Result<()> {
+    let entry = line.row.retrieval.entry.clone();
+    let computed_at = chrono::Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
+    let event = Event::Signals(Signals { entry, computed_at, ..signals });
+    context.write_files(|changes| {
+        changes.extend(context.project.attempt(&line.attempt.id)?.with(&[event])?);
+        Ok(())
+    })
 }

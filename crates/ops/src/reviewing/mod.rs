@@ -4,6 +4,7 @@ pub mod branch_impact;
 pub mod cascade;
 pub mod explain;
 pub mod holds;
+pub mod judged;
 pub mod queue;
 pub mod sweep;
 pub mod triage;

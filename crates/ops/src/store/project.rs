@@ -37,7 +37,7 @@ impl Project {
         Self::open(&Self::root_above(dir)?)
     }
 
-    pub(super) fn root_above(dir: &Path) -> Result<PathBuf> {
+    pub(crate) fn root_above(dir: &Path) -> Result<PathBuf> {
         let dir = real_folder(dir)?;
         let root =
             dir.ancestors().find(|root| root.join(CONFIG_FILE).is_file()).ok_or_else(|| {

@@ -15,6 +15,7 @@ use strata_core::suggest::{Candidate, LIKELY, Offers, Ranker, Relation, Wanted};
 pub use self::affected::{PossiblyAffected, possibly_affected};
 pub use self::anchors::{AnchorOffer, AnchorSuggestion};
 pub use self::suggestion::{Pair, Suggestion};
+use crate::judging::{Choice, no_judge};
 use crate::querying::search::Searcher;
 use crate::{Context, View};
 
@@ -35,8 +36,8 @@ pub struct Request {
     pub limit: Option<usize>,
     pub min_score: Option<f32>,
     pub only: Option<Relation>,
-    /// Let the store's judge sort the lists.
-    pub judge: bool,
+    /// Let a judge sort the lists.
+    pub judge: Option<Choice>,
     /// Give the signals behind each score.
     pub explain: bool,
 }
@@ -67,7 +68,8 @@ impl Request {
 }
 
 pub fn suggest(context: &Context, request: &Request) -> Result<Suggestions> {
-    let judge = request.judge.then(|| judge::configured(context)).transpose()?;
+    let judge = request.judge.as_ref().map(|it| it.of_store(context)?.ok_or_else(no_judge));
+    let judge = judge.transpose()?;
     let view = context.view()?;
     let mut entries = Vec::new();
     for typed in &request.ids {

@@ -43,7 +43,7 @@ pub struct Config {
     pub agents: super::agents::Agents,
     /// How `strata dream` tells that an entry was followed.
     pub ledger: super::LedgerSettings,
-    /// The model that `strata dream` asks whether an entry was followed.
+    /// The model that `strata dream` and a bare `--judge` ask.
     pub judge: super::ChatSettings,
     /// How notes that were written for another tool are read.
     pub notes: Notes,

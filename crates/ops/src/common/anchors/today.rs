@@ -63,6 +63,19 @@ impl View {
         }
         all
     }
+
+    /// Each helper that has taken over some of an entry's code, as an anchor and its first lines.
+    pub fn helpers_today(&self, ix: Ix) -> Vec<(String, String)> {
+        let anchors = self.helper_anchors(ix);
+        let (codebase, disclosure) =
+            (self.codebase(), Disclosure::new(self.project(), Audience::Local));
+        let quoted = |anchor: String| {
+            let pin = self.pin_code(&[&anchor]).pop()?.ok()?;
+            let (_, text) = quote(&codebase, &disclosure, &pin, &Anchor::parse(&anchor).ok()?);
+            Some((anchor, text?))
+        };
+        anchors.into_iter().filter_map(quoted).collect()
+    }
 }
 
 /// Where some code lies, and its text. A whole file or folder is not quoted.

@@ -3,6 +3,7 @@
 
 mod deciding;
 mod file;
+mod verdicts;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -12,6 +13,7 @@ use strata_core::syntax::secret;
 
 pub use self::deciding::{Accepted, Chosen, IfStale, accept, dismiss};
 use self::file::{MAX_FILE_BYTES, Waiting};
+pub use self::verdicts::{Outcome, Verdicts};
 use super::basis::{Step, draft_all, draft_one};
 use super::write::{destination, stamping};
 use super::{Proposal, Write, check_batch_size};
@@ -118,6 +120,11 @@ impl Proposal {
     }
 }
 
+fn full() -> Error {
+    Error::new(format!("the inbox holds at most {MAX_WAITING} proposals"))
+        .help("a person must accept or dismiss some, which `strata inbox` lists")
+}
+
 fn keep(
     context: &Context,
     view: &View,
@@ -127,8 +134,7 @@ fn keep(
 ) -> Result<Inbox> {
     context.write_files(|changes| {
         if context.inbox_ids().len() + writes.len() > MAX_WAITING {
-            return Err(Error::new(format!("the inbox holds at most {MAX_WAITING} proposals"))
-                .help("a person must accept or dismiss some, which `strata inbox` lists"));
+            return Err(full());
         }
         let mut proposals = Vec::new();
         for (write, step) in writes.iter().zip(steps) {

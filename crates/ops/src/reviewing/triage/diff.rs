@@ -41,6 +41,14 @@ pub struct Diff {
 }
 
 impl Diff {
+    /// Whether some of the change cannot be shown, as where Git ignores the file.
+    pub fn is_withheld(&self) -> bool {
+        let code_today = self.replaced_by.as_ref().map(|code| &code.text);
+        // Each line of a diff starts with a sign or a space, so no code can pass for such a notice.
+        let is_notice = |line: &str| line.starts_with("(not shown");
+        self.diff.as_ref().or(code_today).is_none_or(|text| text.lines().any(is_notice))
+    }
+
     pub fn cut_to(&mut self, lines: usize) {
         for text in self.diff.iter_mut().chain(self.replaced_by.as_mut().map(|it| &mut it.text)) {
             let kept: usize = text.split_inclusive('\n').take(lines).map(str::len).sum();

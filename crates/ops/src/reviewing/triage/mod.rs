@@ -1,6 +1,7 @@
 //! What a team needs to run the queue: how long each flag has stood, whose it is, and what changed.
 
 mod age;
+mod changes;
 mod corrections;
 mod culprits;
 mod diff;
@@ -19,6 +20,7 @@ use strata_core::model::Date;
 use strata_core::sweep::CauseKind;
 
 use self::age::beginnings;
+pub use self::changes::changes;
 pub use self::corrections::{Corrector, Sources};
 use self::culprits::{culprits, who_caused};
 pub use self::diff::Diff;
