@@ -110,7 +110,7 @@ fn a_dotted_name_is_a_setting_only_where_the_code_read_it_as_one() {
 }
 
 /// A commit with this subject deletes a library's only file, and makes one more change.
-fn after_removing_a_library(subject: &str, change: &dyn Fn(&Sandbox)) -> Sandbox {
+fn after_removing_a_library(subject: &str, change: fn(&Sandbox)) -> Sandbox {
     let shop = Sandbox::repository();
     shop.write("README.md", "Call `debounce` as `debounce()`.\n\nPrices are in euros.\n");
     shop.write("package.json", r#"{"dependencies": {"left": "1.0.0"}}"#);
@@ -128,14 +128,14 @@ fn after_removing_a_library(subject: &str, change: &dyn Fn(&Sandbox)) -> Sandbox
 #[test]
 fn a_symbol_that_may_have_gone_to_another_repository_is_a_suspect_and_no_finding() {
     let bumps = |shop: &Sandbox| shop.edit("package.json", "1.0.0", "2.0.0-rc1");
-    let shop = after_removing_a_library("Tidy up", &bumps);
+    let shop = after_removing_a_library("Tidy up", bumps);
     assert_eq!(findings(&shop, ""), ["gone-symbol README.md:1 debounce -> nothing"]);
 
-    let signs: [(&str, &dyn Fn(&Sandbox)); 4] = [
-        ("Move it to its own repository", &|_| {}),
-        ("Tidy up", &|shop| shop.edit("package.json", "left", "lodash")),
-        ("Tidy up", &|shop| _ = shop.git("rm -q timers/package.json")),
-        ("Tidy up", &|shop| shop.write(".gitmodules", "")),
+    let signs: [(&str, fn(&Sandbox)); 4] = [
+        ("Move it to its own repository", |_| {}),
+        ("Tidy up", |shop| shop.edit("package.json", "left", "lodash")),
+        ("Tidy up", |shop| _ = shop.git("rm -q timers/package.json")),
+        ("Tidy up", |shop| shop.write(".gitmodules", "")),
     ];
     for (nth, (subject, change)) in signs.into_iter().enumerate() {
         let audit = after_removing_a_library(subject, change).json("audit --since HEAD^");

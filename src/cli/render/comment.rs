@@ -1,7 +1,7 @@
 //! The part of a pull request's comment from which each entry can be judged
 
 use strata_core::model::CommandLine;
-use strata_core::model::prose::{excerpt, printable};
+use strata_core::model::prose::{excerpt, fence_for, printable};
 use strata_ops::reviewing::queue::{Item, Premise};
 
 use super::triage::{heading, replacement};
@@ -84,8 +84,7 @@ fn bullet(cause: &str, premise: Option<&Premise>) -> String {
 
 /// A block of code whose fence is longer than any that the text could close it with.
 fn fenced(language: &str, text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = fence_for(text, 3);
     format!("{fence}{language}\n{}\n{fence}", printable(text).trim_end())
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Brief, gist};
 use crate::corpus::{Ix, Validity};
-use crate::model::prose::{count, markdown_code, markdown_text, some_of};
+use crate::model::prose::{count, fence_for, markdown_code, markdown_text, some_of};
 use crate::sweep::caution::Caution;
 use crate::sweep::correction::Correction;
 use crate::sweep::{Cause, breadth_first};
@@ -163,9 +163,7 @@ impl Brief<'_> {
 pub(super) fn correction_line(correction: &Correction) -> String {
     let mut line = format!("  > Now: {}", markdown_text(&correction.to_string(), 500));
     for code in &correction.lines {
-        // Code is given as it is, so the fence must be longer than any run of backticks in it.
-        let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+        let (fence, space) = (fence_for(code, 1), if code.contains('`') { " " } else { "" });
         line += &format!(" {fence}{space}{code}{space}{fence}");
     }
     line + "\n"

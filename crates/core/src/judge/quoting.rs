@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
+use crate::model::prose::fence_for;
+
 const PASSAGE_BYTES: usize = 800;
 const GAP: &str = "\n[…]\n";
 
 /// Puts the text in a code fence that is longer than any inside it, so the text cannot close the
 /// fence.
 pub fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = fence_for(text, 3);
     format!("{fence}\n{}\n{fence}", text.trim_matches(['\r', '\n']))
 }
 

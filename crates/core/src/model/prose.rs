@@ -69,6 +69,12 @@ fn code_span_at(text: &str) -> Option<usize> {
     }
 }
 
+/// At least so many backticks, and more than any run of them in the code, which thus cannot close them.
+pub fn fence_for(code: &str, at_least: usize) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest_run + 1))
+}
+
 /// An id or a path as a Markdown code span.
 pub fn markdown_code(text: &str) -> String {
     format!("`{}`", excerpt(text, 200).replace('`', "'"))

@@ -191,8 +191,7 @@ impl Writer {
 
     fn code(&mut self, language: &str, code: &str) {
         self.end_prose();
-        let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
+        let fence = crate::model::prose::fence_for(code, 3);
         let language = language.replace('`', "");
         self.markdown += &format!("{fence}{language}\n{}\n{fence}\n\n", code.trim_matches('\n'));
     }

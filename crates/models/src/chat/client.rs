@@ -1,10 +1,10 @@
 //! A coding agent as a model: the user's own client and login, in an empty folder, with no way to write.
 
 use std::env;
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
+use super::codex_login::Login;
 use crate::command;
 
 const CLAUDE: [&str; 10] = [
@@ -47,17 +47,6 @@ const CODEX_SETTINGS: [&str; 11] = [
     "features.view_image=false",
 ];
 
-/// The user's settings that say where a prompt goes and how they log in there.
-const CODEX_SETTINGS_KEPT: [&str; 7] = [
-    "model",
-    "model_provider",
-    "model_providers",
-    "model_reasoning_effort",
-    "openai_base_url",
-    "chatgpt_base_url",
-    "cli_auth_credentials_store",
-];
-
 #[derive(Clone, Copy)]
 pub enum Client {
     Claude,
@@ -93,7 +82,9 @@ impl Client {
                 .env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1")
                 .env("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "1"),
             Self::Codex => {
-                let settings = codex_login()?.into_iter().chain(CODEX_SETTINGS.map(Into::into));
+                let Login { settings, secrets } = Login::of_user()?;
+                let settings = settings.into_iter().chain(CODEX_SETTINGS.map(Into::into));
+                command.envs(secrets);
                 command.args(CODEX).args(settings.map(|setting| format!("--config={setting}")))
             }
         };
@@ -109,20 +100,4 @@ impl Client {
             cfg!(windows) && env::split_paths(&path).any(|it| it.join(&script).exists());
         if has_script { script } else { self.name().into() }
     }
-}
-
-/// Without these, Codex would send the prompt to its default provider, and not to the user's.
-fn codex_login() -> Result<Vec<String>, String> {
-    let home = env::var_os("CODEX_HOME").map(PathBuf::from);
-    let Some(home) = home.or_else(|| Some(env::home_dir()?.join(".codex"))) else {
-        return Ok(Vec::new());
-    };
-    let path = home.join("config.toml");
-    let unreadable = || format!("has settings that cannot be read, in {}", path.display());
-    let mut settings: toml::Table = match std::fs::read_to_string(&path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-        text => text.ok().and_then(|text| text.parse().ok()).ok_or_else(unreadable)?,
-    };
-    settings.retain(|key, _| CODEX_SETTINGS_KEPT.contains(&key));
-    Ok(settings.iter().map(|(key, value)| format!("{key}={value}")).collect())
 }

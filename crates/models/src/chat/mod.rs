@@ -4,6 +4,7 @@
 //! `Chat`, and only once they are trusted. They cannot choose which environment variable is sent as the key.
 
 mod client;
+mod codex_login;
 mod dialect;
 mod endpoint;
 mod reply;

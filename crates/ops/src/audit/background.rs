@@ -7,14 +7,16 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use strata_code::codebase::Codebase;
 use strata_code::git::Repo;
 use strata_code::workdir::{Cache, Stat, Workdir};
 use strata_core::error::{Error, Result};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 
-use super::for_agents::{StaleLine, stale_lines, with_history};
+use super::for_agents::{StaleLine, stale_lines};
 use super::own_changes::stat_of;
 use super::staged::last_part;
+use super::with_history;
 
 const REPORT: &str = "findings";
 const LOCK: &str = "audit-lock";
@@ -140,7 +142,7 @@ pub fn run(dir: &Path) -> Result<()> {
     if Report::read(&top).is_some_and(|report| report.tree == tree) {
         return Ok(());
     }
-    let audited = with_history(&top, |history| stale_lines(history, &|_| true));
+    let audited = with_history(&Codebase::new(&top), |history| stale_lines(history, &|_| true));
     // An audit that fails leaves a report too, or each event would start another.
     let report = Report { started, tree, lines: audited.clone().unwrap_or_default() };
     if let Some(writer) = Cache::open(&top, REPORT, "").and_then(Cache::start_writing) {

@@ -2,11 +2,9 @@
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use strata_code::codebase::Codebase;
 use strata_code::engine::{Answer, Document, Engine, Library};
-use strata_code::history::{History, UNCOMMITTED};
+use strata_code::history::History;
 use strata_code::mentions::Mention;
-use strata_code::workdir::Workdir;
 use strata_core::error::Result;
 use strata_core::model::prose::excerpt;
 
@@ -30,19 +28,6 @@ pub struct StaleLine {
     pub now: String,
     /// The commit that did it.
     pub cause: String,
-}
-
-/// Gives `work` the history of a repository's working tree.
-pub fn with_history<T>(
-    top: &Workdir,
-    work: impl for<'h> FnOnce(&'h History<'h>) -> Result<T>,
-) -> Result<T> {
-    let codebase = Codebase::new(top);
-    let history = History::of(&codebase);
-    std::thread::scope(|scope| {
-        scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
-        work(&history)
-    })
 }
 
 /// What `audit` finds in some documents.

@@ -144,16 +144,23 @@ pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
     let codebase = open(dir)?;
     let open_judge = |choice| contradicted::open_judge(choice, dir, &codebase.workdir);
     let judge = request.judge.as_ref().map(open_judge).transpose()?;
-    let history = History::of(&codebase);
-    let mut audited = std::thread::scope(|scope| {
-        // The history is read while the documents and the code are.
-        scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
-        audit_with(&history, dir, request)
-    })?;
+    let mut audited = with_history(&codebase, |history| audit_with(history, dir, request))?;
     if let Some(judge) = judge {
         contradicted::judge_suspects(&judge, &codebase.workdir, &mut audited)?;
     }
     Ok(audited)
+}
+
+/// Gives `work` the history of a codebase, which is read while `work` reads the documents and the code.
+pub(crate) fn with_history<T>(
+    codebase: &Codebase,
+    work: impl for<'h> FnOnce(&'h History<'h>) -> Result<T>,
+) -> Result<T> {
+    let history = History::of(codebase);
+    std::thread::scope(|scope| {
+        scope.spawn(|| (history.check(), history.edits_in(UNCOMMITTED)));
+        work(&history)
+    })
 }
 
 fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Result<Audited> {

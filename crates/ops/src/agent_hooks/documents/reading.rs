@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use strata_code::codebase::Codebase;
 use strata_code::engine::is_document;
 use strata_code::git::Repo;
 use strata_code::history::UNCOMMITTED;
@@ -17,7 +18,8 @@ use strata_core::error::Result;
 use super::Documents;
 use super::instructions::Instructions;
 use crate::audit::background::{Report, is_quick, is_small};
-use crate::audit::for_agents::{StaleLine, stale_lines, with_history};
+use crate::audit::for_agents::{StaleLine, stale_lines};
+use crate::audit::with_history;
 
 /// By subagent, since each has a conversation of its own. The main agent's name is empty.
 pub type Readers = BTreeMap<String, Reader>;
@@ -61,7 +63,7 @@ impl Documents<'_> {
         let repo = self.repo()?;
         let is_small = is_small(&repo);
         let mut lines = if is_small || is_first_event && is_quick(&self.top) {
-            let (lines, dirty) = with_history(&self.top, |history| {
+            let (lines, dirty) = with_history(&Codebase::new(&self.top), |history| {
                 let dirty =
                     || history.edits_in(UNCOMMITTED).iter().map(|it| it.path.into()).collect();
                 Ok((stale_lines(history, &is_wanted)?, dirty()))

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use strata_code::codebase::Codebase;
 use strata_code::workdir::Stat;
 use strata_core::agent_hooks::{Moment, ToolUse};
 use strata_core::error::Result;
@@ -11,8 +12,9 @@ use strata_core::syntax::{self, MAX_ENTRY_BYTES};
 
 use super::{Documents, News};
 use crate::audit::background::is_quick;
-use crate::audit::for_agents::{outdated_since, with_history};
+use crate::audit::for_agents::outdated_since;
 use crate::audit::own_changes::Baseline;
+use crate::audit::with_history;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Work {
@@ -113,8 +115,9 @@ impl Documents<'_> {
                 self.memory.work.is_under_way = true;
                 return Ok(news);
             }
-            (news.lines, news.suspects) =
-                with_history(&self.top, |history| outdated_since(history, baseline))?;
+            (news.lines, news.suspects) = with_history(&Codebase::new(&self.top), |history| {
+                outdated_since(history, baseline)
+            })?;
             news.lines.retain(|line| !self.is_left_to_the_store(&line.path));
             news.suspects.retain(|suspect| !self.is_left_to_the_store(&suspect.path));
         }
