@@ -9,13 +9,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::index::{Index, Occurrence};
 use super::neighbours::keep_best;
-use super::query::{Query, Term};
+use super::query::Query;
 use super::{bump, english, words};
 use crate::corpus::{Corpus, Ix};
 use crate::text::is_one_of;
 
 /// The evidence that an entry needs. One telling word in its title gives about 1.
-const ENOUGH: f32 = 1.55;
+const ENOUGH: f32 = 1.3;
 /// In a store larger than this, some entry is likelier to share words with a prompt by accident.
 const SMALL_STORE: f32 = 50.0;
 const MORE_FOR_EACH_DOUBLING: f32 = 0.12;
@@ -24,18 +24,18 @@ const MAX_TITLES_READ: usize = 64;
 /// An entry that has less than this share of the best one's evidence only came along with it.
 const NEAR_THE_BEST: f32 = 0.7;
 /// What a word of `EVERYDAY_WORDS` counts for, beside any other.
-const EVERYDAY: f32 = 0.3;
+const EVERYDAY: f32 = 0.45;
 /// What a word that every entry has counts for, beside one that a single entry has.
 const IN_EVERY_ENTRY: f32 = 0.4;
 /// How many of the entries that have a word are read, to tell whether it names a folder that they share.
 const SOURCES_READ: usize = 5;
 /// What one mention in a short body counts for, beside one in the title.
-const IN_BODY: f32 = 0.7;
-const SHORT_BODY_WORDS: f32 = 40.0;
+const IN_BODY: f32 = 0.6;
+const SHORT_BODY_WORDS: f32 = 30.0;
 /// A prompt with more telling words than this has more chances to share some by accident.
-const SHORT_PROMPT_WORDS: f32 = 8.0;
-/// One word in common is chance, unless it is in the title and is this much of the prompt.
-const MIN_SHARE_OF_PROMPT: f32 = 0.75;
+const SHORT_PROMPT_WORDS: f32 = 6.0;
+/// One telling word in common is chance, unless it is in the title and is this much of the prompt.
+const MIN_SHARE_OF_PROMPT: f32 = 0.65;
 /// What it adds when the prompt has the whole of the title.
 const WHOLE_TITLE: f32 = 0.5;
 
@@ -68,8 +68,8 @@ static EVERYDAY_STEMS: LazyLock<HashSet<String>> =
 /// What a prompt has in common with one entry.
 #[derive(Clone, Copy, Default)]
 struct Shared {
-    /// How many words, leaving out everyday ones that are only in the entry's body.
-    words: usize,
+    /// How many words. An everyday one counts in part, and only in the title.
+    words: f32,
     /// The weight of all the words.
     weight: f32,
     /// The same, with less for each that is not in the title.
@@ -86,19 +86,20 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
         return entries.into_iter().map(|entry| (entry, ENOUGH)).collect();
     }
     let query = Query::of_text(prompt);
-    let typed: Vec<&Term> = query.terms.iter().filter(|term| !term.is_joined).collect();
     let (mut shared, mut prompt_weight) = (HashMap::<Ix, Shared>::default(), 0.0);
-    for term in &typed {
+    for term in &query.terms {
         let occurrences = index.occurrences(&term.stem);
         let rarity = index.rarity(occurrences.len().max(1)) / index.rarity(1);
         let telling = telling(&term.stem);
         let weight = telling * (IN_EVERY_ENTRY + (1.0 - IN_EVERY_ENTRY) * rarity);
-        // A compound such as `retry_count` is extra evidence, but its parts were already counted.
+        // A compound, typed as `retry_count` or as "retry count", is extra evidence, but its parts
+        // were already counted.
         prompt_weight += if term.need > 0.0 { weight } else { 0.0 };
         let is_shared_folder = is_shared_folder(corpus, &term.stem, &occurrences);
         for found in &occurrences {
             let shared = shared.entry(found.entry).or_default();
-            shared.words += usize::from(found.in_name || telling > EVERYDAY && !is_shared_folder);
+            let counts = found.in_name || telling > EVERYDAY && !is_shared_folder;
+            shared.words += if counts { telling } else { 0.0 };
             shared.weight += weight;
             shared.evidence += weight * prominence(index, found);
             shared.in_title += if found.in_name { weight } else { 0.0 };
@@ -110,13 +111,14 @@ pub fn bearing_on(corpus: &Corpus, index: &Index, prompt: &str) -> Vec<(Ix, f32)
     for (entry, shared) in shared {
         let share_of_prompt = (shared.weight / prompt_weight.max(1.0)).min(1.0);
         let is_all_about_it = shared.in_title >= MIN_SHARE_OF_PROMPT * prompt_weight.max(1.0);
+        let has_enough_words = shared.words > 1.0 || shared.words == 1.0 && is_all_about_it;
         // An episode is the raw record, and what was concluded from it is an entry of its own.
-        if (shared.words > 1 || is_all_about_it) && !corpus[entry].is_episode() {
+        if has_enough_words && !corpus[entry].is_episode() {
             bearing.push((entry, shared.evidence / for_length + share_of_prompt));
         }
     }
     keep_best(&mut bearing, MAX_TITLES_READ);
-    let stems: HashSet<&str> = typed.iter().map(|term| term.stem.as_str()).collect();
+    let stems: HashSet<&str> = query.terms.iter().map(|term| term.stem.as_str()).collect();
     for (entry, evidence) in &mut bearing {
         *evidence += WHOLE_TITLE * share_of_title(&corpus[*entry].title, &stems);
     }

@@ -80,6 +80,24 @@ fn a_version_bump_is_told_only_what_is_known_of_that_packages_versions() {
 }
 
 #[test]
+fn a_request_in_its_own_words_is_told_what_bears_on_it_and_small_talk_is_not() {
+    let story = "
+        keys   title: An API key is taken from the vault, and only then from the environment
+        header title: Unknown frontmatter is dropped on saving
+        lint   title: Run the linter before the slow browser tests of the checkout
+        fees   title: Couriers charge more at weekends; body: The file of rates shows the error.";
+    let store = Fixture::new(story);
+    let index = index_of(&store, story, None);
+    let told =
+        |prompt| store.names(bearing_on(&store.corpus, &index, prompt).iter().map(|it| it.0));
+    assert_eq!(told("I rotated my key in .zshrc, but the API still rejects it"), ["keys"]);
+    assert_eq!(told("Why does saving a page lose my front matter?"), ["header"]);
+    for prompt in ["Run the tests", "Fix the error in this file", "Is the team away at weekends?"] {
+        assert_eq!(told(prompt), [""; 0], "{prompt}");
+    }
+}
+
+#[test]
 fn identifiers_and_japanese_are_found() {
     assert_eq!(searched(SHOP, "retryCount").1[0], "retry");
     assert_eq!(searched(SHOP, "消費税"), (Verdict::Found, vec!["tax".into()]));
