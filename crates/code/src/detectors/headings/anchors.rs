@@ -37,7 +37,9 @@ pub fn keys_in(markdown: &str) -> Vec<String> {
 /// Whether a site adds headings to this page, from another file or from the code.
 pub fn includes_others(markdown: &str) -> bool {
     static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?m)--8<--|[{@#%!] ?include\b|^::: \w+\.|^import .*\.mdx?["']"#)
+        pattern(
+            r#"(?m)--8<--|[{@#%!<] ?include\b|<!-- *(include|embed|snippet)|^::: \w+\.|^import .*\.mdx?["']"#,
+        )
     });
     INCLUDE.is_match(markdown)
 }

@@ -26,12 +26,20 @@ impl Detector for GoneHeading {
     }
 
     fn examples(&self) -> &'static [Example] {
-        &[Example {
-            text: "See [keys](/ops.md#rotate-keys), [logs](/ops.md#logs) and [more](/ops.md#typo).",
-            before: &[("ops.md", "## Rotate keys\n\nMonthly.\n\n## Logs\n")],
-            after: &[("ops.md", "## Change keys\n\nMonthly.\n\n## Output {#logs}\n")],
-            found: &["/ops.md#rotate-keys"],
-        }]
+        &[
+            Example {
+                text: "See [keys](/ops.md#rotate-keys), [logs](/ops.md#logs) and [more](/ops.md#typo).",
+                before: &[("ops.md", "## Rotate keys\n\nMonthly.\n\n## Logs\n")],
+                after: &[("ops.md", "## Change keys\n\nMonthly.\n\n## Output {#logs}\n")],
+                found: &["/ops.md#rotate-keys"],
+            },
+            Example {
+                text: "See [keys](/ops.md#keys) and [logs](/run.md#logs).",
+                before: &[("ops.md", "## Keys\n"), ("run.md", "## Logs\n")],
+                after: &[("ops.md", "<!-- include: keys.md -->\n"), ("run.md", "Run it.\n")],
+                found: &["/run.md#logs"],
+            },
+        ]
     }
 
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
