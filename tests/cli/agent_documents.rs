@@ -59,6 +59,28 @@ impl Session<'_> {
 }
 
 #[test]
+fn a_switch_gives_the_instructions_that_are_stale_on_the_other_branch() {
+    let project = project();
+    project.git("branch newer");
+    project.git("reset -q --hard HEAD^");
+    let session = Session::of(&project, "claude");
+    assert_eq!(session.note("SessionStart", json!({})), "");
+    assert_eq!(places(&session.runs("git switch -q newer")), ["CLAUDE.md:3"]);
+}
+
+#[test]
+fn stratas_own_kit_is_no_suspect() {
+    let project = project();
+    project.write("settings.toml", "retry_limit = 3\n");
+    project.write("guide.md", "The retry limit is 3.\n");
+    project.ok("init --agent claude");
+    project.commit("Add a store");
+    project.write("settings.toml", "retry_limit = 5\n");
+    let suspects = project.json("audit --since HEAD")["suspects"].take();
+    assert_eq!(crate::sandbox::column(&suspects, "path"), json!(["guide.md"]));
+}
+
+#[test]
 fn the_start_and_a_read_give_stale_lines_once_and_leave_no_file() {
     for has_a_store in [false, true] {
         let project = project();

@@ -199,3 +199,15 @@ fn a_file_of_the_readers_is_not_the_projects_namesake() {
     shop.git("rm -q test/setup.js .mcp.json src/a.js");
     assert_eq!(findings(&shop, ""), ["gone-path a.md:10 src/a.js -> nothing"]);
 }
+
+#[test]
+fn no_fix_is_written_for_one_of_two_namesakes_or_for_another_branch() {
+    let guide = "See `cmd/init.py`.\n\n```sh\ngit checkout stable\npython tools/ship.py\n```\n";
+    let files = [("en/cmd/init.py", "en()"), ("zh/cmd/init.py", "zh()"), ("tools/ship.py", "go()")];
+    let shop = repository(&[&files[..], &[("a.md", guide)]].concat());
+    for (old, new) in [("en/cmd", "en/jobs"), ("zh/cmd", "zh/jobs"), ("tools", "bin")] {
+        shop.git(&format!("mv {old} {new}"));
+    }
+    assert_eq!(findings(&shop, "--fix").len(), 2);
+    assert_eq!(shop.read("a.md"), guide);
+}

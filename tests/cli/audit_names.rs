@@ -93,6 +93,9 @@ fn a_version_is_outdated_once_a_manifest_first_asks_for_more() {
 #[test]
 fn a_version_is_no_finding_if_it_asks_for_too_much_or_is_one_example_of_several() {
     let [old, new] = ["requires-python = '>=3.9'", "requires-python = '>=3.11'"];
+    let newest = "requires-python = '>=3.13'";
+    let shop = after_change(("README.md", "On Python 3.11+"), &[("pyproject.toml", old, newest)]);
+    assert_eq!(findings(&shop, ""), [""; 0]);
     for (guide, before, after) in
         [("Python 3.11+", new, old), ("Python 3.9+\n\nOr write Python >=3.7", old, new)]
     {

@@ -31,6 +31,7 @@ fn the_lines_that_changed_come_in_every_place_that_gives_the_claim() {
     assert_eq!(corrections(&store, "lunch"), json!([]));
     let mut mcp = Mcp::start(&store);
     assert_eq!(mcp.call("search", json!({"query": "thrice"}))["hits"][0]["corrections"], expected);
+    assert_eq!(mcp.call("show", json!({"id": "thrice"}))["corrections"], expected);
     let session = Session::of(&store, "claude");
     assert_eq!(entries(&session.read("src/pay.rs"))[0]["corrections"], expected);
     assert_has(

@@ -166,6 +166,27 @@ fn the_judge_sees_a_helper_that_the_code_has_moved_into() {
 }
 
 #[test]
+fn the_judge_sees_the_change_that_ended_a_premise() {
+    let store = changed_under(&["It tries thrice"]);
+    store.ok("add fact 'It waits half a minute' --id wait --source Sums --depends-on c0");
+    store.ok("supersede c0 --why Outdated");
+    assert_eq!(column(&judged(&store, ""), "id"), json!(["wait"]));
+    assert_has(&store.read("../prompts"), "-    retry(3)\n+    retry(5)\n");
+}
+
+#[test]
+fn a_change_within_a_private_key_is_left_to_a_person() {
+    let store = changed_under(&[]);
+    let lines = ["MIIEowIBAAKCAQEA7xQ2mZp9Lk3Jv8Rt5Yw1Bn6Hc4Df0Gs2Ua9Ne7Xi3Oq5Tr8"; 6].join("\n");
+    let edge = |which: &str| format!("-----{which} RSA PRIVATE KEY-----\n");
+    store.write("key.pem", format!("{}{lines}\nQ{lines}\n{}", edge("BEGIN"), edge("END")));
+    store.ok("add fact 'The key is the old one' --id key --source Ops --anchor key.pem:7-9");
+    store.commit("Add the key");
+    store.edit("key.pem", "\nQM", "\nZM");
+    assert_eq!(column(&judged(&store, "--apply"), "applied"), json!([false]));
+}
+
+#[test]
 fn what_the_judge_cannot_be_shown_is_left_to_a_person() {
     let store = changed_under(&["It retries"]);
     store.write(".gitignore", "pay.rs\n");

@@ -119,7 +119,9 @@ fn is_named_as_record(path: &str) -> bool {
         let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
         let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete\
             |improvements|refactor(ing)?|migration.guide|upgrade.guide";
-        pattern(&format!(r"(^|[_ -])(({anywhere})([_ -]|$)|({last})$)|^({whole})$|^migrating"))
+        pattern(&format!(
+            r"(^|[_ -])(({anywhere})([_ -]|$)|({last})$)|^({whole})$|^migrating|^upgrad(e|ing)[_ -]v?[0-9]"
+        ))
     });
     static DATED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(^|[^0-9])20[0-9]{2}([-_/][01][0-9]\b|[-_/]?[01][0-9][-_/]?[0-3][0-9])")

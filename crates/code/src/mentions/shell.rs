@@ -29,10 +29,14 @@ pub fn read_line(line: &str, at: usize, has_left_folder: bool) -> Vec<Mention> {
     mentions
 }
 
-/// Whether a line goes to another folder, or has a program run in one.
+/// Whether a line goes to another folder or another branch, or has a program run in another folder.
 pub fn changes_folder(line: &str) -> bool {
     let mut words = line.split(|c: char| c.is_whitespace() || "(;&=".contains(c));
-    words.any(|word| matches!(word, "cd" | "pushd" | "-C" | "--cwd" | "--prefix" | "--filter"))
+    let switches =
+        ["git checkout ", "git switch "].iter().any(|it| line.contains(it)) && !line.contains(" -");
+    switches
+        || words
+            .any(|word| matches!(word, "cd" | "pushd" | "-C" | "--cwd" | "--prefix" | "--filter"))
 }
 
 /// Whether a line belongs to a drawing of folders, and so is no command.

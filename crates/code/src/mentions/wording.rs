@@ -25,7 +25,7 @@ static PAST_OR_PLANNED: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(before|until|prior +to) +(version +|v)?[0-9]",
         r"\b(will|should) +(remove|delete|rename|retire)\b",
         r"^[^a-z…]*(remove|delete|rename|drop|replace|move|retire)\b",
-        r"^[^a-z…]*(added|created|implemented) +…",
+        r"^[^a-z…]*(added|created|implemented|introduced) +…",
         r"\b(old|legacy) +…|… +used +to\b",
         "删除|移除|废弃|弃用|重命名|取代|不再|削除|廃止",
     ];
@@ -36,7 +36,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
     let phrases = [
         r"\b(change ?log|release +notes|what.s +new|breaking +changes?|recent +changes)\b",
         r"\b(removed|removals?|deleted|renamed|retired|deprecated|superseded|obsolete|historical)\b",
-        r"\b(alternatives|(considered|rejected) +options|options +considered|post-?mortem)\b",
+        r"\b(acknowledge?ments|credits|alternatives|(considered|rejected) +options|options +considered|post-?mortem)\b",
         r"\b(migrat|upgrad)[a-z]+ +(from|guide|notes)\b|\bfiles +(changed|modified|created)\b",
         r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed|done)[ :]*$",
         r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",

@@ -70,12 +70,35 @@ pub const MASK_OPENING: &str = "[redacted ";
 
 /// The text with `[redacted KIND]` in place of each secret.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    replace_secrets(text, false)
+    replace_secrets(text, find(text), false)
 }
 
-/// `mask`, with every line keeping its number although a private key takes several.
+/// `mask` for code, in which a password is known by its name, whatever it looks like. Every line keeps
+/// its number, although a private key takes several.
 pub fn mask_in_place(text: &str) -> Cow<'_, str> {
-    replace_secrets(text, true)
+    replace_secrets(text, in_order(find(text).into_iter().chain(named_passwords(text))), true)
+}
+
+/// The value in `password = "…"`, or in `PASSWORD=…` if it has a digit and so is no variable or type.
+fn named_passwords(text: &str) -> impl Iterator<Item = Secret> {
+    const NAMES: &[&str] = &["passphrase", "passwd", "password", "secret"];
+    memchr::memchr2_iter(b'=', b':', text.as_bytes()).filter_map(|sign| {
+        let start = run_end(text.as_bytes(), sign + 1, |byte| byte == b' ');
+        let quote = text[start..].bytes().next().filter(|byte| b"\"'".contains(byte));
+        let start = start + usize::from(quote.is_some());
+        if !ends_with_setting(&text[..start], NAMES) {
+            return None;
+        }
+        let is_inside = |byte: u8| !byte.is_ascii_whitespace() && Some(byte) != quote;
+        let span = start..run_end(text.as_bytes(), start, is_inside);
+        let value = &text[span.clone()];
+        let is_literal = match quote {
+            Some(quote) => text.as_bytes().get(span.end) == Some(&quote),
+            None => value.contains(char::is_numeric) && !value.contains(['(', '[', '<']),
+        };
+        let is_one = is_literal && value.len() > 3 && !value.starts_with(['$', '{']);
+        is_one.then_some(Secret { kind: "password", span })
+    })
 }
 
 /// Masks each string of a value, at any depth.
@@ -92,9 +115,9 @@ pub fn mask_json(value: &mut Value) {
     }
 }
 
-fn replace_secrets(text: &str, keeps_lines: bool) -> Cow<'_, str> {
+fn replace_secrets(text: &str, secrets: Vec<Secret>, keeps_lines: bool) -> Cow<'_, str> {
     let (mut masked, mut copied) = (String::new(), 0);
-    for Secret { kind, span } in find(text) {
+    for Secret { kind, span } in secrets {
         masked += &text[copied..span.start];
         masked += &format!("{MASK_OPENING}{kind}]");
         copied = span.end;
@@ -108,7 +131,11 @@ fn replace_secrets(text: &str, keeps_lines: bool) -> Cow<'_, str> {
 /// The secrets in `text`, in order and not overlapping.
 pub fn find(text: &str) -> Vec<Secret> {
     let tokens = long_words(text.as_bytes()).flat_map(|word| tokens_in(text, word));
-    let mut found: Vec<_> = private_keys(text).chain(url_passwords(text)).chain(tokens).collect();
+    in_order(private_keys(text).chain(url_passwords(text)).chain(tokens))
+}
+
+fn in_order(secrets: impl Iterator<Item = Secret>) -> Vec<Secret> {
+    let mut found = Vec::from_iter(secrets);
     found.sort_by_key(|secret| secret.span.start);
     found.dedup_by(|later, earlier| later.span.start < earlier.span.end);
     found
@@ -184,7 +211,10 @@ fn tokens_in(text: &str, word: Range<usize>) -> Vec<Secret> {
         found.extend(starts.find_map(|at| token_at(text, part_start + at..part_end)));
         part_start = part_end + 1;
     }
-    if found.is_empty() && names_a_secret(before) && looks_random(whole) && !whole.starts_with("0x")
+    if found.is_empty()
+        && ends_with_setting(before, SETTINGS)
+        && looks_random(whole)
+        && !whole.starts_with("0x")
     {
         found.push(Secret { kind: "credential", span: word });
     }
@@ -238,7 +268,7 @@ fn issuer(word: &str) -> Option<&'static str> {
 
 /// Whether `before` ends as `API_KEY="` or `Authorization: Bearer ` does. The value may be on the
 /// next line, or in a pair such as `name: API_KEY` and `value:`.
-fn names_a_secret(before: &str) -> bool {
+fn ends_with_setting(before: &str, settings: &[&str]) -> bool {
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(120))..];
     let is_between = |c: char| c.is_ascii_whitespace() || "\"'`\\:=,".contains(c);
     let name = before.trim_end_matches(is_between);
@@ -249,7 +279,7 @@ fn names_a_secret(before: &str) -> bool {
     let name = name.strip_suffix("value").map_or(name, |name| name.trim_end_matches(is_between));
     let backwards = name.bytes().rev().filter(|byte| !b"_- ".contains(byte));
     let backwards = backwards.map(|byte| byte.to_ascii_lowercase());
-    SETTINGS.iter().any(|setting| backwards.clone().take(setting.len()).eq(setting.bytes().rev()))
+    settings.iter().any(|setting| backwards.clone().take(setting.len()).eq(setting.bytes().rev()))
 }
 
 fn is_placeholder(text: &str) -> bool {
@@ -337,6 +367,22 @@ mod tests {
 
     fn found(text: &str) -> Vec<(&'static str, &str)> {
         find(text).into_iter().map(|secret| (secret.kind, &text[secret.span])).collect()
+    }
+
+    #[test]
+    fn a_password_in_code_is_known_by_its_name() {
+        for (code, masked) in [
+            ("password = \"horse\"\n", "password = \"[redacted password]\"\n"),
+            ("DB_PASSWORD=hunter2\nPORT=80", "DB_PASSWORD=[redacted password]\nPORT=80"),
+            ("{'secret': 'é-é-é'}", "{'secret': '[redacted password]'}"),
+        ] {
+            assert_eq!(mask_in_place(code), masked);
+        }
+        for code in
+            ["password: str", "password = sha256(a)", "password: '${PW}'", "password: 'Too short'"]
+        {
+            assert_eq!(mask_in_place(code), code);
+        }
     }
 
     #[test]

@@ -23,9 +23,13 @@ struct Fix<'a> {
     findings: Vec<&'a Finding>,
 }
 
-/// Strata writes these from entries, and would no longer withdraw a skill that had been edited.
+/// Strata writes these from its kit or from entries, and would no longer withdraw a skill that had been
+/// edited.
 pub fn is_generated(text: &str) -> bool {
-    is_briefing(text) || Built::read(text).is_some_and(|skill| !skill.is_hand_edited)
+    let is_kit = |kit: &&str| kit.lines().eq(text.lines());
+    [strata_kit::README, strata_kit::SEEDING_SKILL].iter().any(is_kit)
+        || is_briefing(text)
+        || Built::read(text).is_some_and(|skill| !skill.is_hand_edited)
 }
 
 /// Moves each finding that it mends to `fixed`. A document that cannot be written stops no other.

@@ -21,7 +21,12 @@ const MAX_NAMESAKES: usize = 12;
 
 /// `None` unless the path existed when the claim was written.
 pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
-    follow(engine, claim, meaning_when_written(engine, claim)?, &claim.meanings())
+    let mut meanings = meanings_when_written(engine, claim).into_iter();
+    let mut ending = follow(engine, claim, meanings.next()?, &claim.meanings())?;
+    if let (Became::Renamed { now, .. }, Some(_)) = (&ending.outcome, meanings.next()) {
+        ending.outcome = Became::PerhapsRenamed(now.clone());
+    }
+    Some(ending)
 }
 
 /// What became of `path`, which the claim meant when it was written.
@@ -74,15 +79,15 @@ pub fn follow(
     Some(Ending { target, commit, outcome })
 }
 
-/// The file or folder that a name stood for in the commit that wrote it.
-fn meaning_when_written(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<String> {
+/// The file or folder that a name stood for in the commit that wrote it, or each that it may have.
+fn meanings_when_written(engine: &Engine<'_>, claim: &Claim<'_>) -> Vec<String> {
     let (name, usage) = (claim.name(), claim.mention.usage);
     let existed =
         |path: &str| engine.ever().contains(path) && engine.history.had(claim.written, path);
     if let Some(path) =
         claim.meanings_of(name, claim.written_in).into_iter().find(|path| existed(path))
     {
-        return Some(path);
+        return vec![path];
     }
 
     // People leave out the folders that go without saying, as in `rpc/server.go` or `server.go`. But
@@ -93,9 +98,10 @@ fn meaning_when_written(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<String
     let is_ambiguous =
         namesakes.len() > MAX_NAMESAKES || engine.today.files_ending_in(name).next().is_some();
     if usage == Usage::Linked || is_in_readers_folder || !is_telling || is_ambiguous {
-        return None;
+        return Vec::new();
     }
-    namesakes.into_iter().find(|path| !is_foreign(path) && existed(path)).map(String::from)
+    let existing = namesakes.into_iter().filter(|path| !is_foreign(path) && existed(path));
+    existing.map(String::from).collect()
 }
 
 /// The last commit to remove a file or folder, and the name that it gave it instead.

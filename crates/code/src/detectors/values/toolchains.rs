@@ -112,8 +112,13 @@ impl<'a> Needed<'a> {
         // "Node 20" would be too little for a project that needs 20.19.
         let is_enough = numbers(&today).iter().skip(numbers(&now).len()).all(|part| *part == 0);
         let now = if is_enough { now } else { today.trim_end_matches(".0").into() };
+        // A version that the manifest never gave is often that of one feature, as in "on PHP 5.6+".
+        let is_of_the_project = was_exact || then.is_empty();
         // Asking for too much does no harm, and a text that gives several versions teaches by example.
-        let outcome = if numbers(&today) < numbers(self.version) || self.has_rivals(&now) {
+        let outcome = if !is_of_the_project
+            || numbers(&today) < numbers(self.version)
+            || self.has_rivals(&now)
+        {
             Became::Doubtful
         } else {
             Became::Renamed { spelling: was_exact.then(|| now.clone()), now }

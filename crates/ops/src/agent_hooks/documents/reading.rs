@@ -98,6 +98,8 @@ impl Documents<'_> {
                 self.reader().told.clear();
                 instructions = self.wanted.briefing;
             }
+            // Another branch has other instructions, and other code.
+            Moment::Tool(tool) if tool.changed_the_checkout => instructions = self.wanted.briefing,
             // The paths of most calls need no look at the disk.
             Moment::Tool(tool)
                 if self.wanted.files && tool.paths.iter().any(|it| is_document(it)) =>

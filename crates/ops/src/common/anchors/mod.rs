@@ -63,6 +63,15 @@ impl View {
         pins(&self.corpus[ix]).filter_map(|pin| Some((pin, fates.get(pin)?)))
     }
 
+    /// What has become of the code of one of the project's entries that has ended, which nothing watches.
+    pub fn drift_since_pinned(&self, ended: Ix) -> Vec<Drifted> {
+        let entry = &self.corpus[ended];
+        let pins = Vec::from_iter(pins(entry));
+        let fates = pins.iter().zip(self.codebase().fates(&pins));
+        let changed = fates.filter(|(pin, fate)| fate.change(pin).is_some());
+        changed.filter_map(|(pin, fate)| Drifted::of(entry, pin, &fate, &self.config)).collect()
+    }
+
     /// An entry's anchors whose code is nowhere to be found.
     pub fn lost_anchors(&self, ix: Ix) -> impl Iterator<Item = &str> {
         let lost = self.code_of(ix).filter(|(_, fate)| **fate == Fate::Lost);

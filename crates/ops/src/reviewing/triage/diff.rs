@@ -241,10 +241,15 @@ fn quote_each<'a>(
 }
 
 fn shown_diff(old: Quote, new: Quote) -> String {
+    let has_a_mask = |text: &str| text.contains(secret::MASK_OPENING);
     match (old, new) {
         (Err(why_not), _) | (_, Err(why_not)) => why_not,
-        (Ok(old), Ok(new)) if old == new && old.contains(secret::MASK_OPENING) => {
+        // The lines within a private key are left blank.
+        (Ok(old), Ok(new)) if old == new && (has_a_mask(&old) || old.trim().is_empty()) => {
             "(not shown, because only a secret has changed)\n".into()
+        }
+        (Ok(old), Ok(new)) if has_a_mask(&old) && has_a_mask(&new) => {
+            unified(&old, &new) + "(not shown: whether a secret has changed too)\n"
         }
         (Ok(old), Ok(new)) => unified(&old, &new),
     }
