@@ -211,3 +211,16 @@ fn no_fix_is_written_for_one_of_two_namesakes_or_for_another_branch() {
     assert_eq!(findings(&shop, "--fix").len(), 2);
     assert_eq!(shop.read("a.md"), guide);
 }
+
+#[test]
+fn no_fix_leads_to_an_archive_or_runs_a_script_that_has_changed() {
+    let guide = "See [usage](docs/usage.md), and run `python tools/ship.py`.\n";
+    let files = [("docs/usage.md", "# Usage\n"), ("tools/ship.py", "main()\n"), ("a.md", guide)];
+    let shop = repository(&files);
+    shop.git("mv docs archive");
+    shop.git("mv tools shop");
+    shop.commit("Move them");
+    shop.write("shop/ship.py", "def ship(): pass\n");
+    assert_eq!(findings(&shop, "--fix").len(), 2);
+    assert_eq!(shop.read("a.md"), guide);
+}

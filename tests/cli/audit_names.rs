@@ -168,3 +168,12 @@ fn a_version_that_is_quoted_or_is_another_packages_is_left_alone() {
     let shop = after_change(("README.md", "`fix: require Node 18+`\n\n`Node 18+`\n"), &files);
     assert_eq!(findings(&shop, ""), ["changed-value README.md:3 18 -> 20"]);
 }
+
+#[test]
+fn an_option_is_not_gone_while_some_other_file_may_declare_it() {
+    let before = "cli.command('docs').option('--scope').option('--force')";
+    let unknown = "type CLI struct {\n\tDocs DocsCmd `cmd:\"\"`\n}\nregister(Spec{\"scope\"})\n";
+    let files = [("bin/shop", "#!", "#!"), ("a.js", before, "\n"), ("b.go", "\n", unknown)];
+    let shop = after_change(("README.md", "`shop docs --scope --force`"), &files);
+    assert_eq!(findings(&shop, ""), ["gone-option README.md:1 --force -> nothing"]);
+}

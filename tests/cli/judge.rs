@@ -166,12 +166,12 @@ fn the_judge_sees_a_helper_that_the_code_has_moved_into() {
 }
 
 #[test]
-fn the_judge_sees_the_change_that_ended_a_premise() {
+fn the_judge_sees_the_code_of_a_premise_that_has_ended() {
     let store = changed_under(&["It tries thrice"]);
     store.ok("add fact 'It waits half a minute' --id wait --source Sums --depends-on c0");
     store.ok("supersede c0 --why Outdated");
     assert_eq!(column(&judged(&store, ""), "id"), json!(["wait"]));
-    assert_has(&store.read("../prompts"), "-    retry(3)\n+    retry(5)\n");
+    assert_has(&store.read("../prompts"), "pay.rs#pay\nfn pay() {\n    retry(5)\n");
 }
 
 #[test]

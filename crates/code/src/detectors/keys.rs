@@ -11,7 +11,7 @@ use strata_core::text::paths::extension;
 
 use super::paths::has_file_extension;
 use super::symbols::{GoneSymbol, IN_CODE, shapes};
-use super::{Became, Detector, Ending, Example, Presence};
+use super::{Detector, Ending, Example, Presence};
 use crate::engine::{Claim, Declares, Engine, WordSearch};
 use crate::history::certainty::File;
 use crate::mentions::{Mention, Piece, Word, wording};
@@ -114,26 +114,18 @@ pub(super) fn doubt_keys_made_of_parts(
     absent: &[Claim<'_>],
     fates: &mut [Option<Ending>],
 ) {
-    let mut endings: Vec<(usize, String)> = Vec::new();
-    for (nth, name) in absent.iter().map(Claim::name).enumerate() {
-        let ending = match name.rsplit_once('.') {
-            _ if !matches!(fates[nth], Some(Ending { outcome: Became::Gone, .. })) => continue,
-            Some((_, last)) => last,
-            None if name.contains(char::is_lowercase) => continue,
-            None => name.split_once('_').unwrap_or_default().1,
-        };
-        let has_hump = ending.contains(char::is_lowercase) && ending.contains(char::is_uppercase);
-        if has_hump || ending.contains('_') {
-            endings.push((nth, ending.into()));
-            endings.extend((!has_hump).then(|| (nth, ending.to_lowercase())));
+    let endings = |name: &str| {
+        let has_both_cases =
+            |it: &str| it.contains(char::is_lowercase) && it.contains(char::is_uppercase);
+        match (name.rsplit_once('.'), name.split_once('_')) {
+            (Some((_, last)), _) if last.contains('_') || has_both_cases(last) => vec![last.into()],
+            (None, Some((_, rest))) if rest.contains('_') && !name.contains(char::is_lowercase) => {
+                vec![rest.into(), rest.to_lowercase()]
+            }
+            _ => Vec::new(),
         }
-    }
-    let words = Vec::from_iter(endings.iter().map(|(_, ending)| ending.as_str()));
-    for ((nth, _), presence) in endings.iter().zip(engine.search(&FIELDS, &words)) {
-        if let Some(fate) = fates[*nth].as_mut().filter(|_| presence != Presence::Absent) {
-            fate.outcome = Became::Doubtful;
-        }
-    }
+    };
+    engine.doubt_where_found(&FIELDS, absent, fates, endings);
 }
 
 impl Declares for GoneKey {

@@ -60,6 +60,8 @@ fn a_documents_role_comes_from_its_name_or_its_status() {
         ("CHANGELOG.md", "", Role::Record),
         ("specs/012-login/quickstart.md", "", Role::Record),
         ("specs/login/spec.md", "", Role::Guide),
+        (".planner/specs/login.md", "", Role::Record),
+        ("docs/router-todo.md", "", Role::Record),
         ("docs/parser-refactoring.md", "", Role::Record),
         ("notes/2025-03-01-sync.md", "", Role::Record),
         ("docs/cache.md", "# Cache\n\n**Date:** 3 March 2025\n", Role::Record),

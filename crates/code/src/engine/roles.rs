@@ -106,18 +106,19 @@ pub fn role(path: &str, text: &str, status: &Status) -> Role {
     }
 }
 
-fn is_named_as_record(path: &str) -> bool {
+pub fn is_named_as_record(path: &str) -> bool {
     static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
         let names = "archived?|archives|attic|blog|posts|changelogs?|changesets?|changes|completed|done\
-            |deprecated|history|legacy|old|plans|planning|proposals|prps|kiro/specs|specs/[0-9]{3}-[^/]+|refactor(ing)?|rfcs|releases|release.?notes\
+            |deprecated|history|legacy|old|plans|planning|proposals|prps|specs/[0-9]{3}-[^/]+|refactor(ing)?|rfcs|releases|release.?notes\
             |reports|research|post.?mortems?|incidents|retros|versioned.docs|v[0-9]+(\\.[0-9]+)+";
-        pattern(&format!(r"(^|[/._-])({names})/"))
+        // Tools for agents plan their work in a hidden folder of their own.
+        pattern(&format!(r"(^|[/._-])({names})/|(^|/)\.[a-z-]+/(specs|tasks)/"))
     });
     static FILE: LazyLock<Regex> = LazyLock::new(|| {
         let anywhere =
             "change.?log|release.?notes|post.?mortem|retrospective|handoff|prd|rfc|phase.?[0-9]+";
         let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
-        let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete\
+        let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete|todo\
             |improvements|refactor(ing)?|migration.guide|upgrade.guide";
         pattern(&format!(
             r"(^|[_ -])(({anywhere})([_ -]|$)|({last})$)|^({whole})$|^migrating|^upgrad(e|ing)[_ -]v?[0-9]"

@@ -14,9 +14,9 @@ use strata_core::model::Text;
 use strata_core::syntax::text_of;
 use strata_core::text::paths::is_within;
 
-use super::{Engine, Finder};
+use super::{Claim, Engine, Finder};
 use crate::codebase::{Codebase, File};
-use crate::detectors::Presence;
+use crate::detectors::{Became, Ending, Presence};
 use crate::git::Unread;
 use crate::languages::is_source_file;
 use crate::workdir::{Memo, key_of};
@@ -87,6 +87,28 @@ impl<'a> Searched<'a> {
 impl<'a> Engine<'a> {
     pub fn search(&self, search: &WordSearch, words: &[&str]) -> Vec<Presence<'a>> {
         self.search_under("", search, words)
+    }
+
+    /// Doubts that a thing is gone if the search finds any of the words that `signs` gives for its name.
+    pub fn doubt_where_found(
+        &self,
+        search: &WordSearch,
+        claims: &[Claim<'_>],
+        fates: &mut [Option<Ending>],
+        signs: impl Fn(&str) -> Vec<String>,
+    ) {
+        let mut sought = Vec::new();
+        for (nth, (claim, fate)) in claims.iter().zip(&*fates).enumerate() {
+            if let Some(Ending { outcome: Became::Gone, .. }) = fate {
+                sought.extend(signs(claim.name()).into_iter().map(|word| (nth, word)));
+            }
+        }
+        let words = Vec::from_iter(sought.iter().map(|(_, word)| word.as_str()));
+        for ((nth, _), presence) in sought.iter().zip(self.search(search, &words)) {
+            if let Some(fate) = fates[*nth].as_mut().filter(|_| presence != Presence::Absent) {
+                fate.outcome = Became::Doubtful;
+            }
+        }
     }
 
     pub(super) fn search_under(

@@ -36,6 +36,15 @@ const OPTIONS: WordSearch = WordSearch {
 const SUBCOMMANDS: WordSearch =
     WordSearch { name: "subcommands", counts: parsers::may_be_subcommand, ..OPTIONS };
 
+/// Parsers are too many to know them all. But each takes a name from a string, a field or a variant.
+const ANY_PARSER: WordSearch = WordSearch {
+    name: "any parser",
+    counts: |text, span| {
+        shapes::is_quoted(text, span.clone()) || parsers::opens_a_variant(text, span)
+    },
+    ..OPTIONS
+};
+
 pub struct GoneOption;
 
 impl Detector for GoneOption {
@@ -155,6 +164,7 @@ impl Detector for GoneOption {
             };
             fate.take_if(|_| !own.is_empty() && !own.iter().any(is_named));
         }
+        engine.doubt_where_found(&ANY_PARSER, absent, &mut fates, |name| self.spellings(name));
         fates
     }
 }

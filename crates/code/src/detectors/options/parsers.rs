@@ -118,7 +118,8 @@ pub fn may_be_subcommand(text: &str, span: Range<usize>) -> bool {
         || is_subcommand(text, span)
 }
 
-fn opens_a_variant(text: &str, span: Range<usize>) -> bool {
+/// Whether a word is capitalised and opens its line, as a variant or a field of Go's does.
+pub fn opens_a_variant(text: &str, span: Range<usize>) -> bool {
     text[span.clone()].starts_with(char::is_uppercase)
         && text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
 }

@@ -6,7 +6,7 @@ use strata_core::text::paths::file_name;
 
 use super::spelling::{Move, respell};
 use crate::detectors::{Became, Ending};
-use crate::engine::{Claim, Engine, is_document, is_foreign};
+use crate::engine::{Claim, Engine, is_document, is_foreign, is_named_as_record};
 use crate::history::{Edit, History, UNCOMMITTED};
 use crate::languages::is_source_file;
 use crate::mentions::Usage;
@@ -69,6 +69,9 @@ pub fn follow(
     is_sure &= since == UNCOMMITTED || deletions(history, &now).all(|edit| edit.commit >= since);
     is_sure &= claim.mention.usage != Usage::Run
         || is_executable(&history.codebase.workdir.root.join(&now));
+    // A script that has been edited since may have become a module, and an archive is no longer kept up.
+    is_sure &= !is_run || history.edits_to(&now).next().is_none_or(|edit| edit.commit >= since);
+    is_sure &= !is_document(&now) || !is_named_as_record(&now) || is_named_as_record(&target);
     let outcome = if is_sure {
         let moved = Move { old: &target, new: &now };
         let spelling = respell(claim.mention, &claim.document.path, moved, today);

@@ -30,7 +30,7 @@ impl View {
     }
 
     /// The helpers that have taken over some of an entry's code, as anchors.
-    pub(super) fn helper_anchors(&self, ix: Ix) -> Vec<String> {
+    pub(crate) fn helper_anchors(&self, ix: Ix) -> Vec<String> {
         let found = self.helpers_of(&History::of(&self.codebase()), ix);
         found.iter().flat_map(|(_, helpers)| &helpers.anchors).map(Anchor::to_string).collect()
     }

@@ -63,13 +63,10 @@ impl View {
         pins(&self.corpus[ix]).filter_map(|pin| Some((pin, fates.get(pin)?)))
     }
 
-    /// What has become of the code of one of the project's entries that has ended, which nothing watches.
-    pub fn drift_since_pinned(&self, ended: Ix) -> Vec<Drifted> {
-        let entry = &self.corpus[ended];
-        let pins = Vec::from_iter(pins(entry));
-        let fates = pins.iter().zip(self.codebase().fates(&pins));
-        let changed = fates.filter(|(pin, fate)| fate.change(pin).is_some());
-        changed.filter_map(|(pin, fate)| Drifted::of(entry, pin, &fate, &self.config)).collect()
+    /// Where the code of one of the project's entries lies today, also if it has ended and is not watched.
+    pub fn places_today(&self, ix: Ix) -> Vec<String> {
+        let fates = self.codebase().fates(&Vec::from_iter(pins(&self.corpus[ix])));
+        fates.iter().filter_map(Fate::place).map(Anchor::to_string).collect()
     }
 
     /// An entry's anchors whose code is nowhere to be found.

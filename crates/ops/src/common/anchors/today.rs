@@ -12,6 +12,7 @@ use crate::store::{Audience, Disclosure};
 
 /// Enough to check a claim against, and little enough for an agent's context.
 const MAX_LINES: usize = 40;
+const MAX_LINES_FOR_A_JUDGE: usize = 200;
 const MAX_LINE: usize = 200;
 
 #[derive(Clone, Debug, Serialize)]
@@ -56,25 +57,25 @@ impl View {
                     fate.change(pin).map_or(CodeState::Unchecked, CodeState::Changed)
                 }
             };
-            let quoted = pinned
-                .and_then(|(pin, fate)| Some(quote(&codebase, &disclosure, pin, fate.place()?)));
+            let quoted = pinned.and_then(|(pin, fate)| {
+                Some(quote(&codebase, &disclosure, pin, fate.place()?, MAX_LINES))
+            });
             let (now_at, text) = quoted.unzip();
             all.push(CodeToday { anchor: anchor.clone(), state, now_at, text: text.flatten() });
         }
         all
     }
 
-    /// Each helper that has taken over some of an entry's code, as an anchor and its first lines.
-    pub fn helpers_today(&self, ix: Ix) -> Vec<(String, String)> {
-        let anchors = self.helper_anchors(ix);
+    /// Those of some anchors that name a part of a file today, each as the anchor and then its code.
+    pub fn quote_anchors(&self, anchors: &[String]) -> Vec<String> {
         let (codebase, disclosure) =
             (self.codebase(), Disclosure::new(self.project(), Audience::Local));
-        let quoted = |anchor: String| {
-            let pin = self.pin_code(&[&anchor]).pop()?.ok()?;
-            let (_, text) = quote(&codebase, &disclosure, &pin, &Anchor::parse(&anchor).ok()?);
-            Some((anchor, text?))
+        let quoted = |anchor: &str| {
+            let (pin, place) = (self.pin_code(&[anchor]).pop()?.ok()?, Anchor::parse(anchor).ok()?);
+            let (_, text) = quote(&codebase, &disclosure, &pin, &place, MAX_LINES_FOR_A_JUDGE);
+            Some(format!("{anchor}\n{}", text?))
         };
-        anchors.into_iter().filter_map(quoted).collect()
+        anchors.iter().filter_map(|anchor| quoted(anchor)).collect()
     }
 }
 
@@ -84,6 +85,7 @@ fn quote(
     disclosure: &Disclosure<'_>,
     pin: &CodePin,
     place: &Anchor,
+    most_lines: usize,
 ) -> (String, Option<String>) {
     if place.part == Part::Whole {
         return (place.to_string(), None);
@@ -102,7 +104,7 @@ fn quote(
         Err(why_not) => why_not,
     };
     let shown = text.lines().map(|line| line[..line.floor_char_boundary(MAX_LINE)].to_owned());
-    (at_lines(&place.path, lines), Some(first_lines(shown)))
+    (at_lines(&place.path, lines), Some(first_lines(shown, most_lines)))
 }
 
 fn matching_lines(
@@ -126,15 +128,15 @@ fn matching_lines(
             break;
         }
     }
-    Some(first_lines(lines.into_iter()))
+    Some(first_lines(lines.into_iter(), MAX_LINES))
 }
 
 fn at_lines(path: &str, lines: Lines) -> String {
     Anchor { path: path.into(), part: Part::Lines(lines) }.to_string()
 }
 
-fn first_lines(mut lines: impl Iterator<Item = String>) -> String {
-    let mut text: String = lines.by_ref().take(MAX_LINES).map(|line| line + "\n").collect();
+fn first_lines(mut lines: impl Iterator<Item = String>, most: usize) -> String {
+    let mut text: String = lines.by_ref().take(most).map(|line| line + "\n").collect();
     if lines.next().is_some() {
         text.push_str("…\n");
     }

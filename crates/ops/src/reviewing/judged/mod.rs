@@ -13,7 +13,7 @@ use strata_core::model::{Fate, Id, Text};
 use strata_core::sweep::in_steps;
 use strata_core::sweep::roots::Roots;
 
-use self::question::{Case, Ruling, premises_at_issue};
+use self::question::{Case, Ruling};
 use self::rulings::Rulings;
 use super::triage::changes;
 use crate::common::grounds::Readings;
@@ -70,10 +70,8 @@ pub fn judge(context: &Context, request: &Request) -> Result<Judgments> {
     // Taken before the diffs are, so that a verdict cannot cover a change that they do not show.
     let readings = Readings::of(&view, &entries);
     let roots = Roots::trace(&view.corpus, &view.flags);
-    let premises = entries.iter().flat_map(|ix| premises_at_issue(&view, &roots, *ix));
-    let dead = premises.filter(|ix| view.corpus.is_own(*ix) && view.corpus.has_ended(*ix));
-    let diffs = changes(&view, &Vec::from_iter(HashSet::from_iter(dead.chain(entries.clone()))))?;
-    let cases: Vec<Case> = entries.iter().map(|ix| Case::new(&view, &roots, *ix, &diffs)).collect();
+    let with_diffs = entries.iter().zip(changes(&view, &entries)?);
+    let cases: Vec<Case> = with_diffs.map(|(ix, it)| Case::new(&view, &roots, *ix, &it)).collect();
 
     let questions: Vec<_> = cases.iter().map(|case| case.question.clone()).collect();
     let (replies, warnings) = judge.ask(&questions);

@@ -1,6 +1,5 @@
 //! What a judge is shown of an entry that is in doubt, and what it answers.
 
-use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use strata_core::corpus::Ix;
@@ -67,53 +66,59 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn new(view: &View, roots: &Roots, entry: Ix, all: &HashMap<Ix, Vec<Diff>>) -> Self {
-        let (claim, diffs) = (view.wording(entry), &all[&entry]);
+    pub fn new(view: &View, roots: &Roots, entry: Ix, diffs: &[Diff]) -> Self {
+        let claim = view.wording(entry);
         let commit = diffs.iter().find_map(|diff| Some(diff.commit.as_ref()?.short_hash().into()));
         let question = Question::new(INSTRUCTIONS);
         let mut case = Self { entry, question, is_whole: true, commit, claim: claim.clone() };
         case.show("The claim", &claim, MAX_CLAIM);
         case.show_premises(view, roots);
-        diffs.iter().for_each(|diff| case.show_change("A change", diff));
+        diffs.iter().for_each(|diff| case.show_change(diff));
         // A verdict also anchors the helpers that some of the code has moved into.
-        for (anchor, text) in view.helpers_today(entry) {
-            case.show(
-                "A helper that now has some of that code",
-                &format!("{anchor}\n{text}"),
-                MAX_DIFF,
-            );
+        for helper in view.quote_anchors(&view.helper_anchors(entry)) {
+            case.show("A helper that now has some of that code", &helper, MAX_DIFF);
         }
-        // The rest only helps to read the changes, so a verdict stands where there is no room for it.
-        let is_whole = case.is_whole;
         for code in view.code_today(entry) {
             if let Some(text) = code.text {
                 let text = format!("{}\n{text}", code.anchor);
-                case.show("Code that it describes, as it is now", &text, MAX_DIFF);
+                case.show_if_there_is_room("Code that it describes, as it is now", &text);
             }
         }
-        let premises = premises_at_issue(view, roots, entry);
-        for premise in premises.iter().filter(|it| view.corpus.has_ended(**it)) {
-            for diff in all.get(premise).into_iter().flatten() {
-                case.show_change("A change to the code of a premise that has ended", diff);
+        // Whoever buries a premise may give no successor, and then only its code says what is so now.
+        let is_dead = |ix: &Ix| view.corpus.is_own(*ix) && view.corpus.standing(*ix).is_dead();
+        for premise in view.corpus.premises(entry).filter(is_dead) {
+            for code in view.quote_anchors(&view.places_today(premise)) {
+                case.show_if_there_is_room(
+                    "The code of a premise that has ended, as it is now",
+                    &code,
+                );
             }
         }
-        Self { is_whole, ..case }
+        case
     }
 
     /// The causes of its flag, however far upstream they began, and each premise among them.
     fn show_premises(&mut self, view: &View, roots: &Roots) {
         let (corpus, causes) = (&view.corpus, view.flags.causes(self.entry));
+        let roots = roots.of(self.entry);
         // Doubt is told by its roots, which stay the same while the premises in between are judged.
         let own = causes.iter().filter(|cause| !cause.kind.is_doubt());
         let mut reasons: Vec<String> = own.map(ToString::to_string).collect();
-        reasons.extend(
-            roots.of(self.entry).iter().map(|root| root.kind.clause(&some_of(&root.premise, 1))),
-        );
+        reasons.extend(roots.iter().map(|root| root.kind.clause(&some_of(&root.premise, 1))));
         if !reasons.is_empty() {
             self.show("Why it is in doubt", &reasons.join("\n"), MAX_CLAIM);
         }
 
-        for premise in premises_at_issue(view, roots, self.entry) {
+        let mut premises: Vec<Ix> = causes.iter().filter_map(|cause| cause.entry).collect();
+        if !roots.is_empty() {
+            premises.extend(corpus.premises(self.entry));
+        }
+        premises.extend(
+            roots.iter().filter_map(|it| corpus.resolve(self.entry, it.premise.as_ref()?).ok()),
+        );
+        let mut premises = view.by_id(premises);
+        premises.dedup();
+        for premise in premises {
             let is_direct = corpus.premises(self.entry).any(|it| it == premise);
             let label = if is_direct { "A premise" } else { "A premise of one of its premises" };
             let mut text = described(view, premise);
@@ -128,7 +133,7 @@ impl Case {
         self.is_whole &= !causes.iter().any(|cause| is_for_a_person(cause.kind));
     }
 
-    fn show_change(&mut self, label: &str, diff: &Diff) {
+    fn show_change(&mut self, diff: &Diff) {
         let mut heading = format!("{} {}", diff.of, diff.change.phrase());
         if let Some(place) = diff.now_at.as_ref().filter(|place| **place != diff.of) {
             heading += &format!(", and is now at {place}");
@@ -138,7 +143,7 @@ impl Case {
                 &format!("\nThe first commit to change it: {}", excerpt(&commit.subject, 200));
         }
         let text = diff.diff.as_deref().unwrap_or("(what it said before is in no commit)");
-        self.show(label, &format!("{heading}\n{text}"), MAX_DIFF);
+        self.show("A change", &format!("{heading}\n{text}"), MAX_DIFF);
         if let Some(code) = &diff.replaced_by {
             let label = match diff.diff {
                 Some(_) => "The code that seems to have taken its place",
@@ -149,6 +154,13 @@ impl Case {
         self.is_whole &= !diff.is_withheld();
     }
 
+    /// For what only helps to read the rest, so that a verdict stands without it.
+    fn show_if_there_is_room(&mut self, label: &str, text: &str) {
+        if self.question.bytes() + text.len() <= MAX_QUESTION {
+            self.question.show(label, text);
+        }
+    }
+
     fn show(&mut self, label: &str, text: &str, most: usize) {
         let room = most.min(MAX_QUESTION.saturating_sub(self.question.bytes()));
         self.is_whole &= text.len() <= room;
@@ -156,19 +168,6 @@ impl Case {
             self.question.show(label, &abridge(text, &self.claim, room));
         }
     }
-}
-
-/// The entries that its flag names, however far upstream, and with those all of its own premises.
-pub fn premises_at_issue(view: &View, roots: &Roots, entry: Ix) -> Vec<Ix> {
-    let (corpus, roots) = (&view.corpus, roots.of(entry));
-    let mut premises = Vec::from_iter(view.flags.causes(entry).iter().filter_map(|it| it.entry));
-    if !roots.is_empty() {
-        premises.extend(corpus.premises(entry));
-    }
-    premises.extend(roots.iter().filter_map(|it| corpus.resolve(entry, it.premise.as_ref()?).ok()));
-    let mut premises = view.by_id(premises);
-    premises.dedup();
-    premises
 }
 
 fn described(view: &View, ix: Ix) -> String {

@@ -1,6 +1,6 @@
 //! All that has changed under some entries, uncut, for a judge that is a model.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
 use strata_core::sweep::CauseKind;
@@ -12,14 +12,8 @@ use crate::View;
 use crate::store::{Audience, Disclosure};
 
 /// The diffs of each entry. A verdict renews every pin, so those that gave only a caution are among them.
-/// For an entry that has ended they are those of its code, which is often why it ended.
-pub fn changes(view: &View, entries: &[Ix]) -> Result<HashMap<Ix, Vec<Diff>>> {
-    let ended = entries.iter().filter(|ix| view.corpus.has_ended(**ix));
-    let ended: HashMap<Ix, _> = ended.map(|ix| (*ix, view.drift_since_pinned(*ix))).collect();
+pub fn changes(view: &View, entries: &[Ix]) -> Result<Vec<Vec<Diff>>> {
     let of_entry = |ix: &Ix| -> Vec<Question<'_>> {
-        if let Some(drift) = ended.get(ix) {
-            return drift.iter().map(Question::Code).collect();
-        }
         let causes = view.flags.causes(*ix).iter().filter(|cause| cause.kind != CauseKind::Code);
         let code = view.drift.of(*ix).iter().filter(|it| it.fate.change(&it.pin).is_some());
         causes
@@ -35,5 +29,5 @@ pub fn changes(view: &View, entries: &[Ix]) -> Result<HashMap<Ix, Vec<Diff>>> {
     let differ = Differ { codebase: &codebase, view, past: &past, disclosure };
     let diffs = differ.diffs(&Vec::from_iter(all), usize::MAX);
     let found = |asked: &Vec<_>| asked.iter().filter_map(|it| diffs.get(it).cloned()).collect();
-    Ok(entries.iter().copied().zip(asked.iter().map(found)).collect())
+    Ok(asked.iter().map(found).collect())
 }
