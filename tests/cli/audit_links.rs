@@ -224,3 +224,13 @@ fn no_fix_leads_to_an_archive_or_runs_a_script_that_has_changed() {
     assert_eq!(findings(&shop, "--fix").len(), 2);
     assert_eq!(shop.read("a.md"), guide);
 }
+
+#[test]
+fn a_record_may_list_a_dead_one_as_related_but_may_not_rest_on_it() {
+    let record = "# 2. Queue\n\nStatus: Accepted\n\n**Related:** [1](0001-a.md)\n\n## Context\n\n\
+                  It needs [1](0001-a.md).\n\n## Decision\n\nQueue.\n\n## References\n\n- [1](0001-a.md)\n";
+    let shop =
+        repository(&[("adr/0001-a.md", "# 1. A\n\nStatus: Accepted\n"), ("adr/0002-b.md", record)]);
+    shop.edit("adr/0001-a.md", "Accepted", "Deprecated");
+    assert_eq!(findings(&shop, ""), ["cites-dead adr/0002-b.md:9 0001-a.md -> nothing"]);
+}

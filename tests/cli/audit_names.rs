@@ -149,9 +149,13 @@ fn a_symbol_that_may_have_gone_to_another_repository_is_a_suspect_and_no_finding
 
 #[test]
 fn a_variable_is_not_gone_while_the_code_may_put_it_together() {
-    let guide = "`SHOP_TEMP_DIR`\n\n`SHOP_LOG_FILE`\n\n`SHOP_USE_PROXY`\n";
-    let before = "getenv('SHOP_TEMP_DIR')\ngetenv('SHOP_LOG_FILE')\nenv_bool('SHOP_USE_PROXY')\n";
-    let files = [("a.py", before, "\n"), ("b.py", "\n", "own('TEMP_DIR')\nlog_file: str\n")];
+    let guide = "`SHOP_TEMP_DIR`\n\n`SHOP_LOG_FILE`\n\n`SHOP_USE_PROXY`\n\n`SHOP_ROLE`\n\n\
+                 ```sh\n# The deprecated way\nexport SHOP_USE_PROXY=1\n```\n";
+    let before = "getenv('SHOP_TEMP_DIR')\ngetenv('SHOP_LOG_FILE')\nenv_bool('SHOP_USE_PROXY')\nenv('SHOP_ROLE')";
+    let files = [
+        ("a.py", before, "\n"),
+        ("b.py", "\n", "own('TEMP_DIR')\nlog_file: str\nshop_role: str\n"),
+    ];
     let shop = after_change(("README.md", guide), &files);
     assert_eq!(findings(&shop, ""), ["gone-symbol README.md:5 SHOP_USE_PROXY -> nothing"]);
 }

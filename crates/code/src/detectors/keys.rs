@@ -77,7 +77,9 @@ impl Detector for GoneKey {
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
         match piece {
             Piece::Line(line) => keys_in(line),
-            Piece::Block(language, (block, at)) if language != "diff" => {
+            Piece::Block(language, (block, at))
+                if language != "diff" && !shows_an_old_way(block) =>
+            {
                 let lines = block.lines().filter(|line| line.contains(['.', '_']));
                 let in_line = |line: &str| {
                     let mut keys =
@@ -108,7 +110,7 @@ impl Detector for GoneKey {
 }
 
 /// A key need never be spelled out. `cart.maxSize` may now be the field `maxSize` of a table, and
-/// `SHOP_TEMP_DIR` may be a prefix and then `TEMP_DIR`, or the field `temp_dir`.
+/// `SHOP_TEMP_DIR` may be a prefix and then `TEMP_DIR`, or a field such as `temp_dir` or `shop_temp_dir`.
 pub(super) fn doubt_keys_made_of_parts(
     engine: &Engine<'_>,
     absent: &[Claim<'_>],
@@ -119,8 +121,9 @@ pub(super) fn doubt_keys_made_of_parts(
             |it: &str| it.contains(char::is_lowercase) && it.contains(char::is_uppercase);
         match (name.rsplit_once('.'), name.split_once('_')) {
             (Some((_, last)), _) if last.contains('_') || has_both_cases(last) => vec![last.into()],
-            (None, Some((_, rest))) if rest.contains('_') && !name.contains(char::is_lowercase) => {
-                vec![rest.into(), rest.to_lowercase()]
+            (None, Some((_, rest))) if !name.contains(char::is_lowercase) => {
+                let telling = [name, rest].into_iter().filter(|part| part.contains('_'));
+                telling.flat_map(|part| [part.into(), part.to_lowercase()]).collect()
             }
             _ => Vec::new(),
         }
@@ -170,6 +173,11 @@ impl Declares for GoneKey {
     fn is_same_sort(&self, names: [&str; 2], texts: [&str; 2]) -> bool {
         GoneSymbol.is_same_sort(names, texts)
     }
+}
+
+/// Whether a comment on a line of its own says that some of a block is of the past.
+fn shows_an_old_way(block: &str) -> bool {
+    block.lines().any(|line| shapes::is_comment(line) && wording::is_past_or_planned(line))
 }
 
 /// Where a key is the whole of a string.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use strata_core::error::{Error, Result};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
+use strata_core::text::is_one_of;
 use strata_core::text::paths::{extension, folders_above};
 use strata_core::text::rst::Converted;
 use strata_core::unread;
@@ -63,11 +64,27 @@ fn in_force(text: &str, role: Role) -> Vec<Mention> {
     let mut mentions = asserted(text);
     if role == Role::Decision {
         let decision = decision_section(text).unwrap_or_default();
-        let is_read_anywhere = |it: &Mention| DETECTORS[it.detector].reads_all_of_a_decision();
+        // A record's lists of related ones say what its authors read, and not what it rests on.
+        let is_read_anywhere = |it: &Mention| {
+            DETECTORS[it.detector].reads_all_of_a_decision() && !is_a_reference(text, it)
+        };
         mentions
             .retain(|mention| decision.contains(&mention.span.start) || is_read_anywhere(mention));
     }
     mentions
+}
+
+/// Whether a mention's line, or the heading above it, calls it related reading.
+fn is_a_reference(text: &str, mention: &Mention) -> bool {
+    /// No more is searched, so that a huge section costs no more than many small ones.
+    const MAX_DISTANCE: usize = 4_000;
+    let start = mention.span.start;
+    let before = &text[text.floor_char_boundary(start.saturating_sub(MAX_DISTANCE))..start];
+    let starts = [before.rfind('\n'), before.rfind("\n#")];
+    starts.into_iter().flatten().any(|start| {
+        let mut words = before[start..].split(|c: char| !c.is_alphabetic());
+        words.find(|it| !it.is_empty()).is_some_and(|it| is_one_of(it, "references, related"))
+    })
 }
 
 #[derive(Default)]

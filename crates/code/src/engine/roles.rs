@@ -132,7 +132,7 @@ pub fn is_named_as_record(path: &str) -> bool {
         || (!is_for_agents(path) && FILE.is_match(stem(path)))
 }
 
-/// Whether the title calls it a plan or the like, or the lines below the title give its date.
+/// Whether the title calls it a plan or the like, or the lines below the title date it or retire it.
 fn opens_as_record(text: &str) -> bool {
     static TITLE: LazyLock<Regex> = LazyLock::new(|| {
         let last = "plan|proposal|report|analysis|investigation|retrospective|post-?mortem\
@@ -140,7 +140,9 @@ fn opens_as_record(text: &str) -> bool {
         pattern(&format!(r"\b({last}) *($|[:(—-] )|\b(changelog|release notes|rfc|phase [0-9]+)\b"))
     });
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?m)^[>*_ -]*(date|created|written|generated)( on)?[*_ ]*:.*\b20[0-9]{2}\b")
+        let dated = r"(date|created|written|generated)( on)?[*_ ]*:.*\b20[0-9]{2}\b";
+        let retired = "(archived|deprecated|historical|legacy|obsolete|outdated)[*_:. ]+this +(doc|page|guide)";
+        pattern(&format!("(?m)^[>*_ -]*({dated}|{retired})"))
     });
     let (frontmatter, opening) = head(text);
     let is_event = |line: &str| matches!(line.trim_end(), "type: episode" | "type: incident");
