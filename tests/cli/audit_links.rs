@@ -213,6 +213,17 @@ fn no_fix_is_written_for_one_of_two_namesakes_or_for_another_branch() {
 }
 
 #[test]
+fn an_older_versions_manual_is_silent_and_a_mount_point_is_not_fixed() {
+    let page = "Mount it at `/models`.\n";
+    let shop =
+        repository(&[("models/a.py", "a()"), ("docs/v9/a.md", page), ("docs/v10/a.md", page)]);
+    shop.git("mv models weights");
+    let found = findings(&shop, "--fix");
+    assert!(matches!(&found[..], [only] if only.contains("docs/v10/a.md:1")), "{found:?}");
+    assert_eq!(shop.read("docs/v10/a.md"), page);
+}
+
+#[test]
 fn no_fix_leads_to_an_archive_or_runs_a_script_that_has_changed() {
     let guide = "See [usage](docs/usage.md), and run `python tools/ship.py`.\n";
     let files = [("docs/usage.md", "# Usage\n"), ("tools/ship.py", "main()\n"), ("a.md", guide)];

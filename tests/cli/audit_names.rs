@@ -70,7 +70,7 @@ fn an_option_is_not_gone_for_an_alias_or_a_parser_of_unknown_shape() {
 }
 
 #[test]
-fn a_new_value_is_given_unless_it_is_a_secret_and_only_a_version_is_written() {
+fn a_new_value_is_given_unless_it_is_a_secret_and_is_never_written() {
     let guide = "Needs Python 3.9+.\n`PORT` defaults to 80.\n`API_KEY` defaults to `none`.\n";
     let files = [
         ("pyproject.toml", "requires-python = '>=3.9'", "requires-python = '>=3.11'"),
@@ -79,8 +79,8 @@ fn a_new_value_is_given_unless_it_is_a_secret_and_only_a_version_is_written() {
     let shop = after_change(("README.md", guide), &files);
     let changed = ["changed-value README.md:1 3.9 -> 3.11", "changed-value README.md:2 80 -> 81"];
     assert_eq!(findings(&shop, ""), changed);
-    assert_eq!(findings(&shop, "--fix"), changed[1..]);
-    assert_eq!(shop.read("README.md"), guide.replace("3.9", "3.11"));
+    assert_eq!(findings(&shop, "--fix"), changed);
+    assert_eq!(shop.read("README.md"), guide);
 }
 
 #[test]

@@ -40,6 +40,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(migrat|upgrad)[a-z]+ +(from|guide|notes)\b|\bfiles +(changed|modified|created)\b",
         r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed|done)[ :]*$",
         r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",
+        r"\b[0-9]+\.x +(usage|and +(earlier|older|below))\b",
         r"\b20[0-9]{2}-[01][0-9]-[0-3][0-9]\b",
         r"\b(example|sample|expected) +outputs?\b",
     ];

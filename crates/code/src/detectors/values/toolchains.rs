@@ -121,7 +121,8 @@ impl<'a> Needed<'a> {
         {
             Became::Doubtful
         } else {
-            Became::Renamed { spelling: was_exact.then(|| now.clone()), now }
+            // The line may be about an older release, or about a script that has not caught up.
+            Became::Renamed { spelling: None, now }
         };
         Some(Ending { target: self.claim.name().into(), commit: change.commit, outcome })
     }
