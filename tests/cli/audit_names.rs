@@ -181,3 +181,14 @@ fn an_option_is_not_gone_while_some_other_file_may_declare_it() {
     let shop = after_change(("README.md", "`shop docs --scope --force`"), &files);
     assert_eq!(findings(&shop, ""), ["gone-option README.md:1 --force -> nothing"]);
 }
+
+#[test]
+fn a_symbol_in_a_manual_is_a_suspect_until_the_manual_is_said_to_be_current() {
+    let files = [("cart.py", "def load_cart(): pass\n", "\n")];
+    let shop = after_change(("docs/carts.md", "Call `load_cart`.\n\nPay in euros.\n"), &files);
+    let audit = shop.json("audit --since HEAD^");
+    assert_eq!(audit["findings"], json!([]));
+    assert_eq!(column(&audit["suspects"], "text"), json!(["Call `load_cart`."]));
+    shop.write(".gitattributes", "docs/** strata-audit\n");
+    assert_eq!(findings(&shop, ""), ["gone-symbol docs/carts.md:1 load_cart -> nothing"]);
+}

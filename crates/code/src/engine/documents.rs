@@ -12,7 +12,9 @@ use strata_core::unread;
 
 use super::Status;
 use super::finished::finished_folders;
-use super::roles::{Role, decision_section, is_document, is_for_agents, is_foreign, role};
+use super::roles::{
+    Role, decision_section, is_document, is_for_agents, is_for_contributors, is_foreign, role,
+};
 use crate::codebase::{Codebase, File};
 use crate::detectors::DETECTORS;
 use crate::git::Unread;
@@ -28,6 +30,9 @@ pub struct Document {
     pub path: String,
     pub role: Role,
     pub status: Status,
+    /// Whether it surely speaks of today's code. Any other may be a design, or tell of an upgrade or of
+    /// another project, with nothing to show it.
+    pub is_about_today: bool,
     /// Whether a comment in it asks that it not be checked.
     pub is_waived: bool,
     /// Whether it is a symbolic link that leads nowhere. Its text is then its target.
@@ -46,6 +51,7 @@ impl Document {
             path: path.into(),
             role,
             status: Status::default(),
+            is_about_today: true,
             is_waived: false,
             is_link: false,
             mentions,
@@ -205,5 +211,7 @@ fn read(
     let (role, status, is_waived, mentions) =
         codebase.learn(memo, file, is_asked_about, is_demanded.into(), read).map_err(explain)?;
     let (path, text) = (path.clone(), OnceLock::new());
-    Ok(Document { path, role, status, is_waived, is_link: false, mentions, text })
+    let is_an_entry = is_one_of(&status.word, "assumed, settled");
+    let is_about_today = is_demanded || is_an_entry || is_for_contributors(&path);
+    Ok(Document { path, role, status, is_about_today, is_waived, is_link: false, mentions, text })
 }

@@ -87,6 +87,13 @@ pub fn is_for_agents(path: &str) -> bool {
     names.contains(&stem(path)) || is_rules_file(path) || AGENT_FOLDERS.iter().any(is_in)
 }
 
+/// Whether a document is one that people and agents read in order to work on the code.
+pub fn is_for_contributors(path: &str) -> bool {
+    let signs = "architecture, contributing, development, hacking, internals, readme";
+    let mut words = path.split(|c: char| !c.is_ascii_alphabetic());
+    !path.contains('/') || is_for_agents(path) || words.any(|word| is_one_of(word, signs))
+}
+
 /// Sorts agents' instructions first, then the documents at the top, then the rest.
 pub fn reading_order(path: &str) -> (bool, bool, &str) {
     (!is_for_agents(path), path.contains('/'), path)
@@ -110,7 +117,7 @@ pub fn is_named_as_record(path: &str) -> bool {
     static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
         let names = "archived?|archives|attic|blog|posts|changelogs?|changesets?|changes|completed|done\
             |deprecated|history|legacy|old|plans|planning|proposals|prps|specs/[0-9]{3}-[^/]+|refactor(ing)?|rfcs|releases|release.?notes\
-            |reports|research|post.?mortems?|incidents|retros|versioned.docs|v[0-9]+.notes|v[0-9]+(\\.[0-9]+)+";
+            |reports|research|post.?mortems?|incidents|retros|upgrade|upgrading|versioned.docs|v[0-9]+.notes|v[0-9]+(\\.[0-9]+)+";
         // Tools for agents plan their work in a hidden folder of their own.
         pattern(&format!(r"(^|[/._-])({names})/|(^|/)\.[a-z-]+/(specs|tasks)/"))
     });

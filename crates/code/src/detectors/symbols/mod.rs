@@ -7,7 +7,7 @@ pub mod shapes;
 use strata_core::text::paths::extension;
 
 use super::paths::path_in;
-use super::{Detector, Ending, Example, Presence};
+use super::{Became, Detector, Ending, Example, Presence};
 use crate::engine::{Claim, Declares, Engine, Finder, WordSearch, is_document};
 use crate::history::certainty::{self, File};
 use crate::mentions::{Mention, Piece};
@@ -113,6 +113,10 @@ impl Detector for GoneSymbol {
         for (claim, fate) in absent.iter().zip(&mut fates) {
             // A symbol that the document's own example declares is the reader's to write.
             fate.take_if(|_| self.declares(claim.name(), engine.text_of(claim.document)));
+            // In other documents, one in two such names is meant as it stands.
+            if let Some(fate) = fate.as_mut().filter(|_| !claim.document.is_about_today) {
+                fate.outcome = Became::Doubtful;
+            }
         }
         super::keys::doubt_keys_made_of_parts(engine, absent, &mut fates);
         fates
