@@ -3,7 +3,8 @@
     python3 benches/prompts/measure.py PROJECT [LABELS.tsv...]
 
 PROJECT is a clone with a store in it. The bumps are drawn from the subjects of its commits that match BUMP.
-Each line of LABELS.tsv has a prompt or a commit, a tab, and the ids of the entries that bear on it.
+Each line of LABELS.tsv has a prompt, a tab, and the ids of the entries that bear on it.
+Where there are none, the hook is right to say nothing.
 """
 
 import json
@@ -49,10 +50,8 @@ def measure_related(project: str, labels: str) -> None:
     rows = [line.split("\t") for line in Path(labels).read_text().splitlines()]
     right = 0
     for prompt, ids in rows:
-        if re.fullmatch("[0-9a-f]+", prompt):
-            prompt = output(project, "git", "log", "-1", "--format=%s", prompt).strip()
         given = entries_for(project, prompt)
-        if set(given) & set(ids.split()):
+        if set(given) & set(ids.split()) or not (given or ids):
             right += 1
         else:
             print("missed", prompt, ids, *given, sep="\t")

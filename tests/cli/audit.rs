@@ -18,6 +18,7 @@ fn shop() -> Sandbox {
     shop.write("Makefile", "ship:\n\t./go\n");
     shop.write("package.json", r#"{"scripts": {"lint": "eslint ."}}"#);
     shop.write("docs/guide.md", GUIDE);
+    shop.write(".git/info/attributes", "docs/guide.md strata-audit\n");
     shop.commit("Start");
     shop
 }

@@ -87,7 +87,8 @@ impl Documents<'_> {
     /// A stash, or a merge that stops halfway, leaves changes that no commit has. An agent also
     /// stashes its own edits and takes them back, so those files stay its own.
     fn disown_what_git_brought(&mut self) -> Result<()> {
-        let mut brought = self.repo()?.dirty_paths()?;
+        let listed = self.memory.work.dirty.take();
+        let mut brought = listed.map_or_else(|| self.repo()?.dirty_paths(), Ok)?;
         let Work { baseline, edited, last_event, .. } = &mut self.memory.work;
         brought.retain(|path| {
             // The time at which a file was deleted is kept by its folder.
