@@ -134,7 +134,8 @@ fn a_symbol_that_may_have_gone_to_another_repository_is_a_suspect_and_no_finding
     let shop = after_removing_a_library("Tidy up", bumps);
     assert_eq!(findings(&shop, ""), ["gone-symbol README.md:1 debounce -> nothing"]);
 
-    let signs: [(&str, fn(&Sandbox)); 4] = [
+    type Change = fn(&Sandbox);
+    let signs: [(&str, Change); 4] = [
         ("Move it to its own repository", |_| {}),
         ("Tidy up", |shop| shop.edit("package.json", "left", "lodash")),
         ("Tidy up", |shop| _ = shop.git("rm -q timers/package.json")),
