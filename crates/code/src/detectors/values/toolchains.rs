@@ -1,5 +1,6 @@
 //! The oldest version of a toolchain that a text says the project needs, against its manifest.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -35,6 +36,7 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
     });
     static NEEDS: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\b(requires?|needs?|minimum|at least|msrv)\b[^.,;]{0,30}$"));
+    let ticks = LazyCell::new(|| Vec::from_iter(line.match_indices('`').map(|(place, _)| place)));
     let stated = |found: regex::Captures<'_>| {
         let (tool, version) = (found[1].to_lowercase().replace("msrv", "rust"), found.get(3)?);
         let is_oldest = found.get(4).is_some()
@@ -43,7 +45,8 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         let name = format!("{tool}>={}", version.as_str());
         // Amid other words in backticks, it is part of something that is quoted.
         let before = &line[..found.get_match().start()];
-        let is_quoted = before.matches('`').count() % 2 == 1 && !before.ends_with('`');
+        let ticks_before = ticks.partition_point(|tick| *tick < before.len());
+        let is_quoted = ticks_before % 2 == 1 && !before.ends_with('`');
         (is_oldest && !is_quoted)
             .then(|| Mention::new(&name, at + version.start()..at + version.end()))
     };
