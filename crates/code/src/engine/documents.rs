@@ -144,7 +144,7 @@ impl Library {
             };
             let mut document = read(codebase, &memo, file, is_demanded, is_asked_about(path))
                 .map_err(|error| (unread::UNREADABLE, Some(error)))?;
-            let is_finished = folders_above(path).any(|folder| finished.contains(&folder));
+            let is_finished = folders_above(path).any(|folder| finished.contains(folder));
             if is_finished && !is_demanded && document.role == Role::Guide {
                 (document.role, document.mentions) = (Role::Record, Vec::new());
             }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 use strata_core::model::Stage;
 use strata_core::syntax::text_of;
@@ -14,7 +15,7 @@ use super::is_document;
 use crate::codebase::{Codebase, File};
 use crate::workdir::Memo;
 
-pub fn finished_folders<'c>(codebase: &'c Codebase, memo: &Memo) -> Vec<&'c str> {
+pub fn finished_folders<'c>(codebase: &'c Codebase, memo: &Memo) -> HashSet<&'c str> {
     let is_finished = |file: &&File| {
         let all_done = |bytes: &[u8]| is_all_done(&text_of(bytes));
         codebase.learn(memo, file, "is all done", 0, all_done).unwrap_or(false)

@@ -80,6 +80,13 @@ pub struct Answer<'a> {
     pub doubted_since: Option<usize>,
 }
 
+impl<'a> Answer<'a> {
+    /// That commit and the text that it puts in doubt, for ranking suspects.
+    pub fn doubt(&self) -> Option<(usize, &'a str)> {
+        Some((self.doubted_since?, self.claim.mention.text.as_str()))
+    }
+}
+
 impl<'a> Engine<'a> {
     /// With no `library`, the documents are read if a detector wants them.
     pub fn new(history: &'a History<'a>, library: Option<Library>, asker: &'static str) -> Self {

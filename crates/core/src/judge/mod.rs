@@ -15,6 +15,8 @@ use self::quoting::fenced;
 
 /// The usual rule of thumb, since each model counts in its own way.
 pub const BYTES_PER_TOKEN: usize = 4;
+/// The most characters that are kept of the reason for a verdict.
+pub const MAX_REASON: usize = 600;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Question {

@@ -8,7 +8,7 @@ use strata_code::detectors::Became;
 use strata_code::engine::{is_for_agents, reading_order};
 use strata_code::workdir::Workdir;
 use strata_core::error::Result;
-use strata_core::judge::{Answer, Question, Verdict, abridge};
+use strata_core::judge::{Answer, MAX_REASON, Question, Verdict, abridge};
 use strata_core::model::prose::{excerpt, printable};
 use strata_core::syntax::MAX_ENTRY_BYTES;
 use strata_core::text::blocks::blocks;
@@ -39,7 +39,6 @@ In a diff, lines with `-` are gone, lines with `+` are new, and `…` stands for
 const LINES_BEFORE: usize = 5;
 const MAX_BYTES_BEFORE: usize = 400;
 const MAX_PASSAGE: usize = 8_000;
-const MAX_REASON: usize = 600;
 
 #[derive(Deserialize)]
 struct Reading {

@@ -55,10 +55,7 @@ pub fn outdated_since<'h>(
         engine_for(history, library, &|document, mention| own.bears_on(&document.path, mention));
     let is_new = |commit: usize| history.id(commit).is_none_or(|id| own.commits.contains(&id));
     let answers = engine.check(engine.documents());
-    let doubts =
-        Vec::from_iter(answers.iter().filter_map(|answer| {
-            Some((answer.doubted_since?, answer.claim.mention.text.as_str()))
-        }));
+    let doubts = Vec::from_iter(answers.iter().filter_map(Answer::doubt));
     let findings = outlived(&engine, answers, &is_new)?;
     let search = suspects::Search {
         is_new: &is_new,

@@ -193,9 +193,10 @@ fn audit_with<'h>(history: &'h History<'h>, dir: &Path, request: &Audit) -> Resu
         (Some(new_commits), Some(id)) => new_commits.contains(&id),
         _ => true,
     };
-    let (mut outlived, mut doubts, mut unjudged) = (Vec::new(), Vec::new(), 0);
-    for Answer { claim, presence, ending, doubted_since } in engine.check(engine.documents()) {
-        doubts.extend(doubted_since.map(|commit| (commit, claim.mention.text.as_str())));
+    let answers = engine.check(engine.documents());
+    let doubts = Vec::from_iter(answers.iter().filter_map(Answer::doubt));
+    let (mut outlived, mut unjudged) = (Vec::new(), 0);
+    for Answer { claim, presence, ending, .. } in answers {
         match ending {
             Some(ending) if is_new(ending.commit) || is_new(claim.written) => {
                 outlived.push((claim, ending))

@@ -63,27 +63,28 @@ impl Detector for ChangedValue {
     }
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
-        let names = Vec::from_iter(claims.iter().map(|claim| self.word(claim.name())));
-        let look_for = |(claim, presence): (&Claim<'a>, Presence<'a>)| {
+        let named = claims.iter().filter(|claim| is_named(claim));
+        let names = Vec::from_iter(named.map(|claim| self.word(claim.name())));
+        let mut of_named = engine.search(&ASSIGNED, &names).into_iter();
+        let look_for = |claim: &Claim<'a>| {
             if let Some(needed) = toolchains::Needed::by(claim) {
                 return needed.look_for(engine);
             }
             // A name that is gone is for another detector to report.
-            let Presence::In(path) = presence else { return Presence::Excused };
+            let Some(Presence::In(path)) = of_named.next() else { return Presence::Excused };
             let has_it =
                 |bytes: &[u8]| self.declares(claim.name(), &String::from_utf8_lossy(bytes));
             match engine.history.codebase.listed(path) {
                 Some(file) if engine.history.learn(file, (self.kind(), claim.name()), has_it) => {
-                    presence
+                    Presence::In(path)
                 }
                 _ => Presence::Absent,
             }
         };
-        claims.iter().zip(engine.search(&ASSIGNED, &names)).map(look_for).collect()
+        claims.iter().map(look_for).collect()
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        let is_named = |claim: &Claim<'a>| toolchains::Needed::by(claim).is_none();
         let named = Vec::from_iter(absent.iter().copied().filter(is_named));
         let mut of_named = engine.follow(&named).into_iter();
         let fate = |claim: &Claim<'a>| match toolchains::Needed::by(claim) {
@@ -128,6 +129,11 @@ impl Declares for ChangedValue {
     fn respell(&self, mention: &Mention, new_name: &str) -> Option<String> {
         (new_name != mention.name.as_str()).then(|| parts(new_name).1.into())
     }
+}
+
+/// Whether it is the value of a name in the code. A toolchain's version is only in a manifest.
+fn is_named(claim: &Claim<'_>) -> bool {
+    toolchains::Needed::by(claim).is_none()
 }
 
 fn parts(name: &str) -> (&str, &str) {

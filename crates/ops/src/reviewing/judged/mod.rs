@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
-use strata_core::judge::Verdict;
+use strata_core::judge::{MAX_REASON, Verdict};
 use strata_core::model::prose::{excerpt, printable};
 use strata_core::model::{Fate, Id, Text};
 use strata_core::sweep::in_steps;
@@ -21,7 +21,6 @@ use crate::judging::{Choice, Reply, no_judge};
 use crate::proposals::inbox::Verdicts;
 use crate::{Context, View};
 
-const MAX_REASON: usize = 600;
 const MAX_TITLE: usize = 300;
 
 pub struct Request {

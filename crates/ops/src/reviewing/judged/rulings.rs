@@ -3,12 +3,12 @@
 use foldhash::{HashMap, HashSet};
 use strata_core::corpus::Ix;
 use strata_core::error::{Error, Result};
-use strata_core::judge::Verdict;
+use strata_core::judge::{MAX_REASON, Verdict};
 use strata_core::model::prose::excerpt;
 use strata_core::sweep::CauseKind;
 
 use super::question::Case;
-use super::{Judged, Judgments, MAX_REASON, Successor};
+use super::{Judged, Judgments, Successor};
 use crate::proposals::Write;
 use crate::proposals::inbox::{Outcome, Verdicts};
 use crate::proposals::requests::{StillHolds, Supersede};
