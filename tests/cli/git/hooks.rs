@@ -199,6 +199,36 @@ fn the_briefing_follows_commit_checkout_merge_and_rebase() {
 }
 
 #[test]
+fn no_rebase_leaves_a_buried_claim_live_in_the_briefing() {
+    let store = hooked("sky  title: The sky is green");
+    let is_live = || store.read("BRIEFING.md").contains("`sky` [settled");
+    let commit = |file: &str, text: &str| {
+        store.write(file, text);
+        store.commit(text);
+    };
+    store.git("branch upstream");
+    commit("first", "First");
+    assert!(is_live());
+
+    // Git takes the burial back out of its stash only after the rebase's last hook.
+    store.ok("disprove sky --why Looked");
+    store.git("rebase -q --autostash --force-rebase upstream");
+    assert_has(&store.read("BRIEFING.md"), "`sky` [disproven");
+
+    store.commit("Bury");
+    commit("shared", "Ours");
+    commit("last", "Last");
+    store.git("checkout -q upstream");
+    commit("shared", "Theirs");
+    store.git("checkout -q main");
+    store.try_git("rebase upstream").expect(1);
+    assert_has(&store.read("BRIEFING.md"), "A rebase is under way");
+    store.git("rebase --abort");
+    assert_has(&store.read("BRIEFING.md"), "`sky` [disproven");
+    assert!(!store.path(".strata/typed-into-briefing.md").exists());
+}
+
+#[test]
 fn doctor_gives_a_remedy_that_works() {
     let store = Sandbox::new("pay anchors: [pay.rs]");
     store.write("pay.rs", "fn pay() {}\n");

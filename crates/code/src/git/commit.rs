@@ -134,6 +134,17 @@ impl Repo {
         ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir().join(folder).exists())
     }
 
+    /// Whether a rebase has more commits to come after the present one.
+    pub fn has_commits_to_pick(&self) -> bool {
+        let list = self.git_dir().join("rebase-merge/git-rebase-todo");
+        list.metadata().is_ok_and(|list| list.len() > 0)
+    }
+
+    /// Whether a rebase is checking out its base, and has picked nothing yet.
+    pub fn is_starting_a_rebase(&self) -> bool {
+        self.has_commits_to_pick() && !self.git_dir().join("rebase-merge/done").exists()
+    }
+
     /// Whether `git am` has more patches to come after the present one.
     pub fn has_patches_to_apply(&self) -> bool {
         let read = |name| std::fs::read(self.git_dir().join("rebase-apply").join(name)).ok();

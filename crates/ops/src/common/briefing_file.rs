@@ -12,7 +12,7 @@ use strata_core::model::CONFIG_FILE;
 use strata_core::syntax::{is_text, secret, text_of};
 
 use crate::reviewing::triage::{Corrector, Sources};
-use crate::store::{Audience, Change, Disclosure, Lock, Project};
+use crate::store::{Change, Disclosure, Lock, Project};
 use crate::{Context, View};
 
 /// A file in the state folder. It says where the briefing is once `strata.toml` is gone.
@@ -97,13 +97,13 @@ impl<'p> BriefingFile<'p> {
     }
 
     /// `None` where the file already says this.
-    pub fn change_to(self, briefing: &Briefing) -> Result<Option<Rebuild>> {
+    pub fn change_to(self, text: &str) -> Result<Option<Rebuild>> {
         // Git may have checked a committed briefing out with CRLF.
         let old_text = self.bytes.as_deref().map(|bytes| text_of(bytes).replace("\r\n", "\n"));
-        if old_text.as_ref() == Some(&briefing.text) {
+        if old_text.as_deref() == Some(text) {
             return Ok(None);
         }
-        self.replace(Some(&briefing.text)).map(Some)
+        self.replace(Some(text)).map(Some)
     }
 
     fn replace(self, new: Option<&str>) -> Result<Rebuild> {
@@ -196,9 +196,7 @@ impl View {
         };
         let file = project.root.join(&self.config.briefing.path);
         let has_doubt = !self.drift.is_empty() || self.flags.flagged(&self.corpus).next().is_some();
-        let is_private = !is_committed
-            && has_doubt
-            && Disclosure::new(project, Audience::Local).is_ignored(&file);
+        let is_private = !is_committed && has_doubt && Disclosure::local(project).is_ignored(&file);
         let sources = if is_private { Sources::All } else { Sources::OwnEntries };
         let corrector = Corrector { view: self, sources };
         let brief = Brief { is_committed, ..self.brief_within(budget, &corrector)? };
@@ -220,7 +218,7 @@ impl Bodies for View {
 pub fn update(project: &Project, view: &View) -> Option<Rebuild> {
     let file = BriefingFile::read(project).ok()?;
     file.bytes.as_ref()?;
-    file.change_to(&view.briefing_for_file(project, None).ok()?).ok()?
+    file.change_to(&view.briefing_for_file(project, None).ok()?.text).ok()?
 }
 
 impl Context {

@@ -111,7 +111,7 @@ pub fn file(context: &Context, budget: Option<usize>) -> Result<Filed> {
     // Held from reading to writing, so that a slow run cannot put an old briefing over a newer one.
     let lock = context.lock()?;
     let briefing = context.view_under_lock()?.briefing_for_file(&context.project, budget)?;
-    let rebuild = BriefingFile::read(&context.project)?.change_to(&briefing)?;
+    let rebuild = BriefingFile::read(&context.project)?.change_to(&briefing.text)?;
     let up_to_date = rebuild.is_none();
     let note = context.write_briefing(rebuild, &lock)?;
     Ok(Filed { path: context.project.config.briefing.path.clone(), up_to_date, note, briefing })

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use strata_code::git::Repo;
+use strata_core::briefing::DURING_A_REBASE;
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Date, Id};
 
@@ -50,10 +51,16 @@ pub fn after(dir: &Path, hook: &str, today: Option<Date>, dry_run: bool) -> Resu
 
     let context = Context { dry_run, ..Context::new(project, today) };
     let lock = context.lock()?;
+    if hook == "post-checkout" && repo.has_commits_to_pick() {
+        let rebuild =
+            BriefingFile::read(&context.project).and_then(|it| it.change_to(DURING_A_REBASE));
+        aftermath.typed_text = context.write_briefing(rebuild.unwrap_or_default(), &lock)?;
+        return Ok(aftermath);
+    }
     let view = context.view_under_lock()?;
     let warning = match BriefingFile::read(&context.project) {
         Ok(file) => {
-            let rebuild = file.change_to(&view.briefing_for_file(&context.project, None)?)?;
+            let rebuild = file.change_to(&view.briefing_for_file(&context.project, None)?.text)?;
             aftermath.typed_text = context.write_briefing(rebuild, &lock)?.or(aftermath.typed_text);
             None
         }
@@ -87,7 +94,7 @@ fn can_wait(hook: &str, repo: &Repo, is_tracked: bool) -> bool {
         "post-commit" => repo.is_rebasing(),
         "post-checkout" => is_tracked && repo.is_rebasing(),
         "post-applypatch" => is_tracked && repo.has_patches_to_apply(),
-        POST_INDEX_CHANGE => is_tracked,
+        POST_INDEX_CHANGE => is_tracked || repo.is_starting_a_rebase(),
         _ => false,
     }
 }

@@ -9,9 +9,10 @@ pub const SHEBANG: &str = "#!/bin/sh\n";
 /// A hook that cannot take our lines gets this suffix, and ours calls it.
 pub const KEPT: &str = ".before-strata";
 
-/// Fails while a rebase applies a commit, unless it has stopped there for the user. The briefing is
-/// rebuilt when the rebase ends, and even to start a program for each commit would double its time.
+/// Fails while a rebase applies any commit but its last, unless it has stopped there for the user.
+/// Even to start a program for each commit would double its time.
 const NOT_PICKING: &str = r#"{ [ ! -f "${GIT_DIR:-.git}/rebase-merge/author-script" ] ||
+  [ ! -s "${GIT_DIR:-.git}/rebase-merge/git-rebase-todo" ] ||
   [ -f "${GIT_DIR:-.git}/rebase-merge/stopped-sha" ]; }"#;
 
 /// One project's block. A repository may hold several projects, each with its own.
