@@ -41,6 +41,34 @@ fn a_page_that_is_redirected_is_not_gone() {
 }
 
 #[test]
+fn a_redirect_may_take_a_whole_folder() {
+    for (path, text, is_redirected) in [
+        ("next.config.js", "redirects: [{ source: '/docs/:path*', destination: '/:path*' }]", true),
+        ("public/_redirects", "/docs/* /:splat\n", true),
+        ("next.config.js", "redirects: [{ source: '/old/:it', destination: '/docs/:it' }]", false),
+        (".prettierignore", "/docs/*\n", false),
+    ] {
+        let shop = repository(&[("docs/setup.md", "# Top\n"), ("a.md", "[a](/docs/setup)\n")]);
+        shop.git("mv docs/setup.md setup.md");
+        shop.write(path, text);
+        assert_eq!(findings(&shop, "").is_empty(), is_redirected, "{text}");
+    }
+}
+
+#[test]
+fn a_name_that_may_be_meant_as_it_stands_is_a_suspect_and_no_finding() {
+    let text = "Edit `src/pay.py`, set it in `.travis.yml` and run `node demo.js`.\n\n[Pay](/src/pay.py)\n";
+    let gone = [("src/pay.py", "pay()"), (".travis.yml", "os: linux"), ("lib/demo.js", "demo()")];
+    for (document, found) in [("README.md", 4), ("docs/guide.md", 2), ("docs/design/pay.md", 1)] {
+        let shop = repository(&[&gone[..], &[(document, text)]].concat());
+        shop.git("rm -q src/pay.py .travis.yml lib/demo.js");
+        assert_eq!(findings(&shop, "").len(), found, "{document}");
+        let report = shop.run("audit --since HEAD --format json").stdout;
+        assert_eq!(report.contains("\"end_line\""), found == 1, "{document}");
+    }
+}
+
+#[test]
 fn a_move_breaks_the_links_of_the_document_that_moved() {
     let guide = "Run [it](../run.sh), and read [this](keys.md) and [that](typo.md).\n";
     let shop = repository(&[("run.sh", "go"), ("docs/keys.md", "# Keys"), ("docs/a.md", guide)]);

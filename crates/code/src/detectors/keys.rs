@@ -63,15 +63,26 @@ impl Detector for GoneKey {
     }
 
     fn examples(&self) -> &'static [Example] {
-        &[Example {
-            text: "Set shop.cart.size and `shop.tax.rate`.\n\n```sh\nexport SHOP_URL=x MY_DIR=y GIT_ASKPASS=z\n```",
-            before: &[(
-                "shop.js",
-                "get('shop.cart.size')\nget('shop.tax.rate')\nconnect(process.env.SHOP_URL)\nkeep('GIT_ASKPASS')\n",
-            )],
-            after: &[("shop.js", "const TAX = 'shop.tax'\nget(`${TAX}.rate`)\n")],
-            found: &["shop.cart.size", "SHOP_URL"],
-        }]
+        &[
+            Example {
+                text: "Set shop.cart.size and `shop.tax.rate`.\n\n```sh\nexport SHOP_URL=x MY_DIR=y GIT_ASKPASS=z\n```",
+                before: &[(
+                    "shop.js",
+                    "get('shop.cart.size')\nget('shop.tax.rate')\nconnect(process.env.SHOP_URL)\nkeep('GIT_ASKPASS')\n",
+                )],
+                after: &[("shop.js", "const TAX = 'shop.tax'\nget(`${TAX}.rate`)\n")],
+                found: &["shop.cart.size", "SHOP_URL"],
+            },
+            Example {
+                text: "Set `shop.web.page-size`.\n\n```sh\nSHOP_ENV=\"A=1,LOG_LEVEL=2\" shop\n```",
+                before: &[(
+                    "shop.js",
+                    "get('shop.web.page-size')\nuse(process.env.SHOP_ENV)\nuse(process.env.LOG_LEVEL)\n",
+                )],
+                after: &[("shop.js", "const web = { page_size: 1 }\n")],
+                found: &["SHOP_ENV"],
+            },
+        ]
     }
 
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
@@ -120,7 +131,9 @@ pub(super) fn doubt_keys_made_of_parts(
         let has_both_cases =
             |it: &str| it.contains(char::is_lowercase) && it.contains(char::is_uppercase);
         match (name.rsplit_once('.'), name.split_once('_')) {
-            (Some((_, last)), _) if last.contains('_') || has_both_cases(last) => vec![last.into()],
+            (Some((_, last)), _) if last.contains(['_', '-']) || has_both_cases(last) => {
+                vec![last.replace('-', "_")]
+            }
             (None, Some((_, rest))) if !name.contains(char::is_lowercase) => {
                 let telling = [name, rest].into_iter().filter(|part| part.contains('_'));
                 telling.flat_map(|part| [part.into(), part.to_lowercase()]).collect()
@@ -203,11 +216,13 @@ fn keys_in((line, at): Word<'_>) -> Vec<Mention> {
         // Java takes a setting straight after `-D`.
         let is_inside = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_./@".contains(c))
             && !before.ends_with("-D");
+        // As in `EXTRA_ENV="A_B=1,C_D=2"`, where only the first is the project's.
+        let is_in_a_value = before.rsplit(' ').next().is_some_and(|word| word.contains("=\""));
         // The heading of a table in TOML is read part by part, and never spelled out.
         let is_other = after.starts_with(['(', '/', ']'])
             || has_file_extension(key.as_str())
             || shapes::is_read_by_others(key.as_str());
-        (!is_inside && !is_other)
+        (!is_inside && !is_other && (key.as_str().contains('.') || !is_in_a_value))
             .then(|| Mention::new(key.as_str(), at + key.start()..at + key.end()))
     };
     // Few lines have one, and the pattern need not even be compiled for a document with none.

@@ -13,12 +13,13 @@ use strata_core::unread;
 use super::Status;
 use super::finished::finished_folders;
 use super::roles::{
-    Role, decision_section, is_document, is_for_agents, is_for_contributors, is_foreign, role,
+    Role, decision_section, is_document, is_for_agents, is_for_contributors, is_foreign,
+    is_working_paper, role,
 };
 use crate::codebase::{Codebase, File};
 use crate::detectors::DETECTORS;
 use crate::git::Unread;
-use crate::mentions::{Mention, Piece, asserted, is_waived, rst};
+use crate::mentions::{Mention, Piece, Usage, asserted, is_waived, rst};
 use crate::workdir::Memo;
 
 /// The first is ours. GitHub reads the others, so many projects have set them already.
@@ -43,6 +44,12 @@ pub struct Document {
 }
 
 impl Document {
+    /// Whether a name in it may be meant as it stands, though the code has outlived it. A link must
+    /// lead somewhere, whatever it stands in.
+    pub(super) fn may_mean_the_past(&self, mention: &Mention) -> bool {
+        !self.is_about_today && mention.usage != Usage::Linked && is_working_paper(&self.path)
+    }
+
     /// An entry's store knows that it is live, whatever its name or its words suggest.
     pub(super) fn of_entry(path: &str, text: String) -> Self {
         let role = if decision_section(&text).is_some() { Role::Decision } else { Role::Guide };

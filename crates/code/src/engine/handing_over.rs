@@ -28,7 +28,7 @@ pub(super) fn may_hand_over(history: &History<'_>, removal: Edit<'_>) -> bool {
 
 fn says_so(history: &History<'_>, commit: usize) -> bool {
     static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-        let sends = r"\b(mov|extract|split|migrat|deprecat)[a-z]* .*\b(repos?|repositor(y|ies)|submodules?)\b";
+        let sends = r"\b(mov|extract|split|migrat|deprecat)[a-z]* .*\b(repos?|repositor(y|ies)|submodules?|branch|trunk)\b";
         let takes =
             r"\b(use|adopt|switch to|in favou?r of) .*\b(shared|upstream|external|library)\b";
         pattern(&format!("{sends}|{takes}"))

@@ -164,7 +164,11 @@ impl<'a> Engine<'a> {
             self.doubt_moved_links(claims, &mut fates);
             for (&claim, ending) in claims.iter().zip(fates) {
                 let mut ending = ending.filter(|ending| !self.tells_of_the_rename(&claim, ending));
-                let doubt = ending.take_if(|ending| matches!(ending.outcome, Became::Doubtful));
+                let doubt = ending.take_if(|ending| match ending.outcome {
+                    Became::Doubtful => true,
+                    Became::Superseded { .. } => false,
+                    _ => claim.document.may_mean_the_past(claim.mention),
+                });
                 let doubted_since = doubt.map(|doubt| doubt.commit);
                 answers.push(Answer { claim, presence: Presence::Absent, ending, doubted_since });
             }

@@ -89,9 +89,20 @@ pub fn is_for_agents(path: &str) -> bool {
 
 /// Whether a document is one that people and agents read in order to work on the code.
 pub fn is_for_contributors(path: &str) -> bool {
-    let signs = "architecture, contributing, development, hacking, internals, readme";
+    let signs = "architecture, contributing, contributor, development, hacking, internals, readme";
     let mut words = path.split(|c: char| !c.is_ascii_alphabetic());
     !path.contains('/') || is_for_agents(path) || words.any(|word| is_one_of(word, signs))
+}
+
+/// Whether it lies among designs, or is named as the account of one piece of work. Some of those are
+/// kept up, and others tell of the code as it was, or as it was meant to be.
+pub fn is_working_paper(path: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let folders = "designs?(.docs)?|drafts|implementations?|[a-z]+[-_](notes|specs)";
+        let last = "[-_](design|fixes|implementation|migration|violations)";
+        pattern(&format!(r"(^|/)({folders})/|{last}\.[a-z.]+$"))
+    });
+    NAME.is_match(path)
 }
 
 /// Sorts agents' instructions first, then the documents at the top, then the rest.

@@ -1,8 +1,9 @@
 //! Files and folders that a document has its reader make, and that so need not be in the repository.
 
-use strata_core::text::paths::has_ending;
+use strata_core::text::paths::{extension, has_ending};
 
-use crate::engine::{Claim, Engine};
+use crate::engine::{Claim, Engine, is_document};
+use crate::languages::is_source_file;
 use crate::mentions::{Form, Usage, shell};
 
 /// Whether some command in the claim's document makes its path, or some sample is given as that file.
@@ -12,6 +13,21 @@ pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
         && lines.any(|line| {
             line.contains(claim.name()) && (makes(line, claim) || is_caption(line, claim))
         })
+}
+
+/// Whether a bare name in a manual is as likely a file of the reader's as the one at `path`. That is
+/// so for settings such as `.travis.yml`, and for `node script.js` where the script lay elsewhere.
+pub fn may_be_the_readers(claim: &Claim<'_>, path: &str) -> bool {
+    let (name, usage) = (claim.name(), claim.mention.usage);
+    let is_at_the_top = path == name;
+    let is_settings = extension(name).is_some() && !is_source_file(name) && !is_document(name);
+    !claim.document.is_about_today
+        && !name.contains('/')
+        && match usage {
+            Usage::Named => is_settings && is_at_the_top,
+            Usage::Passed => !claim.meanings().iter().any(|meant| meant == path),
+            _ => false,
+        }
 }
 
 /// As in `// test/setup.js`, at the top of a sample.

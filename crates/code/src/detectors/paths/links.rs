@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use strata_core::text::paths::{extension, folder_of, folders_above, join, note_path};
+use strata_core::text::paths::{extension, file_name, folder_of, folders_above, join, note_path};
 
 use super::has_file_extension;
 use crate::detectors::{Ending, Presence};
@@ -83,29 +83,56 @@ pub fn drop_redirected(engine: &Engine<'_>, claims: &[Claim<'_>], fates: &mut [O
         let was_a_page = fate.as_ref().is_some_and(|ending| is_document(&ending.target));
         was_a_page && *usage == Usage::Linked && *form == Form::Plain && is_to_a_page(name)
     };
-    let links: Vec<usize> = (0..claims.len()).filter(is_on_a_site).collect();
-    let pages: Vec<_> =
-        links.iter().map(|nth| claims[*nth].name().trim_start_matches(['.', '/'])).collect();
-    for (nth, presence) in links.into_iter().zip(engine.search(&IN_REDIRECTS, &pages)) {
-        fates[nth].take_if(|_| presence != Presence::Absent);
+    let page = |nth: usize| claims[nth].name().trim_start_matches(['.', '/']);
+    let pages = Vec::from_iter((0..claims.len()).filter(is_on_a_site).map(|nth| (nth, page(nth))));
+    let folders = pages.iter().flat_map(|(nth, page)| folders_above(page).map(|it| (*nth, it)));
+    let folders = Vec::from_iter(folders.filter(|(_, folder)| !folder.is_empty()));
+    for (search, sought) in [(&REDIRECTED_PAGES, &pages), (&REDIRECTED_FOLDERS, &folders)] {
+        let addresses = Vec::from_iter(sought.iter().map(|(_, address)| *address));
+        for ((nth, _), presence) in sought.iter().zip(engine.search(search, &addresses)) {
+            fates[*nth].take_if(|_| presence != Presence::Absent);
+        }
     }
 }
 
-const IN_REDIRECTS: WordSearch = WordSearch {
+const REDIRECTED_PAGES: WordSearch = WordSearch {
     name: "redirects",
     reads: |path| {
         let settings = ["js", "json", "mjs", "py", "toml", "ts", "yaml", "yml"];
         is_document(path) || extension(path).is_none_or(|it| settings.contains(&it))
     },
     counts: |text, span| {
-        static KEY: LazyLock<Regex> = LazyLock::new(|| {
-            let keys = "redirects?(_from|_maps)?|aliases|slug|permalink|id|source|from";
-            pattern(&format!(r#"\b({keys})["']? *[:=][\s\["'/-]*[\w/.-]*$"#))
-        });
-        let before = &text[text.floor_char_boundary(span.start.saturating_sub(100))..span.start];
         let after = text[span.end..].trim_start_matches(".md").trim_start_matches(['/', '"', '\'']);
         // A table of redirects has the old address as a key.
-        KEY.is_match(before) || after.starts_with(':') && text.contains("redirect")
+        ends_in_a_key(&text[..span.start]) || after.starts_with(':') && text.contains("redirect")
     },
     counts_file_names: false,
 };
+
+/// As in `source: '/docs/:path*'`, or a line of `_redirects` that opens with `/docs/*`.
+const REDIRECTED_FOLDERS: WordSearch = WordSearch {
+    name: "redirected folders",
+    // `/docs/*` in `.gitignore` is no redirect.
+    reads: |path| {
+        (REDIRECTED_PAGES.reads)(path)
+            && !file_name(path).starts_with('.')
+            && !path.ends_with("CODEOWNERS")
+    },
+    counts: |text, span| {
+        let (before, after) = (&text[..span.start], &text[span.end..]);
+        let is_source = before == "/"
+            || before.ends_with("\n/")
+            || ends_in_a_key(before) && text.contains("redirect");
+        (after.starts_with("/:") || after.starts_with("/*")) && is_source
+    },
+    ..REDIRECTED_PAGES
+};
+
+/// Whether the address that follows some text is one that a page answers to.
+fn ends_in_a_key(text: &str) -> bool {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        let keys = "redirects?(_from|_maps)?|aliases|slug|permalink|id|source|from";
+        pattern(&format!(r#"\b({keys})["']? *[:=][\s\["'/-]*[\w/.-]*$"#))
+    });
+    KEY.is_match(&text[text.floor_char_boundary(text.len().saturating_sub(100))..])
+}

@@ -16,7 +16,7 @@ use strata_core::text::paths::{extension, file_name, folders_above, join};
 pub(super) use self::links::path_in_link;
 pub(super) use self::reading::{has_file_extension, path_in};
 use super::symbols::shapes::{is_in_comment, is_own_code};
-use super::{Detector, Ending, Example, Presence};
+use super::{Became, Detector, Ending, Example, Presence};
 use crate::codebase::Codebase;
 use crate::engine::{Claim, Engine, WordSearch};
 use crate::languages::is_source_file;
@@ -127,8 +127,13 @@ impl Detector for GonePath {
                 let existed = engine.history.had(claim.written, &path);
                 existed.then(|| moves::follow(engine, claim, path, &[]))?
             }
-            _ => moves::fate(engine, claim)
-                .filter(|_| !installed::is_made_by_its_document(engine, claim)),
+            _ => {
+                let mut ending = moves::fate(engine, claim)?;
+                if installed::may_be_the_readers(claim, &ending.target) {
+                    ending.outcome = Became::Doubtful;
+                }
+                (!installed::is_made_by_its_document(engine, claim)).then_some(ending)
+            }
         };
         let mut fates: Vec<_> = absent.iter().map(fate).collect();
         links::drop_redirected(engine, absent, &mut fates);

@@ -47,7 +47,8 @@ pub fn value_at(text: &str, span: Range<usize>) -> Option<String> {
         _ if takes_a_default() => NEXT_ARGUMENT.captures(after)?,
         _ => return None,
     };
-    Some(plain(&found[1])).filter(|value| value.len() <= MAX_VALUE)
+    // A string such as "${PORT:-80}" is worked out at run time.
+    Some(plain(&found[1])).filter(|value| value.len() <= MAX_VALUE && !value.contains(['$', '{']))
 }
 
 /// One spelling for a value, however a language or a writer would have it.
