@@ -62,6 +62,25 @@ fn a_judge_that_fails_finds_nothing_and_says_so() {
     let output = dashboard.run("audit --since start --judge=false").expect(0);
     assert_has(&output.stdout, "3 suspects to read.");
     assert_has(&output.stderr, "`false` failed");
+    let in_ci = dashboard.run("audit --since start --judge=false --format github").expect(0);
+    assert_has(&in_ci.stdout, "::warning title=strata::the judge left something unanswered");
     assert_has(&dashboard.refused("audit --since start --judge"), "there is no judge");
     assert_has(&dashboard.run("audit --judge=false").expect(2).stderr, "--since");
+}
+
+#[test]
+fn an_agent_that_is_not_installed_is_an_error() {
+    let dashboard = changed_dashboard();
+    let empty = dashboard.path("../no-programs").display().to_string();
+    let output = dashboard.run_with("audit --since start --judge=claude", "PATH", &empty).expect(2);
+    assert_has(&output.stderr, "`claude` is not on the PATH");
+}
+
+#[test]
+fn a_verdict_is_dropped_if_the_code_changes_while_it_is_judged() {
+    let dashboard = changed_dashboard();
+    let judge = "'--judge=git checkout -q start settings.toml && sh ../judge.sh'";
+    let report = dashboard.json(&format!("audit --since start {judge}"));
+    assert_eq!(report["findings"], json!([]));
+    assert_has(report["suspects"][0]["judge"]["why"].as_str().unwrap(), "changed while");
 }

@@ -1,6 +1,7 @@
 //! Runs a user's shell command with a prompt on stdin, within limits of time and output.
 
 use std::io::{Read, Write};
+use std::path::PathBuf;
 use std::process::{ChildStderr, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -24,6 +25,15 @@ pub fn shell(line: &str) -> Command {
     // That trust was for this process, and the command may run Strata in another project.
     command.env_remove("STRATA_TRUST");
     command
+}
+
+/// The file that a shell would run for a name. On Windows npm installs a program as a script.
+pub fn on_the_path(name: &str) -> Option<PathBuf> {
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
+    let in_folder =
+        |folder: PathBuf| endings.iter().map(move |it| folder.join(format!("{name}{it}")));
+    std::path::absolute(folders.into_iter().flat_map(in_folder).find(|it| it.is_file())?).ok()
 }
 
 /// The stdout of a command that succeeds in time, or a phrase that says what it did instead.

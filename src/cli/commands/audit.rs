@@ -72,7 +72,10 @@ impl Args {
         let audited = audit(&session.dir, &request)?;
         let annotated = || audited.findings.iter().map(annotation).collect::<Vec<_>>();
         match session.format {
-            Format::Github => session.print(&annotations::github(&annotated())),
+            Format::Github => {
+                let warnings = annotations::github_warnings(&audited.warnings);
+                session.print(&(annotations::github(&annotated()) + &warnings))
+            }
             Format::Sarif => session.print(&annotations::sarif(&rules(), &annotated())),
             _ => session.report(&audited, |page, audited| {
                 let most = if self.all { usize::MAX } else { MAX_SHOWN };

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use strata_core::error::Error;
 use strata_core::model::Rule;
 use strata_core::model::prose::printable;
 use strata_ops::checking::lint::Linted;
@@ -68,8 +69,17 @@ pub fn lint_rules() -> Vec<RuleDoc> {
     Rule::ALL.iter().map(describe).collect()
 }
 
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+/// What a check could not do. Nobody reads the log of a job that passed, but GitHub shows these.
+pub fn github_warnings(warnings: &[Error]) -> String {
+    let command = |warning: &Error| format!("::warning title=strata::{}\n", data(&warning.message));
+    warnings.iter().map(command).collect()
+}
+
 pub fn github(annotations: &[Annotation]) -> String {
-    let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut commands = String::new();
     for Annotation { rule, level, path, line, column, message, suggestion, .. } in annotations {

@@ -34,6 +34,11 @@ pub const DETECTORS: &[&dyn Detector] = &[
     &citations::CitesDead,
 ];
 
+/// The same for `--dry-run` as for `dryRun`, and for a heading as for a link to it.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
 pub trait Detector: Sync {
     /// The `kind` of its findings, such as "gone-path".
     fn kind(&self) -> &'static str;
@@ -53,6 +58,11 @@ pub trait Detector: Sync {
 
     /// A decision record's context tells of the past, so most detectors read only its decision.
     fn reads_all_of_a_decision(&self) -> bool {
+        false
+    }
+
+    /// Whether its mentions are the values of things, and not their names.
+    fn reads_values(&self) -> bool {
         false
     }
 

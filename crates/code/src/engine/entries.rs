@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Document, Engine};
 use crate::codebase::{Codebase, File};
-use crate::detectors::{Became, Presence};
+use crate::detectors::{Became, DETECTORS, Presence};
 use crate::git::Repo;
 use crate::history::History;
 use crate::workdir::{Memo, key_of};
@@ -144,7 +144,7 @@ impl EntryChecks {
             }
             if let Some(ending) = ending.filter(|_| told.insert(&claim.mention.text)) {
                 let is_superseded = matches!(ending.outcome, Became::Superseded { .. });
-                let is_value = claim.mention.kind() == "changed-value";
+                let is_value = DETECTORS[claim.mention.detector].reads_values();
                 let text = claim.mention.text.to_string();
                 record.outdated.push(Outdated { text, is_superseded, is_value });
             }

@@ -12,7 +12,7 @@ impl Repo {
             let url = self.setting(&format!("remote.{remote}.url")).unwrap_or_default();
             let mut parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
             let (Some(name), Some(owner)) = (parts.next(), parts.next()) else { continue };
-            let default = self.default_branch(&format!("refs/remotes/{remote}/"));
+            let default = self.default_branch(&remote.to_string());
             for branch in ["HEAD"].into_iter().chain(USUAL_NAMES).chain(default.as_deref()) {
                 names.push(format!("{owner}/{name}/{branch}").to_lowercase());
             }
@@ -20,9 +20,9 @@ impl Repo {
         names
     }
 
-    fn default_branch(&self, refs_of_remote: &str) -> Option<String> {
-        let head = self.git().find_reference(format!("{refs_of_remote}HEAD").as_str()).ok()?;
-        let target = head.target().try_name()?.as_bstr().to_string();
-        target.strip_prefix(refs_of_remote).map(String::from)
+    pub(super) fn default_branch(&self, remote: &str) -> Option<String> {
+        let refs = format!("refs/remotes/{remote}/");
+        let target = self.run(&["symbolic-ref", "--quiet", &format!("{refs}HEAD")]).ok()?;
+        target.strip_prefix(&refs).map(String::from)
     }
 }

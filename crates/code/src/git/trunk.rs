@@ -26,10 +26,7 @@ impl Repo {
 
     /// The remote's default branch, or where that is not known, each name that a trunk tends to have.
     fn trunk_names(&self) -> Vec<String> {
-        let default = self.run(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
-        match default.as_deref().ok().and_then(|name| name.strip_prefix("refs/remotes/origin/")) {
-            Some(name) => vec![name.into()],
-            None => USUAL_NAMES.map(String::from).into(),
-        }
+        self.default_branch("origin")
+            .map_or(USUAL_NAMES.map(String::from).into(), |name| vec![name])
     }
 }

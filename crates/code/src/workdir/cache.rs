@@ -6,6 +6,7 @@ use std::io::Write;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
+use strata_core::text::paths::folders_above;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -73,6 +74,19 @@ impl Stat {
             .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
         let modified = since_epoch.map_or(i64::MAX, |since| since.as_nanos() as i64);
         Self { size: metadata.len(), inode: 0, modified, changed: modified }
+    }
+}
+
+impl Workdir {
+    /// Of a link, and not of what it leads to. `None` where nothing is there.
+    pub fn stat(&self, path: &str) -> Option<Stat> {
+        self.root.join(path).symlink_metadata().ok().map(|metadata| Stat::of(&metadata))
+    }
+
+    /// For a file that was deleted, this is the time that its folder keeps.
+    pub fn last_change(&self, path: &str) -> Option<SystemTime> {
+        let mut nearest = [path].into_iter().chain(folders_above(path));
+        nearest.find_map(|path| self.stat(path)).map(Stat::last_changed)
     }
 }
 

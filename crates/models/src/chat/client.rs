@@ -1,8 +1,10 @@
 //! A coding agent as a model: the user's own client and login, in an empty folder, with no way to write.
 
-use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
+
+use strata_core::error::{Error, Result};
 
 use super::codex_login::Login;
 use crate::command;
@@ -74,7 +76,7 @@ impl Client {
     ) -> Result<String, String> {
         // No project's hooks, servers or instructions are in reach of an empty folder.
         let folder = tempfile::tempdir().map_err(|error| format!("has no folder: {error}"))?;
-        let mut command = Command::new(self.program());
+        let mut command = Command::new(self.program().map_err(|_| "is no longer installed")?);
         match self {
             // Even with no tools, it would read and send any file that a text names as `@path`.
             Self::Claude => command
@@ -92,12 +94,10 @@ impl Client {
         command::output(super::as_a_model(&mut command).current_dir(&folder), prompt, timeout)
     }
 
-    /// On Windows npm installs a script, which is not found by its bare name.
-    fn program(self) -> String {
-        let script = format!("{}.cmd", self.name());
-        let path = env::var_os("PATH").unwrap_or_default();
-        let has_script =
-            cfg!(windows) && env::split_paths(&path).any(|it| it.join(&script).exists());
-        if has_script { script } else { self.name().into() }
+    pub fn program(self) -> Result<PathBuf> {
+        command::on_the_path(self.name()).ok_or_else(|| {
+            Error::new(format!("`{}` is not on the PATH", self.name()))
+                .help("install it, or name another judge")
+        })
     }
 }

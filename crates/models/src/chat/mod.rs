@@ -75,7 +75,10 @@ impl Chat {
             (None, None) => return Ok(None),
             (Some(url), None) => Backend::Endpoint(Endpoint::new(url, settings, timeout)?),
             (None, Some(line)) => match Client::named(line.trim()) {
-                Some(client) => Backend::Client { client, model: settings.model.clone() },
+                Some(client) => {
+                    client.program()?;
+                    Backend::Client { client, model: settings.model.clone() }
+                }
                 None => Backend::Command { line: line.clone(), dir: dir.to_owned() },
             },
             (Some(_), Some(_)) => {

@@ -15,8 +15,8 @@ use super::Hook;
 use crate::View;
 use crate::ledger::attempt::{new_id, retrievals};
 use crate::ledger::session::{record_end, record_rows};
+use crate::store::Disclosure;
 use crate::store::sessions::read_transcript;
-use crate::store::{Audience, Disclosure};
 
 const MAX_WAIT: Duration = Duration::from_millis(500);
 
@@ -73,7 +73,7 @@ impl Hook<'_> {
         if self.client == Agent::Copilot {
             wait_for_a_write(&path);
         }
-        let disclosure = Disclosure::new(&self.context.project, Audience::Local);
+        let disclosure = Disclosure::local(&self.context.project);
         let folder = canonical(&self.folder).unwrap_or_else(|_| self.folder.clone());
         let is_ignored = |path: &str| disclosure.is_ignored(&folder.join(path));
         match read_transcript(&path) {

@@ -16,7 +16,7 @@ use strata_core::text::blocks::blocks;
 use super::{Audited, Evidence, Finding, Suspect};
 use crate::Context;
 use crate::judging::{Choice, Judge, no_judge};
-use crate::store::{Audience, Disclosure, Project};
+use crate::store::{Disclosure, Project};
 
 pub const CONTRADICTED: &str = "contradicted";
 
@@ -91,17 +91,26 @@ pub fn open_judge(choice: &Choice, dir: &Path, workdir: &Workdir) -> Result<Judg
     choice.of_store(&Context::open(&root, None)?)?.ok_or_else(no_judge)
 }
 
-pub fn judge_suspects(judge: &Judge, workdir: &Workdir, audited: &mut Audited) -> Result<()> {
-    let project = Project::with_config(&workdir.root, String::new())?;
-    let disclosure = Disclosure::new(&project, Audience::Local);
+pub fn judge_suspects(judge: &Judge, workdir: &Workdir, audited: &mut Audited) {
+    let disclosure = Disclosure::local(workdir);
     let about = |suspect: &Suspect| {
         let bytes = workdir.read(&suspect.path, MAX_ENTRY_BYTES).ok().flatten().unwrap_or_default();
         question(suspect, &disclosure.text(&suspect.path, &bytes).unwrap_or_default())
     };
+    let stats_of = |suspect: &Suspect| {
+        let code = suspect.evidence.iter().map(|hunk| &hunk.path);
+        Vec::from_iter(code.chain([&suspect.path]).map(|path| workdir.stat(path)))
+    };
+    let as_shown = Vec::from_iter(audited.suspects.iter().map(stats_of));
     let (replies, problems) = judge.ask(&Vec::from_iter(audited.suspects.iter().map(about)));
     audited.warnings.extend(problems);
 
-    for (mut suspect, reply) in std::mem::take(&mut audited.suspects).into_iter().zip(replies) {
+    let suspects = std::mem::take(&mut audited.suspects).into_iter();
+    for ((mut suspect, mut reply), as_shown) in suspects.zip(replies).zip(as_shown) {
+        // A judge takes minutes, in which the user may have gone on working.
+        if stats_of(&suspect) != as_shown {
+            reply = Err("the document or the code changed while it was being judged".into());
+        }
         let unsure = |why| Reading { verdict: Verdict::Unsure, why, change: None, wording: None };
         let mut reading = reply.unwrap_or_else(unsure);
         reading.why = excerpt(&reading.why, MAX_REASON);
@@ -115,7 +124,6 @@ pub fn judge_suspects(judge: &Judge, workdir: &Workdir, audited: &mut Audited) -
     audited
         .findings
         .sort_by(|a, b| (reading_order(&a.path), a.line).cmp(&(reading_order(&b.path), b.line)));
-    Ok(())
 }
 
 /// No line's number is in it, so that an edit elsewhere in the document makes no new question.

@@ -9,8 +9,8 @@ use strata_core::error::Result;
 use strata_core::model::prose::excerpt;
 
 use super::own_changes::Baseline;
-use super::{Finding, Suspect, findings, suspects};
-use crate::store::{Audience, Disclosure, Project};
+use super::{Finding, Suspect, outlived, suspects};
+use crate::store::Disclosure;
 
 const LINE_CHARS: usize = 200;
 const MAX_SUSPECTS: usize = 10;
@@ -36,7 +36,9 @@ pub fn stale_lines<'h>(
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<StaleLine>> {
     let engine = engine_for(history, library(history)?, &|document, _| is_wanted(&document.path));
-    quoted(&engine, &outlived(&engine, engine.check(engine.documents()), &|_| true)?)
+    let findings = outlived(&engine, engine.check(engine.documents()), &|_| true)?;
+    engine.history.check()?;
+    Ok(quoted(&engine, &findings))
 }
 
 /// The findings and the suspects that `audit --since` would give, if the agent's changes since
@@ -56,6 +58,7 @@ pub fn outdated_since<'h>(
     let is_new = |commit: usize| history.id(commit).is_none_or(|id| own.commits.contains(&id));
     let answers = engine.check(engine.documents());
     let doubts = Vec::from_iter(answers.iter().filter_map(Answer::doubt));
+    history.check()?;
     let findings = outlived(&engine, answers, &is_new)?;
     let search = suspects::Search {
         is_new: &is_new,
@@ -70,7 +73,7 @@ pub fn outdated_since<'h>(
         suspects.retain_mut(|suspect| own.narrow(suspect));
         suspects.truncate(MAX_SUSPECTS);
     }
-    Ok((quoted(&engine, &findings)?, suspects))
+    Ok((quoted(&engine, &findings), suspects))
 }
 
 /// All of it, as `audit` reads it, so that each finds the other's caches ready.
@@ -90,23 +93,11 @@ fn engine_for<'h>(
     Engine::new(history, Some(library), "audit")
 }
 
-fn outlived(
-    engine: &Engine<'_>,
-    answers: Vec<Answer<'_>>,
-    is_new: &dyn Fn(usize) -> bool,
-) -> Result<Vec<Finding>> {
-    let Some(repo) = engine.history.codebase.repo() else { return Ok(Vec::new()) };
-    let outlived = answers.into_iter().filter_map(|answer| Some((answer.claim, answer.ending?)));
-    engine.history.check()?;
-    findings(engine, repo, outlived.filter(|(_, ending)| is_new(ending.commit)).collect())
-}
-
-fn quoted(engine: &Engine<'_>, findings: &[Finding]) -> Result<Vec<StaleLine>> {
+fn quoted(engine: &Engine<'_>, findings: &[Finding]) -> Vec<StaleLine> {
     if findings.is_empty() {
-        return Ok(Vec::new());
+        return Vec::new();
     }
-    let project = Project::with_config(&engine.history.codebase.workdir.root, String::new())?;
-    let disclosure = Disclosure::new(&project, Audience::Local);
+    let disclosure = Disclosure::local(&engine.history.codebase.workdir);
     let documents: HashMap<&str, &Document> =
         engine.documents().iter().map(|document| (document.path.as_str(), document)).collect();
     let mut stale = Vec::new();
@@ -128,7 +119,7 @@ fn quoted(engine: &Engine<'_>, findings: &[Finding]) -> Result<Vec<StaleLine>> {
             }
         }));
     }
-    Ok(stale)
+    stale
 }
 
 fn around(line: &str, column: usize) -> String {

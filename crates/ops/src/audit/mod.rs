@@ -146,7 +146,7 @@ pub fn audit(dir: &Path, request: &Audit) -> Result<Audited> {
     let judge = request.judge.as_ref().map(open_judge).transpose()?;
     let mut audited = with_history(&codebase, |history| audit_with(history, dir, request))?;
     if let Some(judge) = judge {
-        contradicted::judge_suspects(&judge, &codebase.workdir, &mut audited)?;
+        contradicted::judge_suspects(&judge, &codebase.workdir, &mut audited);
     }
     Ok(audited)
 }
@@ -304,6 +304,17 @@ fn commits_since(repo: &Repo, rev: &str) -> Result<HashSet<ObjectId>> {
     repo.fork_point(rev, repo.head()?)?;
     let listed = repo.run(&["rev-list", "HEAD", &format!("^{}", repo.resolve(rev)?), "--"])?;
     Ok(listed.lines().filter_map(|hash| hash.parse().ok()).collect())
+}
+
+/// The findings among some answers that the commits for which `is_new` holds have brought.
+fn outlived(
+    engine: &Engine<'_>,
+    answers: Vec<Answer<'_>>,
+    is_new: &dyn Fn(usize) -> bool,
+) -> Result<Vec<Finding>> {
+    let Some(repo) = engine.history.codebase.repo() else { return Ok(Vec::new()) };
+    let outlived = answers.into_iter().filter_map(|answer| Some((answer.claim, answer.ending?)));
+    findings(engine, repo, outlived.filter(|(_, ending)| is_new(ending.commit)).collect())
 }
 
 /// In the order in which to read them, and one for each thing on each line.

@@ -10,6 +10,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strata_code::codebase::Content;
+use strata_code::detectors::folded;
 use strata_code::engine::is_document;
 use strata_code::git::{ObjectId, Repo};
 use strata_code::history::{Edit, History, UNCOMMITTED};
@@ -20,7 +21,7 @@ use strata_core::search::words::terms;
 use strata_core::syntax::text_of;
 use strata_core::text::paths::folders_above;
 
-use super::staged::{folded, last_part, words};
+use super::staged::{last_part, words};
 use super::{Evidence, Suspect};
 
 /// Past these, a file that lay there counts as the agent's own once it changes at all.
@@ -60,10 +61,6 @@ struct Share {
     added_words: HashSet<String>,
 }
 
-pub(super) fn stat_of(top: &Workdir, path: &str) -> Option<Stat> {
-    top.root.join(path).symlink_metadata().ok().map(|metadata| Stat::of(&metadata))
-}
-
 fn hash(line: &str) -> u32 {
     key_of(line.trim()) as u32
 }
@@ -79,7 +76,7 @@ impl Baseline {
     pub fn disown(&mut self, top: &Workdir, paths: impl IntoIterator<Item = String>) {
         let mut bytes_left = MAX_BYTES_READ;
         for (nth, path) in paths.into_iter().enumerate() {
-            let stat = stat_of(top, &path);
+            let stat = top.stat(&path);
             let size = stat.map_or(0, |stat| stat.size as usize);
             let mut lines = None;
             if nth < MAX_FILES_READ
@@ -100,7 +97,7 @@ impl Baseline {
     }
 
     fn is_untouched(&self, top: &Workdir, path: &str) -> bool {
-        self.dirty.get(path).is_some_and(|dirty| dirty.stat == stat_of(top, path))
+        self.dirty.get(path).is_some_and(|dirty| dirty.stat == top.stat(path))
     }
 
     pub(super) fn own_changes(&self, history: &History<'_>) -> Result<OwnChanges> {

@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 use strata_code::codebase::Content;
-use strata_code::detectors::DETECTORS;
+use strata_code::detectors::{DETECTORS, folded};
 use strata_code::engine::{Engine, Library, is_document};
 use strata_code::git::Version;
 use strata_code::history::{History, UNCOMMITTED};
@@ -13,7 +13,7 @@ use strata_code::languages::is_source_file;
 use strata_code::mentions::Mention;
 use strata_core::error::Result;
 
-use super::{Finding, findings};
+use super::{Finding, outlived};
 use crate::store::Project;
 
 /// `project` reads the index. Its entries are left out, since they have cautions of their own.
@@ -34,9 +34,7 @@ pub fn outdated_by_commit(project: &Project) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     }
     let engine = Engine::new(&history, Some(Library { documents, ..Library::default() }), "commit");
-    let answers = engine.check(engine.documents()).into_iter();
-    let outlived = answers.filter_map(|answer| Some((answer.claim, answer.ending?)));
-    findings(&engine, repo, outlived.filter(|(_, ending)| ending.commit == UNCOMMITTED).collect())
+    outlived(&engine, engine.check(engine.documents()), &|commit| commit == UNCOMMITTED)
 }
 
 /// What `HEAD` has and the index lacks.
@@ -114,9 +112,4 @@ pub(super) fn last_part(name: &str) -> &str {
 pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     let is_in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
     text.split(move |c| !is_in_name(c)).map(folded).filter(|word| !word.is_empty())
-}
-
-/// The same for `--dry-run` as for `dryRun`, and for a heading as for a link to it.
-pub(super) fn folded(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

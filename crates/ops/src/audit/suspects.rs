@@ -14,7 +14,7 @@ use super::contradicted::Opinion;
 use super::evidence::{Evidence, Hunks};
 use super::{Finding, fix};
 use crate::Context;
-use crate::store::{Audience, Disclosure, Project};
+use crate::store::{Disclosure, Project};
 
 /// More lines than this are too many for a person to check, or for a model to be sent.
 const MAX_LINES: usize = 120;
@@ -62,8 +62,7 @@ impl Search<'_> {
         let commits = (UNCOMMITTED..=history.commits()).filter(|commit| (self.is_new)(*commit));
         let commits: Vec<usize> = commits.filter(is_a_change).collect();
 
-        let project = Project::with_config(&history.codebase.workdir.root, String::new())?;
-        let disclosure = Disclosure::new(&project, Audience::Local);
+        let disclosure = Disclosure::local(&history.codebase.workdir);
         let mut hunks = Hunks::new(history, &disclosure);
         let (mut shown, mut lines_left) = (Vec::new(), MAX_LINES);
         // Documents out of focus are ranked too, so that a score does not depend on the focus.

@@ -16,8 +16,8 @@ use strata_core::syntax::secret;
 
 use crate::querying::brief::{Request, brief_for_work};
 use crate::querying::search::Searcher;
+use crate::store::Disclosure;
 use crate::store::{AttemptFile, MAX_TRACE_BYTES};
-use crate::store::{Audience, Disclosure};
 use crate::{Context, Judgment, Summary, View};
 
 /// The ledger keeps this much of a task's text.
@@ -144,7 +144,7 @@ pub fn note_hits(
 /// A trace goes to a judge, so it loses its secrets and its diffs of the files that Git ignores.
 pub fn fit_to_hand_on(context: &Context, trace: &str) -> String {
     let project = &context.project;
-    let disclosure = Disclosure::new(project, Audience::Local);
+    let disclosure = Disclosure::local(project);
     // Git writes a diff's paths from the top, and an agent from where it works.
     let top = project.top();
     let is_ignored = |path: &str| {

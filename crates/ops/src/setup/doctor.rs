@@ -178,14 +178,7 @@ fn hooks(repo: &Repo) -> Result<String> {
 }
 
 fn path() -> Result<String> {
-    let (folders, name) = (
-        std::env::var_os("PATH").unwrap_or_default(),
-        format!("strata{}", std::env::consts::EXE_SUFFIX),
-    );
-    match std::env::split_paths(&folders)
-        .map(|folder| folder.join(&name))
-        .find(|program| program.is_file())
-    {
+    match strata_models::command::on_the_path("strata") {
         Some(program) => Ok(format!("hooks will run {}", program.display())),
         None => problem(
             "strata is not on the PATH, so the hooks check nothing",

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use strata_code::git::{Repo, Version};
-use strata_code::workdir::canonical;
+use strata_code::workdir::{Workdir, canonical};
 use strata_core::syntax::{secret, text_of};
 
 use crate::store::Project;
@@ -17,22 +17,29 @@ pub enum Audience {
 }
 
 pub struct Disclosure<'p> {
-    project: &'p Project,
+    project: &'p Workdir,
     is_ignored: Box<dyn Fn(&Path) -> bool + 'p>,
-    audience: Audience,
-    /// Read only for the public.
+    /// Whether a file must be in `index` to be shown.
+    must_be_tracked: bool,
     index: Option<(Repo, Version)>,
 }
 
 impl<'p> Disclosure<'p> {
+    pub fn local(project: &'p Workdir) -> Self {
+        let is_ignored = Box::new(project.ignore_test());
+        Self { project, is_ignored, must_be_tracked: false, index: None }
+    }
+
     pub fn new(project: &'p Project, audience: Audience) -> Self {
         let read_index = || {
             let repo = Repo::find(&project.root).ok()??;
             let index = repo.index().ok()?;
             Some((repo, index))
         };
-        let index = if audience == Audience::Public { read_index() } else { None };
-        Self { project, is_ignored: Box::new(project.ignore_test()), audience, index }
+        // All that is read from a commit is tracked.
+        let must_be_tracked = audience == Audience::Public && project.git_version.is_none();
+        let index = must_be_tracked.then(read_index).flatten();
+        Self { must_be_tracked, index, ..Self::local(project) }
     }
 
     /// A file's text with its secrets masked and every line in its place, or else a line that says
@@ -41,7 +48,7 @@ impl<'p> Disclosure<'p> {
         if self.is_ignored(&self.project.root.join(path)) {
             return Err(format!("(not shown, because Git ignores {path})\n"));
         }
-        if self.audience == Audience::Public && self.is_untracked(path) {
+        if self.must_be_tracked && self.is_untracked(path) {
             return Err(format!("(not shown, because Git does not track {path})\n"));
         }
         Ok(secret::mask_in_place(&text_of(bytes)).into_owned())
@@ -59,7 +66,7 @@ impl<'p> Disclosure<'p> {
 
     /// A file that is not on disk can only have been read from a commit.
     fn is_untracked(&self, path: &str) -> bool {
-        if self.project.git_version.is_some() || !self.project.root.join(path).exists() {
+        if !self.project.root.join(path).exists() {
             return false;
         }
         let (Some((repo, index)), Ok(real)) = (&self.index, self.project.real_path(path)) else {

@@ -11,7 +11,7 @@ use strata_core::syntax::{self, Document, secret};
 
 use super::Pair;
 use super::suggestion::as_arguments;
-use crate::store::{Audience, Disclosure};
+use crate::store::Disclosure;
 use crate::{Claim, Filing, View};
 
 /// About 2,000 files. A command with another job searches no larger repository for a name.
@@ -126,7 +126,7 @@ impl View {
     /// An anchor shows the name of a symbol or a key, so none leads into a file that may not be shown.
     fn offers(&self, codebase: &Codebase, claims: &[Clues], reach: Reach) -> Vec<Vec<AnchorOffer>> {
         let project = self.project();
-        let disclosure = std::cell::LazyCell::new(|| Disclosure::new(project, Audience::Local));
+        let disclosure = std::cell::LazyCell::new(|| Disclosure::local(project));
         let offer = |Lead { anchor, score, evidence, narrows }| {
             let is_hidden = disclosure.is_ignored(&project.root.join(anchor.base()));
             let anchor = anchor.to_string();

@@ -6,14 +6,11 @@ use regex::Regex;
 use strata_core::model::Hashing;
 
 use crate::anchor::outline::markdown::sections;
+use crate::detectors::folded;
 use crate::mentions::wording::pattern;
 
-/// Forges and site generators differ in what they make of punctuation, so only the rest is compared.
-pub fn key(fragment: &str) -> String {
-    fragment.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-/// The `key` of each heading and of each id that is given by hand, sorted.
+/// Each heading, and each id that is given by hand, sorted. They are folded, since forges and site
+/// generators differ in what they make of punctuation.
 pub fn keys_in(markdown: &str) -> Vec<String> {
     static GIVEN: LazyLock<Regex> = LazyLock::new(|| {
         let attribute = r#"\s(?:id|name)=["']?([^"'\s>]+)"#;
@@ -22,11 +19,11 @@ pub fn keys_in(markdown: &str) -> Vec<String> {
         ))
     });
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"<[^>]*>|\]\([^)]*\)|\{[^}]*\}"));
-    let plain_key = |title: &str| key(&MARKUP.replace_all(title, ""));
+    let plain_key = |title: &str| folded(&MARKUP.replace_all(title, ""));
     let mut keys = Vec::new();
     for section in sections(markdown, Hashing::Loose) {
         let title = markdown[section.span].lines().next().unwrap_or_default();
-        keys.extend([key(&section.name), plain_key(title)]);
+        keys.extend([folded(&section.name), plain_key(title)]);
     }
     keys.extend(GIVEN.captures_iter(markdown).map(|found| plain_key(found.extract::<1>().1[0])));
     keys.sort_unstable();
@@ -47,7 +44,7 @@ pub fn includes_others(markdown: &str) -> bool {
 /// The heading that an edit put in the place of the one with some key, and whether that is certain.
 pub fn new_heading(old_key: &str, before: &str, after: &str) -> Option<(String, bool)> {
     let (before, after) = (own_texts(before), own_texts(after));
-    let place = before.iter().position(|(name, _)| key(name) == old_key)?;
+    let place = before.iter().position(|(name, _)| folded(name) == old_key)?;
     let is_new = |name: &String| before.iter().all(|(old, _)| old != name);
     let text = before[place].1;
     let with_text = |headings: &[(String, &str)]| headings.iter().filter(|it| it.1 == text).count();

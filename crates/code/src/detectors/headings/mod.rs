@@ -8,7 +8,7 @@ use strata_core::syntax::text_of;
 use strata_core::text::paths::is_markdown;
 
 use super::paths::path_in_link;
-use super::{Became, Detector, Ending, Example, Presence};
+use super::{Became, Detector, Ending, Example, Presence, folded};
 use crate::codebase::{Content, File};
 use crate::engine::{Claim, Engine};
 use crate::history::History;
@@ -46,7 +46,7 @@ impl Detector for GoneHeading {
         let Piece::Link((target, at)) = piece else { return Vec::new() };
         let Some((page, fragment)) = target.split_once('#') else { return Vec::new() };
         let link = page_in((page, at));
-        let key = anchors::key(&percent_encoding::percent_decode_str(fragment).decode_utf8_lossy());
+        let key = folded(&percent_encoding::percent_decode_str(fragment).decode_utf8_lossy());
         let to_heading = |link: Mention| Mention {
             name: format!("{}#{key}", link.name).as_str().into(),
             span: link.span.start..at + target.len(),
@@ -145,18 +145,17 @@ fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
         anchors::new_heading(key, &before, &after)
     });
     let (page_as_written, _) = claim.mention.text.split_once('#')?;
-    let outcome = match new_heading
-        .filter(|(name, _)| keys_of(history, page).contains(&anchors::key(name)))
-    {
-        // Where a title has punctuation, sites differ in how they spell it.
-        Some((name, true))
-            if !name.contains("--") && !name.starts_with('-') && !name.ends_with('-') =>
-        {
-            let spelling = Some(format!("{page_as_written}#{name}"));
-            Became::Renamed { now: format!("{}#{name}", page.path), spelling }
-        }
-        Some((name, _)) => Became::PerhapsRenamed(format!("{}#{name}", page.path)),
-        None => Became::Gone,
-    };
+    let outcome =
+        match new_heading.filter(|(name, _)| keys_of(history, page).contains(&folded(name))) {
+            // Where a title has punctuation, sites differ in how they spell it.
+            Some((name, true))
+                if !name.contains("--") && !name.starts_with('-') && !name.ends_with('-') =>
+            {
+                let spelling = Some(format!("{page_as_written}#{name}"));
+                Became::Renamed { now: format!("{}#{name}", page.path), spelling }
+            }
+            Some((name, _)) => Became::PerhapsRenamed(format!("{}#{name}", page.path)),
+            None => Became::Gone,
+        };
     Some(Ending { target, commit: removal.commit, outcome })
 }

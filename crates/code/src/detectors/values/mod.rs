@@ -39,6 +39,12 @@ impl Detector for ChangedValue {
                 found: &["3", "1,000"],
             },
             Example {
+                text: "`SHOP_PORT` is 80, and `MAX_TRIES` is 3.",
+                before: &[("run.sh", "SHOP_PORT=\"80\"\nMAX_TRIES=3\n")],
+                after: &[("run.sh", "SHOP_PORT=\"${PORT:-80}\"\nMAX_TRIES=5\n")],
+                found: &["3"],
+            },
+            Example {
                 text: "- **Node.js**:\u{a0}18 or\u{a0}later\n- Go 1.21+\n- Python 3.9+ for the scripts",
                 before: &[
                     ("package.json", r#"{"engines": {"node": ">=18.0.0"}}"#),
@@ -56,6 +62,10 @@ impl Detector for ChangedValue {
     fn read(&self, piece: Piece<'_>) -> Vec<Mention> {
         let Piece::Line(line) = piece else { return Vec::new() };
         toolchains::stated_in(line).into_iter().chain(stated::value_in(line)).collect()
+    }
+
+    fn reads_values(&self) -> bool {
+        true
     }
 
     fn declarations(&self) -> Option<&dyn Declares> {

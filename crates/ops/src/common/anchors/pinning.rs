@@ -8,7 +8,7 @@ use strata_core::model::{Anchor, CodePin, CommandLine, Entry, Fate, Id, Key, PLA
 use strata_core::syntax::{Data, Editor};
 
 use super::pins;
-use crate::store::{Audience, Disclosure};
+use crate::store::Disclosure;
 use crate::{Draft, View};
 
 /// An entry's anchors and their pins, as a write would leave them.
@@ -77,7 +77,7 @@ impl View {
 
     fn cannot_pin(&self, anchor: &Anchor, why: Error) -> Error {
         // The help may list the names that the file has.
-        let disclosure = Disclosure::new(self.project(), Audience::Local);
+        let disclosure = Disclosure::local(self.project());
         let help = match why.help {
             Some(help) if disclosure.text(&anchor.path, b"").is_ok() => help,
             _ => format!("write it as {}", Anchor::FORMS),

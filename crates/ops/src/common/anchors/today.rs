@@ -8,7 +8,7 @@ use strata_core::model::prose::excerpt;
 use strata_core::model::{Anchor, CodeChange, CodePin, Fate, Lines, Part, Text};
 
 use crate::View;
-use crate::store::{Audience, Disclosure};
+use crate::store::Disclosure;
 
 /// Enough to check a claim against, and little enough for an agent's context.
 const MAX_LINES: usize = 40;
@@ -46,7 +46,7 @@ impl View {
             return Vec::new();
         }
         let codebase = self.project_of(ix).codebase();
-        let disclosure = Disclosure::new(self.project_of(ix), Audience::Local);
+        let disclosure = Disclosure::local(self.project_of(ix));
         let mut all = Vec::new();
         for anchor in &entry.anchors {
             let pinned = self.code_of(ix).find(|(pin, _)| pin.anchor == *anchor);
@@ -68,8 +68,7 @@ impl View {
 
     /// Those of some anchors that name a part of a file today, each as the anchor and then its code.
     pub fn quote_anchors(&self, anchors: &[String]) -> Vec<String> {
-        let (codebase, disclosure) =
-            (self.codebase(), Disclosure::new(self.project(), Audience::Local));
+        let (codebase, disclosure) = (self.codebase(), Disclosure::local(self.project()));
         let quoted = |anchor: &str| {
             let (pin, place) = (self.pin_code(&[anchor]).pop()?.ok()?, Anchor::parse(anchor).ok()?);
             let (_, text) = quote(&codebase, &disclosure, &pin, &place, MAX_LINES_FOR_A_JUDGE);

@@ -9,7 +9,7 @@ use super::diff::{Diff, Differ};
 use super::past::Past;
 use super::question::{Question, questions};
 use crate::View;
-use crate::store::{Audience, Disclosure};
+use crate::store::Disclosure;
 
 /// The diffs of each entry. A verdict renews every pin, so those that gave only a caution are among them.
 pub fn changes(view: &View, entries: &[Ix]) -> Result<Vec<Vec<Diff>>> {
@@ -25,7 +25,7 @@ pub fn changes(view: &View, entries: &[Ix]) -> Result<Vec<Vec<Diff>>> {
     let all: HashSet<_> = asked.iter().flatten().copied().collect();
     let codebase = view.codebase();
     let past = Past::ask(&codebase, view, all.iter().copied())?;
-    let disclosure = Disclosure::new(view.project(), Audience::Local);
+    let disclosure = Disclosure::local(view.project());
     let differ = Differ { codebase: &codebase, view, past: &past, disclosure };
     let diffs = differ.diffs(&Vec::from_iter(all), usize::MAX);
     let found = |asked: &Vec<_>| asked.iter().filter_map(|it| diffs.get(it).cloned()).collect();

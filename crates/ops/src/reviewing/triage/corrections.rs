@@ -13,7 +13,7 @@ use super::past::Past;
 use super::question::{Question, questions};
 use super::upstream;
 use crate::audit::background::is_quick;
-use crate::store::{Audience, Disclosure};
+use crate::store::Disclosure;
 use crate::{Claim, View};
 
 const MAX_FOR_AN_ENTRY: usize = 2;
@@ -112,7 +112,7 @@ impl<'v> Corrector<'v> {
             // Where Git fails, there is still today's code to show.
             past = Past::ask(&codebase, view, asked.iter().copied()).unwrap_or_default();
         }
-        let disclosure = Disclosure::new(view.project(), Audience::Local);
+        let disclosure = Disclosure::local(view.project());
         let differ = Differ { codebase: &codebase, view, past: &past, disclosure };
         differ.diffs(&Vec::from_iter(asked), usize::MAX)
     }
