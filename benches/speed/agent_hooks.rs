@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::generate::{Store, size, word};
+use crate::generate::{Store, real_repositories, size, word};
 use crate::timing::{RUNS, compare, median, medians, time};
 
 const CODE: &str = "src/pay.rs";
 
 pub fn run() {
     on_a_store();
-    for repository in
-        std::env::var_os("STRATA_BENCH_REPOSITORIES").iter().flat_map(std::env::split_paths)
-    {
-        println!("{}", repository.display());
-        on_a_repository(&Store::copy_of(&repository));
+    for repository in real_repositories() {
+        on_a_repository(&repository, false);
+        println!("With a store:");
+        repository.add_a_small_store();
+        on_a_repository(&repository, true);
     }
 }
 
@@ -91,7 +91,7 @@ fn on_a_store() {
 }
 
 /// Each round is a whole session, in which the agent moves a file that its instructions name.
-fn on_a_repository(store: &Store) {
+fn on_a_repository(store: &Store, has_entries: bool) {
     const RULES: &str = ".claude/rules/bench.md";
     const GUIDE: &str = "bench-guide.md";
     for path in ["bench/gone.sh", "bench/kept.sh", "bench/settings.toml"] {
@@ -127,7 +127,7 @@ fn on_a_repository(store: &Store) {
                 row += 1;
             };
         store.drop_cache();
-        measure("the start, with no cache", &start, false, "git status", &mut status, 2.0);
+        measure("the start, with no cache", &start, has_entries, "git status", &mut status, 2.0);
         measure("the prompt that tells of it", &prompt("Go"), true, "git status", &mut status, 2.0);
         // The first search for suspects fills a cache of its own.
         time(&mut store.strata(&["audit", "--since", "HEAD^"]));

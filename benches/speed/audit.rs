@@ -7,7 +7,7 @@ use std::process::Stdio;
 
 use strata_code::languages::is_source_file;
 
-use crate::generate::{Store, size, word, words};
+use crate::generate::{Store, real_repositories, size, word, words};
 use crate::timing::{compare, medians, megabytes, time};
 
 const FILES: usize = 2_000;
@@ -24,22 +24,19 @@ pub fn run() {
     assert!(import.wait().unwrap().success());
     store.git(&["checkout", "-q", "bench"]);
     store.git(&["repack", "-adfq"]);
-    measure("a generated history", &store);
-    for repository in
-        std::env::var_os("STRATA_BENCH_REPOSITORIES").iter().flat_map(std::env::split_paths)
-    {
-        measure(&repository.file_name().unwrap().to_string_lossy(), &Store::copy_of(&repository));
-    }
+    println!("A generated history");
+    measure(&store);
+    real_repositories().for_each(|repository| measure(&repository));
 }
 
-fn measure(name: &str, store: &Store) {
+fn measure(store: &Store) {
     store.settle();
     let output = store.strata(&["audit", "--format", "json"]).output().unwrap();
     let audited: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     store.drop_cache();
     let (findings, used) =
         (audited["findings"].as_array().unwrap().len(), megabytes(&store.strata(&["audit"])));
-    println!("{name}: {} documents, {findings} findings, {used:.0} MB", audited["documents"]);
+    println!("{} documents, {findings} findings, {used:.0} MB", audited["documents"]);
 
     let log = store.command("git", &["log", "--name-only", "--no-renames"]);
     let [log, first] = medians([log, store.strata(&["audit"])], || store.drop_cache());

@@ -19,6 +19,16 @@ pub fn size() -> usize {
         .map_or(10_000, |entries| entries.parse().expect("a number of entries"))
 }
 
+/// A copy of each repository that `STRATA_BENCH_REPOSITORIES` lists, in turn.
+pub fn real_repositories() -> impl Iterator<Item = Store> {
+    let listed = std::env::var_os("STRATA_BENCH_REPOSITORIES");
+    let repositories = Vec::from_iter(listed.iter().flat_map(std::env::split_paths));
+    repositories.into_iter().map(|repository| {
+        println!("{}", repository.display());
+        Store::copy_of(&repository)
+    })
+}
+
 /// The word of this rank in the made-up language; low ranks are common.
 pub fn word(rank: usize) -> String {
     let (mut word, mut rest) = (String::new(), rank + SYLLABLES.len());
@@ -56,7 +66,7 @@ impl Store {
         store.configured()
     }
 
-    pub fn copy_of(repository: &Path) -> Self {
+    fn copy_of(repository: &Path) -> Self {
         let store = Self { dir: tempfile::tempdir().unwrap() };
         assert!(
             store
@@ -113,6 +123,30 @@ impl Store {
         }
         store.pin_and_commit();
         store
+    }
+
+    /// Gives a copy of a real repository a store of the size that a team has. Each entry names a
+    /// source file, is anchored in it, and all but every fourth rest on the one before.
+    pub fn add_a_small_store(&self) {
+        const ENTRIES: usize = 40;
+        self.write("strata.toml", "format = 1\nstore = \"bench-knowledge\"\n");
+        self.write(".git/info/exclude", "/BRIEFING.md\n");
+        fs::create_dir(self.root().join("bench-knowledge")).unwrap();
+        let sources = ["ls-files", "*.go", "*.py", "*.rs", "*.ts"];
+        let listed = self.command("git", &sources).output().unwrap().stdout;
+        let files = Vec::from_iter(str::from_utf8(&listed).unwrap().lines());
+        let mut random = fastrand::Rng::with_seed(1);
+        for number in 0..ENTRIES {
+            let file = files[random.usize(..files.len())];
+            let title = format!("`{file}` {}", words(&mut random, 7));
+            let mut add = self.strata(&["add", "fact", &title, "--id", &id(number)]);
+            add.args(["--source", "Code", "--anchor", file]);
+            if number % 4 != 0 {
+                add.args(["--depends-on", &id(number - 1)]);
+            }
+            assert!(add.output().unwrap().status.success(), "{file}");
+        }
+        self.commit();
     }
 
     pub fn path_of(number: usize) -> String {
