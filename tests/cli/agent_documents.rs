@@ -226,6 +226,7 @@ fn what_git_brings_is_not_the_agents_and_its_own_commits_stay_so_through_a_rebas
         "git merge -q --no-edit theirs",
         "git pull -q --rebase . theirs",
         "git merge -q --squash theirs",
+        "git merge -q --squash theirs && git commit -qm Squash",
         "git merge -q --no-commit --no-ff theirs",
         "git cherry-pick theirs",
     ] {
@@ -329,4 +330,20 @@ fn in_a_large_repository_no_event_waits_for_a_first_audit_or_repeats_what_is_no_
         project.git("status -s --ignored"),
         " M orders.py\n D scripts/lint.sh\n?? scripts/build.sh\n"
     );
+}
+
+#[test]
+fn in_a_large_repository_a_first_briefing_does_not_wait_for_the_names_in_its_entries() {
+    let project = project();
+    (0..1_500).for_each(|n| project.write(&format!("data/{n}.txt"), ""));
+    with_a_store(&project);
+    project.file("lint  title: Lint with `scripts/lint.sh`");
+    project.commit("Say how to lint");
+    project.git("rm -q scripts/lint.sh");
+    project.commit("Stop linting");
+    let session = Session::of(&project, "claude");
+    let first = session.note("SessionStart", json!({}));
+    assert!(first.contains("Lint with") && !first.contains("gone"), "{first}");
+    at_a_later_event(&session);
+    assert_has(&Session::of(&project, "claude").note("SessionStart", json!({})), "gone");
 }

@@ -1,6 +1,8 @@
 //! What has been done in a working tree: the files that are not committed, and the commits that were
 //! made in it.
 
+use std::time::SystemTime;
+
 use foldhash::HashSet;
 use strata_core::error::Result;
 
@@ -25,6 +27,20 @@ impl Repo {
         let arguments = "status --porcelain -z --no-renames -unormal --ignore-submodules=all";
         let listed = self.run(&Vec::from_iter(arguments.split(' ')))?;
         Ok(listed.split('\0').filter_map(|line| line.get(3..)).map(String::from).collect())
+    }
+
+    /// The files that HEAD changed, if it was made here after some moment. A commit's own time is
+    /// in whole seconds, so that of the reflog's file is used.
+    pub fn paths_committed_after(&self, moment: SystemTime) -> Vec<String> {
+        let moved = self.git_dir().join("logs/HEAD").metadata().and_then(|log| log.modified());
+        if !moved.is_ok_and(|moved| moved > moment) {
+            return Vec::new();
+        }
+        let arguments = "log -g -1 -z --name-only --no-renames --no-show-signature --format=%gs";
+        let listed = self.run(&Vec::from_iter(arguments.split(' '))).unwrap_or_default();
+        let Some((action, paths)) = listed.split_once("\0\n") else { return Vec::new() };
+        let paths = paths.split_terminator('\0').map(String::from);
+        paths.filter(|_| action.starts_with("commit")).collect()
     }
 
     /// Names the present moment in HEAD's reflog, for `made_since`.

@@ -22,7 +22,7 @@ impl Hook<'_> {
         let listener = self.listener();
         match &self.event.moment {
             Moment::Start { after_compaction } => {
-                let view = self.context.view()?;
+                let view = self.context.view()?.in_a_hurry();
                 if *after_compaction {
                     self.memory.note_compaction(&listener);
                 } else if listener.is_empty() {
@@ -47,6 +47,7 @@ impl Hook<'_> {
         let (view, cached) = self
             .context
             .view_and(|| wants_entries.then(|| cached_index(self.context)).flatten())?;
+        let view = view.in_a_hurry();
         if self.event.subagent.is_none() {
             // What was flagged between two turns is the user's doing, or a teammate's.
             self.memory.look_at_flags(&view.corpus, &view.flags);
@@ -96,7 +97,7 @@ impl Hook<'_> {
         if !looks_at_flags && (!wanted.files || paths.is_empty()) && !self.memory.is_briefing_due {
             return Ok(());
         }
-        let view = self.context.view()?;
+        let view = self.context.view()?.in_a_hurry();
         let mut anchored = if paths.is_empty() { Vec::new() } else { view.anchored_at(&paths) };
         if looks_at_flags {
             let raised = self.raised_by(tool, &view, &anchored);
@@ -159,7 +160,7 @@ impl Hook<'_> {
         if !self.context.project.config.agents.hooks.stop || self.memory.has_asked {
             return Ok(());
         }
-        let view = self.context.view()?;
+        let view = self.context.view()?.in_a_hurry();
         let View { corpus, flags, .. } = &view;
         let newly_flagged = self.memory.look_at_flags(corpus, flags).unwrap_or_default();
         self.memory.raised.extend(corpus.names(newly_flagged));

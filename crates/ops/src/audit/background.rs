@@ -14,9 +14,9 @@ use strata_core::error::{Error, Result};
 use strata_core::syntax::{MAX_ENTRY_BYTES, text_of};
 
 use super::for_agents::{StaleLine, stale_lines};
-use super::own_changes::stat_of;
 use super::staged::last_part;
 use super::with_history;
+use crate::Context;
 
 const REPORT: &str = "findings";
 const LOCK: &str = "audit-lock";
@@ -49,7 +49,7 @@ pub struct Since {
 
 impl Tree {
     fn now(top: &Workdir, repo: &Repo, dirty: &[String]) -> Result<Self> {
-        let with_stat = |path: &String| (path.clone(), stat_of(top, path));
+        let with_stat = |path: &String| (path.clone(), top.stat(path));
         let head = repo.head()?.map(|head| head.to_string());
         Ok(Self { head, dirty: dirty.iter().map(with_stat).collect() })
     }
@@ -115,14 +115,14 @@ fn is_running(top: &Workdir) -> bool {
     File::open(top.state_dir().join(LOCK)).is_ok_and(|lock| lock.try_lock_shared().is_err())
 }
 
-/// Has `run` called in a new process, unless one is at work or nothing could be kept.
-pub fn start(top: &Workdir) {
+/// Has `run` called in a new process in `dir`, unless one is at work or nothing could be kept.
+pub fn start(top: &Workdir, dir: &Path) {
     let Ok(program) = std::env::current_exe() else { return };
     if !top.keeps_caches || is_running(top) || open_lock(top).is_err() {
         return;
     }
     let mut audit = Command::new(program);
-    audit.args(["hooks", "audit"]).current_dir(&top.root);
+    audit.args(["hooks", "audit"]).current_dir(dir);
     // A client waits until the hook's pipes close, and may then end the hook's whole group.
     audit.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     #[cfg(unix)]
@@ -139,10 +139,17 @@ pub fn run(dir: &Path) -> Result<()> {
     let lock = open_lock(&top).and_then(|lock| lock.lock().map(|()| lock));
     let _lock = lock.map_err(|cause| Error::io("lock", &top.state_dir().join(LOCK), cause))?;
     let (started, tree) = (SystemTime::now(), Tree::now(&top, &repo, &repo.dirty_paths()?)?);
-    if Report::read(&top).is_some_and(|report| report.tree == tree) {
+    let last = Report::read(&top);
+    if last.as_ref().is_some_and(|report| report.tree == tree) {
         return Ok(());
     }
     let audited = with_history(&Codebase::new(&top), |history| stale_lines(history, &|_| true));
+    // A store's cautions have caches of their own, which hooks count on once there is a report.
+    if last.is_none()
+        && let Ok(view) = Context::open(dir, None).and_then(|context| context.view())
+    {
+        view.corpus.own().for_each(|entry| drop(view.cautions(entry)));
+    }
     // An audit that fails leaves a report too, or each event would start another.
     let report = Report { started, tree, lines: audited.clone().unwrap_or_default() };
     if let Some(writer) = Cache::open(&top, REPORT, "").and_then(Cache::start_writing) {

@@ -11,17 +11,26 @@ use strata_core::suggest::{Dismissal, unjudged_dead_names};
 use strata_core::sweep::caution::{Caution, CautionKind, CautionSource};
 
 use crate::View;
+use crate::audit::background::is_quick;
 
 const MAX_GONE_NAMES: usize = 10;
 
 /// What has been looked up so far. It holds for one version of the entries and the code.
 #[derive(Default)]
 pub struct GoneNames {
+    /// Whether to go without them until a first audit has read the history and the code.
+    cannot_wait: bool,
     checks: OnceLock<EntryChecks>,
     of_all_claims: OnceLock<HashMap<Ix, Vec<Outdated>>>,
 }
 
 impl View {
+    /// For an agent's hook, which makes nobody wait for a first audit.
+    pub fn in_a_hurry(mut self) -> Self {
+        self.gone_names.cannot_wait = true;
+        self
+    }
+
     /// Worked out on demand, so that a read pays only for the entries that it shows.
     pub fn cautions(&self, ix: Ix) -> Vec<Caution> {
         if self.corpus.has_ended(ix) {
@@ -74,7 +83,7 @@ impl View {
         if !is_in_git || !is_a_claim(&ix) {
             return &[];
         }
-        let GoneNames { checks, of_all_claims } = &self.gone_names;
+        let GoneNames { cannot_wait, checks, of_all_claims } = &self.gone_names;
         let checks = checks.get_or_init(|| EntryChecks::new(project.repository_code()));
         let prefix = project.prefix();
         let checked = |ix: &Ix| -> Checked {
@@ -85,6 +94,9 @@ impl View {
         }
 
         let check_all = || {
+            if *cannot_wait && !is_quick(&project.at_top()) {
+                return HashMap::default();
+            }
             let claims: Vec<Ix> = self.corpus.own().filter(is_a_claim).collect();
             let text_of = |nth: usize| {
                 format!("{}\n\n{}", self.corpus[claims[nth]].title, self.body(claims[nth]))
@@ -92,7 +104,10 @@ impl View {
             let outdated = checks.check(&Vec::from_iter(claims.iter().map(checked)), &text_of);
             claims.iter().copied().zip(outdated).collect()
         };
-        &of_all_claims.get_or_init(|| on_other_threads(check_all))[&ix]
+        of_all_claims
+            .get_or_init(|| on_other_threads(check_all))
+            .get(&ix)
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn is_dismissed(&self, dismissal: &Dismissal) -> bool {

@@ -98,7 +98,7 @@ impl<'a> Documents<'a> {
             file.save(&bytes).ok();
         }
         if self.needs_an_audit && !self.caller.dry_run {
-            background::start(&self.top);
+            background::start(&self.top, self.store.map_or(&self.top.root, |store| &store.root));
         }
         text
     }

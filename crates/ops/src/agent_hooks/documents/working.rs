@@ -5,7 +5,6 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use strata_code::codebase::Codebase;
-use strata_code::workdir::Stat;
 use strata_core::agent_hooks::{Moment, ToolUse};
 use strata_core::error::Result;
 use strata_core::syntax::{self, MAX_ENTRY_BYTES};
@@ -84,18 +83,15 @@ impl Documents<'_> {
         Ok(())
     }
 
-    /// A stash, or a merge that stops halfway, leaves changes that no commit has. An agent also
-    /// stashes its own edits and takes them back, so those files stay its own.
+    /// A stash, or a merge that stops halfway, leaves changes that no commit has, unless the same
+    /// command went on to commit them. An agent also stashes its own edits and takes them back, so
+    /// those files stay its own.
     fn disown_what_git_brought(&mut self) -> Result<()> {
-        let listed = self.memory.work.dirty.take();
-        let mut brought = listed.map_or_else(|| self.repo()?.dirty_paths(), Ok)?;
+        let (repo, listed) = (self.repo()?, self.memory.work.dirty.take());
+        let mut brought = listed.map_or_else(|| repo.dirty_paths(), Ok)?;
         let Work { baseline, edited, last_event, .. } = &mut self.memory.work;
-        brought.retain(|path| {
-            // The time at which a file was deleted is kept by its folder.
-            let path_on_disk = self.top.root.join(path);
-            let nearest = path_on_disk.ancestors().find_map(|path| path.symlink_metadata().ok());
-            !edited.contains(path) && nearest.map(|it| Stat::of(&it).last_changed()) > *last_event
-        });
+        brought.extend(last_event.iter().flat_map(|moment| repo.paths_committed_after(*moment)));
+        brought.retain(|path| !edited.contains(path) && self.top.last_change(path) > *last_event);
         if let Some(baseline) = baseline {
             baseline.disown(&self.top, brought);
         }
