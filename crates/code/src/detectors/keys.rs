@@ -74,12 +74,12 @@ impl Detector for GoneKey {
                 found: &["shop.cart.size", "SHOP_URL"],
             },
             Example {
-                text: "Set `shop.web.page-size`.\n\n```sh\nSHOP_ENV=\"A=1,LOG_LEVEL=2\" shop\n```",
+                text: "Set `shop.web.page-size`.\n\n```sh\nSHOP_ENV=\"A=1,LOG_LEVEL=2\" shop\nMY_SHOP_KEY_FILE=a shop\n```",
                 before: &[(
                     "shop.js",
-                    "get('shop.web.page-size')\nuse(process.env.SHOP_ENV)\nuse(process.env.LOG_LEVEL)\n",
+                    "get('shop.web.page-size')\nuse(process.env.SHOP_ENV)\nuse(process.env.LOG_LEVEL)\nuse(process.env.MY_SHOP_KEY_FILE)\n",
                 )],
-                after: &[("shop.js", "const web = { page_size: 1 }\n")],
+                after: &[("shop.js", "const web = { page_size: 1, key_file: 2 }\n")],
                 found: &["SHOP_ENV"],
             },
         ]
@@ -130,15 +130,16 @@ pub(super) fn doubt_keys_made_of_parts(
     let endings = |name: &str| {
         let has_both_cases =
             |it: &str| it.contains(char::is_lowercase) && it.contains(char::is_uppercase);
-        match (name.rsplit_once('.'), name.split_once('_')) {
-            (Some((_, last)), _) if last.contains(['_', '-']) || has_both_cases(last) => {
-                vec![last.replace('-', "_")]
-            }
-            (None, Some((_, rest))) if !name.contains(char::is_lowercase) => {
-                let telling = [name, rest].into_iter().filter(|part| part.contains('_'));
-                telling.flat_map(|part| [part.into(), part.to_lowercase()]).collect()
-            }
-            _ => Vec::new(),
+        if name.contains('.') {
+            let is_telling = |part: &&str| part.contains(['_', '-']) || has_both_cases(part);
+            name.rsplit('.').take(2).filter(is_telling).map(|it| it.replace('-', "_")).collect()
+        } else if name.contains(char::is_lowercase) {
+            Vec::new()
+        } else {
+            // The prefix may have two words, as `OAUTH2_PROXY` does.
+            let rests = name.match_indices('_').take(2).map(|(at, _)| &name[at + 1..]);
+            let telling = [name].into_iter().chain(rests).filter(|part| part.contains('_'));
+            telling.flat_map(|part| [part.into(), part.to_lowercase()]).collect()
         }
     };
     engine.doubt_where_found(&FIELDS, absent, fates, endings);

@@ -29,6 +29,7 @@ pub enum Role {
 /// Folders of other people's work, or of data for tests.
 const FOREIGN_FOLDERS: &[&str] = &[
     "__fixtures__",
+    "__mocks__",
     "__snapshots__",
     "fixtures",
     "node_modules",
@@ -137,7 +138,7 @@ pub fn is_named_as_record(path: &str) -> bool {
             "change.?log|release.?notes|post.?mortem|retrospective|handoff|prd|rfc|phase.?[0-9]+";
         let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
         let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete|todo\
-            |improvements|refactor(ing)?|migration.guide|upgrade.guide";
+            |(sample|example).output|improvements|refactor(ing)?|migration.guide|upgrade.guide";
         pattern(&format!(
             r"(^|[_ -])(({anywhere})([_ -]|$)|({last})$)|^({whole})$|^migrating|^upgrad(e|ing)[_ -]v?[0-9]"
         ))

@@ -141,7 +141,8 @@ impl Reader<'_> {
                     self.silence(span.end);
                 }
                 self.is_file_waived = comment.starts_with(FILE_WAIVER);
-                self.silences_next_block = comment.starts_with(WAIVER);
+                self.silences_next_block =
+                    comment.starts_with(WAIVER) || wording::labels_output(&self.source[span]);
             }
             _ => {}
         }
@@ -271,8 +272,8 @@ impl Reader<'_> {
             let comment = line.split_once('#').map(|(_, comment)| comment);
             let is_drawn = at < self.drawn.end && self.drawn.start < at + line.len();
             let has_prompt = line.trim_start().starts_with("$ ");
-            let is_output =
-                self.has_prompted && !has_prompt && !source[..at].trim_end().ends_with('\\');
+            let follows_a_prompt = self.has_prompted && !source[..at].trim_end().ends_with('\\');
+            let is_output = !has_prompt && (follows_a_prompt || shell::is_printed(line));
             self.has_prompted |= has_prompt;
             if !is_drawn && !is_output && !comment.is_some_and(wording::is_past_or_planned) {
                 self.note(links::in_text((line, at)));

@@ -39,6 +39,11 @@ pub fn changes_folder(line: &str) -> bool {
             .any(|word| matches!(word, "cd" | "pushd" | "-C" | "--cwd" | "--prefix" | "--filter"))
 }
 
+/// Whether a line has a sign that programs print, and that nobody types outside a comment.
+pub fn is_printed(line: &str) -> bool {
+    line.split('#').next().unwrap_or_default().contains(['→', '✓', '✔', '✗', '✖', '✅', '❌', '⚠'])
+}
+
 /// Whether a line belongs to a drawing of folders, and so is no command.
 fn is_drawing(line: &str) -> bool {
     let is_a_folder = line.split_whitespace().next().is_some_and(|first| first.ends_with('/'));

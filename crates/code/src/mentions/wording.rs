@@ -37,7 +37,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(change ?log|release +notes|what.s +new|breaking +changes?|recent +changes)\b",
         r"\b(removed|removals?|deleted|renamed|retired|deprecated|superseded|obsolete|historical)\b",
         r"\b(acknowledge?ments|credits|alternatives|(considered|rejected) +options|options +considered|post-?mortem)\b",
-        r"\b(migrat|upgrad)[a-z]+ +(from|guide|notes)\b|\bfiles +(changed|modified|created)\b",
+        r"\b(migrat|upgrad)[a-z]+ +((from|guide|notes)\b|(to +)?(v|version +)?[0-9])|\bfiles +(changed|modified|created)\b",
         r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed|done)[ :]*$",
         r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",
         r"\b[0-9]+\.x +(usage|and +(earlier|older|below))\b",
@@ -69,6 +69,15 @@ pub fn introduces_output(lead_in: &str) -> bool {
         pattern(&phrases.join("|"))
     });
     LEAD.is_match(lead_in)
+}
+
+/// Whether a block is only the label of some output, as `**Output**` and `<summary>Result</summary>` are.
+pub fn labels_output(block: &str) -> bool {
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        let summary = r"<summary>.*\b(output|result)s?\b.*</summary>";
+        pattern(&format!(r"(^[*_]*([a-z]+ )?(output|result)s?[*_:]*|{summary})\s*$"))
+    });
+    block.len() < 200 && LABEL.is_match(block)
 }
 
 /// Whether a table's first row has a column for how things were.
