@@ -22,16 +22,16 @@ pub fn run() {
     }
 }
 
-fn named(name: &str, mut event: Value) -> Value {
+pub fn named(name: &str, mut event: Value) -> Value {
     event["hook_event_name"] = name.into();
     event
 }
 
-fn prompt(text: &str) -> Value {
+pub fn prompt(text: &str) -> Value {
     named("UserPromptSubmit", json!({"prompt": text}))
 }
 
-fn tool(name: &str, input: Value) -> Value {
+pub fn tool(name: &str, input: Value) -> Value {
     named("PostToolUse", json!({"tool_name": name, "tool_input": input}))
 }
 
@@ -172,14 +172,14 @@ struct Row {
 }
 
 /// So that an audit which a hook has started slows neither the next hook nor its yardstick.
-fn wait_for_the_background(store: &Store) {
+pub fn wait_for_the_background(store: &Store) {
     std::thread::sleep(Duration::from_millis(100));
     if let Ok(lock) = std::fs::File::open(store.root().join(".git/strata/audit-lock")) {
         lock.lock().unwrap();
     }
 }
 
-fn hook(store: &Store, session: usize, event: &Value) -> (Duration, String) {
+pub fn hook(store: &Store, session: usize, event: &Value) -> (Duration, String) {
     let mut event = event.clone();
     event["session_id"] = session.to_string().into();
     let mut command = store.strata(&["hooks", "agent", "claude"]);

@@ -129,9 +129,9 @@ impl Store {
     /// source file, is anchored in it, and all but every fourth rest on the one before.
     pub fn add_a_small_store(&self) {
         const ENTRIES: usize = 40;
-        self.write("strata.toml", "format = 1\nstore = \"bench-knowledge\"\n");
+        self.write("strata.toml", "format = 1\n");
         self.write(".git/info/exclude", "/BRIEFING.md\n");
-        fs::create_dir(self.root().join("bench-knowledge")).unwrap();
+        fs::create_dir(self.root().join("knowledge")).unwrap();
         let sources = ["ls-files", "*.go", "*.py", "*.rs", "*.ts"];
         let listed = self.command("git", &sources).output().unwrap().stdout;
         let files = Vec::from_iter(str::from_utf8(&listed).unwrap().lines());
@@ -139,7 +139,8 @@ impl Store {
         for number in 0..ENTRIES {
             let file = files[random.usize(..files.len())];
             let title = format!("`{file}` {}", words(&mut random, 7));
-            let mut add = self.strata(&["add", "fact", &title, "--id", &id(number)]);
+            let kind = KINDS[number % KINDS.len()];
+            let mut add = self.strata(&["add", kind, &title, "--id", &id(number)]);
             add.args(["--source", "Code", "--anchor", file]);
             if number % 4 != 0 {
                 add.args(["--depends-on", &id(number - 1)]);

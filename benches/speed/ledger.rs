@@ -29,7 +29,7 @@ pub fn run() {
 }
 
 /// Finished and judged.
-fn attempt(store: &Store, number: usize) {
+pub fn attempt(store: &Store, number: usize) {
     let mut random = fastrand::Rng::with_seed(number as u64);
     let mut text = format!(
         "{{\"start\":{{\"date\":\"2026-01-01\",\"task\":\"{}\"}}}}\n\

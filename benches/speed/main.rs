@@ -5,6 +5,7 @@
 
 mod generate;
 mod mcp;
+mod servers;
 mod timing;
 
 mod adopt;
@@ -20,10 +21,12 @@ mod lsp;
 mod reading;
 mod suggest;
 mod suggest_quality;
+mod survey;
 mod view;
 
 const GROUPS: &[(&str, fn())] = &[
     ("reading", reading::run),
+    ("survey", survey::run),
     ("git", git::run),
     ("anchors", anchors::run),
     ("audit", audit::run),
