@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -84,7 +85,7 @@ pub fn forget(context: &Context) -> Result<Embedded> {
 impl Searcher<'_> {
     /// The store's vectors, once some that it lacks have been made. Making them when they are needed
     /// keeps up with a hand edit or a pull as well as with a command, and slows no write.
-    pub fn vectors(&self) -> Result<Option<Vectors>> {
+    pub fn vectors(&self) -> Result<Option<Arc<Vectors>>> {
         let (project, view) = (&self.context.project, self.view);
         let Some(mut vectors) = project.vectors() else { return Ok(None) };
         let mut missing = view.without_vectors(&vectors);
@@ -100,7 +101,7 @@ impl Searcher<'_> {
                     .tidy_vectors(&view.fingerprints())
                     .and_then(|()| project.add_vectors(&made));
             }
-            vectors.extend(made);
+            Arc::make_mut(&mut vectors).extend(made);
         }
         Ok(Some(vectors))
     }

@@ -18,8 +18,11 @@ impl Searcher<'_> {
             corpus.find_conflicts_now();
             Ok(credits(corpus, &self.context.project.digests()?))
         };
-        let (mut scoring, credits): (_, Result<_>) = rayon::join(|| self.score(query), credits);
-        match self.cosines(&query.text) {
+        let ((mut scoring, credits), cosines): ((_, Result<_>), _) = rayon::join(
+            || rayon::join(|| self.score(query), credits),
+            || self.cosines(&query.text),
+        );
+        match cosines {
             Ok(Some(cosines)) => {
                 search::add_meaning(corpus, &mut scoring, &cosines);
                 let lacking = cosines.iter().filter(|cosine| cosine.is_none()).count();
@@ -60,8 +63,11 @@ impl Searcher<'_> {
 
     /// Each entry's cosine with `text`. The model is loaded only for a store that has been embedded.
     fn cosines(&self, text: &str) -> Result<Option<Vec<Option<f32>>>> {
-        let Some(vectors) = self.vectors()? else { return Ok(None) };
-        let Some(encoder) = encoder::installed()? else { return Ok(None) };
+        if !self.context.project.is_embedded() {
+            return Ok(None);
+        }
+        let (_, encoder) = rayon::join(|| self.context.project.vectors(), encoder::installed);
+        let Some((encoder, vectors)) = encoder?.zip(self.vectors()?) else { return Ok(None) };
         let corpus = &self.view.corpus;
         let asked = encoder.embed(&[&search::gist(corpus, &self.index, text)]).concat();
         let cosine = |ix: Ix| vectors.cosine(corpus[ix].fingerprint, &asked);

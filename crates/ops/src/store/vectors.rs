@@ -6,8 +6,10 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
+use strata_code::workdir::Stat;
 use strata_core::error::{Error, Result};
 use strata_core::model::Fingerprint;
 use xxhash_rust::xxh3::xxh3_64;
@@ -21,7 +23,7 @@ const CHECKSUM: usize = 8;
 const HEAD: usize = CHECKSUM + 6 + 4;
 const RECORD: usize = HEAD + WIDTH;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Vectors {
     bytes: Vec<u8>,
     /// Each sound record's offset and scale.
@@ -88,9 +90,17 @@ impl Project {
         self.vectors_path().symlink_metadata().is_ok_and(|found| found.is_file())
     }
 
-    /// `None` where the store has never been embedded.
-    pub fn vectors(&self) -> Option<Vectors> {
-        self.is_embedded().then(|| fs::read(self.vectors_path()))?.ok().map(Vectors::decode)
+    /// `None` where the store has never been embedded. A server reads the file again only when it
+    /// has grown or been replaced.
+    pub fn vectors(&self) -> Option<Arc<Vectors>> {
+        static LAST_READ: Mutex<Option<(Stat, Arc<Vectors>)>> = Mutex::new(None);
+        let file = self.vectors_path().symlink_metadata().ok().filter(|found| found.is_file())?;
+        let mut last_read = LAST_READ.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_read.as_ref().is_none_or(|(stat, _)| *stat != Stat::of(&file)) {
+            let vectors = Vectors::decode(fs::read(self.vectors_path()).ok()?);
+            *last_read = Some((Stat::of(&file), vectors.into()));
+        }
+        last_read.as_ref().map(|(_, vectors)| vectors.clone())
     }
 
     /// Prepares the file for appending. Vectors of texts that are not `wanted` are kept, since
@@ -100,10 +110,10 @@ impl Project {
         let is_tidy = |old: &Vectors| {
             old.bytes.len() == old.places.len() * RECORD && old.places.len() <= 2 * wanted.len()
         };
-        if old.as_ref().is_some_and(is_tidy) {
+        if old.as_deref().is_some_and(is_tidy) {
             return Ok(());
         }
-        let Vectors { bytes, mut places } = old.unwrap_or_default();
+        let Vectors { bytes, mut places } = Arc::unwrap_or_clone(old.unwrap_or_default());
         let kept = wanted.iter().filter_map(|text| places.remove(text));
         let kept: Vec<_> = kept.map(|(at, _)| &bytes[at..at + RECORD]).collect();
         self.writing_vectors(|| {

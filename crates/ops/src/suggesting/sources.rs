@@ -1,5 +1,7 @@
 //! Gives the ranker the files, the dismissals and the vectors of a store.
 
+use std::sync::Arc;
+
 use strata_core::corpus::Ix;
 use strata_core::suggest::{Dismissal, Ranker, Sources};
 
@@ -9,7 +11,7 @@ use crate::store::Vectors;
 
 struct StoreSources<'v> {
     view: &'v View,
-    vectors: Option<Vectors>,
+    vectors: Option<Arc<Vectors>>,
 }
 
 impl Searcher<'_> {
@@ -22,7 +24,7 @@ impl Searcher<'_> {
         self.ranker_with(self.vectors().unwrap_or_default())
     }
 
-    fn ranker_with(&self, vectors: Option<Vectors>) -> Ranker<'_> {
+    fn ranker_with(&self, vectors: Option<Arc<Vectors>>) -> Ranker<'_> {
         let sources = Box::new(StoreSources { view: self.view, vectors });
         Ranker::new(&self.view.corpus, &self.index, sources)
     }
