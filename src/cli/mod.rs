@@ -25,7 +25,7 @@ use self::commands::{
 use self::render::terminal;
 use self::session::{Outcome, Session};
 
-/// A Markdown knowledge store in Git that flags what rests on a dead premise
+/// Tells you when your docs, your agent's instructions or your team's notes have stopped being true
 #[derive(Parser)]
 #[command(name = "strata", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Cli {
@@ -40,6 +40,7 @@ The loop: `brief` before work, `add` what you learn, `supersede` what has change
 Exit status: 0 fine, 1 it found something, 2 it could not do what was asked and changed nothing.
 
 Examples:
+  strata audit
   strata init --example
   strata review";
 

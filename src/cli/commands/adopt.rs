@@ -14,9 +14,10 @@ use crate::cli::{Outcome, Session};
 
 const MAX_UNSURE: usize = 40;
 
-/// Read a folder of notes as it is: work out its conventions, and write them to strata.toml
+/// Use a folder of notes as the store, just as it is
 ///
-/// No note is changed. Running it again adds what is new, and keeps the settings that you changed.
+/// This works out their conventions, and writes those to strata.toml. No note is changed. Running
+/// it again adds what is new, and keeps the settings that you changed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  strata adopt knowledge --dry-run")]
 pub struct Args {

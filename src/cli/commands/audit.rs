@@ -20,11 +20,12 @@ const MAX_SHOWN: usize = 40;
 /// The most characters that are shown of each line of a suspect.
 const MAX_QUOTED: usize = 400;
 
-/// Find what the Markdown still says and the code has outlived; needs no set-up
+/// Find the lines of your docs that the code has outdated; needs no set-up
 ///
-/// It reports a path, symbol, script or make target that existed when the line was written and is now
-/// gone, and a live document that relies on a superseded one. To waive a finding, put
-/// `<!-- strata-ignore -->` on its line. For CI there are `--format github` and `--format sarif`.
+/// It reports a path, heading, symbol, script, option or setting that existed when the line was
+/// written and is now gone, a value that has changed, and a live document that relies on a superseded
+/// one. To waive a finding, put `<!-- strata-ignore -->` on its line. For CI there are
+/// `--format github` and `--format sarif`.
 ///
 /// With `--since` it also ranks suspects, which are passages that the changes may have made false.
 /// They are for you to read, and do not change the exit status. With `--judge` a model reads them,

@@ -10,7 +10,7 @@ use strata_ops::backup::{Request, backup, restore};
 use crate::cli::render::terminal::{self, GOOD};
 use crate::cli::{Outcome, Session};
 
-/// Write one age-encrypted archive of the project, with its history and uncommitted files
+/// Write an age-encrypted archive of the project, its history and its uncommitted files
 ///
 /// Options take the place of what [backup] in strata.toml says. Those settings need `strata trust` first.
 #[derive(clap::Args)]

@@ -6,7 +6,10 @@ use strata_ops::setup::doctor::{Health, doctor};
 use crate::cli::render::terminal::{BAD, BOLD, COMMAND, DOUBT, GOOD};
 use crate::cli::{Outcome, Session};
 
-/// Check the config, the store, the cache, Git and its hooks, and give the remedy for each problem
+/// Check the store and its set-up, and give the remedy for each problem
+///
+/// It checks the config, the store, its anchors, the cache, Git's hooks, the merge driver and the
+/// agents' files, and exits 1 if something does not work.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  strata doctor")]
 pub struct Args {}

@@ -15,7 +15,9 @@ use crate::cli::{Outcome, Session};
 
 static EXAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/shop/knowledge");
 
-/// Start a store in this project; running it again adds only what is missing
+/// Start a store in this project, and with `--agent` set up a coding agent
+///
+/// Running it again adds only what is missing.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  strata init --store docs/knowledge")]
 pub struct Args {

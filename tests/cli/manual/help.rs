@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::{needs_tools, repository_for};
-use crate::sandbox::{Output, Sandbox, ids};
+use crate::sandbox::{Output, STRATA, Sandbox, assert_has, ids};
 
 const STORE: &str = "strata init --example; git add -A; git commit -qm 'Start a store'";
 
@@ -61,6 +61,34 @@ const GIVEN: [(&str, &[&str]); 18] = [
         &["mkdir -p ~/.local/share/bash-completion/completions ~/.config/fish/completions"],
     ),
 ];
+
+/// The commands that a help page lists, in order.
+fn listed(help: &str) -> Vec<&str> {
+    let (commands, _) = help.split_once("\nOptions:").unwrap();
+    let rows = commands.lines().filter_map(|line| line.strip_prefix("  "));
+    rows.map(|row| row.split(' ').next().unwrap()).collect()
+}
+
+#[test]
+fn the_short_help_has_three_jobs_and_the_long_help_every_command() {
+    let outside = Sandbox::empty();
+    let (short, long) = (outside.ok("-h"), outside.ok("--help"));
+    assert_eq!(
+        listed(&short).join(" "),
+        "audit init brief inbox doctor adopt add search show suggest supersede review"
+    );
+    for words in ["Check my docs:", "Keep my agent right:", "Keep what we know:", "strata --help"] {
+        assert_has(&short, words);
+    }
+    assert_eq!(Output::of(&mut outside.command(STRATA), "").expect(2).stderr, short);
+
+    let pages = ids(&outside.json("man --out man1 --dry-run")["pages"]);
+    let commands = pages.iter().filter_map(|page| page.split(['-', '.']).nth(1));
+    // The page of `strata` itself is `strata.1`.
+    let commands = BTreeSet::from_iter(commands.filter(|name| *name != "1"));
+    assert_eq!(BTreeSet::from_iter(listed(&long)), commands);
+    assert_eq!(outside.ok("help"), long);
+}
 
 #[test]
 fn each_example_succeeds() {
