@@ -80,7 +80,9 @@ fn the_short_help_has_three_jobs_and_the_long_help_every_command() {
     for words in ["Check my docs:", "Keep my agent right:", "Keep what we know:", "strata --help"] {
         assert_has(&short, words);
     }
-    assert_eq!(Output::of(&mut outside.command(STRATA), "").expect(2).stderr, short);
+    // The sandbox's date would count as an argument.
+    let bare = Output::of(outside.command(STRATA).env_remove("STRATA_TODAY"), "");
+    assert_eq!(bare.expect(2).stderr, short);
 
     let pages = ids(&outside.json("man --out man1 --dry-run")["pages"]);
     let commands = pages.iter().filter_map(|page| page.split(['-', '.']).nth(1));
