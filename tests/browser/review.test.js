@@ -54,6 +54,43 @@ test("a card names the successor that its command attaches, with the reason, own
   });
 });
 
+test("a card names every entry in doubt that would make its command fail, and no other", () => {
+  const store = storeOf([
+    { id: "root", status: "disproven" },
+    { id: "left", depends_on: ["root"] },
+    { id: "right", depends_on: ["root"] },
+    { id: "shortcut", depends_on: ["root", "left"] },
+    { id: "diamond", depends_on: ["left", "right"] },
+    { id: "old", status: "superseded" },
+    { id: "new", supersedes: ["old"], depends_on: ["root"] },
+    { id: "moves", depends_on: ["old"] },
+    { id: "ping", depends_on: ["pong", "right"] },
+    { id: "pong", depends_on: ["ping"] },
+    { id: "overdue", review_by: "2026-02-01" },
+    { id: "free", depends_on: ["root", "overdue"] },
+  ]);
+  /** @type {Record<string, string[]>} */
+  const expected = {
+    shortcut: ["left"],
+    diamond: ["left", "right"],
+    moves: ["new"],
+    ping: ["right"],
+    pong: ["right"],
+  };
+  return visit(`${store.view()}#/review`, async (page) => {
+    for (const id of store.ids("flagged", "review")) {
+      const card = `.queued[data-id="${id}"]`;
+      const awaited = await shownIds(page, `${card} .awaited a`);
+      assert.deepEqual(awaited.toSorted(), expected[id] ?? [], id);
+
+      const command = await page.locator(`${card} .command code`).first().innerText();
+      const run = () => store.shell(command.replace(/--why .*/, "--why Checked --dry-run"));
+      if (id in expected) assert.throws(run, /rests on what is in doubt/, id);
+      else run();
+    }
+  });
+});
+
 test("a card shows the diff and its commit, dependents get a caution, and `--rev` is named", async () => {
   const store = storeOf([]);
   store.write("retry.py", "def tries():\n    return 3\n");

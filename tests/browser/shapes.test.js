@@ -71,8 +71,8 @@ test("a long chain of doubt shows its two ends", () => {
   const chain = ids.map((id, at) => ({ id, depends_on: [ids[at - 1] ?? "root"] }));
   const store = storeOf([{ id: "root", status: "disproven" }, ...chain]);
   return visit(`${store.view()}#/entry/e299`, async (page) => {
-    assert.deepEqual(await shownIds(page, ".chain a"), ["root", "e0", "e1", "e297", "e298"]);
-    assert.match(await page.locator(".chain").innerText(), /295 more steps/);
+    assert.deepEqual(await shownIds(page, "ol.chain a"), ["root", "e0", "e1", "e297", "e298"]);
+    assert.match(await page.locator("ol.chain").innerText(), /295 more steps/);
   });
 });
 

@@ -18,6 +18,9 @@ pub struct Burial {
 pub struct Card {
     /// Each verdict with its command. The first is that the entry holds.
     pub verdicts: Vec<(&'static str, String)>,
+    /// The entries in doubt that must be judged before this one can hold.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waits_for: Vec<Id>,
     /// `None` where Git was not asked.
     pub history: Option<FlagHistory>,
 }

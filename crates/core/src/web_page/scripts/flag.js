@@ -1,10 +1,12 @@
 // All that `strata review` says of a flagged entry: its age and owner, its causes, what changed,
 // and the command for each verdict.
 
+import { linkOrId } from "./badges.js";
 import { causesOf } from "./causes.js";
 import { commandLine } from "./copy.js";
 import { detailsOf } from "./details.js";
 import { h } from "./dom.js";
+import { paged } from "./list.js";
 import { figure } from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -60,6 +62,16 @@ function changeBlock({ of, phrase, now_at, made_by, diff, is_cut }) {
   return h("figure", { class: "change" }, h("figcaption", {}, caption), diff && diffLines(diff));
 }
 
+/** @param {string[]} ids A chain shows only the shortest way from its cause, so it may miss these. */
+function awaitedBlock(ids) {
+  return h(
+    "div",
+    { class: "cause awaited" },
+    h("strong", {}, "It cannot hold until you judge"),
+    h("div", { class: "chain" }, paged(ids, linkOrId, { size: 4 })),
+  );
+}
+
 /** @param {Card["verdicts"]} verdicts */
 function verdictCommands(verdicts) {
   const [holds, ...others] = verdicts.map(([verdict, command]) =>
@@ -80,6 +92,7 @@ export function flagOf(entry) {
     card.history ? ageAndOwner(card.history) : h("p", { class: "meta age" }, h("span", {}, advice)),
     causesOf(entry),
     card.history?.changes.map(changeBlock),
+    card.waits_for && awaitedBlock(card.waits_for),
     verdictCommands(card.verdicts),
   ];
 }

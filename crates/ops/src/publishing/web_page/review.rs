@@ -7,6 +7,7 @@ use strata_code::git::Commit;
 use strata_core::corpus::Ix;
 use strata_core::error::Error;
 use strata_core::model::Id;
+use strata_core::sweep::judgment::rewirings;
 use strata_core::web_page::{
     Burial, Card, Change, CommitNote, FlagHistory, Suggested, SuggestedPair,
 };
@@ -38,7 +39,7 @@ pub fn ask_git(context: &Context, view: &View, queue: &mut [Item]) -> Option<Err
 
 pub fn cards(view: &View, queue: &[Item], with_mounts: bool) -> HashMap<Ix, Card> {
     let mut cards = HashMap::default();
-    for item in queue {
+    for (item, waits_for) in queue.iter().zip(awaited(view, queue)) {
         let card = match &item.triage {
             Some(triage) => Card {
                 verdicts: triage
@@ -46,13 +47,45 @@ pub fn cards(view: &View, queue: &[Item], with_mounts: bool) -> HashMap<Ix, Card
                     .iter()
                     .map(|it| (it.verdict, it.command.clone()))
                     .collect(),
+                waits_for,
                 history: Some(history(view, triage, with_mounts)),
             },
-            None => Card { verdicts: vec![("holds", item.command.clone())], history: None },
+            None => {
+                Card { verdicts: vec![("holds", item.command.clone())], waits_for, history: None }
+            }
         };
         cards.insert(item.entry, card);
     }
     cards
+}
+
+/// For each item, the entries in doubt that would make `--holds` refuse it: its premises, with each
+/// successor in the place of the premise that it would replace, but for those judged along with it.
+fn awaited(view: &View, queue: &[Item]) -> Vec<Vec<Id>> {
+    let View { corpus, flags, .. } = view;
+    let entries: Vec<Ix> = queue.iter().map(|item| item.entry).collect();
+    let steps: HashMap<Ix, usize> = queue.iter().map(|item| (item.entry, item.step)).collect();
+    let mut successors = HashMap::default();
+    for (&ix, plan) in entries.iter().zip(rewirings(corpus, &entries)) {
+        successors.extend(plan.moved.into_iter().map(|(old, new)| ((ix, old), new)));
+    }
+
+    let of_item = |item: &Item| {
+        let mut doubted = Vec::new();
+        for &ix in &item.judged_with {
+            for old in corpus.premises(ix) {
+                let premise = successors.get(&(ix, old)).copied().unwrap_or(old);
+                let is_judged_apart = steps.get(&premise).is_some_and(|step| *step != item.step);
+                if is_judged_apart && flags.in_doubt(premise) {
+                    doubted.push(premise);
+                }
+            }
+        }
+        doubted.sort_by_key(|ix| (steps[ix], &corpus[*ix].id));
+        doubted.dedup();
+        corpus.names(doubted)
+    };
+    queue.iter().map(of_item).collect()
 }
 
 fn history(view: &View, triage: &Triage, with_mounts: bool) -> FlagHistory {
