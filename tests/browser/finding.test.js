@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { storeOf } from "./stores.js";
+import { exampleStore, storeOf } from "./stores.js";
 import { awaitHeading, go, goBack, settled, shownIds, visit } from "./visit.js";
 
 const dependents = Array.from({ length: 100 }, (_, at) => ({ id: `e${at}`, depends_on: ["hub"] }));
@@ -53,6 +53,83 @@ test("a second `/` starts a new search, and Back returns to the hits", () =>
     await goBack(page);
     await awaitHeading(page, "1 of 106 entries");
     assert.equal(await page.getByRole("searchbox").inputValue(), "walruses");
+  }));
+
+test("Enter opens the best hit from every view, and no filter that is hidden gets in its way", () =>
+  visit(exampleStore().view(), async (page) => {
+    const tabs = ["entries", "graph", "review", "suggestions", "timeline"];
+    const hidden = ["status=settled", "as-of=2026-05-01", "status=settled&q=Gateway+A"];
+    for (const view of [...tabs, ...hidden.map((filters) => `entry/checkout?${filters}`)]) {
+      await go(page, view);
+      await page.keyboard.press("/");
+      if (!view.includes("q=")) await page.keyboard.type("Gateway A");
+      await page.keyboard.press("Enter");
+      await page.locator('[data-view="entry"] h1', { hasNotText: /^Checkout$/ }).waitFor();
+      assert.deepEqual(await shownIds(page, ".box[aria-current]"), ["gateway-a"], view);
+    }
+
+    // A filter that is shown still counts.
+    await go(page, "graph?status=settled&q=through+Gateway");
+    await page.getByRole("searchbox").press("Enter");
+    await awaitHeading(page, "Checkout takes card payments through Gateway B");
+  }));
+
+test("a record's number is found among other words, but not every number is a record's", () => {
+  const records = storeOf([
+    {
+      id: "note",
+      title: "Notes",
+      body: "ADR-12 and RFC-7 chose the cache.",
+      recorded: "2026-03-01",
+    },
+    { id: "0012-storage", title: "Storage", body: "We cache pages." },
+    { id: "rfc-0007", title: "Queues", body: "No cache is needed." },
+    { id: "0008-logs", title: "Logs", body: "They are text." },
+    { id: "encoding", title: "All text is UTF-8" },
+  ]);
+  return visit(records.view(), async (page) => {
+    const expected = {
+      "ADR-12 cache": ["0012-storage", "note"],
+      "cache, adr—12": ["0012-storage", "note"],
+      "ADR-12 chose": ["note"],
+      "RFC 7 cache": ["rfc-0007", "note"],
+      "ADR-7 needed": [],
+      "UTF-8 text": ["encoding", "0008-logs"],
+      "Gateway 12": [],
+    };
+    for (const [query, ids] of Object.entries(expected)) {
+      await page.getByRole("searchbox").fill(query);
+      assert.deepEqual(await shownIds(page, ".row"), ids, query);
+    }
+  });
+});
+
+test("a large count lists what it counts, and a second click lists all again", () =>
+  visit(address, async (page) => {
+    const count = page.locator("main").getByRole("button", { name: /^1\s*disproven$/ });
+    await count.click();
+    assert.deepEqual(await shownIds(page, ".row"), ["myth"]);
+    await count.click();
+    await awaitHeading(page, "106 entries");
+  }));
+
+test("Back and a reload find a graph zoomed and scrolled as it was left", () =>
+  visit(exampleStore().view(), async (page) => {
+    for (const view of ["graph", "entry/gateway-a"]) {
+      await go(page, view);
+      for (const _ of [1, 2, 3]) await page.getByRole("button", { name: "Zoom in" }).click();
+      const box = page.locator('.box[data-id="retry-three-times"]');
+      await box.evaluate((it) => it.scrollIntoView({ block: "center", inline: "center" }));
+      const before = await box.boundingBox();
+      await box.click();
+      await awaitHeading(page, "Retry a failed charge three times");
+
+      await goBack(page);
+      assert.deepEqual(await box.boundingBox(), before, view);
+      await page.reload();
+      await settled(page);
+      assert.deepEqual(await box.boundingBox(), before, `${view}, reloaded`);
+    }
   }));
 
 test("a link to an entry's former id leads to it", () =>

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, PHONE, SMALL_WINDOW } from "./browser.js";
-import { storeOf } from "./stores.js";
+import { exampleStore, storeOf } from "./stores.js";
 import { go, shownIds, visit } from "./visit.js";
 
 const LONG = "Every failed card payment in the checkout service is retried in";
@@ -73,6 +73,49 @@ for (const viewport of [DESKTOP, SMALL_WINDOW, PHONE]) {
       await checkClocks(page);
     };
     return visit(address, check, { viewport });
+  });
+}
+
+const example = exampleStore();
+
+test("on a phone, the length of each status's band is in proportion to its count", () => {
+  /** @param {import("./visit.js").Page} page */
+  const check = async (page) => {
+    const counts = (await page.locator(".counts b").allInnerTexts()).map(Number);
+    const lengths = await page
+      .locator(".bands > div")
+      .evaluateAll((bands) => bands.map((band) => band.getBoundingClientRect().width));
+    assert.deepEqual(counts, [28, 4, 6, 2]);
+    const asCounts = lengths.map((length) => Math.round((length / lengths[0]) * counts[0]));
+    assert.deepEqual(asCounts, counts);
+  };
+  return visit(example.view(), check, { viewport: PHONE });
+});
+
+/** @param {Element[]} boxes Runs in the page, and gives the ids of those that are not whole. */
+function cutOffIds(boxes) {
+  const frame = /** @type {Element} */ (boxes[0].closest(".frame")).getBoundingClientRect();
+  const cut = boxes.filter((box) => {
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    return left < frame.left || right > frame.right || top < frame.top || bottom > frame.bottom;
+  });
+  return cut.map((box) => box.getAttribute("data-id"));
+}
+
+for (const viewport of [DESKTOP, SMALL_WINDOW]) {
+  test(`at ${viewport.width} pixels, each entry opens with its neighbours whole`, () => {
+    /** @type {{nodes: {id: string}[], edges: {from: string, to: string}[]}} */
+    const { nodes, edges } = example.json("graph");
+    /** @param {import("./visit.js").Page} page */
+    const check = async (page) => {
+      for (const { id } of nodes) {
+        await go(page, `entry/${id}`);
+        const near = edges.map(({ from, to }) => [from, to]).filter((ends) => ends.includes(id));
+        const boxes = [id, ...near.flat()].map((each) => `.box[data-id="${each}"]`);
+        assert.deepEqual(await page.locator(boxes.join()).evaluateAll(cutOffIds), [], id);
+      }
+    };
+    return visit(example.view(), check, { viewport });
   });
 }
 

@@ -20,8 +20,8 @@ const STYLES: &[&str] =
 
 /// Each script comes after those that it imports.
 const SCRIPTS: &[&str] = embed!("scripts/", ".js":
-    "dom" "words" "storage" "theme" "store" "details" "route" "place" "clocks" "search" "doubt"
-    "badges" "filters" "list" "copy" "arrows" "drawing" "layout" "thinning" "packing" "viewport"
+    "dom" "words" "storage" "theme" "store" "details" "route" "viewport" "place" "clocks" "search"
+    "doubt" "badges" "filters" "list" "copy" "arrows" "drawing" "layout" "thinning" "packing"
     "fold" "titles" "canvas" "causes" "flag" "notices" "record" "axis" "keys" "heading"
     "entries-view" "graph-view" "review-view" "suggestions-view" "entry-view" "timeline-view" "main"
 );

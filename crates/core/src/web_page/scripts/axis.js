@@ -10,20 +10,31 @@ const CLOCKS = /** @type {const} */ ([
   ["known-at", "knownAt"],
 ]);
 const MOST_TICKS = 7;
+/** An end that is further off, such as 9999-12-31 for "never", would squeeze all else flat. */
+const FARTHEST_END_DAYS = 3653;
 
-/** The axis runs from the earliest date in the store to a little past today. */
+/** The axis takes in today and the dates in the store, with a margin. */
 function measureAxis() {
-  let earliest = store.today;
+  let [earliest, latest] = [store.today, store.today];
+  /** @type {Set<Day>} */
+  const ends = new Set();
   for (const { beliefs } of store.entries) {
     for (const [knownFrom, period] of beliefs) {
       for (const day of [knownFrom, period?.from]) {
         if (day && day < earliest) earliest = day;
+        if (day && day > latest) latest = day;
       }
+      if (period?.to) ends.add(period.to);
     }
   }
-  const [start, today] = [dayNumber(earliest), dayNumber(store.today)];
-  const margin = Math.max(Math.round((today - start) / 25), 7);
-  const last = Math.min(today + margin, dayNumber("9999-12-31"));
+  const horizon = dayNumber(latest) + FARTHEST_END_DAYS;
+  for (const day of ends) {
+    if (day < earliest) earliest = day;
+    if (day > latest && dayNumber(day) <= horizon) latest = day;
+  }
+  const [start, end] = [dayNumber(earliest), dayNumber(latest)];
+  const margin = Math.max(Math.round((end - start) / 25), 7);
+  const last = Math.min(end + margin, dayNumber("9999-12-31"));
   return { first: Math.max(start - margin, dayNumber("0000-01-01")), last };
 }
 

@@ -1,17 +1,19 @@
 // Shows a drawing. The arrows are one SVG, and each entry is an ordinary link placed over it.
 
 import { badge, flagsOf, mark, stateOf } from "./badges.js";
-import { h, narrow, styled, svg } from "./dom.js";
+import { h, narrow, slot, styled, svg, wide } from "./dom.js";
 import { foldBox } from "./fold.js";
-import { joins } from "./layout.js";
+import { joins, MARGIN } from "./layout.js";
 import { rowLink } from "./list.js";
 import { pack } from "./packing.js";
+import { thinned } from "./thinning.js";
 import { fitTitles, TITLE_LINE_HEIGHT } from "./titles.js";
-import { viewport } from "./viewport.js";
+import { LEGIBLE, viewport } from "./viewport.js";
 import { figure } from "./words.js";
 
 /** The height of a box without its title. */
 const BOX_FRAME_HEIGHT = 40;
+const CARD_BORDERS = 2;
 const WIDE_BOX = { width: 212, fewestLines: 2, mostLines: 4 };
 const NARROW_BOX = { width: 172, fewestLines: 3, mostLines: 5 };
 
@@ -100,16 +102,50 @@ function drawPart({ boxes, arrows, centres, curves, origin, extent }, drawing, t
 }
 
 /**
+ * @param {ReturnType<typeof pack>["parts"][number]} part
+ * @param {{width: number, height: number}} size Of one box.
+ * @param {Entry} [focus] Without one, only the first box needs to be in view.
+ * @returns {Opening}
+ */
+function openingOf({ boxes, arrows, centres }, size, focus) {
+  const ofFocus = focus ? arrows.filter((arrow) => joins(arrow, focus)) : [];
+  const near = centres.filter((_, at) => at === 0 || ofFocus.some((a) => joins(a, boxes[at])));
+  const [xs, ys] = [near.map(({ x }) => x), near.map(({ y }) => y)];
+  const [left, right] = [Math.min(...xs), Math.max(...xs)];
+  const [top, bottom] = [Math.min(...ys), Math.max(...ys)];
+  return {
+    focus: centres[0],
+    middle: { x: (left + right) / 2, y: (top + bottom) / 2 },
+    size: { x: right - left + size.width + 2 * MARGIN, y: bottom - top + size.height + 2 * MARGIN },
+  };
+}
+
+/**
+ * Neighbours that rest on each other push each other outward. Where that would leave one beyond the
+ * side of the window, the arrows between them give way.
+ * @param {Drawing} drawing
+ * @param {{width: number, height: number}} size Of one box.
+ */
+function arrange({ boxes, arrows, focus }, size) {
+  const whole = pack(boxes, arrows, size, narrow.matches);
+  // A phone lays the layers downward, where there is room for any number.
+  if (!focus || narrow.matches) return whole;
+  const needed = openingOf(whole.parts[0], size, focus).size.x * LEGIBLE;
+  const fits = needed < slot("content").clientWidth - CARD_BORDERS;
+  return fits ? whole : pack(boxes, thinned(boxes, arrows), size, false);
+}
+
+/**
  * @param {Drawing} drawing
  * @param {Child} tools
  */
 export function canvas(drawing, tools) {
-  const { width, fewestLines, mostLines } = narrow.matches ? NARROW_BOX : WIDE_BOX;
+  const { width, fewestLines, mostLines } = wide.matches ? WIDE_BOX : NARROW_BOX;
   const entries = drawing.boxes.flatMap((box) => ("folded" in box ? [] : [box]));
   const fitted = fitTitles(entries, width, mostLines);
   const lines = Math.max(fitted.lines, fewestLines);
   const size = { width, height: BOX_FRAME_HEIGHT + lines * TITLE_LINE_HEIGHT };
-  const { parts, extent } = pack(drawing.boxes, drawing.arrows, size, narrow.matches);
+  const { parts, extent } = arrange(drawing, size);
   const arrows = parts.flatMap((part) => part.arrows);
   const picture = h(
     "div",
@@ -117,7 +153,7 @@ export function canvas(drawing, tools) {
     parts.map((part) => drawPart(part, drawing, fitted.titles)),
   );
   styled(picture, { "--box-width": `${size.width}px`, "--box-height": `${size.height}px` });
-  const { frame, controls } = viewport(picture, extent, parts[0].centres[0]);
+  const { frame, controls } = viewport(picture, extent, openingOf(parts[0], size, drawing.focus));
   styled(frame, { "--lines": String(lines), "--extra-lines": String(lines - fewestLines) });
   const undrawn = drawing.arrows.length - arrows.length;
   return h(

@@ -5,6 +5,9 @@ import { store } from "./store.js";
 
 const DAY_MS = 86_400_000;
 
+/** The world clock and the record clock, as the address names them. */
+export const CLOCK_NAMES = ["as-of", "known-at"];
+
 /** @param {Day} day */
 export function dayNumber(day) {
   return Date.parse(day) / DAY_MS;
@@ -15,15 +18,21 @@ export function dayAt(number) {
   return new Date(number * DAY_MS).toISOString().slice(0, 10);
 }
 
+/** @param {string} text A browser reads 31 February as a day in March, so it is written back. */
+export function isDay(text) {
+  const number = dayNumber(text);
+  return /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(number) && dayAt(number) === text;
+}
+
 /** @param {string} name */
 function dayParam(name) {
   const day = route.params.get(name) ?? "";
-  return /^\d{4}-\d\d-\d\d$/.test(day) && !Number.isNaN(dayNumber(day)) ? day : null;
+  return isDay(day) ? day : null;
 }
 
 /** Where the clocks stand, with the defaults of `--as-of` and `--known-at`. */
 export function readClocks() {
-  const [world, record] = [dayParam("as-of"), dayParam("known-at")];
+  const [world, record] = CLOCK_NAMES.map(dayParam);
   const knownAt = record ?? store.today;
   return { asOf: world ?? knownAt, knownAt, moved: Boolean(world ?? record) };
 }

@@ -82,3 +82,4 @@ export function announce(text) {
 }
 
 export const narrow = matchMedia("(max-width: 860px)");
+export const wide = matchMedia("(width > 1100px)");

@@ -5,18 +5,37 @@ import { h, styled } from "./dom.js";
 import { tally } from "./filters.js";
 import { clockNote, noEntries, viewHeading } from "./heading.js";
 import { entryList } from "./list.js";
+import { adjust, route } from "./route.js";
 import { store } from "./store.js";
 import { entryCount, figure } from "./words.js";
+
+/**
+ * A click lists just the entries that it counts, and a second click lists the others again.
+ * @param {string} state
+ * @param {number} count
+ */
+function countButton(state, count) {
+  const pressed = route.params.getAll("status").join() === state;
+  const attributes = {
+    type: "button",
+    "aria-pressed": String(pressed),
+    "data-key": `count:${state}`,
+    onclick: () => adjust({ status: pressed ? null : state }),
+  };
+  return h("button", attributes, h("b", {}, figure(count)), badge(state));
+}
 
 /** @param {Entry[]} entries */
 function composition(entries) {
   const counts = tally(entries, (entry) => [stateOf(entry)]);
-  const bands = STATES.filter((state) => counts.has(state)).map((state) => {
-    const count = counts.get(state) ?? 0;
-    const band = h("div", { "data-tone": state }, h("b", {}, figure(count)), badge(state));
-    return styled(band, { "flex-grow": String(count) });
-  });
-  return h("div", { class: "composition" }, bands);
+  const [bands, buttons] = [h("div", { class: "bands" }), h("div", { class: "counts" })];
+  for (const state of STATES) {
+    const count = counts.get(state);
+    if (!count) continue;
+    bands.append(styled(h("div", { "data-tone": state }), { "flex-grow": String(count) }));
+    buttons.append(countButton(state, count));
+  }
+  return h("div", {}, bands, buttons);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Narrows the store by the search and the facets, and counts what each choice would leave.
 
 import { FLAGS, flagsOf, mark, STATES, stateOf, wordsForTone } from "./badges.js";
+import { CLOCK_NAMES, isDay } from "./clocks.js";
 import { h, icon, styled } from "./dom.js";
 import { adjust, route } from "./route.js";
 import { store } from "./store.js";
@@ -16,7 +17,7 @@ const FACETS = [
   { name: "scope", of: (entry) => [entry.scope] },
   { name: "channel", of: (entry) => [entry.channel ?? "(none)"] },
 ];
-const FILTERS = ["q", "as-of", "known-at", ...FACETS.map((facet) => facet.name)];
+const FILTERS = ["q", ...CLOCK_NAMES, ...FACETS.map((facet) => facet.name)];
 
 /** The change of address that turns every filter off. */
 export const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
@@ -123,6 +124,8 @@ export function activeFilters() {
     const values = route.params.getAll(name);
     const hasTones = FACETS.some((facet) => facet.name === name && facet.tones);
     for (const value of values) {
+      // The timeline shows its clocks itself, and a button above them would push them down.
+      if (CLOCK_NAMES.includes(name) && (route.view === "timeline" || !isDay(value))) continue;
       const words = `${FILTER_WORDS[name] ?? name}: ${hasTones ? wordsForTone(value) : value}`;
       const onclick = () => adjust({ [name]: values.filter((other) => other !== value) });
       const attributes = {

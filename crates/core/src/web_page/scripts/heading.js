@@ -1,9 +1,10 @@
 // The heading of a view that lists entries, and the message for one that has none to list.
 
-import { readClocks } from "./clocks.js";
+import { CLOCK_NAMES, isDay, readClocks } from "./clocks.js";
 import { h } from "./dom.js";
 import { activeFilters, resetButton } from "./filters.js";
 import { nothing } from "./list.js";
+import { route } from "./route.js";
 import { store } from "./store.js";
 import { figure } from "./words.js";
 
@@ -29,6 +30,16 @@ export function hiddenNote(hidden) {
 export function clockNote() {
   const { asOf, knownAt, moved } = readClocks();
   return moved && ` Only what held on ${asOf}, as known on ${knownAt}.`;
+}
+
+/** Says so where the address sets a clock to a day that does not exist. */
+export function ignoredDays() {
+  return CLOCK_NAMES.map((name) => {
+    const day = route.params.get(name);
+    if (!day || isDay(day)) return null;
+    const words = `There is no day “${day}”, so that part of the link is ignored.`;
+    return h("p", { class: "card ignored" }, words);
+  });
 }
 
 export function noEntries() {

@@ -1,6 +1,6 @@
 // Puts boxes in layers with dagre, and routes each arrow between them as a smooth curve.
 
-const MARGIN = 20;
+export const MARGIN = 20;
 const GAP = 20;
 /** With more boxes than this, being compact matters more than straight arrows. */
 const ROOMY = 10;

@@ -4,17 +4,18 @@ import { showClocks, wireClocks } from "./axis.js";
 import { shortLabel } from "./badges.js";
 import { holds, readClocks } from "./clocks.js";
 import { loadDetails } from "./details.js";
-import { announce, field, fill, h, narrow, slot } from "./dom.js";
+import { announce, field, fill, h, narrow, slot, wide } from "./dom.js";
 import { entriesView } from "./entries-view.js";
 import { entryView } from "./entry-view.js";
 import { facetPanel, filtered, NO_FILTERS } from "./filters.js";
 import { graphView } from "./graph-view.js";
+import { ignoredDays } from "./heading.js";
 import { onKey } from "./keys.js";
 import { paged, rowLink } from "./list.js";
 import { notePlace, takePlace } from "./place.js";
 import { queuedAmong, reviewView } from "./review-view.js";
 import { adjust, href, route, visit } from "./route.js";
-import { search } from "./search.js";
+import { isBlank, search } from "./search.js";
 import { entryNamed, reviewQueue, store } from "./store.js";
 import { suggestionsView } from "./suggestions-view.js";
 import { restoreTheme, switchTheme } from "./theme.js";
@@ -33,13 +34,12 @@ const TABS = new Map([
 /** @type {Record<string, number | undefined>} */
 const TAB_COUNTS = { review: reviewQueue.length, suggestions: store.suggested.pairs.length };
 
-/** What the search and the clocks leave for this view, before the facets narrow it. */
-function candidates() {
+/** What the search and the clocks leave, best first, before the facets narrow it. */
+function hits() {
   const clocks = readClocks();
   const found = search(store.entries, route.params.get("q") ?? "");
-  if (route.view === "timeline") return found;
-  const current = clocks.moved ? found.filter((entry) => holds(entry, clocks)) : found;
-  return route.view === "review" ? queuedAmong(current) : current;
+  if (route.view === "timeline" || !clocks.moved) return found;
+  return found.filter((entry) => holds(entry, clocks));
 }
 
 /** @param {string} view */
@@ -71,14 +71,14 @@ function draw() {
   slot("clocks").hidden = route.view !== "timeline";
   showClocks();
 
-  const found = candidates();
+  const found = route.view === "review" ? queuedAmong(hits()) : hits();
   const entries = filtered(found);
   const { title, heading, content } = (TABS.get(route.view) ?? entryView)(entries);
   fill(slot("tabs"), [...TABS.keys()].map(tab));
   fill(slot("facets"), route.view !== "entry" && facetPanel(found));
   fill(slot("results"), route.view === "entry" && resultsPanel(entries));
   fill(slot("heading"), heading);
-  fill(slot("content"), content);
+  fill(slot("content"), [ignoredDays(), content]);
   document.title = `${title} · ${store.name}${store.commit ? ` at ${store.commit.slice(0, 8)}` : ""}`;
   announce(title);
   takePlace(focused);
@@ -105,14 +105,31 @@ function render() {
   drawn = drawing;
 }
 
-/** @param {KeyboardEvent} event From the search box, Down goes to the first hit and Enter opens it. */
+/** An entry does not show which filters are on, so a search from there turns them off. */
+function applySearch() {
+  const q = field("search").value;
+  if (route.view === "entry") visit(href("entries", "", { ...NO_FILTERS, q }));
+  else adjust({ q });
+}
+
+/** @param {KeyboardEvent} event From the search box, Down goes to the best hit and Enter opens it. */
 async function leaveSearch(event) {
   if (event.isComposing || !["Enter", "ArrowDown"].includes(event.key)) return;
   event.preventDefault();
+  const hasQuery = !isBlank(field("search").value);
+  if (hasQuery && route.view === "entry") applySearch();
   await drawn;
-  const first = slot("content").querySelector("a");
-  first?.focus();
-  if (event.key === "Enter") first?.click();
+  // Most views draw entries in an order of their own, and may not draw the best hit at all.
+  const best = hasQuery ? filtered(hits()).at(0) : undefined;
+  const address = best && href("entry", best.id);
+  const links = [...slot("content").querySelectorAll("a")];
+  const link = links.find((each) => each.getAttribute("href") === address);
+  if (event.key === "ArrowDown") {
+    (link ?? links[0])?.focus();
+  } else if (address) {
+    (link ?? slot("main")).focus({ preventScroll: true });
+    visit(address);
+  }
 }
 
 function nameCommit() {
@@ -130,17 +147,14 @@ function fitScreen() {
   render();
 }
 
-field("search").oninput = () => {
-  const changes = { q: field("search").value };
-  if (route.view === "entry") visit(href("entries", "", changes));
-  else adjust(changes);
-};
+field("search").oninput = applySearch;
 field("search").onkeydown = leaveSearch;
 field("search").onfocus = () => loadDetails(store.entries);
 slot("store-name").textContent = store.name;
 slot("skip").onclick = () => slot("main").focus();
 slot("theme").onclick = switchTheme;
 narrow.onchange = fitScreen;
+wide.onchange = render;
 addEventListener("keydown", onKey);
 addEventListener("route", render);
 restoreTheme();

@@ -1,7 +1,7 @@
 // Lays out each connected part of a drawing alone, and sets the parts side by side in rows.
 
 import { layOut } from "./layout.js";
-import { thinned } from "./thinning.js";
+import { isTangle, thinned } from "./thinning.js";
 
 /**
  * @param {Box[]} boxes
@@ -28,10 +28,8 @@ export function pack(boxes, arrows, size, downward) {
   const cursor = { x: 0, y: 0 };
   let widest = 0;
   const parts = connectedParts(boxes, arrows).map((members) => {
-    const within = thinned(
-      members,
-      arrows.filter((arrow) => members.includes(arrow.tail)),
-    );
+    const all = arrows.filter((arrow) => members.includes(arrow.tail));
+    const within = isTangle(members, all) ? thinned(members, all) : all;
     const layout = layOut(members, within, size, downward);
     if (cursor.x + layout.extent.x > Math.max(widest, extent.x)) {
       Object.assign(cursor, { x: 0, y: extent.y });

@@ -4,8 +4,9 @@
 import { slot } from "./dom.js";
 import { currentAddress, route } from "./route.js";
 import { recall, remember } from "./storage.js";
+import { currentFraming, framePicture } from "./viewport.js";
 
-/** @typedef {{scrolled: number, focusKey: string | null}} Place */
+/** @typedef {{scrolled: number, focusKey: string | null, framing?: Framing}} Place */
 
 const PLACES_KEY = `places:${location.pathname}`;
 const stored = recall("sessionStorage", PLACES_KEY);
@@ -21,7 +22,7 @@ let shown = { view: "", id: "", address: "" };
 /** Notes the place in the view that is on the screen. Call it before that view is replaced. */
 export function notePlace() {
   const focusKey = document.activeElement?.getAttribute("data-key") ?? null;
-  placesLeft.set(shown.address, { scrolled: scrollY, focusKey });
+  placesLeft.set(shown.address, { scrolled: scrollY, focusKey, framing: currentFraming() });
 }
 
 /** @param {string | null | undefined} key */
@@ -31,7 +32,7 @@ function elementWithKey(key) {
 }
 
 /**
- * Sets the scroll position and the keyboard's focus in a view that has just been drawn.
+ * Sets the scroll position, the zoom and the keyboard's focus in a view that has just been drawn.
  * @param {Element | null} focused What had the focus before it was drawn.
  */
 export function takePlace(focused) {
@@ -42,11 +43,13 @@ export function takePlace(focused) {
   if (!isReturn) history.replaceState("drawn", "");
   shown = { view: route.view, id: route.id, address };
 
+  // A link to an entry opens it afresh. A link to any other view finds it as it was left.
+  const place = isReturn || route.view !== "entry" ? placesLeft.get(address) : undefined;
+  framePicture(place?.framing);
+
   /** @type {HTMLElement | undefined} */
   let target;
   if (isAnotherView) {
-    // A link to an entry opens it at its top. A link to a list finds it as it was left.
-    const place = isReturn || route.view !== "entry" ? placesLeft.get(address) : undefined;
     scrollTo(0, place?.scrolled ?? 0);
     if (isReturn) target = elementWithKey(place?.focusKey);
   }

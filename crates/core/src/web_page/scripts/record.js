@@ -32,7 +32,7 @@ export function entryRecord(entry) {
   // An entry's first heading is often its title, which the page already shows.
   const opening = prose.firstElementChild;
   if (opening?.matches("h2") && opening.textContent === entry.title) opening.remove();
-  for (const wide of prose.querySelectorAll("pre, table")) wide.setAttribute("tabindex", "0");
+  for (const block of prose.querySelectorAll("pre, table")) block.setAttribute("tabindex", "0");
   const history = h("div", { class: "log" }, paged(log.toReversed(), logLine, { size: 10 }));
   return h(
     "div",

@@ -68,7 +68,7 @@ export function adjust(changes) {
  */
 export function visit(address) {
   writeAddress();
-  history.pushState(null, "", address);
+  if (address !== location.hash) history.pushState(null, "", address);
   follow();
 }
 

@@ -7,13 +7,20 @@ const ALWAYS_CLEAR = 6;
 const SPARE_ARROWS = 3;
 
 /**
- * Of a tangle, keeps arrows that lead from one layer to the next, where a box's layer is its
- * distance from the first box. Every box stays connected.
+ * @param {Box[]} boxes A connected part of a drawing.
+ * @param {Arrow[]} arrows
+ */
+export function isTangle(boxes, arrows) {
+  return boxes.length > ALWAYS_CLEAR && arrows.length > boxes.length + SPARE_ARROWS;
+}
+
+/**
+ * Keeps the arrows that lead from one layer to the next, where a box's layer is its distance from
+ * the first box. Every box stays connected.
  * @param {Box[]} boxes A connected part of a drawing.
  * @param {Arrow[]} arrows
  */
 export function thinned(boxes, arrows) {
-  if (boxes.length <= ALWAYS_CLEAR || arrows.length <= boxes.length + SPARE_ARROWS) return arrows;
   const layers = new Map([[boxes[0], 0]]);
   /** @type {Set<Arrow>} */
   const kept = new Set();

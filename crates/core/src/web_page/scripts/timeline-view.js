@@ -75,7 +75,7 @@ function timelineRow(entry, clocks) {
   if (period) {
     const [start, end] = extentOf(period);
     const title = `${period.from ?? "always"} to ${period.to ?? "no known end"}`;
-    const bar = h("span", { class: period.to ? "period" : "period open", title });
+    const bar = h("span", { class: end < 1 ? "period" : "period open", title });
     track.append(styled(bar, { "--at": String(start), "--length": String(end - start) }));
   }
   const verdict = verdictOn(entry, clocks);
@@ -93,10 +93,11 @@ export function timelineView(entries) {
   const clocks = readClocks();
   const { asOf, knownAt } = clocks;
   const holding = entries.filter((entry) => holds(entry, clocks));
-  const title = `${entriesThat(holding.length, "hold")} on ${asOf}`;
+  // It is short enough for one line on a phone, so that no count moves the sliders below it.
+  const title = entriesThat(holding.length, "hold");
   const list = href("entries", "", { "as-of": asOf, "known-at": knownAt });
   const heading = viewHeading(title, [
-    `As known on ${knownAt}. `,
+    ["On ", h("time", {}, asOf), ", as known on ", h("time", {}, knownAt), ". "],
     h("a", { href: list }, "List them"),
   ]);
   if (entries.length === 0) return { title, heading, content: noEntries() };

@@ -68,6 +68,8 @@ interface Chain {
 
 interface Card {
   verdicts: [verdict: string, command: string][];
+  /** The ids of the entries in doubt that must be judged before this one can hold. */
+  waits_for?: string[];
   /** Null where Git was not asked. */
   history: FlagHistory | null;
 }
@@ -174,6 +176,20 @@ interface Drawing {
 interface Point {
   x: number;
   y: number;
+}
+
+/** The part of a picture to show first: its first box, and the area of it and its neighbours. */
+interface Opening {
+  focus: Point;
+  middle: Point;
+  size: Point;
+}
+
+/** How a picture is zoomed and scrolled. That only makes sense for the same `sizes`. */
+interface Framing {
+  sizes: string;
+  scale: number;
+  scrolled: Point;
 }
 
 interface Route {

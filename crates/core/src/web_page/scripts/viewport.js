@@ -4,7 +4,25 @@ import { h, styled } from "./dom.js";
 
 /** A picture is fitted only as far as its text stays readable; the rest is scrolled to. */
 const READABLE = 0.8;
+/** It starts this much smaller still, if that keeps a box from being cut off. */
+export const LEGIBLE = 0.7;
 const ZOOM_STEP = 1.25;
+
+/** @type {{frame: HTMLElement, read: () => Framing, open: (left?: Framing) => void} | undefined} */
+let latest;
+
+/** How the picture on the screen is zoomed and scrolled, if there is one. */
+export function currentFraming() {
+  return latest?.frame.isConnected ? latest.read() : undefined;
+}
+
+/**
+ * Zooms and scrolls the picture that has just been put on the screen, if there is one.
+ * @param {Framing} [left] How the reader left it.
+ */
+export function framePicture(left) {
+  if (latest?.frame.isConnected) latest.open(left);
+}
 
 /** @param {HTMLElement} frame */
 function dragToScroll(frame) {
@@ -21,12 +39,13 @@ function dragToScroll(frame) {
 /**
  * @param {HTMLElement} picture
  * @param {Point} extent
- * @param {Point} centre What to show first where not all of it fits.
+ * @param {Opening} opening What to show first where not all of it fits.
  */
-export function viewport(picture, extent, centre) {
+export function viewport(picture, extent, opening) {
   const sheet = h("div", { class: "sheet" }, picture);
   const frame = h("div", { class: "frame", "data-arrows": true }, sheet);
   styled(frame, { "--width": `${extent.x}px`, "--height": `${extent.y}px` });
+  styled(frame, { "--opening-height": `${opening.size.y * READABLE}px` });
   dragToScroll(frame);
 
   let scale = 1;
@@ -41,8 +60,24 @@ export function viewport(picture, extent, centre) {
     frame.scrollTo(x * scale - frame.clientWidth / 2, y * scale - frame.clientHeight / 2);
   };
   const fitted = () => Math.min(1, frame.offsetWidth / extent.x, frame.offsetHeight / extent.y);
-  // It has a size only once the view that asked for it is on the page.
-  queueMicrotask(() => zoom(Math.max(fitted(), READABLE), centre));
+  const sizes = () => [extent.x, extent.y, frame.offsetWidth].join();
+
+  /** @param {Framing} [left] */
+  const open = (left) => {
+    const toFitOpening = frame.offsetWidth / opening.size.x;
+    if (left?.sizes === sizes()) {
+      zoom(left.scale);
+      frame.scrollTo(left.scrolled.x, left.scrolled.y);
+    } else if (fitted() >= LEGIBLE) {
+      zoom(fitted());
+    } else if (toFitOpening >= LEGIBLE) {
+      zoom(Math.min(toFitOpening, READABLE), opening.middle);
+    } else {
+      zoom(READABLE, { x: opening.focus.x, y: opening.middle.y });
+    }
+  };
+  const scrolled = () => ({ x: frame.scrollLeft, y: frame.scrollTop });
+  latest = { frame, open, read: () => ({ sizes: sizes(), scale, scrolled: scrolled() }) };
 
   /** @type {(text: string, label: string, onclick: () => void) => Child} */
   const button = (text, label, onclick) =>
