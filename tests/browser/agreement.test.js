@@ -1,8 +1,10 @@
 // On the example and on the Ethereum proposals, the page says what the command line says.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, test } from "node:test";
-import { exampleStore, proposalStore } from "./stores.js";
+import { exampleStore, proposalStore, ROOT } from "./stores.js";
 import { assertSameIds, awaitHeading, go, goBack, shownIds, visit } from "./visit.js";
 
 const CASES = [
@@ -156,11 +158,30 @@ for (const { name, store, searches, type, edge, days, premises } of CASES) {
 
 test("a proposal that is cited by its number is the first hit", () =>
   visit(CASES[1].store.view(), async (page) => {
-    for (const query of ["EIP-2929", "eip 2929", "EIP2929", "2929"]) {
+    const alone = ["EIP-2929", "eip 2929", "EIP2929", "2929", "EIP–2929", "EIP‑2929", "EIP − 2929"];
+    const withWords = ["EIP-2929 gas", "gas EIP–2929", '"EIP-2929" sload', "2929 sload"];
+    for (const query of [...alone, ...withWords]) {
       await page.getByRole("searchbox").fill(query);
       assert.equal((await shownIds(page, ".row"))[0], "2929", query);
     }
   }));
+
+test("each search in the manual finds something in the store that it names", async () => {
+  const manual = readFileSync(join(ROOT, "docs/view.md"), "utf8");
+  const rows = [
+    ...manual
+      .split("### Searching")[1]
+      .split("###")[0]
+      .matchAll(/^\| `(.+?)`.*/gm),
+  ];
+  assert(rows.length > 0);
+  for (const [row, query] of rows) {
+    const { store } = CASES[row.includes("Ethereum") ? 1 : 0];
+    await visit(`${store.view()}#/entries?q=${encodeURIComponent(query)}`, async (page) => {
+      assert.notDeepEqual(await shownIds(page, ".row"), [], query);
+    });
+  }
+});
 
 test("an entry's ledger figures are those of `ledger`", () => {
   const [store, id] = [exampleStore(), "retry-three-times"];
