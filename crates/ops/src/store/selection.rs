@@ -4,7 +4,7 @@ use globset::{Glob, GlobSet};
 use strata_core::agent_files::{AGENTS_MD, CLAUDE_MD};
 use strata_core::error::{Error, Result};
 use strata_core::model::{CONFIG_FILE, Config};
-use strata_core::text::paths::is_folder_page;
+use strata_core::text::paths::{file_name, is_folder_page};
 
 /// Agents look for these in every folder. Their case counts, so an entry may be called `agents`.
 const INSTRUCTIONS: [&str; 5] =
@@ -48,7 +48,7 @@ impl Selection {
 
     /// Whether a file is an entry, given that its folder is part of the store.
     pub(super) fn takes_file(&self, path: &str) -> bool {
-        let name = name_of(path);
+        let name = file_name(path);
         let Some((stem, extension)) = name.rsplit_once('.') else { return false };
         let notes = &self.config.notes;
         // The store's own README is never a note.
@@ -65,19 +65,15 @@ impl Selection {
     /// Whether a file gives keys to the note beside it.
     pub(super) fn is_keys_file(&self, path: &str) -> bool {
         path.starts_with(&self.prefix)
-            && self.config.notes.keys_file.as_deref() == Some(name_of(path))
+            && self.config.notes.keys_file.as_deref() == Some(file_name(path))
     }
 
     /// A pattern may be written from the project's folder or from the store's.
     pub(super) fn takes(&self, path: &str) -> bool {
         let is_excluded =
             || self.excluded.is_match(path) || self.excluded.is_match(&path[self.prefix.len()..]);
-        !name_of(path).starts_with('.') && (self.excluded.is_empty() || !is_excluded())
+        !file_name(path).starts_with('.') && (self.excluded.is_empty() || !is_excluded())
     }
-}
-
-fn name_of(path: &str) -> &str {
-    &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }
 
 #[cfg(test)]

@@ -195,8 +195,9 @@ impl Walker<'_> {
 
 /// A name's first bytes as a number, which sorts as they do but faster.
 fn start_of(name: &OsStr) -> u128 {
-    let mut start = [0; 16];
-    start.iter_mut().zip(name.as_encoded_bytes()).for_each(|(place, byte)| *place = *byte);
+    let (mut start, name) = ([0; 16], name.as_encoded_bytes());
+    let length = name.len().min(start.len());
+    start[..length].copy_from_slice(&name[..length]);
     u128::from_be_bytes(start)
 }
 
