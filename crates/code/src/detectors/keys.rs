@@ -82,6 +82,12 @@ impl Detector for GoneKey {
                 after: &[("shop.js", "const web = { page_size: 1, key_file: 2 }\n")],
                 found: &["SHOP_ENV"],
             },
+            Example {
+                text: "```sh\nSHOP_IMAGE=a BANK_URL=b shop\n```",
+                before: &[("shop.py", "os.getenv('SHOP_IMAGE')\nos.getenv('BANK_URL')\n")],
+                after: &[("shop.py", "os.getenv(f'SHOP_{option.upper()}')\n")],
+                found: &["BANK_URL"],
+            },
         ]
     }
 
@@ -139,7 +145,9 @@ pub(super) fn doubt_keys_made_of_parts(
             // The prefix may have two words, as `OAUTH2_PROXY` does.
             let rests = name.match_indices('_').take(2).map(|(at, _)| &name[at + 1..]);
             let telling = [name].into_iter().chain(rests).filter(|part| part.contains('_'));
-            telling.flat_map(|part| [part.into(), part.to_lowercase()]).collect()
+            // Code that has the prefix alone, as in `f"SHOP_{name}"`, can make any key.
+            let prefixes = name.match_indices('_').take(2).map(|(at, _)| name[..=at].into());
+            telling.flat_map(|part| [part.into(), part.to_lowercase()]).chain(prefixes).collect()
         }
     };
     engine.doubt_where_found(&FIELDS, absent, fates, endings);

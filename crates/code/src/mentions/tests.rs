@@ -72,7 +72,7 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
         "```console\n$ ls\nsrc/a.py\n```",
         "<details>\n<summary>Its output</summary>\n\n```\nsrc/a.py\n```\n\n</details>",
         "**Example output**\n\n```\nsrc/a.py\n```",
-        "```sh\nshop check\n\n  error: src/a.py → src/b.py\n```",
+        "```sh\nshop\n\n  error: src/a.py → src/b.py\n```",
         "## Upgrading v2 to v3\n\nRun `a.py`.",
         "It creates these files:\n\n```\napp/\n├── a.py\n└── b.py\n```",
         "<!--\n<img src=\"a.png\">\n-->",
