@@ -8,6 +8,16 @@ use notify::{Event, EventKind, RecursiveMode};
 use strata_core::model::CONFIG_FILE;
 use strata_ops::store::Project;
 
+/// How a project is watched.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    /// Linux needs a watch for each folder of a tree, so it gets only those that matter.
+    EachFolder,
+    /// macOS and Windows watch a tree as one. macOS allows a process only about 20 watches, and
+    /// Windows cannot rename a folder that has a watched one in it.
+    WholeProject,
+}
+
 /// All paths are absolute.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Interest {
@@ -38,20 +48,22 @@ impl Interest {
         }
     }
 
-    /// The store, and every folder on the way to it or to a file, since any of them may be replaced.
-    pub(super) fn folders(&self) -> BTreeMap<&Path, RecursiveMode> {
+    /// One tree, and each other folder on the way to the store or to a file, since any of them may
+    /// be replaced.
+    pub(super) fn folders(&self, reach: Reach) -> BTreeMap<&Path, RecursiveMode> {
+        let tree = match reach {
+            Reach::EachFolder => &self.store,
+            Reach::WholeProject => &self.project,
+        };
         let mut folders = BTreeMap::new();
         for path in self.files.iter().chain([&self.store]) {
             let above =
                 path.ancestors().skip(2).take_while(|folder| folder.starts_with(&self.project));
-            let outside_store = path
-                .parent()
-                .into_iter()
-                .chain(above)
-                .filter(|folder| !folder.starts_with(&self.store));
-            folders.extend(outside_store.map(|folder| (folder, RecursiveMode::NonRecursive)));
+            let outside_tree =
+                path.parent().into_iter().chain(above).filter(|folder| !folder.starts_with(tree));
+            folders.extend(outside_tree.map(|folder| (folder, RecursiveMode::NonRecursive)));
         }
-        folders.insert(&self.store, RecursiveMode::Recursive);
+        folders.insert(tree, RecursiveMode::Recursive);
         folders
     }
 
@@ -63,6 +75,10 @@ impl Interest {
                 | EventKind::Modify(ModifyKind::Name(_))
         );
         let matters = |path: &PathBuf| {
+            // Windows says this of a folder whenever a file in it changes, even the briefing.
+            if event.kind == EventKind::Modify(ModifyKind::Any) && path.is_dir() {
+                return false;
+            }
             let leads_to_a_file = self
                 .files
                 .range::<PathBuf, _>(path..)

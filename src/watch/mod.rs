@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 pub use interest::Interest;
+use interest::Reach;
 use notify::{EventKindMask, RecommendedWatcher, Watcher as _};
 use strata_core::error::{Error, Result};
 
@@ -34,12 +35,15 @@ pub struct Watcher {
     sender: Sender<Signal>,
     signals: Receiver<Signal>,
     armed: Option<RecommendedWatcher>,
+    reach: Reach,
 }
 
 impl Watcher {
     pub fn new() -> Self {
         let (sender, signals) = mpsc::channel();
-        Self { sender, signals, armed: None }
+        let watches_trees = cfg!(any(target_os = "macos", windows));
+        let reach = if watches_trees { Reach::WholeProject } else { Reach::EachFolder };
+        Self { sender, signals, armed: None, reach }
     }
 
     /// A function that ends `wait` from any thread.
@@ -63,7 +67,7 @@ impl Watcher {
         let sender = self.sender.clone();
         let forward = move |event| drop(sender.send(Signal::Files(event)));
         let mut watcher = RecommendedWatcher::new(forward, config).map_err(failed)?;
-        for (folder, mode) in interest.folders() {
+        for (folder, mode) in interest.folders(self.reach) {
             match watcher.watch(folder, mode) {
                 Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
                     return Err(failed(error));
