@@ -139,6 +139,21 @@ fn an_anchor_that_names_no_code_of_the_project_is_refused() {
     }
 }
 
+#[test]
+fn an_anchor_in_the_wrong_letter_case_is_refused_with_the_right_one() {
+    let store = anchored();
+    for (anchor, real) in [
+        ("src/Pay.rs", "src/pay.rs"),
+        ("SRC/pay.rs:3-5", "src/pay.rs"),
+        ("src/PAY.rs#/fn/", "src/pay.rs"),
+        ("Src", "src"),
+        ("Src/*.rs", "src"),
+    ] {
+        let refusal = store.refused(&format!("add fact Bad --source s --anchor {anchor}"));
+        assert_has(&refusal, &format!("write the path as {real}\n"));
+    }
+}
+
 #[cfg(target_os = "linux")]
 mod limits {
     use super::*;

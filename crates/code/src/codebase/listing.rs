@@ -23,7 +23,7 @@ impl Codebase {
         }
         let paths: Vec<&str> = wanted.keys().copied().collect();
         let find = |path: &&str| self.on_disk(path, Origin::Other).or_else(|| self.left_out(path));
-        paths.par_iter().with_min_len(64).filter_map(find).collect()
+        self.spelled_right(paths.par_iter().with_min_len(64).filter_map(find).collect())
     }
 
     /// Every file, in the order of their paths.
@@ -45,7 +45,7 @@ impl Codebase {
             return tracked();
         }
         if let Some(file) = self.on_disk(base, Origin::Other) {
-            return vec![file];
+            return self.spelled_right(vec![file]);
         }
         let (walked, tracked) = rayon::join(|| self.walk(base), tracked);
         let found = |path: &String| self.on_disk(path, Origin::Walked);

@@ -5,6 +5,7 @@
 
 mod listing;
 mod paths;
+mod spelling;
 
 use std::sync::OnceLock;
 

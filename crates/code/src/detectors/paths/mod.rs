@@ -217,10 +217,11 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
 /// A listing has no links, no ignored files and nothing of a submodule.
 fn is_there_unlisted(codebase: &Codebase, path: &str) -> bool {
     let on_disk = |path: &str| codebase.workdir.root.join(path);
+    let is_file = || on_disk(path).is_file() && codebase.respell(path).is_none();
     let is_linked = || folders_above(path).chain([path]).any(|part| on_disk(part).is_symlink());
     let holds_a_link =
         || on_disk(path).read_dir().is_ok_and(|all| all.flatten().any(|it| it.path().is_symlink()));
-    codebase.is_working_tree() && (on_disk(path).is_file() || is_linked() || holds_a_link())
+    codebase.is_working_tree() && (is_file() || is_linked() || holds_a_link())
         || codebase.listed(".gitmodules").is_some() && codebase.is_in_submodule(path)
 }
 

@@ -78,8 +78,9 @@ impl View {
     fn cannot_pin(&self, anchor: &Anchor, why: Error) -> Error {
         // The help may list the names that the file has.
         let disclosure = Disclosure::local(self.project());
-        let help = match why.help {
-            Some(help) if disclosure.text(&anchor.path, b"").is_ok() => help,
+        let help = match (why.help, self.codebase().respell(anchor.base())) {
+            (Some(help), _) if disclosure.text(&anchor.path, b"").is_ok() => help,
+            (_, Some(real)) => format!("letter case counts, so write the path as {real}"),
             _ => format!("write it as {}", Anchor::FORMS),
         };
         Error::new(format!("cannot pin the anchor {anchor}: {}", why.message)).help(help)
