@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use strata_code::workdir::is_read_only;
 use strata_core::error::{Error, Result};
 
-use super::{Change, flush, flush_folder, read_if_there, stage, staged};
+use super::flushing::{Flushing, flush_folder};
+use super::{Change, read_if_there, stage, staged};
 use crate::store::Project;
 
 pub(super) const JOURNAL: &str = "journal";
@@ -132,7 +133,7 @@ impl Project {
             let is_applied = read_if_there(target).is_ok_and(|now| hash(&now) == undo.after);
             match undo.before {
                 Some(before) if is_applied => {
-                    stage(target, before, target, true)?;
+                    stage(target, before, target)?.sync_all()?;
                     fs::rename(staged(target), target)?;
                 }
                 Some(_) => {}
@@ -144,7 +145,7 @@ impl Project {
                 }
             }
         }
-        flush(&self.root, &targets, true)
+        Flushing::EachFile.finish(&self.root, &targets)
     }
 }
 

@@ -3,19 +3,17 @@
 //! then renamed into place. Removing the journal commits the change. If the next command finds a
 //! journal, it undoes the change.
 
+mod flushing;
 mod journal;
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use strata_core::error::{Error, Result};
 
+use self::flushing::Flushing;
 use super::{Lock, Project};
-
-/// Past this many files, one flush of the file system is cheaper than one of each.
-const MANY_FILES: usize = 64;
 
 /// A change to one file. In `before` and `after`, `None` means that the file does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +60,7 @@ impl Project {
         };
         let targets =
             changes.iter().map(|change| self.locate(&change.path)).collect::<Result<Vec<_>>>()?;
-        let flush_each = changes.len() <= MANY_FILES || !cfg!(target_os = "linux");
+        let flushing = Flushing::of(changes.len());
         let journal = gate().and_then(|()| self.write_journal(changes)).map_err(|cause| {
             Error::io("write the journal in", &self.state_dir(), cause).help(
                 "nothing was changed; check that you may write there, and that the disk has room",
@@ -72,12 +70,13 @@ impl Project {
             if let Some(bytes) = &change.after {
                 let like = self.root.join(change.moved_from.as_ref().unwrap_or(&change.path));
                 gate()
-                    .and_then(|()| stage(target, bytes, &like, flush_each))
+                    .and_then(|()| flushing.add(&stage(target, bytes, &like)?))
                     .map_err(|cause| failed(change, cause))?;
             }
         }
         let flush = |paths| {
-            flush(&self.root, paths, flush_each)
+            flushing
+                .finish(&self.root, paths)
                 .map_err(|cause| Error::io("flush", &self.root, cause))
         };
         flush(&[])?;
@@ -129,7 +128,7 @@ fn staged(target: &Path) -> PathBuf {
     target.with_file_name(format!(".strata-{:032x}.tmp", xxhash_rust::xxh3::xxh3_128(name)))
 }
 
-fn stage(target: &Path, bytes: &[u8], like: &Path, flush: bool) -> io::Result<()> {
+fn stage(target: &Path, bytes: &[u8], like: &Path) -> io::Result<File> {
     target.parent().map_or(Ok(()), fs::create_dir_all)?;
     // Made anew, so that a link left under this name cannot lead the write elsewhere.
     let _ = fs::remove_file(staged(target));
@@ -143,28 +142,7 @@ fn stage(target: &Path, bytes: &[u8], like: &Path, flush: bool) -> io::Result<()
         file.set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;
-    if flush { file.sync_all() } else { Ok(()) }
-}
-
-/// Makes the names of `files` durable, and their bytes too unless each was flushed by itself.
-fn flush(root: &Path, files: &[PathBuf], each_was_flushed: bool) -> io::Result<()> {
-    if !each_was_flushed {
-        #[cfg(target_os = "linux")]
-        return Ok(rustix::fs::syncfs(File::open(root)?)?);
-    }
-    let folders: BTreeSet<_> = files
-        .iter()
-        .flat_map(|file| file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)))
-        .collect();
-    folders.into_iter().try_for_each(flush_folder)
-}
-
-fn flush_folder(folder: &Path) -> io::Result<()> {
-    // Windows, and some network file systems, have no way to flush a folder.
-    match File::open(folder).and_then(|folder| folder.sync_all()) {
-        Err(cause) if cause.kind() == io::ErrorKind::StorageFull => Err(cause),
-        _ => Ok(()),
-    }
+    Ok(file)
 }
 
 #[cfg(test)]
