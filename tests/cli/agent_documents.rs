@@ -333,6 +333,33 @@ fn in_a_large_repository_no_event_waits_for_a_first_audit_or_repeats_what_is_no_
 }
 
 #[test]
+fn the_audit_in_the_background_keeps_none_of_the_hooks_pipes_open() {
+    let project = project();
+    (0..1_500).for_each(|n| project.write(&format!("data/{n}.txt"), ""));
+    project.commit("Grow");
+    // A shared lock does not keep an audit from being started, but it cannot end until this is freed.
+    project.write(".git/strata/audit-lock", "");
+    let lock = std::fs::File::open(project.path(".git/strata/audit-lock")).unwrap();
+    lock.lock_shared().unwrap();
+
+    let (replied, reply) = std::sync::mpsc::channel();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            replied.send(Session::of(&project, "claude").note("SessionStart", json!({})))
+        });
+        let note = reply.recv_timeout(Duration::from_secs(30));
+        drop(lock);
+        assert_eq!(note.as_deref(), Ok(""), "the hook's pipes stayed open");
+    });
+
+    let started = Instant::now();
+    while !project.path(".git/strata/findings").exists() {
+        assert!(started.elapsed().as_secs() < 60, "the audit in the background left no report");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[test]
 fn in_a_large_repository_a_first_briefing_does_not_wait_for_the_names_in_its_entries() {
     let project = project();
     (0..1_500).for_each(|n| project.write(&format!("data/{n}.txt"), ""));

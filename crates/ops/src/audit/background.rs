@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -121,14 +120,37 @@ pub fn start(top: &Workdir, dir: &Path) {
     if !top.keeps_caches || is_running(top) || open_lock(top).is_err() {
         return;
     }
-    let mut audit = Command::new(program);
-    audit.args(["hooks", "audit"]).current_dir(dir);
-    // A client waits until the hook's pipes close, and may then end the hook's whole group.
-    audit.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut audit, 0);
     // If it cannot start, the next event tries again.
-    drop(audit.spawn());
+    spawn_apart(&program, dir);
+}
+
+/// A client waits until the hook's pipes close, and may then end the hook's whole group. So the
+/// audit gets none of the pipes, and a group of its own.
+#[cfg(unix)]
+fn spawn_apart(program: &Path, dir: &Path) {
+    use std::os::unix::process::CommandExt;
+    use std::process::{Command, Stdio};
+    let mut audit = Command::new(program);
+    audit.args(["hooks", "audit"]).current_dir(dir).process_group(0);
+    drop(audit.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn());
+}
+
+/// On Windows `Command` hands a child all of this process's pipes, even if it is to use none.
+#[cfg(windows)]
+fn spawn_apart(program: &Path, dir: &Path) {
+    use winsafe::co::CREATE;
+    let inherits_handles = false;
+    drop(winsafe::CreateProcess(
+        Some(&program.to_string_lossy()),
+        Some("strata hooks audit"),
+        None,
+        None,
+        inherits_handles,
+        CREATE::NEW_PROCESS_GROUP | CREATE::NO_WINDOW,
+        &[],
+        Some(&dir.to_string_lossy()),
+        &mut winsafe::STARTUPINFO::default(),
+    ));
 }
 
 /// Brings the report of the repository around `dir` up to date.
