@@ -14,6 +14,10 @@ impl Repo {
     /// keeps both.
     pub fn is_amending(&self) -> bool {
         let by_author = || {
+            // A script that fixes the dates may give every commit the same ones.
+            if std::env::var_os("GIT_COMMITTER_DATE").is_some() {
+                return None;
+            }
             let head = self.find_commit(self.head().ok()??).ok()?;
             let exported = |name| std::env::var(name).ok();
             let (email, date) = (exported("GIT_AUTHOR_EMAIL")?, exported("GIT_AUTHOR_DATE")?);
