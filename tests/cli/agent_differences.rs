@@ -118,7 +118,7 @@ fn a_tool_acts_on_the_worktree_that_the_hook_names_and_on_no_other_folder() {
     store.commit("Start");
     store.git("worktree add -q ../task -b task");
     store.write("../task/src/pay.rs", NEW_CODE);
-    let tree = store.path("../task").canonicalize().unwrap();
+    let tree = strata_code::workdir::canonical(&store.path("../task")).unwrap();
     let event = |name: &str, tool: &str, input: &Value| json!({"hook_event_name": name, "cwd": tree, "tool_name": tool, "tool_input": input});
     let edit = event("PostToolUse", "Edit", &json!({"file_path": "src/pay.rs"}));
     assert_has(&answer(&store, "codex", edit, &[]), r#"add {\"worktree\":"#);

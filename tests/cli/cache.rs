@@ -4,7 +4,9 @@ use std::fs::{self, File};
 
 use fastrand::Rng;
 
-use crate::sandbox::{Output, Sandbox, assert_has};
+use crate::sandbox::Sandbox;
+#[cfg(unix)]
+use crate::sandbox::{Output, assert_has};
 
 /// Enough for a cache to be worth writing.
 const ENTRIES: usize = 60;

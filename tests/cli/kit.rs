@@ -1,6 +1,6 @@
 //! What `init` installs does what it says.
 
-use crate::sandbox::{Output, Sandbox, assert_has};
+use crate::sandbox::{Sandbox, assert_has};
 
 #[cfg(unix)]
 #[test]
@@ -9,7 +9,7 @@ fn the_commands_of_the_kits_page_run_in_order() {
     store.ok("init");
     let page = store.read("knowledge/README.md");
     let commands: Vec<_> = page.lines().filter(|line| line.starts_with("strata ")).collect();
-    let output = Output::of(store.command("sh").args(["-ec", &commands.join("\n")]), "").expect(0);
+    let output = store.shell(&format!("set -e\n{}", commands.join("\n"))).expect(0);
     assert_has(&output.stdout, "Flagged 1 entry for review: retry");
     assert!(store.flagged().is_empty());
 }

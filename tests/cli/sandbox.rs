@@ -28,7 +28,7 @@ impl Sandbox {
     /// An empty folder.
     pub fn empty() -> Self {
         let home = tempfile::tempdir().unwrap();
-        let root = home.path().canonicalize().unwrap().join("project");
+        let root = strata_code::workdir::canonical(home.path()).unwrap().join("project");
         fs::create_dir(&root).unwrap();
         let identity =
             "[user]\nname = tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n";
@@ -129,6 +129,12 @@ impl Sandbox {
             .env("HOME", self.home.path())
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("STRATA_TODAY", TODAY);
+        if cfg!(windows) {
+            // Programs there need these to start, to use the network and to make temporary files.
+            let needed = ["COMSPEC", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP"];
+            command.envs(needed.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+            command.env("USERPROFILE", self.home.path());
+        }
         command
     }
 

@@ -89,7 +89,7 @@ impl Sandbox {
 
     /// Goes on in another folder beside the project.
     fn enter(&mut self, folder: &str) {
-        self.root = self.home.path().canonicalize().unwrap().join(folder);
+        self.root = strata_code::workdir::canonical(self.home.path()).unwrap().join(folder);
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::mcp_wire::{Mcp, confirmation};
-use crate::sandbox::{Output, Sandbox, assert_has, ids};
+use crate::sandbox::{Sandbox, assert_has, ids};
 
 const TOOLS: &str = "name = \"shop\"\nbun = \"1.3.11\"\nnode = \"22\"\ngo = \"1.24\"\n";
 
@@ -61,7 +61,7 @@ fn each_verdict_clears_the_flag_once_its_words_are_filled_in() {
         assert_eq!(verdicts.len(), 4);
         for verdict in verdicts {
             let command = verdict["command"].as_str().unwrap();
-            let run = |line: &str| Output::of(store.command("sh").args(["-c", line]), "");
+            let run = |line: &str| store.shell(line);
             run(command).expect(2);
             run(&command.replace('…', "Other words")).expect(0);
             assert!(store.flagged().is_empty(), "{command}");
