@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release with an archive and a wheel for each system.
+# A tag such as v0.2.0 drafts a release with an archive and a wheel for each system.
 # Started by hand on a branch, it builds and tries them and drafts nothing.
 name: Release
 
