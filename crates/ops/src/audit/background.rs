@@ -138,7 +138,10 @@ fn spawn_apart(program: &Path, dir: &Path) {
 /// On Windows `Command` hands a child all of this process's pipes, even if it is to use none.
 #[cfg(windows)]
 fn spawn_apart(program: &Path, dir: &Path) {
-    use winsafe::co::CREATE;
+    use winsafe::co::{CREATE, STARTF};
+    // Its standard streams are those named here, which are none.
+    let mut startup = winsafe::STARTUPINFO::default();
+    startup.dwFlags = STARTF::USESTDHANDLES;
     let inherits_handles = false;
     drop(winsafe::CreateProcess(
         Some(&program.to_string_lossy()),
@@ -149,7 +152,7 @@ fn spawn_apart(program: &Path, dir: &Path) {
         CREATE::NEW_PROCESS_GROUP | CREATE::NO_WINDOW,
         &[],
         Some(&dir.to_string_lossy()),
-        &mut winsafe::STARTUPINFO::default(),
+        &mut startup,
     ));
 }
 
