@@ -28,7 +28,8 @@ pub fn project() -> Sandbox {
     project.write("settings.toml", SETTINGS);
     project.write("orders.py", ORDERS);
     project.commit("Start");
-    project.shell("mkdir tools && git mv scripts/build.sh tools/").expect(0);
+    std::fs::create_dir(project.path("tools")).unwrap();
+    project.git("mv scripts/build.sh tools/");
     project.commit("Move the build");
     project
 }

@@ -124,6 +124,7 @@ fn a_wrong_key_or_a_damaged_archive_restores_nothing() {
     assert_has(&store.refused("restore ../archive -i ../key"), "is not empty");
 }
 
+#[cfg(unix)]
 #[test]
 fn pruning_takes_only_its_own_whole_archives_and_never_the_last() {
     let (store, neighbour) = (Sandbox::new("a"), Sandbox::new("b"));

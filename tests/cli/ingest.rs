@@ -197,7 +197,7 @@ fn one_dead_channel_does_not_stop_the_others() {
     store.configure("[channels.a]\nkind = 'github'\ncommand = 'exit 4'\n[channels.chat]\nkind = 'jsonl'\nsource = 'chat.jsonl'\nignore_authors = ['CTO']");
     let output = store.run("-C knowledge ingest").expect(1);
     assert_has(&output.stdout, "chat: 1 filed");
-    assert_has(&output.stderr, "exit status: 4");
+    assert_has(&output.stderr, ": 4; run it by hand");
 }
 
 #[test]

@@ -215,6 +215,7 @@ fn a_verdict_on_one_branch_merges_with_a_dream_on_another_and_overrides_it() {
     assert_eq!(store.json("attempt list")["attempts"].as_array().unwrap().len(), 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_judge_that_fails_leaves_the_row_unknown_for_the_next_pass() {
     let store = store();

@@ -141,7 +141,8 @@ fn an_anchor_that_names_no_code_of_the_project_is_refused() {
 
 #[test]
 fn an_anchor_in_the_wrong_letter_case_is_refused_with_the_right_one() {
-    let store = anchored();
+    let store = Sandbox::new("lunch  title: Lunch is at noon");
+    store.write("src/pay.rs", PAY);
     for (anchor, real) in [
         ("src/Pay.rs", "src/pay.rs"),
         ("SRC/pay.rs:3-5", "src/pay.rs"),
