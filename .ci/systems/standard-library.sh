@@ -22,6 +22,8 @@ build_standard_library() (
   build="$rustlib/$target/build"
   built="$build/$target/debug/deps"
   cd "$rustlib/src/rust/library" || exit
+  # Its shared form is not used, and would need the system's own linker.
+  sed -i 's/^crate-type = .*/crate-type = ["rlib"]/' std/Cargo.toml
   # The library is written in unstable Rust, which this lets a stable compiler read.
   export RUSTC_BOOTSTRAP=1
   RUSTFLAGS='-Z force-unstable-if-unmarked -C debug-assertions=off -C overflow-checks=off --cap-lints allow' \
