@@ -27,7 +27,7 @@ use self::session::{Outcome, Session};
 
 /// Tells you when your docs, your agent's instructions or your team's notes have stopped being true
 #[derive(Parser)]
-#[command(name = "strata", version, max_term_width = 100, after_help = AFTER_HELP)]
+#[command(name = "strata", bin_name = "strata", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
