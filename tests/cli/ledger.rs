@@ -1,5 +1,6 @@
 //! Attempts, the dream pass and credit, with a shell script as the judge.
 
+#[cfg(unix)]
 use std::net::TcpListener;
 
 use serde_json::{Value, json};
