@@ -273,3 +273,14 @@ fn a_record_may_list_a_dead_one_as_related_but_may_not_rest_on_it() {
     shop.edit("adr/0001-a.md", "Accepted", "Deprecated");
     assert_eq!(findings(&shop, ""), ["cites-dead adr/0002-b.md:9 0001-a.md -> nothing"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_holds_only_links_is_not_gone() {
+    let text = "Commands are in `tools/commands/`.\n";
+    let shop = repository(&[("tools/commands/a.sh", "go"), ("README.md", text)]);
+    shop.git("mv tools/commands/a.sh a.sh");
+    assert_eq!(findings(&shop, "").len(), 1);
+    shop.shell("mkdir -p tools/commands && ln -s ../../a.sh tools/commands/a.sh").expect(0);
+    assert_eq!(findings(&shop, ""), [""; 0]);
+}
