@@ -284,3 +284,10 @@ fn a_folder_that_holds_only_links_is_not_gone() {
     shop.shell("mkdir -p tools/commands && ln -s ../../a.sh tools/commands/a.sh").expect(0);
     assert_eq!(findings(&shop, ""), [""; 0]);
 }
+
+#[test]
+fn a_stores_templates_are_not_counted_as_unread() {
+    let shop = repository(&[("README.md", "# Shop\n")]);
+    shop.ok("init");
+    assert!(!shop.json("audit")["unread"].to_string().contains("templates"));
+}

@@ -192,3 +192,10 @@ fn a_new_body_keeps_a_title_that_was_a_heading_unless_it_opens_with_one() {
         assert_eq!(store.json("show note")["title"], title);
     }
 }
+
+#[test]
+fn a_successor_is_not_taken_for_the_person_who_decides() {
+    let store = Sandbox::new("old\nnew\nsam  type: entity");
+    assert_has(&store.refused("supersede old --by new --why Moved"), "`--with new`");
+    store.ok("supersede old --by sam --why Moved");
+}

@@ -140,6 +140,14 @@ fn an_anchor_that_names_no_code_of_the_project_is_refused() {
 }
 
 #[test]
+fn a_symbol_in_a_file_with_no_ending_is_refused_with_a_pattern_that_works() {
+    let store = Sandbox::new("lunch");
+    store.write("bin/run", "main() { make; }\n");
+    assert_has(&store.refused("add fact It --source s --anchor bin/run#main"), "bin/run#/main/");
+    store.ok("add fact It --source s --anchor bin/run#/main/");
+}
+
+#[test]
 fn an_anchor_in_the_wrong_letter_case_is_refused_with_the_right_one() {
     let store = Sandbox::new("lunch  title: Lunch is at noon");
     store.write("src/pay.rs", PAY);

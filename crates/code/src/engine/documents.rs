@@ -116,8 +116,9 @@ impl Library {
         is_asked_about: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Self> {
         let _span = tracing::debug_span!("read documents").entered();
-        let files: Vec<&File> =
-            codebase.all_files().iter().filter(|file| is_document(&file.path)).collect();
+        // A store's templates are Strata's own, and say nothing of the project.
+        let is_read = |file: &&File| is_document(&file.path) && !file.path.contains(".templates/");
+        let files: Vec<&File> = codebase.all_files().iter().filter(is_read).collect();
         let mut links = codebase.dangling_links();
         links
             .retain(|(path, _)| (is_document(path) || is_for_agents(path)) && is_asked_about(path));

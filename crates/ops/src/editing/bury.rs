@@ -60,8 +60,25 @@ pub fn supersede(
 ) -> Result<Written<Buried>> {
     let signed = judgment.sign(context)?;
     context.write(Stamping::All, |draft| {
-        draft.supersede(draft.judged(id, judgment)?, valid_to, successor, &signed)
+        let old = draft.judged(id, judgment)?;
+        if let (Successor::None, Some(by)) = (successor, &judgment.by) {
+            refuse_a_successor_as_judge(&draft.view().corpus, old, by)?;
+        }
+        draft.supersede(old, valid_to, successor, &signed)
     })
+}
+
+/// People say "superseded by", and the log would keep that slip for good. A person may have an entry
+/// too, but not one of the same type as a claim.
+fn refuse_a_successor_as_judge(corpus: &Corpus, old: Ix, by: &str) -> Result<()> {
+    match corpus.lookup(by) {
+        Ok(named) if named != old && corpus[named].kind == corpus[old].kind => {
+            let successor = corpus.name(named);
+            Err(Error::new(format!("`--by` is who decides, and `{successor}` is an entry"))
+                .help(format!("to name the successor, give `--with {successor}`")))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn disprove(context: &Context, id: &str, judgment: &Judgment) -> Result<Written<Buried>> {

@@ -76,6 +76,14 @@ impl View {
     }
 
     fn cannot_pin(&self, anchor: &Anchor, why: Error) -> Error {
+        // `bin/run#main` is read as one path, since only a file's ending shows its language.
+        if let Some((file, name)) = anchor.path.rsplit_once('#')
+            && self.project().root.join(file).is_file()
+        {
+            let message =
+                format!("cannot pin the anchor {anchor}: the language of {file} is unknown");
+            return Error::new(message).help(format!("watch the lines with {file}#/{name}/"));
+        }
         // The help may list the names that the file has.
         let disclosure = Disclosure::local(self.project());
         let help = match (why.help, self.codebase().respell(anchor.base())) {
