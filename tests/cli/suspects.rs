@@ -143,3 +143,15 @@ fn suspects_have_at_most_120_lines_in_all() {
     dashboard.edit("settings.toml", "30", "5");
     assert_eq!(suspects(&dashboard, "--since HEAD --limit 20").as_array().unwrap().len(), 10);
 }
+
+#[test]
+fn a_value_that_is_gone_gives_the_passage_that_quotes_it_however_common_its_word() {
+    let dashboard = Sandbox::repository();
+    let pages: String = (0..40).map(|nth| format!("Panel {nth} can show json.\n\n")).collect();
+    dashboard.write("guide.md", format!("The default is `json`.\n\n{pages}"));
+    dashboard.write("main.js", "const format = chosen || 'json'\n");
+    dashboard.commit("Start");
+    dashboard.git("tag start");
+    dashboard.edit("main.js", "'json'", "'table'");
+    assert_eq!(places(&dashboard, ""), ["guide.md:1-1"]);
+}

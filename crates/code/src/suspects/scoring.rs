@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::change::Change;
 use super::passages::Passage;
-use super::terms::{Term, is_one_word};
+use super::terms::{Term, is_several_words};
 
 /// Only a passage's best terms count, each less than the one before, so that length earns little.
 const BEST_TERMS: usize = 6;
@@ -67,7 +67,8 @@ impl Index {
             if let Some(holders) = self.by_term.get(term)
                 && let Some(rarity) = self.rarity(holders)
             {
-                let weight = touch.weight * rarity * if is_one_word(*term) { 1.0 } else { PAIR };
+                let weight =
+                    touch.weight * rarity * if is_several_words(*term) { PAIR } else { 1.0 };
                 weighted.push((*term, weight, &holders.passages));
             }
         }

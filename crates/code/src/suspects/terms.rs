@@ -4,11 +4,31 @@
 
 use strata_core::search::words::{Form, each_word, is_stop_word};
 
-/// A hash, whose lowest bit is set if it stands for several words.
+/// A hash, whose two lowest bits say what it stands for.
 pub type Term = u32;
 
-pub fn is_one_word(term: Term) -> bool {
-    term & 1 == 0
+const WORD: u32 = 0;
+const SEVERAL_WORDS: u32 = 1;
+const LITERAL: u32 = 2;
+
+fn term(kind: u32, hash: u32) -> Term {
+    hash << 2 | kind
+}
+
+pub fn is_several_words(term: Term) -> bool {
+    term & 3 == SEVERAL_WORDS
+}
+
+pub fn is_literal(term: Term) -> bool {
+    term & 3 == LITERAL
+}
+
+/// Each value that stands whole between quotes or backticks. A word such as "json" may be on every
+/// page, and yet be given as a value on only one.
+pub fn literals(text: &str) -> impl Iterator<Item = Term> {
+    let quoted = text.split(['"', '\'', '`']).skip(1).step_by(2);
+    let values = quoted.filter(|value| value.len() > 1 && !value.contains(char::is_whitespace));
+    values.map(|value| term(LITERAL, hash(EMPTY_HASH, value)))
 }
 
 /// Sorted, and each only once.
@@ -19,10 +39,10 @@ pub fn terms(text: &str) -> Vec<Term> {
         Form::Word if !is_stop_word(word) => {
             let word = base(word);
             let alone = hash(EMPTY_HASH, word);
-            terms.push(alone << 1);
-            terms.extend(previous.replace(alone).map(|first| hash(first, word) << 1 | 1));
+            terms.push(term(WORD, alone));
+            terms.extend(previous.replace(alone).map(|it| term(SEVERAL_WORDS, hash(it, word))));
         }
-        Form::Compound => terms.push(hash(EMPTY_HASH, base(word)) << 1 | 1),
+        Form::Compound => terms.push(term(SEVERAL_WORDS, hash(EMPTY_HASH, base(word)))),
         Form::Word | Form::Character => {}
     });
     terms.sort_unstable();
