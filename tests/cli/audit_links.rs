@@ -291,3 +291,12 @@ fn a_stores_templates_are_not_counted_as_unread() {
     shop.ok("init");
     assert!(!shop.json("audit")["unread"].to_string().contains("templates"));
 }
+
+#[test]
+fn each_target_of_one_make_is_fixed() {
+    let makefile = "build:\n\tcc a.c\n\npush:\n\tscp a.out host:\n";
+    let shop = repository(&[("Makefile", makefile), ("a.md", "Run `make build push TAG=1`.\n")]);
+    shop.write("Makefile", makefile.replace("build:", "compile:").replace("push:", "ship:"));
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("a.md"), "Run `make compile ship TAG=1`.\n");
+}

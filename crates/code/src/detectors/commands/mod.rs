@@ -66,7 +66,7 @@ impl Detector for GoneCommand {
         let is_elsewhere =
             |(word, _): &Word<'_>| ELSEWHERE.contains(&word.split('=').next().unwrap_or_default());
         let usage = if command.iter().any(is_elsewhere) { Usage::Relative } else { Usage::Named };
-        script_of(command).map(|script| Mention { usage, ..script }).into_iter().collect()
+        scripts_of(command).into_iter().map(|script| Mention { usage, ..script }).collect()
     }
 
     fn declarations(&self) -> Option<&dyn Declares> {
@@ -161,6 +161,9 @@ impl Declares for GoneCommand {
     fn respell(&self, mention: &Mention, new_name: &str) -> Option<String> {
         let (runner, new) = parts(new_name);
         let start = mention.text.strip_suffix(self.word(&mention.name))?;
+        if start.is_empty() {
+            return is_a_name(new).then(|| new.into());
+        }
         let has_run = start.split_whitespace().any(|word| word.starts_with("run"));
         // Without `run`, a package manager takes a name for one of its own commands if it can. None
         // of those has a colon, but npm takes no other name at all.
@@ -213,9 +216,9 @@ fn parts(name: &str) -> (Runner, &str) {
     }
 }
 
-/// The script or target that a command runs.
-fn script_of(command: &[Word<'_>]) -> Option<Mention> {
-    let (&(program, start), rest) = command.split_first()?;
+/// The script that a command runs, or each of make's targets. Only the first has the program in its text.
+fn scripts_of(command: &[Word<'_>]) -> Vec<Mention> {
+    let Some((&(program, start), rest)) = command.split_first() else { return Vec::new() };
     let mut operands = Vec::new();
     let mut is_value = false;
     for &(word, at) in rest {
@@ -231,15 +234,25 @@ fn script_of(command: &[Word<'_>]) -> Option<Mention> {
             (Runner::Package, *script)
         }
         ("npm", [script @ ("test" | "start", _), ..]) => (Runner::Package, *script),
-        ("bun", [("test" | "build", _), ..]) => return None,
+        ("bun", [("test" | "build", _), ..]) => return Vec::new(),
         ("pnpm" | "yarn" | "bun", [script, ..]) if !BUILT_IN.contains(&script.0) => {
             (Runner::Package, *script)
         }
-        _ => return None,
+        _ => return Vec::new(),
     };
-    let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
-    if name.is_empty() || !is_name || has_file_extension(name) {
-        return None;
+    let mut scripts = Vec::new();
+    if is_a_name(name) {
+        scripts.push(Mention::new(&name_of(runner, name), start..at + name.len()));
     }
-    Some(Mention::new(&name_of(runner, name), start..at + name.len()))
+    if runner == Runner::Make {
+        let later = operands[1..].iter().take_while(|(name, _)| is_a_name(name));
+        scripts
+            .extend(later.map(|&(it, at)| Mention::new(&name_of(runner, it), at..at + it.len())));
+    }
+    scripts
+}
+
+fn is_a_name(word: &str) -> bool {
+    let is_in_a_name = |c: char| c.is_alphanumeric() || "-_:.".contains(c);
+    !word.is_empty() && word.chars().all(is_in_a_name) && !has_file_extension(word)
 }
