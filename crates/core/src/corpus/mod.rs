@@ -195,9 +195,9 @@ impl Corpus {
     /// The pin that an entry holds for a premise. It may be kept under any id that the premise has
     /// had.
     pub fn pin(&self, ix: Ix, premise: Ix, written: &Id) -> Option<&Pin> {
-        let mut names = [&self[premise].id].into_iter().chain(&self[premise].former_ids);
+        let names = || [&self[premise].id].into_iter().chain(&self[premise].former_ids);
         let under = |name| self[ix].pin(name).filter(|_| self.resolve(ix, name) == Ok(premise));
-        self[ix].pin(written).or_else(|| names.find_map(under))
+        self[ix].pin(written).or_else(|| names().find_map(under))
     }
 
     /// The entry's status and dates. A successor buries it, and supplies the dates that it lacks.

@@ -39,8 +39,9 @@ impl Names {
     pub(super) fn of(entries: &[Entry], first: usize) -> Self {
         let mut names =
             Self { entries: HashMap::with_capacity(entries.len()), shared: HashMap::new() };
-        let numbered = || (first..).map(Ix::new).zip(entries);
-        for (ix, entry) in numbered() {
+        let mut former_ids = Vec::new();
+        for (ix, entry) in (first..).map(Ix::new).zip(entries) {
+            former_ids.extend(entry.former_ids.iter().map(|id| (id, ix)));
             match names.entries.entry(entry.id.clone()) {
                 Vacant(free) => drop(free.insert(ix)),
                 Occupied(mut taken) => {
@@ -58,10 +59,8 @@ impl Names {
                 }
             }
         }
-        for (ix, entry) in numbered() {
-            for former in &entry.former_ids {
-                names.entries.entry(former.clone()).or_insert(ix);
-            }
+        for (id, ix) in former_ids {
+            names.entries.entry(id.clone()).or_insert(ix);
         }
         names
     }

@@ -1,6 +1,8 @@
 //! Claims that say the same thing twice, or nearly the same thing with a telling difference.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::words::{self, Form};
 use crate::corpus::{Corpus, Ix};
@@ -35,8 +37,8 @@ pub enum Likeness {
 }
 
 struct Claim {
-    /// The terms of the title, sorted.
-    topic: Vec<String>,
+    /// The hashes of the title's terms, sorted.
+    topic: Vec<u64>,
     values: Vec<String>,
     is_negated: bool,
 }
@@ -55,7 +57,9 @@ impl Claim {
                 _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
                     claim.values.push(word.into())
                 }
-                _ if word.len() > 1 => claim.topic.extend(words::term(word)),
+                _ if word.len() > 1 => {
+                    claim.topic.extend(words::term(word).map(|term| xxh3_64(term.as_bytes())))
+                }
                 _ => {}
             }
             last_len = word.len();
@@ -71,10 +75,10 @@ impl Claim {
             self.topic.iter().filter(|term| other.topic.binary_search(term).is_ok()).count();
         let share = 2.0 * shared as f32 / (self.topic.len() + other.topic.len()).max(1) as f32;
         let has_other_values =
-            self.values != other.values && !self.values.is_empty() && !other.values.is_empty();
+            || self.values != other.values && !self.values.is_empty() && !other.values.is_empty();
         match share {
             ..ALIKE => Likeness::Apart((share * 100.0) as u8),
-            _ if has_other_values || self.is_negated != other.is_negated => Likeness::Opposed,
+            _ if has_other_values() || self.is_negated != other.is_negated => Likeness::Opposed,
             _ => Likeness::Same,
         }
     }
@@ -87,16 +91,16 @@ pub fn likeness(title: &str, other: &str) -> Likeness {
 /// Pairs of the project's current claims whose titles say the same thing. Each entry is paired with
 /// at most one earlier entry, so the list is never longer than the store.
 pub fn near_duplicates(corpus: &Corpus) -> Vec<(Ix, Ix)> {
-    let is_claim = |ix: &Ix| corpus.is_live_claim(*ix);
+    let is_claim = |ix: &Ix| corpus.is_own(*ix) && corpus.is_live_claim(*ix);
     let claims: Vec<_> =
-        corpus.own().filter(is_claim).map(|ix| (ix, Claim::of(&corpus[ix].title))).collect();
-    let counts = counts(claims.iter().flat_map(|(_, claim)| &claim.topic).map(String::as_str));
+        corpus.par_all().filter(is_claim).map(|ix| (ix, Claim::of(&corpus[ix].title))).collect();
+    let counts = counts(claims.iter().flat_map(|(_, claim)| &claim.topic).copied());
 
-    let (mut earlier_with, mut pairs) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
+    let (mut earlier_with, mut pairs) = (HashMap::<u64, Vec<usize>>::default(), Vec::new());
     for (at, (ix, claim)) in claims.iter().enumerate() {
         // Two titles that are alike must share a word from the rarer half of their words, so only
         // those are looked up.
-        let mut rarest: Vec<_> = claim.topic.iter().map(String::as_str).collect();
+        let mut rarest = claim.topic.clone();
         rarest.sort_by_key(|term| counts[term]);
         rarest.truncate(claim.topic.len() / 2 + 1);
         let mut candidates = rarest

@@ -67,7 +67,7 @@ pub fn since(context: &Context, rev: &str) -> Result<Since> {
     let before = context.with(source.baseline(base, &context.project)?).view()?;
     let mut view = context.view()?;
     let flagged: HashSet<_> = view.flags.flagged(&view.corpus).collect();
-    view.revise(|entries| entries.iter_mut().for_each(|entry| pin_as_before(entry, &before)));
+    view.revise(|entries| pin_as_before(entries, &before));
     let View { corpus, flags, .. } = &view;
 
     // Git can tell that something differs even where it cannot be read.
@@ -195,21 +195,27 @@ fn earlier(entry: &Entry, before: &View) -> Option<Ix> {
 }
 
 /// Gives edges and anchors that were typed by hand the pins that they would have had at the base.
-fn pin_as_before(entry: &mut Entry, before: &View) {
-    let Some(old) = earlier(entry, before) else { return };
-    let unpinned = before.corpus.edges(old).filter(|(_, id)| entry.pin(id).is_none());
-    let pins: Vec<Pin> =
-        unpinned.map(|(premise, id)| pin_now(&before.corpus, premise, id)).collect();
-    entry.pins.extend(pins);
-    entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
+fn pin_as_before(entries: &mut [Entry], before: &View) {
+    let (mut anchors, mut owners) = (Vec::new(), Vec::new());
+    for (place, entry) in entries.iter_mut().enumerate() {
+        let Some(old) = earlier(entry, before) else { continue };
+        let unpinned = before.corpus.edges(old).filter(|(_, id)| entry.pin(id).is_none());
+        let pins: Vec<Pin> =
+            unpinned.map(|(premise, id)| pin_now(&before.corpus, premise, id)).collect();
+        entry.pins.extend(pins);
+        entry.pins.sort_by(|a, b| a.premise.cmp(&b.premise));
 
-    let unpinned = before.corpus[old]
-        .anchors
-        .iter()
-        .filter(|anchor| entry.code_pins.iter().all(|pin| pin.anchor != **anchor));
-    let unpinned: Vec<&str> = unpinned.map(|anchor| anchor.as_str()).collect();
-    let pins: Vec<CodePin> = before.pin_code(&unpinned).into_iter().flatten().collect();
-    entry.code_pins.extend(pins);
+        for anchor in &before.corpus[old].anchors {
+            if entry.code_pins.iter().all(|pin| pin.anchor != *anchor) {
+                anchors.push(anchor.as_str());
+                owners.push(place);
+            }
+        }
+    }
+    // They are pinned together, so that each file is parsed once.
+    for (place, pin) in owners.into_iter().zip(before.pin_code(&anchors)) {
+        entries[place].code_pins.extend(pin);
+    }
 }
 
 fn change_of_code(drifted: &Drifted) -> Change {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use strata_code::git::Repo;
 use strata_core::corpus::Ix;
@@ -143,7 +144,7 @@ fn cache(project: &Project) -> Result<String> {
         let bytes = project.bytes(&cached.path);
         bytes.is_ok_and(|bytes| syntax::read(&cached.path, &bytes, &project.config) != **cached)
     };
-    match entries.iter().find(is_stale) {
+    match entries.par_iter().find_first(is_stale) {
         None => Ok(format!("{} agrees with the files", folder.display())),
         Some(stale) => problem(
             format!("the cache does not agree with {}", stale.path),

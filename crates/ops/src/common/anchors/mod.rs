@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use strata_code::anchor::{Area, Pinned};
 use strata_code::codebase::Codebase;
 use strata_core::corpus::{Corpus, Ix};
@@ -31,21 +32,26 @@ pub fn pins(entry: &Entry) -> impl Iterator<Item = &CodePin> {
 /// seen before. Both slices have an item for each scope.
 pub fn drift(corpus: &Corpus, projects: &[Arc<Project>], fates: &mut [Fates]) -> Drift {
     let is_watched = |ix: &Ix| !corpus[*ix].code_pins.is_empty() && !corpus.has_ended(*ix);
-    let anchored: Vec<Ix> = corpus.all().filter(is_watched).collect();
+    let anchored: Vec<Ix> = corpus.par_all().filter(is_watched).collect();
     let mut drift = Drift::default();
     for entries in anchored.chunk_by(|a, b| corpus.scope_of(*a) == corpus.scope_of(*b)) {
         let scope = corpus.scope_of(entries[0]);
         let fates = &mut fates[scope];
+        let all_pins = || {
+            let of_entry = |&ix: &Ix| pins(&corpus[ix]).map(move |pin| (ix, pin));
+            entries.par_iter().with_min_len(512).flat_map_iter(of_entry)
+        };
 
-        let mut unseen: Vec<&CodePin> = entries.iter().flat_map(|ix| pins(&corpus[*ix])).collect();
-        unseen.retain(|pin| !fates.contains_key(pin));
+        let unseen: Vec<&CodePin> =
+            all_pins().map(|(_, pin)| pin).filter(|pin| !fates.contains_key(pin)).collect();
         if !unseen.is_empty() {
             let found = projects[scope].codebase().fates(&unseen);
             fates.extend(unseen.into_iter().cloned().zip(found));
         }
-        for &ix in entries {
-            let drifted = |pin| Drifted::of(&corpus[ix], pin, &fates[pin], &projects[scope].config);
-            pins(&corpus[ix]).filter_map(drifted).for_each(|drifted| drift.add(ix, drifted));
+        let config = &projects[scope].config;
+        let drifted = |(ix, pin)| Some((ix, Drifted::of(&corpus[ix], pin, &fates[pin], config)?));
+        for (ix, drifted) in all_pins().filter_map(drifted).collect::<Vec<_>>() {
+            drift.add(ix, drifted);
         }
     }
     drift
