@@ -16,10 +16,12 @@ mod handing_over;
 mod homes;
 mod origins;
 mod packages;
+mod programs;
 mod roles;
 mod status;
 mod words;
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -44,6 +46,7 @@ pub struct Engine<'a> {
     ever: OnceLock<Paths<'a>>,
     library: OnceLock<Library>,
     main_branches: OnceLock<Vec<String>>,
+    programs: OnceLock<BTreeSet<String>>,
     searched: OnceLock<words::Searched<'a>>,
     homes: OnceLock<homes::HomesOfClaims<'a>>,
     /// Those who ask about other documents each keep their own record of the words that they seek.
@@ -98,6 +101,7 @@ impl<'a> Engine<'a> {
             ever: OnceLock::new(),
             library,
             main_branches: OnceLock::new(),
+            programs: OnceLock::new(),
             searched: OnceLock::new(),
             homes: OnceLock::new(),
             asker,
@@ -108,6 +112,11 @@ impl<'a> Engine<'a> {
     pub fn is_main_branch(&self, branch: &str) -> bool {
         let read = || self.history.codebase.repo().map(|it| it.main_branches()).unwrap_or_default();
         self.main_branches.get_or_init(read).iter().any(|it| it == branch)
+    }
+
+    /// The names of the programs that the project builds.
+    pub fn programs(&self) -> &BTreeSet<String> {
+        self.programs.get_or_init(|| programs::of(self.history))
     }
 
     /// Every file that some commit has had.

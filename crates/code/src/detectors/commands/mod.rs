@@ -3,7 +3,6 @@
 
 pub(super) mod scripts;
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use strata_core::syntax::text_of;
@@ -108,12 +107,11 @@ impl Detector for GoneCommand {
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
         let mut fates = engine.follow(absent);
-        // Where no script has the name, Yarn, pnpm and Bun run a package's program that has it.
-        let programs = LazyCell::new(|| programs_of_packages(engine));
         for (claim, fate) in absent.iter().zip(&mut fates) {
             let (runner, script) = parts(claim.name());
+            // Where no script has the name, Yarn, pnpm and Bun run a package's program that has it.
             let may_run_one = runner == Runner::Package && !claim.mention.text.starts_with("npm");
-            fate.take_if(|_| may_run_one && programs.contains(script));
+            fate.take_if(|_| may_run_one && engine.programs().contains(script));
         }
         fates
     }
@@ -173,13 +171,6 @@ impl Declares for GoneCommand {
         let means_it = |read: &Mention| read.name == new_name && read.span == (0..spelled.len());
         in_code(&spelled, 0).iter().any(means_it).then_some(spelled)
     }
-}
-
-fn programs_of_packages(engine: &Engine<'_>) -> BTreeSet<String> {
-    let files = engine.history.codebase.all_files().iter();
-    let packages = files.filter(|file| Runner::of(&file.path) == Some(Runner::Package));
-    let read = |bytes: &[u8]| scripts::programs(&text_of(bytes));
-    packages.flat_map(|file| engine.history.learn(file, "bin", read)).collect()
 }
 
 /// Whether a file of scripts is one that others include, so that its place says nothing.

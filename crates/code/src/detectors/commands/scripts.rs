@@ -127,8 +127,3 @@ fn targets(runner: Runner, line: &str) -> Vec<&str> {
         _ => words.collect(),
     }
 }
-
-/// The programs that a package builds. The other packages of its workspace can run them too.
-pub fn programs(package: &str) -> Vec<String> {
-    package_table(package, &["bin"]).into_keys().collect()
-}

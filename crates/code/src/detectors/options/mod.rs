@@ -2,7 +2,6 @@
 //! in "shop --dry-run" or "shop serve". An option that stands alone in backticks has no program.
 
 mod parsers;
-mod programs;
 
 use foldhash::{HashMap, HashSet};
 use strata_core::text::is_one_of;
@@ -132,7 +131,7 @@ impl Detector for GoneOption {
     }
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
-        let own = programs::of(engine);
+        let own = engine.programs();
         let is_own = |name: &&str| parts(name).0.is_empty() || own.contains(parts(name).0);
         let names: HashSet<&str> = claims.iter().map(Claim::name).collect();
         let mut presences = HashMap::default();
@@ -156,7 +155,7 @@ impl Detector for GoneOption {
     }
 
     fn fates<'a>(&self, engine: &'a Engine<'a>, absent: &[Claim<'a>]) -> Vec<Option<Ending>> {
-        let (mut fates, own) = (engine.follow(absent), programs::of(engine));
+        let (mut fates, own) = (engine.follow(absent), engine.programs());
         for (claim, fate) in absent.iter().zip(&mut fates) {
             // A document that never names the program lists the options of some other.
             let is_named = |program: &String| {

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use strata_core::syntax::text_of;
 use strata_core::text::paths::{file_name, folder_of, stem};
 
-use crate::engine::{Engine, is_foreign};
+use super::is_foreign;
+use crate::history::History;
 
-pub fn of(engine: &Engine<'_>) -> BTreeSet<String> {
+pub(super) fn of(history: &History<'_>) -> BTreeSet<String> {
     let mut programs = BTreeSet::new();
-    for file in engine.history.codebase.all_files() {
+    for file in history.codebase.all_files() {
         let (path, folder) = (&*file.path, folder_of(&file.path));
         let read: fn(&str) -> Option<Vec<String>> = match file_name(path) {
             "package.json" => in_package,
@@ -26,7 +27,7 @@ pub fn of(engine: &Engine<'_>) -> BTreeSet<String> {
         };
         if !is_foreign(path) {
             let read = |bytes: &[u8]| read(&text_of(bytes)).unwrap_or_default();
-            programs.extend(engine.history.learn(file, "programs", read));
+            programs.extend(history.learn(file, "programs", read));
         }
     }
     programs
