@@ -70,6 +70,17 @@ fn tests_moved_lines_and_changes_that_were_undone_give_none() {
 }
 
 #[test]
+fn a_file_that_only_moved_gives_no_passage_that_tells_what_it_does() {
+    let dashboard = dashboard();
+    dashboard.write("app/refresh_interval.py", "wait()\n");
+    dashboard.commit("Wait");
+    dashboard.git("mv app lib");
+    assert_eq!(suspects(&dashboard, "--since HEAD"), serde_json::json!([]));
+    dashboard.git("rm -rqf lib");
+    assert_eq!(suspects(&dashboard, "--since HEAD")[0]["line"], 3);
+}
+
+#[test]
 fn over_a_range_each_change_is_weighed_against_the_passages_that_are_older() {
     let dashboard = dashboard();
     for (old, new) in [("30", "5"), ("500", "900"), ("amber", "teal")] {

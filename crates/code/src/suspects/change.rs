@@ -6,7 +6,7 @@ use strata_core::syntax::text_of;
 use strata_core::text::is_one_of;
 use strata_core::text::paths::{extension, file_name};
 
-use super::terms::{Term, is_literal, literals, terms};
+use super::terms::{Term, is_literal, terms};
 use crate::codebase::{Content, File};
 use crate::detectors::symbols::shapes::is_test;
 use crate::engine::{is_document, is_foreign};
@@ -78,8 +78,9 @@ impl<'a> Change<'a> {
                     removed if removed > tally.added && lost[term] > 0 => REMOVED,
                     _ => KEPT,
                 };
-                // Its words count already. The whole says more only where it is gone.
-                if is_literal(*term) && weight != REMOVED {
+                // A value's words count already, and a moved file does what it did. So each of those
+                // says something only where it is gone.
+                if weight != REMOVED && (is_literal(*term) || is_only_moved(&edits[place])) {
                     continue;
                 }
                 let weight = weight * focus * if tally.is_visible { VISIBLE } else { 1.0 };
@@ -129,7 +130,7 @@ fn tally(
         for term in strings.flat_map(terms) {
             tallies.entry(term).or_default().is_visible = true;
         }
-        for term in terms(text).into_iter().chain(literals(text)) {
+        for term in terms(text) {
             let tally = tallies.entry(term).or_default();
             tally.added += copies_added.max(0);
             tally.removed -= copies_added.min(0);

@@ -18,7 +18,7 @@ use strata_core::syntax::text_of;
 use self::change::Change;
 use self::passages::{Passage, passages};
 use self::scoring::{Index, Match};
-use self::terms::{Term, literals, terms};
+use self::terms::{Term, terms};
 use crate::codebase::Content;
 use crate::engine::{Document, Role};
 use crate::history::{Edit, History};
@@ -48,8 +48,7 @@ pub struct Suspect<'a> {
 impl Suspect<'_> {
     /// How much of the score is due to terms that some text has.
     pub fn weight_of(&self, text: &str) -> f32 {
-        let mut terms = terms(text);
-        terms.extend(text.lines().flat_map(literals));
+        let terms = terms(text);
         let found = self.shared_terms.iter().filter(|(term, _)| terms.contains(term));
         found.map(|(_, weight)| weight).sum()
     }

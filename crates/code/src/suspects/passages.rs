@@ -1,13 +1,12 @@
 //! Splits a document into paragraphs, items of lists, rows of tables, headings and pieces of code.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::{Deserialize, Serialize};
 use strata_core::text::{is_one_of, place};
 
-use super::terms::{Term, literals, terms};
+use super::terms::{Term, is_literal, terms};
 use crate::engine::decision_section;
 use crate::mentions::{WAIVER, comment_in, wording};
 use crate::workdir::key_of;
@@ -62,9 +61,8 @@ pub fn passages(text: &str, is_decision: bool) -> Vec<Passage> {
     }
 
     let passage = |(line, end_line, bytes): (usize, usize, Range<usize>)| {
-        let mut terms = terms(&text[bytes.clone()]);
-        let print = key_of(&terms);
-        terms.extend(BTreeSet::from_iter(text[bytes].lines().flat_map(literals)));
+        let terms = terms(&text[bytes]);
+        let print = key_of(Vec::from_iter(terms.iter().filter(|term| !is_literal(**term))));
         (!terms.is_empty()).then_some(Passage { line, end_line, print, terms })
     };
     places.into_iter().filter_map(passage).collect()

@@ -1,4 +1,5 @@
-//! What prose and code are compared by: their words, and each pair of neighbouring words.
+//! What prose and code are compared by: their words, each pair of neighbouring words, and the values
+//! that they quote.
 //!
 //! A pair is its two words run together, so "retry count" meets `retryCount` and `--retry-count`.
 
@@ -25,15 +26,15 @@ pub fn is_literal(term: Term) -> bool {
 
 /// Each value that stands whole between quotes or backticks. A word such as "json" may be on every
 /// page, and yet be given as a value on only one.
-pub fn literals(text: &str) -> impl Iterator<Item = Term> {
-    let quoted = text.split(['"', '\'', '`']).skip(1).step_by(2);
+fn literals(line: &str) -> impl Iterator<Item = Term> {
+    let quoted = line.split(['"', '\'', '`']).skip(1).step_by(2);
     let values = quoted.filter(|value| value.len() > 1 && !value.contains(char::is_whitespace));
     values.map(|value| term(LITERAL, hash(EMPTY_HASH, value)))
 }
 
 /// Sorted, and each only once.
 pub fn terms(text: &str) -> Vec<Term> {
-    let mut terms = Vec::new();
+    let mut terms = Vec::from_iter(text.lines().flat_map(literals));
     let mut previous = None;
     each_word(text, &mut |word, form| match form {
         Form::Word if !is_stop_word(word) => {
