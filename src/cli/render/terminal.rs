@@ -139,7 +139,7 @@ impl Printout {
         self.put(BOLD, "Not read, or read without a status").end();
         for account in accounts {
             let more = if account.count > account.examples.len() { ", …" } else { "" };
-            self.put(PLAIN, format!("{:>6}  {}", account.count, account.reason));
+            self.put(PLAIN, format!("  {} ({})", account.reason, count(account.count, "file")));
             self.put(DIM, format!(": {}{more}", account.examples.join(", "))).end();
         }
         self.end()
