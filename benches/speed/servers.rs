@@ -24,7 +24,7 @@ impl Server {
 impl Drop for Server {
     /// `wait` closes its input, which is its sign to end.
     fn drop(&mut self) {
-        self.process.wait().unwrap();
+        assert!(self.process.wait().unwrap().success() || std::thread::panicking());
     }
 }
 

@@ -22,7 +22,7 @@ impl Hook<'_> {
         let listener = self.listener();
         match &self.event.moment {
             Moment::Start { after_compaction } => {
-                let view = self.context.view()?.in_a_hurry();
+                let view = self.view()?;
                 if *after_compaction {
                     self.memory.note_compaction(&listener);
                 } else if listener.is_empty() {
@@ -40,6 +40,10 @@ impl Hook<'_> {
             Moment::Stop { may_go_on: true } if listener.is_empty() => self.on_stop(),
             Moment::Stop { .. } | Moment::Other => Ok(()),
         }
+    }
+
+    fn view(&self) -> Result<View> {
+        Ok(self.context.view()?.in_a_hurry())
     }
 
     fn on_prompt(&mut self, prompt: &str) -> Result<()> {
@@ -97,7 +101,7 @@ impl Hook<'_> {
         if !looks_at_flags && (!wanted.files || paths.is_empty()) && !self.memory.is_briefing_due {
             return Ok(());
         }
-        let view = self.context.view()?.in_a_hurry();
+        let view = self.view()?;
         let mut anchored = if paths.is_empty() { Vec::new() } else { view.anchored_at(&paths) };
         if looks_at_flags {
             let raised = self.raised_by(tool, &view, &anchored);
@@ -160,7 +164,7 @@ impl Hook<'_> {
         if !self.context.project.config.agents.hooks.stop || self.memory.has_asked {
             return Ok(());
         }
-        let view = self.context.view()?.in_a_hurry();
+        let view = self.view()?;
         let View { corpus, flags, .. } = &view;
         let newly_flagged = self.memory.look_at_flags(corpus, flags).unwrap_or_default();
         self.memory.raised.extend(corpus.names(newly_flagged));

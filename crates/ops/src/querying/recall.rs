@@ -66,6 +66,7 @@ impl Searcher<'_> {
         if !self.context.project.is_embedded() {
             return Ok(None);
         }
+        // The project keeps the vectors that it has read, so reading them now is not wasted.
         let (_, encoder) = rayon::join(|| self.context.project.vectors(), encoder::installed);
         let Some((encoder, vectors)) = encoder?.zip(self.vectors()?) else { return Ok(None) };
         let corpus = &self.view.corpus;
