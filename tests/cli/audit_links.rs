@@ -29,6 +29,16 @@ fn each_form_of_link_is_fixed_in_its_own_style() {
 }
 
 #[test]
+fn the_label_of_a_link_is_fixed_only_with_its_target() {
+    let page = "[`src/pay.py`](../src/pay.py)\n\n[`src/pay.py`](src/pay.py)\n";
+    let shop = repository(&[("src/pay.py", "pay()"), ("docs/a.md", page)]);
+    shop.git("mv src lib");
+    shop.run("audit --fix");
+    assert_eq!(shop.read("docs/a.md"), page.replacen("src/", "lib/", 2));
+    assert_eq!(findings(&shop, "").len(), 1);
+}
+
+#[test]
 fn a_page_that_is_redirected_is_not_gone() {
     let shop = repository(&[("docs/setup.md", "# Top\n"), ("docs/a.md", "[a](/setup)\n")]);
     shop.git("mv docs/setup.md docs/install.md");
@@ -178,7 +188,8 @@ fn restructured_text_is_checked_and_fixed_in_place() {
 
 #[test]
 fn the_name_of_a_reference_in_restructured_text_is_left_as_it_is() {
-    let page = "See `bin/up.sh`_.\n\n.. _bin/up.sh: https://example.com/up\n\nRun ``bin/up.sh``.\n";
+    let page = "See `bin/up.sh`_.\n\n.. _bin/up.sh: https://example.com/up\n\nRun ``bin/up.sh``.\n\n\
+                See :ref:`bin/up.sh` and :ref:`this <bin/up.sh>`.\n";
     let shop = repository(&[("bin/up.sh", "go"), ("a.rst", page)]);
     shop.git("mv bin/up.sh bin/ship.sh");
     shop.ok("audit --fix");

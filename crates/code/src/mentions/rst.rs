@@ -20,8 +20,7 @@ pub fn in_source(source: &str, converted: &Converted<'_>, mentions: Vec<Mention>
         placed
             .extend(converted.in_source(mention.span.clone()).map(|it| mention.placed(source, it)));
     }
-    // The name of a reference is tied to its target, and need not be a path.
-    placed.retain(|mention| !source[mention.span.end..].starts_with("`_"));
+    placed.retain(|mention| !is_a_label(source, mention));
     let not_waived = INCLUDED.captures_iter(source).filter(|found| found.get(1).is_none());
     for file in not_waived.filter_map(|found| found.get(2)) {
         for mention in Piece::Link((file.as_str(), file.start())).mentions() {
@@ -30,4 +29,10 @@ pub fn in_source(source: &str, converted: &Converted<'_>, mentions: Vec<Mention>
         }
     }
     super::markdown::in_order(placed)
+}
+
+/// The name of a reference is tied to a target that may be on any page, and need not be a path.
+fn is_a_label(source: &str, mention: &Mention) -> bool {
+    let role = source[..mention.span.start].rsplit('`').nth(1);
+    source[mention.span.end..].starts_with("`_") || role.is_some_and(|it| it.ends_with(":ref:"))
 }

@@ -332,7 +332,7 @@ fn findings(
     {
         let document = in_document[0].0.document;
         let text = engine.text_of(document);
-        let is_generated = fix::is_generated(text);
+        let (is_generated, first) = (fix::is_generated(text), findings.len());
         // Lines are counted on from the previous finding, so that a long document is read once.
         let (mut line, mut previous): (usize, Option<(usize, &str)>) = (1, None);
         for (Claim { mention, .. }, ending) in in_document {
@@ -380,6 +380,9 @@ fn findings(
                 outcome: ending.outcome.clone(),
                 replacements: replacement.into_iter().collect(),
             });
+        }
+        for finding in &mut findings[first..] {
+            finding.fixable &= !fix::would_mislabel_a_link(text, finding);
         }
     }
     Ok(findings)
