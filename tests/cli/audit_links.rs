@@ -79,6 +79,34 @@ fn a_name_that_may_be_meant_as_it_stands_is_a_suspect_and_no_finding() {
 }
 
 #[test]
+fn a_path_that_a_manual_gives_to_its_reader_is_no_finding() {
+    for (text, is_found) in [
+        ("Edit `app/views.py`.\n", true),
+        ("Edit `app/views.py`.\n\nThen save your `app/views.py`.\n", false),
+        ("Edit the `app/views.py` file in your repository.\n", false),
+        ("`app/views.py`:\n\n```python\nshow()\n```\n", false),
+        ("Edit `views.py`.\n", false),
+    ] {
+        let shop = repository(&[("app/views.py", "show()"), ("docs/guide.md", text)]);
+        shop.git("rm -q app/views.py");
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn a_page_that_a_site_still_serves_and_a_plan_for_a_release_are_silent() {
+    let shop = repository(&[
+        ("site/_docs/help.md", "# Help\n"),
+        ("site/_docs/a.md", "[Ask](/help)\n"),
+        ("v0.18.0-test-plan.md", "Read `site/_docs/help.md`.\n"),
+    ]);
+    shop.git("rm -q site/_docs/help.md");
+    assert_eq!(findings(&shop, "").len(), 1);
+    shop.write("site/_pages/help.md", "# Community\n");
+    assert_eq!(findings(&shop, ""), [""; 0]);
+}
+
+#[test]
 fn a_move_breaks_the_links_of_the_document_that_moved() {
     let guide = "Run [it](../run.sh), and read [this](keys.md) and [that](typo.md).\n";
     let shop = repository(&[("run.sh", "go"), ("docs/keys.md", "# Keys"), ("docs/a.md", guide)]);
@@ -240,14 +268,14 @@ fn a_file_of_the_readers_is_not_the_projects_namesake() {
 }
 
 #[test]
-fn no_fix_is_written_for_one_of_two_namesakes_or_for_another_branch() {
+fn one_of_two_namesakes_is_not_fixed_and_another_branchs_file_is_not_reported() {
     let guide = "See `cmd/init.py`.\n\n```sh\ngit checkout stable\npython tools/ship.py\n```\n";
     let files = [("en/cmd/init.py", "en()"), ("zh/cmd/init.py", "zh()"), ("tools/ship.py", "go()")];
     let shop = repository(&[&files[..], &[("a.md", guide)]].concat());
     for (old, new) in [("en/cmd", "en/jobs"), ("zh/cmd", "zh/jobs"), ("tools", "bin")] {
         shop.git(&format!("mv {old} {new}"));
     }
-    assert_eq!(findings(&shop, "--fix").len(), 2);
+    assert_eq!(findings(&shop, "--fix").len(), 1);
     assert_eq!(shop.read("a.md"), guide);
 }
 

@@ -112,6 +112,22 @@ fn a_dotted_name_is_a_setting_only_where_the_code_read_it_as_one() {
     assert_eq!(findings(&shop, ""), ["gone-key README.md:1 shop.cart.size -> nothing"]);
 }
 
+#[test]
+fn what_a_command_printed_names_no_setting() {
+    let guide = "```sh\n$ shop set shop.cart.size\nshop.cart.size=3\n```\n";
+    let shop = after_change(("README.md", guide), &[("a.py", "config('shop.cart.size')\n", "\n")]);
+    assert_eq!(findings(&shop, ""), ["gone-key README.md:2 shop.cart.size -> nothing"]);
+}
+
+#[test]
+fn the_short_form_of_an_option_is_not_its_default() {
+    let [old, new] =
+        ["false", "saved"].map(|it| format!("flags.BoolP(\"follow\", \"f\", {it}, \"\")"));
+    let shop =
+        after_change(("README.md", "`--follow` defaults to false."), &[("a.go", &old, &new)]);
+    assert_eq!(findings(&shop, ""), [""; 0]);
+}
+
 /// A commit with this subject deletes a library's only file, and makes one more change.
 fn after_removing_a_library(subject: &str, change: fn(&Sandbox)) -> Sandbox {
     let shop = Sandbox::repository();

@@ -223,7 +223,8 @@ fn keys_in((line, at): Word<'_>) -> Vec<Mention> {
         let key = found.get(1).or(found.get(2))?;
         let (before, after) = (&line[..key.start()], &line[key.end()..]);
         // Java takes a setting straight after `-D`.
-        let is_inside = before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_./@".contains(c))
+        let is_inside = before
+            .ends_with(|c: char| c.is_ascii_alphanumeric() || "_./@,".contains(c))
             && !before.ends_with("-D");
         // As in `EXTRA_ENV="A_B=1,C_D=2"`, where only the first is the project's.
         let is_in_a_value = before.rsplit(' ').next().is_some_and(|word| word.contains("=\""));

@@ -134,8 +134,7 @@ pub fn is_named_as_record(path: &str) -> bool {
         pattern(&format!(r"(^|[/._-])({names})/|(^|/)\.[a-z-]+/(specs|tasks)/"))
     });
     static FILE: LazyLock<Regex> = LazyLock::new(|| {
-        let anywhere =
-            "change.?log|release.?notes|post.?mortem|retrospective|handoff|prd|rfc|phase.?[0-9]+";
+        let anywhere = "change.?log|release.?notes|post.?mortem|retrospective|handoff|prd|rfc|(phase|pr|issue).?[0-9]+";
         let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
         let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete|todo\
             |(sample|example).output|improvements|refactor(ing)?|migration.guide|upgrade.guide";
@@ -146,9 +145,11 @@ pub fn is_named_as_record(path: &str) -> bool {
     static DATED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(^|[^0-9])20[0-9]{2}([-_/][01][0-9]\b|[-_/]?[01][0-9][-_/]?[0-3][0-9])")
     });
+    // The name may go on after a version's dots, or end before a language, as in `TODO.ja.md`.
+    let names = [stem(path), file_name(path).rsplit_once('.').unwrap_or_default().0];
     DATED.is_match(path)
         || FOLDER.is_match(path)
-        || (!is_for_agents(path) && FILE.is_match(stem(path)))
+        || (!is_for_agents(path) && names.iter().any(|name| FILE.is_match(name)))
 }
 
 /// Whether the title calls it a plan or the like, or the lines below the title date it or retire it.

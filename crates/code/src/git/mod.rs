@@ -24,6 +24,7 @@ pub use status::Made;
 use strata_core::error::{Error, Result};
 use thread_local::ThreadLocal;
 pub use tree_diff::leads_to_any;
+pub(crate) use trunk::USUAL_TRUNKS;
 pub use version::{Change, Version};
 
 use crate::workdir::canonical;

@@ -1,7 +1,7 @@
 //! The names by which a forge knows this repository.
 
 use super::Repo;
-use super::trunk::USUAL_NAMES;
+use super::trunk::USUAL_TRUNKS;
 
 impl Repo {
     /// Each remote's main branch as `owner/name/branch`, in lower case. The host is left out, since
@@ -13,7 +13,7 @@ impl Repo {
             let mut parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
             let (Some(name), Some(owner)) = (parts.next(), parts.next()) else { continue };
             let default = self.default_branch(&remote.to_string());
-            for branch in ["HEAD"].into_iter().chain(USUAL_NAMES).chain(default.as_deref()) {
+            for branch in ["HEAD"].into_iter().chain(USUAL_TRUNKS).chain(default.as_deref()) {
                 names.push(format!("{owner}/{name}/{branch}").to_lowercase());
             }
         }

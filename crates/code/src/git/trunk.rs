@@ -2,7 +2,7 @@
 
 use super::{ObjectId, Repo};
 
-pub(super) const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
+pub const USUAL_TRUNKS: [&str; 3] = ["main", "master", "trunk"];
 
 impl Repo {
     /// Whether something other than the trunk is checked out. Where Git cannot say, it is not.
@@ -27,6 +27,6 @@ impl Repo {
     /// The remote's default branch, or where that is not known, each name that a trunk tends to have.
     fn trunk_names(&self) -> Vec<String> {
         self.default_branch("origin")
-            .map_or(USUAL_NAMES.map(String::from).into(), |name| vec![name])
+            .map_or(USUAL_TRUNKS.map(String::from).into(), |name| vec![name])
     }
 }

@@ -76,6 +76,8 @@ struct Reader<'a> {
     line_end: usize,
     /// Whether an earlier line of this block has changed the folder.
     has_left_folder: bool,
+    /// Whether one has checked out another branch, which may have what this one lacks.
+    has_left_trunk: bool,
     /// Whether an earlier line of this block had a prompt, so that lines with none are output.
     has_prompted: bool,
     /// The lines of this block that draw a tree, and so are no commands.
@@ -165,7 +167,8 @@ impl Reader<'_> {
                 self.end_passage();
             }
             TagEnd::CodeBlock => {
-                (self.language, self.has_left_folder, self.has_prompted) = (None, false, false);
+                (self.language, self.has_prompted) = (None, false);
+                (self.has_left_folder, self.has_left_trunk) = (false, false);
                 self.end_passage();
             }
             TagEnd::Item => {
@@ -259,14 +262,17 @@ impl Reader<'_> {
 
     fn code_block(&mut self, span: Range<usize>) {
         let language = self.language.clone().unwrap_or_default();
-        self.note(Piece::Block(&language, (&self.source[span.clone()], span.start)).mentions());
+        let mentions = Piece::Block(&language, (&self.source[span.clone()], span.start)).mentions();
         if SHELL_LANGUAGES.contains(&language.as_str()) {
-            self.shell_block(span);
+            self.shell_block(span, mentions);
+        } else {
+            self.note(mentions);
         }
     }
 
-    fn shell_block(&mut self, span: Range<usize>) {
-        let source = self.source;
+    /// `in_block` is what the detectors found in the block as a whole, in order.
+    fn shell_block(&mut self, span: Range<usize>, in_block: Vec<Mention>) {
+        let (source, mut in_block) = (self.source, in_block.into_iter().peekable());
         let mut at = span.start;
         for line in source[span].split_inclusive('\n') {
             let comment = line.split_once('#').map(|(_, comment)| comment);
@@ -275,7 +281,12 @@ impl Reader<'_> {
             let follows_a_prompt = self.has_prompted && !source[..at].trim_end().ends_with('\\');
             let is_output = !has_prompt && (follows_a_prompt || shell::is_printed(line));
             self.has_prompted |= has_prompt;
-            if !is_drawn && !is_output && !comment.is_some_and(wording::is_past_or_planned) {
+            self.has_left_trunk |= shell::leaves_the_trunk(line);
+            let next_in_line = || in_block.next_if(|it| it.span.start < at + line.len());
+            let in_line = Vec::from_iter(std::iter::from_fn(next_in_line));
+            let is_past = comment.is_some_and(wording::is_past_or_planned);
+            if !is_drawn && !is_output && !is_past && !self.has_left_trunk {
+                self.note(in_line);
                 self.note(links::in_text((line, at)));
                 self.note(shell::read_line(line, at, self.has_left_folder));
             }

@@ -1,6 +1,7 @@
 //! Splits a line of shell into the commands that detectors read.
 
 use super::{Mention, Piece, Usage, Word};
+use crate::git::USUAL_TRUNKS;
 
 /// The arguments of these programs are about to be made or removed, or belong to another machine.
 const NOT_READING: &[&str] =
@@ -29,14 +30,17 @@ pub fn read_line(line: &str, at: usize, has_left_folder: bool) -> Vec<Mention> {
     mentions
 }
 
-/// Whether a line goes to another folder or another branch, or has a program run in another folder.
+/// Whether a line goes to another folder, or has a program run in one.
 pub fn changes_folder(line: &str) -> bool {
     let mut words = line.split(|c: char| c.is_whitespace() || "(;&=".contains(c));
-    let switches =
-        ["git checkout ", "git switch "].iter().any(|it| line.contains(it)) && !line.contains(" -");
-    switches
-        || words
-            .any(|word| matches!(word, "cd" | "pushd" | "-C" | "--cwd" | "--prefix" | "--filter"))
+    words.any(|word| matches!(word, "cd" | "pushd" | "-C" | "--cwd" | "--prefix" | "--filter"))
+}
+
+/// Whether a line checks out a branch or a release that may have other files than the trunk.
+pub fn leaves_the_trunk(line: &str) -> bool {
+    let mut rests = ["git checkout ", "git switch "].iter().filter_map(|it| line.split_once(it));
+    let branch = rests.next().and_then(|(_, rest)| rest.split_whitespace().next());
+    branch.is_some_and(|name| !name.starts_with('-') && !USUAL_TRUNKS.contains(&name))
 }
 
 /// Whether a line has a sign that programs print, and that nobody types outside a comment.

@@ -38,7 +38,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(removed|removals?|deleted|renamed|retired|deprecated|superseded|obsolete|historical)\b",
         r"\b(acknowledge?ments|credits|alternatives|(considered|rejected) +options|options +considered|post-?mortem)\b",
         r"\b(migrat|upgrad)[a-z]+ +((from|guide|notes)\b|(to +)?(v|version +)?[0-9])|\bfiles +(changed|modified|created)\b",
-        r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed|done)[ :]*$",
+        r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed( +[a-z]+)?|done)[ :]*$",
         r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",
         r"\b[0-9]+\.x +(usage|and +(earlier|older|below))\b",
         r"\b20[0-9]{2}-[01][0-9]-[0-3][0-9]\b",
@@ -64,7 +64,7 @@ pub fn introduces_output(lead_in: &str) -> bool {
             &format!(r"\b(({verbs})s|will +({verbs}))( *:$| +(the +following|these|something)\b)"),
             r"^[^a-z]*(output|result)s? *:$|\boutput +(looks|will +look|is +like)\b",
             r"\byou( +should| +will|.ll) +(see|get|have)\b",
-            r"\byour( +[a-z]+){1,2} +(will|should) +(now +)?(have|contain|look)\b",
+            r"\byour( +[a-z]+){1,2} +((will|should) +(now +)?(have|contain|look)|(now +)?looks)\b",
         ];
         pattern(&phrases.join("|"))
     });
@@ -104,6 +104,15 @@ pub fn is_made_later(before: &str, after: &str) -> bool {
             r"^[^a-z]*((which|is|are|gets|will|be) +)*(auto-?)?(generated|created)\b|^… *\(new\b";
         pattern(&format!(r"{made}|\b(git-?ignored|untracked|if +(it +exists|present))\b"))
     });
+    BEFORE.is_match(before) || AFTER.is_match(after)
+}
+
+/// Whether the words right beside a path say that the file is the reader's.
+pub fn is_yours(before: &str, after: &str) -> bool {
+    static BEFORE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\b(your( +own| +[a-z]+.s)?|creat(e|ing)( +an?)?( +new)?)$"));
+    static AFTER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^((file|folder|directory) +)?(in|of|to) +your\b"));
     BEFORE.is_match(before) || AFTER.is_match(after)
 }
 

@@ -2,9 +2,10 @@
 
 use strata_core::text::paths::{extension, has_ending};
 
+use crate::detectors::{Became, Ending};
 use crate::engine::{Claim, Engine, is_document};
 use crate::languages::is_source_file;
-use crate::mentions::{Form, Usage, shell};
+use crate::mentions::{Form, Usage, shell, wording};
 
 /// Whether some command in the claim's document makes its path, or some sample is given as that file.
 pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
@@ -15,19 +16,30 @@ pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
         })
 }
 
-/// Whether a bare name in a manual is as likely a file of the reader's as the one at `path`. That is
-/// so for settings such as `.travis.yml`, and for `node script.js` where the script lay elsewhere.
-pub fn may_be_the_readers(claim: &Claim<'_>, path: &str) -> bool {
+/// Whether a name in a user's manual is as likely a file of the reader's as the one that has gone.
+pub fn may_be_the_readers(engine: &Engine<'_>, claim: &Claim<'_>, ending: &Ending) -> bool {
     let (name, usage) = (claim.name(), claim.mention.usage);
-    let is_at_the_top = path == name;
+    if claim.document.is_about_today || usage == Usage::Linked {
+        return false;
+    }
+    // `views/mod.rs` in a tutorial is not `examples/shop/views/mod.rs`.
+    let is_only_its_ending = !claim.meanings().contains(&ending.target);
+    // Any project may have a `.travis.yml`.
     let is_settings = extension(name).is_some() && !is_source_file(name) && !is_document(name);
-    !claim.document.is_about_today
-        && !name.contains('/')
-        && match usage {
-            Usage::Named => is_settings && is_at_the_top,
-            Usage::Passed => !claim.meanings().iter().any(|meant| meant == path),
-            _ => false,
-        }
+    let is_common = usage == Usage::Named && is_settings && !ending.target.contains('/');
+    // A package that is installed has no `src`.
+    let is_installed_so = matches!(&ending.outcome, Became::Renamed { now, .. }
+        if now.strip_prefix("src/") == Some(name));
+    let mut lines = engine.text_of(claim.document).lines();
+    is_only_its_ending || is_common || is_installed_so || lines.any(|it| gives_away(it, name))
+}
+
+/// Whether a line calls a file the reader's, or is only the label of a sample that they are to save.
+fn gives_away(line: &str, name: &str) -> bool {
+    const MARKS: [char; 4] = ['`', '*', '_', ' '];
+    let Some((before, after)) = line.split_once(name) else { return false };
+    let (before, after) = (before.trim_end_matches(MARKS), after.trim_start_matches(MARKS));
+    before.is_empty() && after.trim_end_matches(MARKS) == ":" || wording::is_yours(before, after)
 }
 
 /// As in `// test/setup.js`, at the top of a sample.

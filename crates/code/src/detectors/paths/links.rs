@@ -13,7 +13,7 @@ use crate::mentions::{Form, Mention, Usage, Word};
 
 const PAGE_EXTENSIONS: [&str; 3] = ["md", "mdx", "rst"];
 /// A site serves the files in these folders from its root.
-const ASSET_FOLDERS: [&str; 2] = ["public", "static"];
+const ROOT_FOLDERS: [&str; 5] = ["public", "static", "pages", "_pages", "src/pages"];
 
 /// The path in a link's target, unless it leads to a web page or within its own document.
 pub fn path_in_link((target, at): Word<'_>) -> Option<Mention> {
@@ -61,8 +61,8 @@ pub fn meanings(path: &str, document: &str) -> Vec<String> {
     if path.starts_with('/') {
         // A site's root is some folder above its pages.
         folders = [""].into_iter().chain(folders_above(document)).map(String::from).collect();
-        let assets = |folder| ASSET_FOLDERS.map(|assets| format!("{folder}/{assets}"));
-        folders.extend(folders_above(document).flat_map(assets));
+        let roots = |folder| ROOT_FOLDERS.map(|root| format!("{folder}/{root}"));
+        folders.extend(folders_above(document).flat_map(roots));
     } else if is_to_a_page(path) && path.starts_with("../") {
         // Many sites serve each page as a folder.
         folders.push(note_path(document).to_owned());

@@ -129,7 +129,7 @@ impl Detector for GonePath {
             }
             _ => {
                 let mut ending = moves::fate(engine, claim)?;
-                if installed::may_be_the_readers(claim, &ending.target) {
+                if installed::may_be_the_readers(engine, claim, &ending) {
                     ending.outcome = Became::Doubtful;
                 }
                 (!installed::is_made_by_its_document(engine, claim)).then_some(ending)

@@ -44,11 +44,16 @@ pub fn value_at(text: &str, span: Range<usize>) -> Option<String> {
         || after.trim_start().starts_with('=') && before.ends_with('.');
     let found = match AFTER_A_NAME.captures(after) {
         Some(found) if !is_one_use => found,
-        _ if takes_a_default() => NEXT_ARGUMENT.captures(after)?,
+        _ if takes_a_default() => NEXT_ARGUMENT.captures(after).filter(|it| !is_letter(&it[1]))?,
         _ => return None,
     };
     // A string such as "${PORT:-80}" is worked out at run time.
     Some(plain(&found[1])).filter(|value| value.len() <= MAX_VALUE && !value.contains(['$', '{']))
+}
+
+/// A string of one letter after an option's name is its short form.
+fn is_letter(literal: &str) -> bool {
+    matches!(literal.as_bytes(), [b'"', letter, b'"'] if letter.is_ascii_alphabetic())
 }
 
 /// One spelling for a value, however a language or a writer would have it.

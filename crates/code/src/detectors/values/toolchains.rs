@@ -56,7 +56,7 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
     };
     if !line.bytes().any(|it| it.is_ascii_digit())
         || !names_a_toolchain()
-        || line.contains("recommend")
+        || ["recommend", "example"].iter().any(|it| line.contains(it))
     {
         return Vec::new();
     }
