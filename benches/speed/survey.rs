@@ -3,8 +3,10 @@
 //!
 //! It is for finding what is slowest, so it has no targets, and runs a slow thing only once.
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use age::secrecy::ExposeSecret;
 use serde_json::{Value, json};
 use strata_ops::Context;
 use strata_ops::store::Vectors;
@@ -15,7 +17,10 @@ use crate::servers::{Editor, Mcp};
 use crate::timing::{medians, time};
 use crate::{anchors, ledger};
 
-/// In these, `ID` stands for an entry that others rest on, and `OUT` for a new path.
+const OPEN_ATTEMPT: &str = "2026-01-01-open";
+
+/// In these, `ID` stands for an entry that others rest on, `OUT` for a new path, and `ARCHIVE` for the
+/// file in it. What comes before a `;` only prepares for the last command.
 const READS: [&str; 24] = [
     "brief",
     "brief --task WORDS",
@@ -42,16 +47,27 @@ const READS: [&str; 24] = [
     "scope list",
     "doctor",
 ];
-const WRITES: [&str; 14] = [
+const WRITES: [&str; 25] = [
     "add fact WORDS --source Bench --depends-on ID",
     "amend ID --title WORDS --why Bench",
     "supersede ID --why Bench",
     "disprove ID --why Bench",
+    "disprove ID --why Bench; reopen ID --why Bench",
+    "settle ID --why Bench",
     "rename ID renamed",
     "review ID --holds --why Bench",
     "sweep",
     "consolidate",
     "attempt start --task WORDS",
+    "attempt finish ATTEMPT --outcome 1",
+    "attempt judge ATTEMPT",
+    "dream",
+    "skill prove PROCEDURE --evidence Bench",
+    "skill build",
+    "trust",
+    "hooks install; hooks uninstall",
+    "backup --to OUT --recipient RECIPIENT",
+    "backup --to OUT --recipient RECIPIENT; restore ARCHIVE OUT-restored --identity KEY",
     "hooks run post-commit",
     "init",
     "selftest --generate",
@@ -91,6 +107,9 @@ struct Survey<'s> {
 }
 
 fn survey(store: &Store) {
+    let start = json!({"start": {"date": "2026-01-01", "task": words()}});
+    store.write(&format!("knowledge/.ledger/{OPEN_ATTEMPT}.jsonl"), &format!("{start}\n"));
+    store.commit();
     let [status] = medians([store.command("git", &["status"])], || {});
     println!("git status: {status:.1?}");
     let survey = Survey { store, status };
@@ -102,6 +121,11 @@ fn survey(store: &Store) {
 
 fn words() -> String {
     [12, 300, 4_000].map(word).join(" ")
+}
+
+fn only_archive(folder: &Path) -> PathBuf {
+    let mut files = folder.read_dir().unwrap().map(|file| file.unwrap().path());
+    files.find(|file| file.extension().is_some_and(|it| it == "age")).unwrap()
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> Duration {
@@ -131,15 +155,26 @@ impl Survey<'_> {
     }
 
     fn commands(&self) {
+        let identity = age::x25519::Identity::generate();
         for line in READS.into_iter().chain(WRITES) {
-            self.row(line, || {
+            self.row(line.rsplit("; ").next().unwrap(), || {
                 let folder = tempfile::tempdir().unwrap();
+                let [out, key] = ["out", "key"].map(|name| folder.path().join(name));
+                std::fs::write(&key, identity.to_string().expose_secret()).unwrap();
                 let fill_in = |word: &str| match word {
                     "ID" => id(0),
+                    "PROCEDURE" => id(3),
+                    "ATTEMPT" => OPEN_ATTEMPT.into(),
                     "WORDS" => words(),
-                    _ => word.replace("OUT", &folder.path().join("out").to_string_lossy()),
+                    "RECIPIENT" => identity.to_public().to_string(),
+                    "KEY" => key.display().to_string(),
+                    "ARCHIVE" => only_archive(&out).display().to_string(),
+                    _ => word.replace("OUT", &out.to_string_lossy()),
                 };
-                let took = time(self.store.strata(&[]).args(line.split(' ').map(fill_in)));
+                let mut took = Duration::ZERO;
+                for command in line.split("; ") {
+                    took = time(self.store.strata(&[]).args(command.split(' ').map(fill_in)));
+                }
                 if WRITES.contains(&line) {
                     self.undo_writes();
                 }
@@ -165,6 +200,9 @@ impl Survey<'_> {
             ("supersede", json!({"id": entry, "why": why})),
             ("disprove", json!({"id": entry, "why": why})),
             ("still_holds", json!({"id": entry, "why": why})),
+            ("start_attempt", json!({"task": words()})),
+            ("judge_attempt", json!({"attempt": OPEN_ATTEMPT, "followed": []})),
+            ("finish_attempt", json!({"attempt": OPEN_ATTEMPT, "outcome": 1})),
         ];
         let mut server = Mcp::start(self.store);
         for (name, arguments) in reads {

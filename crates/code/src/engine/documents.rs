@@ -117,7 +117,8 @@ impl Library {
     ) -> Result<Self> {
         let _span = tracing::debug_span!("read documents").entered();
         // A store's templates are Strata's own, and say nothing of the project.
-        let is_read = |file: &&File| is_document(&file.path) && !file.path.contains(".templates/");
+        let is_template = |path: &str| path.split('/').any(|name| name == ".templates");
+        let is_read = |file: &&File| is_document(&file.path) && !is_template(&file.path);
         let files: Vec<&File> = codebase.all_files().iter().filter(is_read).collect();
         let mut links = codebase.dangling_links();
         links
