@@ -155,7 +155,7 @@ impl Survey<'_> {
     }
 
     fn commands(&self) {
-        let identity = age::x25519::Identity::generate();
+        let identity = age::pq::Identity::generate();
         for line in READS.into_iter().chain(WRITES) {
             self.row(line.rsplit("; ").next().unwrap(), || {
                 let folder = tempfile::tempdir().unwrap();

@@ -78,7 +78,8 @@ fn only_a_claim_about_the_present_is_a_finding() {
     shop.write("cache/state.json", "{}");
     shop.write("build/out.js", "1");
     shop.write("src/main.py", "open(join('cache', 'state.json'), 'w')\n");
-    for record in ["CHANGELOG.md", "docs/2026-01-05-deploys.md", "docs/plans/x.md", "ours/a.md"] {
+    let records = ["CHANGELOG.md", "docs/2026-01-05-deploys.md", "docs/plans/x.md"];
+    for record in records.into_iter().chain(["ours/a.md", "expected_output/a.md"]) {
         shop.write(record, "Use `scripts/deploy.sh`.\n");
     }
     shop.write(".gitattributes", "ours/** -strata-audit\n");

@@ -165,6 +165,51 @@ fn a_symbol_that_may_have_gone_to_another_repository_is_a_suspect_and_no_finding
 }
 
 #[test]
+fn an_option_may_have_gone_to_a_new_dependency_with_the_code_that_it_ran() {
+    let shop = after_change(
+        ("README.md", "`shop --upload`"),
+        &[
+            ("bin/shop", "#!", "#!"),
+            ("a.js", "cli.option('--upload')", "\n"),
+            ("up.js", "up()", "up()"),
+        ],
+    );
+    shop.write("package.json", r#"{"dependencies": {"left": "1"}}"#);
+    shop.git("checkout HEAD^ -- a.js");
+    shop.commit("Upload again");
+    shop.write("a.js", "\n");
+    shop.edit("package.json", "left", "uploader");
+    assert_eq!(findings(&shop, ""), ["gone-option README.md:1 --upload -> nothing"]);
+    shop.git("rm -q up.js");
+    assert_eq!(findings(&shop, ""), [""; 0]);
+}
+
+#[test]
+fn a_symbol_that_a_document_imports_from_a_dependency_is_not_the_projects() {
+    let manifest = "{\n\"react\": \"19.0.0\",\n\"@shop/hooks\": \"workspace:^\"\n}";
+    let files = [("package.json", manifest, manifest), ("a.js", "function useEvent() {}\n", "\n")];
+    for (package, found) in [("react", 0), ("@shop/hooks", 2), ("./react", 2)] {
+        let guide =
+            format!("Call `useEvent`.\n\n```js\nimport {{ useEvent }} from '{package}'\n```\n");
+        assert_eq!(
+            findings(&after_change(("README.md", &guide), &files), "").len(),
+            found,
+            "{package}"
+        );
+    }
+}
+
+#[test]
+fn a_skill_is_about_todays_code_but_its_references_need_not_be() {
+    let files = [("cart.py", "def load_cart(): pass\n", "\n")];
+    for (name, found) in [("SKILL.md", 1), ("steps.md", 1), ("references/django.md", 0)] {
+        let path = format!(".claude/skills/carts/{name}");
+        let shop = after_change((&path, "Call `load_cart`."), &files);
+        assert_eq!(findings(&shop, "").len(), found, "{name}");
+    }
+}
+
+#[test]
 fn a_variable_is_not_gone_while_the_code_may_put_it_together() {
     let guide = "`SHOP_TEMP_DIR`\n\n`SHOP_LOG_FILE`\n\n`SHOP_USE_PROXY`\n\n`SHOP_ROLE`\n\n\
                  ```sh\n# The deprecated way\nexport SHOP_USE_PROXY=1\n```\n";

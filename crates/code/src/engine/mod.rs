@@ -31,6 +31,7 @@ pub use self::declarations::Declares;
 pub use self::documents::{Document, Library};
 pub use self::entries::{Checked, EntryChecks, Outdated};
 pub use self::finder::{Finder, is_in_word, is_whole_word};
+pub use self::packages::is_manifest;
 pub use self::roles::{Role, is_document, is_for_agents, is_foreign, reading_order, role};
 pub(crate) use self::roles::{decision_section, is_named_as_record};
 pub use self::status::Status;

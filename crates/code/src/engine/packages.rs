@@ -54,6 +54,6 @@ impl<'a> Engine<'a> {
     }
 }
 
-pub(super) fn is_manifest(path: &str) -> bool {
+pub fn is_manifest(path: &str) -> bool {
     MANIFESTS.contains(&file_name(path)) || matches!(extension(path), Some("csproj" | "gemspec"))
 }

@@ -31,9 +31,18 @@ const FOREIGN_FOLDERS: &[&str] = &[
     "__fixtures__",
     "__mocks__",
     "__snapshots__",
+    "expected",
+    "expected-output",
+    "expected_output",
     "fixtures",
+    "golden",
+    "goldens",
     "node_modules",
     "snapshots",
+    "test-data",
+    "test-fixtures",
+    "test_data",
+    "test_fixtures",
     "testdata",
     "third-party",
     "third_party",
@@ -92,7 +101,11 @@ pub fn is_for_agents(path: &str) -> bool {
 pub fn is_for_contributors(path: &str) -> bool {
     let signs = "architecture, contributing, contributor, development, hacking, internals, readme";
     let mut words = path.split(|c: char| !c.is_ascii_alphabetic());
-    !path.contains('/') || is_for_agents(path) || words.any(|word| is_one_of(word, signs))
+    // What a skill keeps beside its `SKILL.md` is most often general advice, or another library's manual.
+    let below_skills = path.rsplit_once("skills/").map_or("", |(_, rest)| rest);
+    let is_a_skills_reference = below_skills.matches('/').count() > 1 && stem(path) != "SKILL";
+    let is_instructions = is_for_agents(path) && !is_a_skills_reference;
+    !path.contains('/') || is_instructions || words.any(|word| is_one_of(word, signs))
 }
 
 /// Whether it lies among designs, or is named as the account of one piece of work. Some of those are

@@ -94,6 +94,9 @@ impl Reader<'_> {
             Event::Text(_) if self.language.is_some() => self.code_block(span),
             Event::Text(_) => self.text(span),
             Event::Code(_) => self.code_span(span),
+            Event::Html(html) | Event::InlineHtml(html) if html.starts_with("<example") => {
+                self.example(span.start)
+            }
             Event::Html(html) | Event::InlineHtml(html) if !html.starts_with("<!--") => {
                 self.note(links::in_html((&self.source[span.clone()], span.start)))
             }
@@ -182,6 +185,13 @@ impl Reader<'_> {
 
     fn silence(&mut self, until: usize) {
         self.silent_until = self.silent_until.max(until);
+    }
+
+    /// A prompt puts the examples that it makes up between `<example>` and `</example>`.
+    fn example(&mut self, start: usize) {
+        const MAX_LENGTH: usize = 10_000;
+        let rest = &self.source[start..self.source.floor_char_boundary(start + MAX_LENGTH)];
+        self.silence(start + rest.find("</example").unwrap_or(0));
     }
 
     fn note(&mut self, mentions: impl IntoIterator<Item = Mention>) {

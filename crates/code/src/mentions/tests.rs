@@ -76,6 +76,8 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
         "## Upgrading v2 to v3\n\nRun `a.py`.",
         "It creates these files:\n\n```\napp/\n├── a.py\n└── b.py\n```",
         "<!--\n<img src=\"a.png\">\n-->",
+        "The top has no `a.json`.",
+        "## What is not included\n\n`a.py`",
     ] {
         assert_eq!(texts(text), [""; 0], "{text}");
     }
@@ -85,6 +87,9 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
 fn the_past_silences_only_its_own_sentence_or_section() {
     assert_eq!(texts("`a.py` was removed. Run `removed.py` now."), ["removed.py"]);
     assert_eq!(texts("## History\n\n`a.py`\n\n## Use\n\n`b.py` generates the site."), ["b.py"]);
+    assert_eq!(texts("<example-spec>\n\n`a.py`\n\n</example-spec>\n\n`b.py`"), ["b.py"]);
+    assert_eq!(texts("Use <example>`a.py`</example> as in `b.py`."), ["b.py"]);
+    assert_eq!(texts("Run <example> with `a.py`, and `b.py`."), ["a.py", "b.py"]);
     assert_eq!(texts("- Removed:\n  - `a.py`\n- `b.py`"), ["b.py"]);
 }
 

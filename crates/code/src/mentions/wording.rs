@@ -26,7 +26,7 @@ static PAST_OR_PLANNED: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(will|should) +(remove|delete|rename|retire)\b",
         r"^[^a-z…]*(remove|delete|rename|drop|replace|move|retire)\b",
         r"^[^a-z…]*(added|created|implemented|introduced) +…",
-        r"\b(old|legacy) +…|… +used +to\b",
+        r"\b(old|legacy|no) +…|… +used +to\b",
         "删除|移除|废弃|弃用|重命名|取代|不再|削除|廃止",
     ];
     pattern(&phrases.join("|"))
@@ -43,6 +43,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
         r"\b[0-9]+\.x +(usage|and +(earlier|older|below))\b",
         r"\b20[0-9]{2}-[01][0-9]-[0-3][0-9]\b",
         r"\b(example|sample|expected) +outputs?\b",
+        r"\b(not +(included|supported|implemented)|non-goals|out +of +scope)\b",
     ];
     pattern(&phrases.join("|"))
 });

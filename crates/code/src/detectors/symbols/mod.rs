@@ -1,6 +1,7 @@
 //! Functions, types, constants and variables of the environment. A name is one identifier, so
 //! `Gateway.charge` gives two mentions with the same span.
 
+mod imports;
 mod samples;
 pub mod shapes;
 
@@ -118,6 +119,7 @@ impl Detector for GoneSymbol {
                 fate.outcome = Became::Doubtful;
             }
         }
+        imports::drop_those_of_dependencies(engine, absent, &mut fates);
         super::keys::doubt_keys_made_of_parts(engine, absent, &mut fates);
         fates
     }
