@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use regex::Regex;
-use strata_core::text::paths::{folder_of, is_within};
+use strata_core::text::paths::{extension, folder_of, is_within};
 use strata_core::text::pattern;
 
 use super::packages::is_manifest;
@@ -20,7 +20,8 @@ pub(super) fn may_hand_over(history: &History<'_>, removal: Edit<'_>) -> bool {
             let package = folder_of(edit.path);
             // The options of a module that has gone are often declared in a file that stays.
             let is_lost_code = |it: &Edit<'_>| {
-                is_within(it.path, package) && is_own_code(it.path) && is_deleted(*it)
+                let is_alike = extension(it.path) == extension(removal.path);
+                is_alike && is_within(it.path, package) && is_own_code(it.path) && is_deleted(*it)
             };
             edit.path == ".gitmodules"
                 || is_manifest(edit.path)
