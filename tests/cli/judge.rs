@@ -166,6 +166,25 @@ fn the_judge_sees_a_helper_that_the_code_has_moved_into() {
 }
 
 #[test]
+fn the_judge_sees_the_called_functions_that_are_named_like_the_claim() {
+    let store = Sandbox::new("lunch");
+    give_a_judge(&store);
+    let others = "fn lock_folder() { git_dir() }\nfn send_receipt() { mail() }\nfn lock_all() {}\n";
+    let code = |place| format!("fn pay() {{ take_lock({place}); send_receipt(); }}\n{others}");
+    store.write("pay.rs", code("here"));
+    store.ok("add fact 'The lock is `here`' --source Code --anchor pay.rs#pay");
+    store.commit("Start");
+    store.write("pay.rs", code("lock_folder()"));
+    judged(&store, "");
+    let prompts = store.read("../prompts");
+    assert_has(
+        &prompts,
+        "this code calls:\n```\npay.rs#lock_folder\nfn lock_folder() { git_dir() }",
+    );
+    assert_eq!(prompts.matches("this code calls:").count(), 1);
+}
+
+#[test]
 fn the_judge_sees_the_code_of_a_premise_that_has_ended() {
     let store = changed_under(&["It tries thrice"]);
     store.ok("add fact 'It waits half a minute' --id wait --source Sums --depends-on c0");

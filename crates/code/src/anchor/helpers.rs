@@ -166,16 +166,12 @@ impl<'a> Loss<'a> {
         let old_words: HashSet<&str> = old.words().collect();
         let new_words: HashSet<&str> =
             new.words().filter(|word| !old_words.contains(word)).collect();
-        let calls = new.tokens().zip(new.tokens().skip(1)).filter(|(_, next)| *next == "(");
         Self {
             subject,
             phrases: &old.phrases("") - &new.phrases(""),
             names,
             terms: (has_focus && share_left > 0.75).then_some(gone_terms),
-            new_calls: calls
-                .map(|(name, _)| name)
-                .filter(|name| new_words.contains(name))
-                .collect(),
+            new_calls: new.calls().filter(|name| new_words.contains(name)).collect(),
             new_words,
         }
     }

@@ -7,9 +7,10 @@
 //! `fates` finds it again, and `moves` asks the history about code that has left its file.
 //!
 //! `focus` tells whether a change bears on the claim's `subject`. `renames` and `helpers` follow a
-//! refactoring. Those three compare code by its `wording`.
+//! refactoring, and `callees` finds what else a judge should read. They see code as its `wording`.
 
 mod area;
+mod callees;
 #[cfg(test)]
 mod exactness;
 mod fates;
@@ -34,6 +35,7 @@ mod unchanged_files;
 mod wording;
 
 pub use area::Area;
+pub use callees::callees;
 pub use focus::{may_have_focus, weigh_changes};
 pub use helpers::{Helpers, helpers};
 pub use lexer::{Kind, Token, tokens_in};

@@ -51,6 +51,12 @@ impl<'t> Wording<'t> {
         self.tokens().filter(|token| token.starts_with(is_in_word))
     }
 
+    /// The words that stand before an opening parenthesis.
+    pub fn calls(&self) -> impl Iterator<Item = &'t str> {
+        let pairs = self.tokens().zip(self.tokens().skip(1));
+        pairs.filter(|(name, next)| *next == "(" && name.starts_with(is_in_word)).map(|it| it.0)
+    }
+
     /// A hash of each three tokens in a row. Code that is alike shares many of them, wherever it
     /// stands. Its `own_name` counts as no name in particular.
     pub fn phrases(&self, own_name: &str) -> HashSet<u64> {

@@ -1,9 +1,10 @@
 //! Keeps an entry watching the code that its claim is about, as the claim and the code change.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::HashMap;
-use strata_code::anchor::{Helpers, Pinned, Subject, helpers, may_have_focus};
+use strata_code::anchor::{Helpers, Pinned, Subject, callees, helpers, may_have_focus};
 use strata_code::history::History;
 use strata_core::corpus::Ix;
 use strata_core::error::Result;
@@ -33,6 +34,17 @@ impl View {
     pub(crate) fn helper_anchors(&self, ix: Ix) -> Vec<String> {
         let found = self.helpers_of(&History::of(&self.codebase()), ix);
         found.iter().flat_map(|(_, helpers)| &helpers.anchors).map(Anchor::to_string).collect()
+    }
+
+    /// The functions that the code at some places calls, and that are named like an entry's title.
+    pub(crate) fn callee_anchors(&self, ix: Ix, places: &[String]) -> Vec<String> {
+        let in_place = |place: Anchor| {
+            let bytes = self.codebase().read_path(&place.path).unwrap_or_default();
+            callees(&place, &bytes, &self.corpus[ix].title)
+        };
+        let found = places.iter().flat_map(|it| Anchor::parse(it)).flat_map(in_place);
+        let anchors: BTreeSet<String> = found.map(|anchor| anchor.to_string()).collect();
+        anchors.into_iter().filter(|anchor| !places.contains(anchor)).collect()
     }
 
     /// The anchors to offer an entry that has lost some. If it has lost them all, it is offered

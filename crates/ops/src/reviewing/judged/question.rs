@@ -74,27 +74,36 @@ impl Case {
         case.show("The claim", &claim, MAX_CLAIM);
         case.show_premises(view, roots);
         diffs.iter().for_each(|diff| case.show_change(diff));
+        case.show_code(view);
+        case
+    }
+
+    fn show_code(&mut self, view: &View) {
         // A verdict also anchors the helpers that some of the code has moved into.
-        for helper in view.quote_anchors(&view.helper_anchors(entry)) {
-            case.show("A helper that now has some of that code", &helper, MAX_DIFF);
+        let helpers = view.helper_anchors(self.entry);
+        for helper in view.quote_anchors(&helpers) {
+            self.show("A helper that now has some of that code", &helper, MAX_DIFF);
         }
-        for code in view.code_today(entry) {
+        for code in view.code_today(self.entry) {
             if let Some(text) = code.text {
                 let text = format!("{}\n{text}", code.anchor);
-                case.show_if_there_is_room("Code that it describes, as it is now", &text);
+                self.show_if_there_is_room("Code that it describes, as it is now", &text);
             }
         }
         // Whoever buries a premise may give no successor, and then only its code says what is so now.
         let is_dead = |ix: &Ix| view.corpus.is_own(*ix) && view.corpus.standing(*ix).is_dead();
-        for premise in view.corpus.premises(entry).filter(is_dead) {
-            for code in view.quote_anchors(&view.places_today(premise)) {
-                case.show_if_there_is_room(
-                    "The code of a premise that has ended, as it is now",
-                    &code,
-                );
-            }
+        let dead_premises = view.corpus.premises(self.entry).filter(is_dead);
+        let mut places: Vec<String> = dead_premises.flat_map(|ix| view.places_today(ix)).collect();
+        for code in view.quote_anchors(&places) {
+            self.show_if_there_is_room("The code of a premise that has ended, as it is now", &code);
         }
-        case
+
+        places.extend(view.places_today(self.entry));
+        let mut callees = view.callee_anchors(self.entry, &places);
+        callees.retain(|callee| !helpers.contains(callee));
+        for callee in view.quote_anchors(&callees) {
+            self.show_if_there_is_room("A function that this code calls", &callee);
+        }
     }
 
     /// The causes of its flag, however far upstream they began, and each premise among them.
