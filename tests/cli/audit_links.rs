@@ -39,6 +39,50 @@ fn the_label_of_a_link_is_fixed_only_with_its_target() {
 }
 
 #[test]
+fn a_label_that_names_the_file_is_fixed_with_its_link() {
+    let page =
+        "[GUIDE.md](../GUIDE.md)\n\n[**../GUIDE.md**](../GUIDE.md)\n\n[The GUIDE](../GUIDE.md)\n";
+    let code = ("main.py", "read('GUIDE.md')");
+    let shop = repository(&[("GUIDE.md", "# How\n"), code, ("docs/a.md", page)]);
+    shop.git("mv GUIDE.md AGENTS.md");
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("docs/a.md"), page.replace("GUIDE.md", "AGENTS.md"));
+}
+
+#[test]
+fn a_path_in_a_nested_list_may_be_meant_from_the_folder_above_it() {
+    for (text, is_found) in [
+        ("- `samples/` has more.\n  - `unit/`\n  - `web/a.py`\n", false),
+        ("- `samples/` has more.\n- `web/a.py`\n", true),
+        ("- `samples/`\n- Others\n  - `web/a.py`\n", true),
+    ] {
+        let shop = repository(&[("web/a.py", "a()"), ("samples/b.py", "b()"), ("README.md", text)]);
+        shop.git("mv web samples/web");
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn a_pictures_text_a_commands_database_and_another_projects_toolchain_are_silent() {
+    let manifest = |version| format!("[project]\nrequires-python = \">={version}\"\n");
+    for (text, is_found) in [
+        ("[What src/a.py needs](graph.svg)\n", true),
+        ("![What src/a.py needs](graph.svg)\n", false),
+        ("```sh\nmigrate ./shop.sql up\n```\n", true),
+        ("```sh\nmigrate ./shop.db up\n```\n", false),
+        ("| [Python](https://python.test) | 3.6+ |\n", true),
+        ("| [Till](https://till.test) | Python 3.6+ bindings |\n", false),
+    ] {
+        let files = [("src/a.py", "a()"), ("shop.sql", "a"), ("shop.db", "b"), ("graph.svg", "c")];
+        let others = [("pyproject.toml", &*manifest("3.6")), ("README.md", text)];
+        let shop = repository(&[&files[..], &others].concat());
+        shop.git("rm -q src/a.py shop.sql shop.db");
+        shop.write("pyproject.toml", manifest("3.11"));
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
 fn a_page_that_is_redirected_is_not_gone() {
     let shop = repository(&[("docs/setup.md", "# Top\n"), ("docs/a.md", "[a](/setup)\n")]);
     shop.git("mv docs/setup.md docs/install.md");

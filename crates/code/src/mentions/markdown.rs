@@ -117,9 +117,11 @@ impl Reader<'_> {
                 self.end_passage();
                 self.silence(span.end)
             }
-            Tag::Link { link_type, dest_url, id, .. }
-            | Tag::Image { link_type, dest_url, id, .. } => {
-                self.link(link_type, &dest_url, &id, span)
+            Tag::Link { link_type, dest_url, id, .. } => self.link(link_type, &dest_url, &id, span),
+            Tag::Image { link_type, dest_url, id, .. } => {
+                self.link(link_type, &dest_url, &id, span.clone());
+                // Its text says what the picture shows, which no change to the code alters.
+                self.silence(span.end)
             }
             block => self.open_block(block, span),
         }

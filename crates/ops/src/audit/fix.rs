@@ -32,14 +32,6 @@ pub fn is_generated(text: &str) -> bool {
         || Built::read(text).is_some_and(|skill| !skill.is_hand_edited)
 }
 
-/// Whether a fix would rename a link's label, and leave the old name in a target that never worked.
-pub fn would_mislabel_a_link(text: &str, finding: &Finding) -> bool {
-    let [(label, _)] = &finding.replacements[..] else { return false };
-    let rest = text.get(label.span.end..).unwrap_or_default().trim_start_matches(['`', '*']);
-    let target = rest.strip_prefix("](").and_then(|rest| rest.split([')', '\n']).next());
-    target.is_some_and(|target| target.contains(&*label.text))
-}
-
 /// Moves each finding that it mends to `fixed`. A document that cannot be written stops no other.
 pub fn apply(top: &Path, audited: &mut Audited, request: &Audit) {
     let mut by_project: HashMap<Option<&str>, Vec<Fix<'_>>> = HashMap::default();

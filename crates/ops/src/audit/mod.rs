@@ -5,6 +5,7 @@ mod contradicted;
 mod evidence;
 mod fix;
 pub mod for_agents;
+mod labels;
 pub mod own_changes;
 mod saved_file;
 mod staged;
@@ -135,7 +136,8 @@ impl Finding {
 
     /// The new name as the document should spell it, or else the successor, or else the guess.
     pub fn new_text(&self) -> Option<&str> {
-        let respelled = self.replacements.first().map(|(_, text)| text);
+        let own = self.replacements.iter().find(|(mention, _)| mention.text == self.text);
+        let respelled = own.map(|(_, text)| text);
         respelled.or(self.now.as_ref()).or(self.guess.as_ref()).map(String::as_str)
     }
 }
@@ -382,7 +384,8 @@ fn findings(
             });
         }
         for finding in &mut findings[first..] {
-            finding.fixable &= !fix::would_mislabel_a_link(text, finding);
+            finding.fixable &= !labels::would_mislabel_a_link(text, finding);
+            labels::rename_with_their_links(text, finding);
         }
     }
     Ok(findings)

@@ -7,13 +7,16 @@ use crate::engine::{Claim, Engine, is_document};
 use crate::languages::is_source_file;
 use crate::mentions::{Form, Usage, shell, wording};
 
+/// Programs make such files as they run, though one may once have been committed by mistake.
+const MADE_BY_RUNNING: [&str; 6] = ["db", "log", "pid", "sock", "sqlite", "sqlite3"];
+
 /// Whether some command in the claim's document makes its path, or some sample is given as that file.
 pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
-    let mut lines = engine.text_of(claim.document).lines();
-    claim.mention.usage != Usage::Linked
-        && lines.any(|line| {
-            line.contains(claim.name()) && (makes(line, claim) || is_caption(line, claim))
-        })
+    let (name, usage) = (claim.name(), claim.mention.usage);
+    let is_made =
+        |line: &str| line.contains(name) && (makes(line, claim) || is_caption(line, claim));
+    usage == Usage::Passed && extension(name).is_some_and(|it| MADE_BY_RUNNING.contains(&it))
+        || usage != Usage::Linked && engine.text_of(claim.document).lines().any(is_made)
 }
 
 /// Whether a name in a user's manual is as likely a file of the reader's as the one that has gone.

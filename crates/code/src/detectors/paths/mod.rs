@@ -203,6 +203,7 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
         engine.today.files_ending_in(name).next().filter(|_| claim.mention.usage != Usage::Linked);
     match namesake {
         Some(file) if !name.contains('/') || !was_there() => Presence::In(file),
+        _ if is_in_the_folder_listed_above(engine, claim) => Presence::Excused,
         // It may have led somewhere from where its document once was.
         _ if claim.mention.usage == Usage::Linked && !name.starts_with('/') => Presence::Absent,
         _ if was_there()
@@ -212,6 +213,28 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
         }
         _ => Presence::Excused,
     }
+}
+
+/// Whether it is in a nested list, and exists in a folder that one of the outer items names.
+fn is_in_the_folder_listed_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
+    const MAX_LINES: usize = 100;
+    let Mention { is_listed: true, usage: Usage::Named, span, .. } = claim.mention else {
+        return false;
+    };
+    let before = engine.text_of(claim.document).get(..span.start).unwrap_or_default();
+    let mut depth = usize::MAX;
+    let is_further_out = |line: &&str| {
+        let indent = line.len() - line.trim_start().len();
+        let is_further_out = indent < depth && !line.trim().is_empty();
+        if is_further_out {
+            depth = indent;
+        }
+        is_further_out
+    };
+    let outer_items = before.rsplit('\n').take(MAX_LINES).filter(is_further_out).skip(1);
+    let folders = outer_items.flat_map(|item| item.split(['`', '*', ' ', '[', ']']));
+    let mut paths = folders.filter_map(|folder| join(folder.strip_suffix('/')?, claim.name()));
+    paths.any(|path| engine.today.contains(&path))
 }
 
 /// A listing has no links, no ignored files and nothing of a submodule.

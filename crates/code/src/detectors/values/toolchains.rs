@@ -47,7 +47,7 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         let before = &line[..found.get_match().start()];
         let ticks_before = ticks.partition_point(|tick| *tick < before.len());
         let is_quoted = ticks_before % 2 == 1 && !before.ends_with('`');
-        (is_oldest && !is_quoted)
+        (is_oldest && !is_quoted && !is_row_of_another_project(before))
             .then(|| Mention::new(&name, at + version.start()..at + version.end()))
     };
     let names_a_toolchain = || {
@@ -61,6 +61,11 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         return Vec::new();
     }
     STATED.captures_iter(line).filter_map(stated).collect()
+}
+
+/// Whether an earlier cell of a table's row is a link, as in a list of the project's users.
+fn is_row_of_another_project(before: &str) -> bool {
+    before.rsplit_once('|').is_some_and(|(cells, _)| cells.contains("](") || cells.contains("]["))
 }
 
 /// A claim that some version is the oldest that will do.

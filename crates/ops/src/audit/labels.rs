@@ -1,0 +1,41 @@
+//! Keeps a link's label and its target in step, where the label is the name of the file.
+
+use strata_code::mentions::Mention;
+use strata_core::text::paths::file_name;
+
+use super::Finding;
+
+const MARKS: [char; 2] = ['`', '*'];
+
+/// Whether a fix would rename a link's label, and leave the old name in a target that never worked.
+pub fn would_mislabel_a_link(text: &str, finding: &Finding) -> bool {
+    let [(label, _)] = &finding.replacements[..] else { return false };
+    let rest = text.get(label.span.end..).unwrap_or_default().trim_start_matches(MARKS);
+    let target = rest.strip_prefix("](").and_then(|rest| rest.split([')', '\n']).next());
+    target.is_some_and(|target| target.contains(&*label.text))
+}
+
+/// Adds to a fix each label that repeats the target which it replaces, or the name of that file.
+pub fn rename_with_their_links(text: &str, finding: &mut Finding) {
+    let renamed = |(target, new): &(Mention, String)| {
+        let before = text.get(..target.span.start)?.strip_suffix("](")?.trim_end_matches(MARKS);
+        let label = before.rsplit_once('[')?.1.trim_start_matches(MARKS);
+        let new_label = match label {
+            _ if label == target.text => new,
+            _ if label == file_name(&target.text) => file_name(new),
+            _ if label == target.text.trim_start_matches("./") => new.trim_start_matches("./"),
+            _ => return None,
+        };
+        // A label with no dot or slash may be a plain word, and Markdown reads `__` as bold.
+        let is_a_path = label.contains(['.', '/'])
+            && !new_label.contains(['%', '*'])
+            && !new_label.contains("__");
+        let span = before.len() - label.len()..before.len();
+        let mention = Mention::new(label, span.clone()).placed(text, span);
+        (is_a_path && label != new_label).then(|| (mention, new_label.to_owned()))
+    };
+    let labels: Vec<_> = finding.replacements.iter().filter_map(renamed).collect();
+    finding.replacements.extend(labels);
+    finding.replacements.sort_by_key(|(mention, _)| mention.span.start);
+    finding.replacements.dedup_by_key(|(mention, _)| mention.span.start);
+}
