@@ -177,11 +177,8 @@ fn the_judge_sees_the_called_functions_that_are_named_like_the_claim() {
     store.write("pay.rs", code("lock_folder()"));
     judged(&store, "");
     let prompts = store.read("../prompts");
-    assert_has(
-        &prompts,
-        "this code calls:\n```\npay.rs#lock_folder\nfn lock_folder() { git_dir() }",
-    );
-    assert_eq!(prompts.matches("this code calls:").count(), 1);
+    assert_has(&prompts, "seems to call:\n```\npay.rs#lock_folder\nfn lock_folder() { git_dir() }");
+    assert_eq!(prompts.matches("seems to call:").count(), 1);
 }
 
 #[test]

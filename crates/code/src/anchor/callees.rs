@@ -25,11 +25,11 @@ pub fn callees(anchor: &Anchor, bytes: &[u8], title: &str) -> Vec<Anchor> {
     let mut found = Vec::new();
     for name in called {
         let shared_words = terms(name).iter().filter(|term| topic.contains(term)).count();
-        for symbol in outline.find(name) {
-            let is_apart = symbol.lines.last < own.first || own.last < symbol.lines.first;
-            if shared_words > 0 && is_apart {
-                found.push((Reverse(shared_words), symbol.name));
-            }
+        // Where several types have such a method, there is no telling which is called.
+        let [symbol] = &outline.find(name)[..] else { continue };
+        let is_apart = symbol.lines.last < own.first || own.last < symbol.lines.first;
+        if shared_words > 0 && is_apart {
+            found.push((Reverse(shared_words), symbol.name.clone()));
         }
     }
     found.sort();

@@ -102,7 +102,7 @@ impl Case {
         let mut callees = view.callee_anchors(self.entry, &places);
         callees.retain(|callee| !helpers.contains(callee));
         for callee in view.quote_anchors(&callees) {
-            self.show_if_there_is_room("A function that this code calls", &callee);
+            self.show_if_there_is_room("A function that this code seems to call", &callee);
         }
     }
 
