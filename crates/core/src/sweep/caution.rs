@@ -108,7 +108,7 @@ impl fmt::Display for Caution {
             CautionKind::PerhapsEnded => write!(f, "it may have ended ({about})"),
             CautionKind::PremiseFlagged => write!(f, "it rests on {about}, whose code has changed"),
             CautionKind::CodeChanged => {
-                write!(f, "its code at {about} has changed, though not the lines that it speaks of")
+                write!(f, "its code at {about} has changed, in lines that lack its words")
             }
             CautionKind::GoneReference => write!(f, "it names {about}, which is gone"),
             CautionKind::ChangedValue => write!(f, "it gives the value {about}, which has changed"),
