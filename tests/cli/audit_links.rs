@@ -72,6 +72,7 @@ fn a_pictures_text_a_commands_database_and_another_projects_toolchain_are_silent
         ("```sh\nmigrate ./shop.db up\n```\n", false),
         ("| [Python](https://python.test) | 3.6+ |\n", true),
         ("| [Till](https://till.test) | Python 3.6+ bindings |\n", false),
+        ("You have venv in Python 3.6 and above.\n", false),
     ] {
         let files = [("src/a.py", "a()"), ("shop.sql", "a"), ("shop.db", "b"), ("graph.svg", "c")];
         let others = [("pyproject.toml", &*manifest("3.6")), ("README.md", text)];
@@ -79,6 +80,43 @@ fn a_pictures_text_a_commands_database_and_another_projects_toolchain_are_silent
         shop.git("rm -q src/a.py shop.sql shop.db");
         shop.write("pyproject.toml", manifest("3.11"));
         assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn what_is_the_readers_own_or_only_printed_is_silent_even_in_a_readme() {
+    let script = "Run `npm run check`.\n";
+    let own_script = format!("```json\n\"scripts\": {{\n  \"check\": \"tsc\"\n}}\n```\n\n{script}");
+    for (text, is_found) in [
+        (script, true),
+        (&own_script, false),
+        ("Edit `pay.rb`.\n", true),
+        ("Edit `test/dummy/puma.rb`.\n", true),
+        ("Edit `puma.rb`.\n", false),
+        ("```sh\n./till/open\n```\n", true),
+        ("```sh\n./till/till\n```\n", false),
+        ("```\n[INFO] lib/pay.rb: paid\n```\n", false),
+        ("The output then looks like this:\n\n```\nin lib/pay.rb\n```\n", false),
+        ("# Sockets, by RFC 6455\n\nSee `lib/pay.rb`.\n", true),
+        ("# RFC: sockets\n\nSee `lib/pay.rb`.\n", false),
+    ] {
+        let gone = ["lib/pay.rb", "test/dummy/puma.rb", "till/open", "till/till"];
+        let kept = [("package.json", r#"{"scripts": {"check": "tsc"}}"#), ("README.md", text)];
+        let shop = repository(&[&gone.map(|path| (path, "go")), &kept[..]].concat());
+        shop.git(&format!("rm -q {}", gone.join(" ")));
+        shop.write("package.json", "{}");
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_for_a_language_may_list_an_extension_that_is_not_in_use() {
+    for (globs, is_found) in [("*.js", true), ("*.js, *.ts", false), ("src/*.js, *.ts", true)] {
+        let rule = format!("---\nglobs: {globs}\n---\nUse tabs.\n");
+        let shop =
+            repository(&[("src/a.js", "a"), ("src/b.ts", "b"), (".cursor/rules/a.mdc", &rule)]);
+        shop.git("rm -q src/a.js");
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{globs}");
     }
 }
 
@@ -197,7 +235,7 @@ fn a_moved_root_is_reported_once_and_the_readers_tree_not_at_all() {
 
 #[test]
 fn a_rules_pattern_must_still_match_a_file() {
-    let rule = "---\nglobs: src/api/**/*.{py,pyi}, *.md, *.sql, *.go\n---\nCheck input.\n";
+    let rule = "---\nglobs: src/api/**/*.{py,pyi}, *.sql, *.go\n---\nCheck input.\n";
     let shop = repository(&[
         ("src/api/a.py", "a()"),
         ("db/a.sql", "select"),

@@ -170,7 +170,9 @@ fn opens_as_record(text: &str) -> bool {
     static TITLE: LazyLock<Regex> = LazyLock::new(|| {
         let last = "plan|proposal|report|analysis|investigation|retrospective|post-?mortem\
             |(discovery|session|work|progress|development) log";
-        pattern(&format!(r"\b({last}) *($|[:(—-] )|\b(changelog|release notes|rfc|phase [0-9]+)\b"))
+        // Further on in a title, an RFC is most often a standard that the project follows.
+        let anywhere = r"\b(changelog|release notes|phase [0-9]+)\b|^# \[?rfc\b|\brfc\)?$";
+        pattern(&format!(r"\b({last}) *($|[:(—-] )|{anywhere}"))
     });
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
         let dated = r"(date|created|written|generated)( on)?[*_ ]*:.*\b20[0-9]{2}\b";

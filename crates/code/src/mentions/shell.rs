@@ -45,7 +45,9 @@ pub fn leaves_the_trunk(line: &str) -> bool {
 
 /// Whether a line has a sign that programs print, and that nobody types outside a comment.
 pub fn is_printed(line: &str) -> bool {
-    line.split('#').next().unwrap_or_default().contains(['→', '✓', '✔', '✗', '✖', '✅', '❌', '⚠'])
+    let line = line.split('#').next().unwrap_or_default();
+    line.contains(['→', '✓', '✔', '✗', '✖', '✅', '❌', '⚠'])
+        || ["[DEBUG]", "[INFO]", "[WARN", "[ERROR]"].iter().any(|level| line.contains(level))
 }
 
 /// Whether a line belongs to a drawing of folders, and so is no command.

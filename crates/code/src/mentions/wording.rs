@@ -63,7 +63,7 @@ pub fn introduces_output(lead_in: &str) -> bool {
         let verbs = "print|output|produce|create|generate|install|scaffold";
         let phrases = [
             &format!(r"\b(({verbs})s|will +({verbs}))( *:$| +(the +following|these|something)\b)"),
-            r"^[^a-z]*(output|result)s? *:$|\boutput +(looks|will +look|is +like)\b",
+            r"^[^a-z]*(output|result)s? *:$|\boutput( +[a-z]+)? +(looks?|is +like)\b",
             r"\byou( +should| +will|.ll) +(see|get|have)\b",
             r"\byour( +[a-z]+){1,2} +((will|should) +(now +)?(have|contain|look)|(now +)?looks)\b",
         ];

@@ -6,6 +6,7 @@ pub(super) mod scripts;
 use std::collections::BTreeSet;
 
 use strata_core::syntax::text_of;
+use strata_core::text::blocks::CodeFences;
 use strata_core::text::paths::{file_name, folder_of, folders_above};
 
 use self::scripts::Runner;
@@ -112,6 +113,7 @@ impl Detector for GoneCommand {
             // Where no script has the name, Yarn, pnpm and Bun run a package's program that has it.
             let may_run_one = runner == Runner::Package && !claim.mention.text.starts_with("npm");
             fate.take_if(|_| may_run_one && engine.programs().contains(script));
+            fate.take_if(|_| is_the_readers(runner, script, engine.text_of(claim.document)));
         }
         fates
     }
@@ -171,6 +173,14 @@ impl Declares for GoneCommand {
         let means_it = |read: &Mention| read.name == new_name && read.span == (0..spelled.len());
         in_code(&spelled, 0).iter().any(means_it).then_some(spelled)
     }
+}
+
+/// Whether a document gives the script in a sample, for the reader's own `package.json` or Makefile.
+fn is_the_readers(runner: Runner, script: &str, document: &str) -> bool {
+    let key =
+        if runner == Runner::Package { format!("\"{script}\":") } else { format!("{script}:") };
+    let mut fences = CodeFences::default();
+    document.lines().any(|line| fences.is_code(line) && line.trim_start().starts_with(&key))
 }
 
 /// Whether a file of scripts is one that others include, so that its place says nothing.

@@ -74,8 +74,15 @@ pub fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
     if !is_for_agents(rule) && extension(rule) != Some("mdc") {
         return Presence::Excused;
     }
-    let found = matches(claim.name(), rule, &engine.today, 1);
-    found.first().map_or(Presence::Absent, |file| Presence::In(file))
+    let first_match = |glob: &str| matches(glob, rule, &engine.today, 1).pop();
+    // A rule for a language lists all of its extensions, whichever the project uses today.
+    let is_for_a_language = |glob: &str| glob.trim_start_matches("**/").starts_with("*.");
+    let of_its_language = || {
+        let globs = claim.document.mentions.iter().filter(|it| it.form == Form::Glob);
+        let mut others = globs.filter(|it| is_for_a_language(&it.name));
+        is_for_a_language(claim.name()).then(|| others.find_map(|it| first_match(&it.name)))?
+    };
+    first_match(claim.name()).or_else(of_its_language).map_or(Presence::Absent, Presence::In)
 }
 
 pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {

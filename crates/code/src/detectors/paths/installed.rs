@@ -1,32 +1,32 @@
 //! Files and folders that a document has its reader make, and that so need not be in the repository.
 
-use strata_core::text::paths::{extension, has_ending};
+use strata_core::text::is_one_of;
+use strata_core::text::paths::{extension, file_name, folder_of, has_ending};
 
 use crate::detectors::{Became, Ending};
 use crate::engine::{Claim, Engine, is_document};
 use crate::languages::is_source_file;
 use crate::mentions::{Form, Usage, shell, wording};
 
-/// Programs make such files as they run, though one may once have been committed by mistake.
-const MADE_BY_RUNNING: [&str; 6] = ["db", "log", "pid", "sock", "sqlite", "sqlite3"];
-
 /// Whether some command in the claim's document makes its path, or some sample is given as that file.
 pub fn is_made_by_its_document(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
-    let (name, usage) = (claim.name(), claim.mention.usage);
-    let is_made =
-        |line: &str| line.contains(name) && (makes(line, claim) || is_caption(line, claim));
-    usage == Usage::Passed && extension(name).is_some_and(|it| MADE_BY_RUNNING.contains(&it))
-        || usage != Usage::Linked && engine.text_of(claim.document).lines().any(is_made)
+    let mut lines = engine.text_of(claim.document).lines();
+    claim.mention.usage != Usage::Linked
+        && lines.any(|line| {
+            line.contains(claim.name()) && (makes(line, claim) || is_caption(line, claim))
+        })
 }
 
 /// Whether a name in a user's manual is as likely a file of the reader's as the one that has gone.
 pub fn may_be_the_readers(engine: &Engine<'_>, claim: &Claim<'_>, ending: &Ending) -> bool {
     let (name, usage) = (claim.name(), claim.mention.usage);
-    if claim.document.is_about_today || usage == Usage::Linked {
-        return false;
-    }
     // `views/mod.rs` in a tutorial is not `examples/shop/views/mod.rs`.
     let is_only_its_ending = !claim.meanings().contains(&ending.target);
+    if usage == Usage::Linked {
+        return false;
+    } else if claim.document.is_about_today {
+        return is_only_its_ending && is_in_a_sample_app(claim, ending);
+    }
     // Any project may have a `.travis.yml`.
     let is_settings = extension(name).is_some() && !is_source_file(name) && !is_document(name);
     let is_common = usage == Usage::Named && is_settings && !ending.target.contains('/');
@@ -35,6 +35,25 @@ pub fn may_be_the_readers(engine: &Engine<'_>, claim: &Claim<'_>, ending: &Endin
         if now.strip_prefix("src/") == Some(name));
     let mut lines = engine.text_of(claim.document).lines();
     is_only_its_ending || is_common || is_installed_so || lines.any(|it| gives_away(it, name))
+}
+
+/// An example's files are named like those of the reader's own app.
+fn is_in_a_sample_app(claim: &Claim<'_>, ending: &Ending) -> bool {
+    let is_sample = |path: &str| {
+        let names = "demo, demos, dummy, example, examples, sample, samples, template, templates";
+        folder_of(path).split('/').any(|folder| is_one_of(folder, names))
+    };
+    is_sample(&ending.target) && !is_sample(&claim.document.path) && !is_sample(claim.name())
+}
+
+/// Whether a command's file is one that a build or a run leaves, and that was once committed by mistake.
+pub fn is_left_by_a_command(claim: &Claim<'_>, path: &str) -> bool {
+    matches!(claim.mention.usage, Usage::Run | Usage::Passed)
+        && match extension(path) {
+            Some(extension) => is_one_of(extension, "db, exe, log, pid, sock, sqlite, sqlite3"),
+            // Go names a program after its folder.
+            None => file_name(path) == file_name(folder_of(path)),
+        }
 }
 
 /// Whether a line calls a file the reader's, or is only the label of a sample that they are to save.

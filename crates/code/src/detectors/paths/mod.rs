@@ -129,7 +129,9 @@ impl Detector for GonePath {
             }
             _ => {
                 let mut ending = moves::fate(engine, claim)?;
-                if installed::may_be_the_readers(engine, claim, &ending) {
+                if installed::may_be_the_readers(engine, claim, &ending)
+                    || installed::is_left_by_a_command(claim, &ending.target)
+                {
                     ending.outcome = Became::Doubtful;
                 }
                 (!installed::is_made_by_its_document(engine, claim)).then_some(ending)

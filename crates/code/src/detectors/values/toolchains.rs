@@ -47,7 +47,9 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         let before = &line[..found.get_match().start()];
         let ticks_before = ticks.partition_point(|tick| *tick < before.len());
         let is_quoted = ticks_before % 2 == 1 && !before.ends_with('`');
-        (is_oldest && !is_quoted && !is_row_of_another_project(before))
+        // "It is built in since Python 3.2" tells of the toolchain, and not of what the project needs.
+        let tells_of_it = [" in ", " since "].iter().any(|word| before.ends_with(word));
+        (is_oldest && !is_quoted && !tells_of_it && !is_row_of_another_project(before))
             .then(|| Mention::new(&name, at + version.start()..at + version.end()))
     };
     let names_a_toolchain = || {
