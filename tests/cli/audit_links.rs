@@ -121,6 +121,28 @@ fn a_rule_for_a_language_may_list_an_extension_that_is_not_in_use() {
 }
 
 #[test]
+fn a_fix_does_not_hide_the_finding_next_to_it() {
+    let text = "Edit `src/pay.py` and `src/tax.py` first.\n";
+    let shop = repository(&[("src/pay.py", "pay()"), ("src/tax.py", "tax()"), ("README.md", text)]);
+    shop.git("mv src/pay.py src/charge.py");
+    shop.git("rm -q src/tax.py");
+    shop.commit("Move on");
+    shop.run("audit --fix").expect(1);
+    shop.commit("Mend one name");
+    assert_eq!(findings(&shop, ""), ["gone-path README.md:1 src/tax.py -> nothing"]);
+}
+
+#[test]
+fn a_name_is_no_older_for_having_been_the_end_of_a_longer_one() {
+    let shop = repository(&[("README.md", "See [how](https://shop.test/page/api/pay.md).\n")]);
+    shop.write("api/pay.md", "# Pay\n");
+    shop.write("README.md", "See [how](api/pay.md).\n");
+    shop.commit("Bring the page in");
+    shop.git("rm -q api/pay.md");
+    assert_eq!(findings(&shop, "").len(), 1);
+}
+
+#[test]
 fn a_page_that_is_redirected_is_not_gone() {
     let shop = repository(&[("docs/setup.md", "# Top\n"), ("docs/a.md", "[a](/setup)\n")]);
     shop.git("mv docs/setup.md docs/install.md");
