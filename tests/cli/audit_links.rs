@@ -3,7 +3,7 @@
 use crate::audit::findings;
 use crate::sandbox::Sandbox;
 
-fn repository(files: &[(&str, &str)]) -> Sandbox {
+pub fn repository(files: &[(&str, &str)]) -> Sandbox {
     let shop = Sandbox::repository();
     files.iter().for_each(|(path, text)| shop.write(path, text));
     shop.commit("Start");
@@ -50,77 +50,6 @@ fn a_label_that_names_the_file_is_fixed_with_its_link() {
 }
 
 #[test]
-fn a_path_in_a_nested_list_may_be_meant_from_the_folder_above_it() {
-    for (text, is_found) in [
-        ("- `samples/` has more.\n  - `unit/`\n  - `web/a.py`\n", false),
-        ("- `samples/` has more.\n- `web/a.py`\n", true),
-        ("- `samples/`\n- Others\n  - `web/a.py`\n", true),
-    ] {
-        let shop = repository(&[("web/a.py", "a()"), ("samples/b.py", "b()"), ("README.md", text)]);
-        shop.git("mv web samples/web");
-        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
-    }
-}
-
-#[test]
-fn a_pictures_text_a_commands_database_and_another_projects_toolchain_are_silent() {
-    let manifest = |version| format!("[project]\nrequires-python = \">={version}\"\n");
-    for (text, is_found) in [
-        ("[What src/a.py needs](graph.svg)\n", true),
-        ("![What src/a.py needs](graph.svg)\n", false),
-        ("```sh\nmigrate ./shop.sql up\n```\n", true),
-        ("```sh\nmigrate ./shop.db up\n```\n", false),
-        ("| [Python](https://python.test) | 3.6+ |\n", true),
-        ("| [Till](https://till.test) | Python 3.6+ bindings |\n", false),
-        ("You have venv in Python 3.6 and above.\n", false),
-    ] {
-        let files = [("src/a.py", "a()"), ("shop.sql", "a"), ("shop.db", "b"), ("graph.svg", "c")];
-        let others = [("pyproject.toml", &*manifest("3.6")), ("README.md", text)];
-        let shop = repository(&[&files[..], &others].concat());
-        shop.git("rm -q src/a.py shop.sql shop.db");
-        shop.write("pyproject.toml", manifest("3.11"));
-        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
-    }
-}
-
-#[test]
-fn what_is_the_readers_own_or_only_printed_is_silent_even_in_a_readme() {
-    let script = "Run `npm run check`.\n";
-    let own_script = format!("```json\n\"scripts\": {{\n  \"check\": \"tsc\"\n}}\n```\n\n{script}");
-    for (text, is_found) in [
-        (script, true),
-        (&own_script, false),
-        ("Edit `pay.rb`.\n", true),
-        ("Edit `test/dummy/puma.rb`.\n", true),
-        ("Edit `puma.rb`.\n", false),
-        ("```sh\n./till/open\n```\n", true),
-        ("```sh\n./till/till\n```\n", false),
-        ("```\n[INFO] lib/pay.rb: paid\n```\n", false),
-        ("The output then looks like this:\n\n```\nin lib/pay.rb\n```\n", false),
-        ("# Sockets, by RFC 6455\n\nSee `lib/pay.rb`.\n", true),
-        ("# RFC: sockets\n\nSee `lib/pay.rb`.\n", false),
-    ] {
-        let gone = ["lib/pay.rb", "test/dummy/puma.rb", "till/open", "till/till"];
-        let kept = [("package.json", r#"{"scripts": {"check": "tsc"}}"#), ("README.md", text)];
-        let shop = repository(&[&gone.map(|path| (path, "go")), &kept[..]].concat());
-        shop.git(&format!("rm -q {}", gone.join(" ")));
-        shop.write("package.json", "{}");
-        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
-    }
-}
-
-#[test]
-fn a_rule_for_a_language_may_list_an_extension_that_is_not_in_use() {
-    for (globs, is_found) in [("*.js", true), ("*.js, *.ts", false), ("src/*.js, *.ts", true)] {
-        let rule = format!("---\nglobs: {globs}\n---\nUse tabs.\n");
-        let shop =
-            repository(&[("src/a.js", "a"), ("src/b.ts", "b"), (".cursor/rules/a.mdc", &rule)]);
-        shop.git("rm -q src/a.js");
-        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{globs}");
-    }
-}
-
-#[test]
 fn a_fix_does_not_hide_the_finding_next_to_it() {
     let text = "Edit `src/pay.py` and `src/tax.py` first.\n";
     let shop = repository(&[("src/pay.py", "pay()"), ("src/tax.py", "tax()"), ("README.md", text)]);
@@ -140,6 +69,22 @@ fn a_name_is_no_older_for_having_been_the_end_of_a_longer_one() {
     shop.commit("Bring the page in");
     shop.git("rm -q api/pay.md");
     assert_eq!(findings(&shop, "").len(), 1);
+}
+
+#[test]
+fn a_site_serves_numbered_pages_and_its_public_files_at_their_old_addresses() {
+    for (old, new, is_found) in [
+        ("docs/ship/air.md", "docs/2.ship/10-air.md", false),
+        ("docs/ship/air.md", "docs/2.send/10-air.md", true),
+        ("docs/public/map.png", "docs/.site/public/map.png", false),
+        ("docs/public/map.png", "docs/.site/images/map.png", true),
+    ] {
+        let shop =
+            repository(&[(old, "# Air\n"), ("docs/a.md", "[How](/ship/air) ![](/map.png)\n")]);
+        shop.git(&format!("rm -q {old}"));
+        shop.write(new, "# Air\n");
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{new}");
+    }
 }
 
 #[test]
@@ -166,34 +111,6 @@ fn a_redirect_may_take_a_whole_folder() {
         shop.git("mv docs/setup.md setup.md");
         shop.write(path, text);
         assert_eq!(findings(&shop, "").is_empty(), is_redirected, "{text}");
-    }
-}
-
-#[test]
-fn a_name_that_may_be_meant_as_it_stands_is_a_suspect_and_no_finding() {
-    let text = "Edit `src/pay.py`, set it in `.travis.yml` and run `node demo.js`.\n\n[Pay](/src/pay.py)\n";
-    let gone = [("src/pay.py", "pay()"), (".travis.yml", "os: linux"), ("lib/demo.js", "demo()")];
-    for (document, found) in [("README.md", 4), ("docs/guide.md", 2), ("docs/design/pay.md", 1)] {
-        let shop = repository(&[&gone[..], &[(document, text)]].concat());
-        shop.git("rm -q src/pay.py .travis.yml lib/demo.js");
-        assert_eq!(findings(&shop, "").len(), found, "{document}");
-        let report = shop.run("audit --since HEAD --format json").stdout;
-        assert_eq!(report.contains("\"end_line\""), found == 1, "{document}");
-    }
-}
-
-#[test]
-fn a_path_that_a_manual_gives_to_its_reader_is_no_finding() {
-    for (text, is_found) in [
-        ("Edit `app/views.py`.\n", true),
-        ("Edit `app/views.py`.\n\nThen save your `app/views.py`.\n", false),
-        ("Edit the `app/views.py` file in your repository.\n", false),
-        ("`app/views.py`:\n\n```python\nshow()\n```\n", false),
-        ("Edit `views.py`.\n", false),
-    ] {
-        let shop = repository(&[("app/views.py", "show()"), ("docs/guide.md", text)]);
-        shop.git("rm -q app/views.py");
-        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{text}");
     }
 }
 
@@ -362,16 +279,6 @@ fn a_link_that_moved_is_not_broken_if_its_text_is_still_shown_where_it_was() {
 }
 
 #[test]
-fn a_file_of_the_readers_is_not_the_projects_namesake() {
-    let guide = "```js\n// test/setup.js\nstart()\n```\n\nRun `test/setup.js`.\n\n\
-                 Look in the user's workspace for one of these files: `.mcp.json`.\n\nSee `src/a.js`.\n";
-    let files = [("test/setup.js", "a"), (".mcp.json", "{}"), ("src/a.js", "b"), ("a.md", guide)];
-    let shop = repository(&files);
-    shop.git("rm -q test/setup.js .mcp.json src/a.js");
-    assert_eq!(findings(&shop, ""), ["gone-path a.md:10 src/a.js -> nothing"]);
-}
-
-#[test]
 fn one_of_two_namesakes_is_not_fixed_and_another_branchs_file_is_not_reported() {
     let guide = "See `cmd/init.py`.\n\n```sh\ngit checkout stable\npython tools/ship.py\n```\n";
     let files = [("en/cmd/init.py", "en()"), ("zh/cmd/init.py", "zh()"), ("tools/ship.py", "go()")];
@@ -385,13 +292,13 @@ fn one_of_two_namesakes_is_not_fixed_and_another_branchs_file_is_not_reported() 
 
 #[test]
 fn an_older_versions_manual_is_silent_and_a_mount_point_is_not_fixed() {
-    let page = "Mount it at `/models`.\n";
+    let page = "Edit `models/a.py`.\n\nMount it at `/models`.\n";
     let shop =
         repository(&[("models/a.py", "a()"), ("docs/v9/a.md", page), ("docs/v10/a.md", page)]);
     shop.git("mv models weights");
-    let found = findings(&shop, "--fix");
-    assert!(matches!(&found[..], [only] if only.contains("docs/v10/a.md:1")), "{found:?}");
-    assert_eq!(shop.read("docs/v10/a.md"), page);
+    assert_eq!(findings(&shop, "--fix"), [""; 0]);
+    assert_eq!(shop.read("docs/v9/a.md"), page);
+    assert_eq!(shop.read("docs/v10/a.md"), page.replace("models/", "weights/"));
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod audit;
 mod audit_fronts;
 mod audit_links;
 mod audit_names;
+mod audit_right_lines;
 mod backup;
 mod briefing;
 mod cache;

@@ -1,7 +1,7 @@
 //! Files and folders that a document has its reader make, and that so need not be in the repository.
 
 use strata_core::text::is_one_of;
-use strata_core::text::paths::{extension, file_name, folder_of, has_ending};
+use strata_core::text::paths::{extension, file_name, folder_of, has_ending, stem};
 
 use crate::detectors::{Became, Ending};
 use crate::engine::{Claim, Engine, is_document};
@@ -22,19 +22,29 @@ pub fn may_be_the_readers(engine: &Engine<'_>, claim: &Claim<'_>, ending: &Endin
     let (name, usage) = (claim.name(), claim.mention.usage);
     // `views/mod.rs` in a tutorial is not `examples/shop/views/mod.rs`.
     let is_only_its_ending = !claim.meanings().contains(&ending.target);
-    if usage == Usage::Linked {
-        return false;
-    } else if claim.document.is_about_today {
-        return is_only_its_ending && is_in_a_sample_app(claim, ending);
-    }
     // Any project may have a `.travis.yml`.
     let is_settings = extension(name).is_some() && !is_source_file(name) && !is_document(name);
     let is_common = usage == Usage::Named && is_settings && !ending.target.contains('/');
+    if usage == Usage::Linked {
+        return false;
+    } else if name.rfind('/') == Some(0) {
+        // `/deploy` is as likely a route, or a folder on the reader's machine.
+        return true;
+    } else if claim.document.is_about_today {
+        let is_readme = stem(&claim.document.path).eq_ignore_ascii_case("readme");
+        return is_common && is_readme || is_only_its_ending && is_in_a_sample_app(claim, ending);
+    }
+    // The site that a manual is part of has a `public/images` too.
+    let is_the_sites = ending.target != name && !claim.mention.text.starts_with('.');
     // A package that is installed has no `src`.
-    let is_installed_so = matches!(&ending.outcome, Became::Renamed { now, .. }
+    let is_installed_so = matches!(&ending.outcome, Became::Renamed { now, .. } | Became::PerhapsRenamed(now)
         if now.strip_prefix("src/") == Some(name));
     let mut lines = engine.text_of(claim.document).lines();
-    is_only_its_ending || is_common || is_installed_so || lines.any(|it| gives_away(it, name))
+    is_only_its_ending
+        || is_the_sites
+        || is_common
+        || is_installed_so
+        || lines.any(|it| gives_away(it, name))
 }
 
 /// An example's files are named like those of the reader's own app.

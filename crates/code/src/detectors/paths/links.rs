@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use strata_core::text::paths::{extension, file_name, folder_of, folders_above, join, note_path};
+use strata_core::text::paths::{
+    extension, file_name, folder_of, folders_above, has_ending, join, note_path,
+};
 
 use super::has_file_extension;
 use crate::detectors::{Ending, Presence};
@@ -74,6 +76,27 @@ pub fn meanings(path: &str, document: &str) -> Vec<String> {
         meanings.extend(sources.into_iter().flatten().chain([file]));
     }
     meanings
+}
+
+/// Whether a site serves some file at a link's address though their paths differ, because it drops the
+/// numbers that order its pages, or keeps its root's files in a folder that is not above the document.
+pub fn is_still_served(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
+    let name = claim.name();
+    if claim.mention.usage != Usage::Linked || claim.mention.form != Form::Plain {
+        return false;
+    } else if !is_to_a_page(name) {
+        let is_in = |root| engine.today.files_ending_in(&format!("{root}{name}")).next().is_some();
+        return name.starts_with('/') && ROOT_FOLDERS.into_iter().any(is_in);
+    }
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|/)[0-9]+[._-]"));
+    let route = name.trim_start_matches(['.', '/']).trim_end_matches(".html");
+    let serves_it = |page: &str| {
+        let unnumbered = NUMBER.replace_all(page, "$1");
+        !has_ending(page.trim_end_matches("/index"), route)
+            && has_ending(unnumbered.trim_end_matches("/index"), route)
+    };
+    let files = engine.history.codebase.all_files().iter().filter(|it| is_document(&it.path));
+    files.filter_map(|file| file.path.rsplit_once('.')).any(|(page, _)| serves_it(page))
 }
 
 /// A site may still serve a page's old address, by a redirect or because the page asks for it.

@@ -134,7 +134,9 @@ impl Detector for GonePath {
                 {
                     ending.outcome = Became::Doubtful;
                 }
-                (!installed::is_made_by_its_document(engine, claim)).then_some(ending)
+                let is_there = installed::is_made_by_its_document(engine, claim)
+                    || links::is_still_served(engine, claim);
+                (!is_there).then_some(ending)
             }
         };
         let mut fates: Vec<_> = absent.iter().map(fate).collect();

@@ -72,8 +72,6 @@ pub fn follow(
     // A script that has been edited since may have become a module, and an archive is no longer kept up.
     is_sure &= !is_run || history.edits_to(&now).next().is_none_or(|edit| edit.commit >= since);
     is_sure &= !is_document(&now) || !is_named_as_record(&now) || is_named_as_record(&target);
-    // `/data` is as likely to be on the reader's machine, or in a container.
-    is_sure &= claim.mention.usage == Usage::Linked || claim.name().rfind('/') != Some(0);
     let outcome = if is_sure {
         let moved = Move { old: &target, new: &now };
         let spelling = respell(claim.mention, &claim.document.path, moved, today);

@@ -120,9 +120,26 @@ impl Detector for GoneSymbol {
             }
         }
         imports::drop_those_of_dependencies(engine, absent, &mut fates);
+        engine.doubt_where_found(&PROPERTIES, absent, &mut fates, |it| {
+            Vec::from_iter(property_of(it))
+        });
         super::keys::doubt_keys_made_of_parts(engine, absent, &mut fates);
         fates
     }
+}
+
+const PROPERTIES: WordSearch = WordSearch {
+    name: "properties",
+    reads: |path| extension(path) == Some("kt"),
+    counts: |text, span| ["val ", "var "].iter().any(|it| text[..span.start].ends_with(it)),
+    counts_file_names: false,
+};
+
+/// Kotlin gives Java a `getLimit` and a `setLimit` for a property named `limit`.
+fn property_of(accessor: &str) -> Option<String> {
+    let name = accessor.strip_prefix("get").or(accessor.strip_prefix("set"))?;
+    let (first, rest) = name.split_at_checked(1)?;
+    Some(first.to_lowercase() + rest)
 }
 
 impl Declares for GoneSymbol {

@@ -51,8 +51,8 @@ pub fn is_own_code(path: &str) -> bool {
 /// Whether a variable of the environment is one that another program or a library reads. It goes on
 /// working after the project's own code has stopped naming it.
 pub fn is_read_by_others(variable: &str) -> bool {
-    let owners = "ANTHROPIC, AWS, AZURE, CARGO, DOCKER, GEMINI, GIT, GOOGLE, GROQ, JAVA, LD, NODE, NPM, \
-        OPENAI, OTEL, PIP, PYTHON, RUST, SSH, SSL, UV, XDG";
+    let owners = "ANTHROPIC, AWS, AZURE, CARGO, DOCKER, GEMINI, GIT, GOOGLE, GROQ, JAVA, LD, MISE, NODE, \
+        NPM, OPENAI, OTEL, PIP, PYTHON, RUST, SSH, SSL, UV, XDG";
     let owner = variable.split_once('_').map(|(owner, _)| owner);
     owners.split(", ").any(|listed| Some(listed) == owner)
 }

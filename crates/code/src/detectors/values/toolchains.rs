@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use strata_core::syntax::text_of;
 use strata_core::text::paths::{folder_of, folders_above, join};
-use strata_core::text::pattern;
+use strata_core::text::{is_one_of, pattern};
 
 use crate::codebase::{Content, File};
 use crate::detectors::{Became, Ending, Presence};
@@ -47,9 +47,7 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         let before = &line[..found.get_match().start()];
         let ticks_before = ticks.partition_point(|tick| *tick < before.len());
         let is_quoted = ticks_before % 2 == 1 && !before.ends_with('`');
-        // "It is built in since Python 3.2" tells of the toolchain, and not of what the project needs.
-        let tells_of_it = [" in ", " since "].iter().any(|word| before.ends_with(word));
-        (is_oldest && !is_quoted && !tells_of_it && !is_row_of_another_project(before))
+        (is_oldest && !is_quoted)
             .then(|| Mention::new(&name, at + version.start()..at + version.end()))
     };
     let names_a_toolchain = || {
@@ -63,11 +61,6 @@ pub fn stated_in((line, at): Word<'_>) -> Vec<Mention> {
         return Vec::new();
     }
     STATED.captures_iter(line).filter_map(stated).collect()
-}
-
-/// Whether an earlier cell of a table's row is a link, as in a list of the project's users.
-fn is_row_of_another_project(before: &str) -> bool {
-    before.rsplit_once('|').is_some_and(|(cells, _)| cells.contains("](") || cells.contains("]["))
 }
 
 /// A claim that some version is the oldest that will do.
@@ -128,6 +121,7 @@ impl<'a> Needed<'a> {
         let outcome = if !is_of_the_project
             || numbers(&today) < numbers(self.version)
             || self.has_rivals(&now)
+            || !self.is_on_a_page_for_setting_up()
         {
             Became::Doubtful
         } else {
@@ -135,6 +129,14 @@ impl<'a> Needed<'a> {
             Became::Renamed { spelling: None, now }
         };
         Some(Ending { target: self.claim.name().into(), commit: change.commit, outcome })
+    }
+
+    /// Elsewhere in a manual, a version is as often that of one feature or of another project.
+    fn is_on_a_page_for_setting_up(&self) -> bool {
+        let signs = "build, building, developer, index, install, installation, installing, intro, \
+            introduction, prerequisites, quickstart, requirements, setup, start, started";
+        let mut words = self.claim.document.path.split(|c: char| !c.is_ascii_alphabetic());
+        self.claim.document.is_about_today || words.any(|word| is_one_of(word, signs))
     }
 
     /// Whether its document gives yet another version of the toolchain that is older than today's.
