@@ -4,8 +4,10 @@ use crate::audit::findings;
 use crate::audit_links::repository;
 
 #[test]
-fn a_path_in_a_nested_list_may_be_meant_from_the_folder_above_it() {
+fn a_path_may_be_meant_from_a_folder_that_its_heading_or_its_list_names() {
     for (text, is_found) in [
+        ("## Layout (under `samples`)\n\nSee `web/`.\n", false),
+        ("## Under `samples`\n\n## Layout\n\nSee `web/a.py`.\n", true),
         ("- `samples/` has more.\n  - `unit/`\n  - `web/a.py`\n", false),
         ("- `samples/` has more.\n- `web/a.py`\n", true),
         ("- `samples/`\n- Others\n  - `web/a.py`\n", true),
@@ -138,4 +140,24 @@ fn a_setter_is_not_gone_while_kotlin_makes_it_from_a_property() {
         shop.write("Target.kt", format!("class Target {{ var {property} = 1 }}"));
         assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{property}");
     }
+}
+
+#[test]
+fn a_target_is_not_gone_while_a_rule_for_any_name_passes_it_on() {
+    for (rule, is_found) in
+        [("%: common-% ;\n", false), ("%:\n\ttask $@\n", false), ("%:\n\t@:\n", true)]
+    {
+        let shop =
+            repository(&[("Makefile", "ship:\n\tgo\n"), ("README.md", "Run `make ship`.\n")]);
+        shop.write("Makefile", rule);
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{rule}");
+    }
+}
+
+#[test]
+fn the_manual_of_an_earlier_series_is_a_record() {
+    let page = "See `src/a.py`.\n";
+    let shop = repository(&[("src/a.py", "a()"), ("doc/1.x/README.md", page), ("README.md", page)]);
+    shop.git("rm -q src/a.py");
+    assert_eq!(findings(&shop, ""), ["gone-path README.md:1 src/a.py -> nothing"]);
 }

@@ -49,7 +49,7 @@ fn targets_are_read_from_makefiles_and_justfiles() {
     let makefile = "CC := gcc\nURL = http://x\n# no: rule\nall test: build\n\techo a:b\nrun-%:\n";
     assert_eq!(names(Runner::Make, makefile), ["all", "run-%", "test"]);
     assert_eq!(names(Runner::Just, "alias b := build\n@build mode='x':\n  cc\n"), ["b", "build"]);
-    assert!(scripts::fits("run-%", "run-api") && !scripts::fits("%", "anything"));
+    assert!(scripts::fits("run-%", "run-api") && !scripts::fits("run-%", "api"));
 }
 
 #[test]

@@ -142,7 +142,7 @@ pub fn is_named_as_record(path: &str) -> bool {
     static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
         let names = "archived?|archives|attic|blog|posts|changelogs?|changesets?|changes|completed|done\
             |deprecated|history|legacy|old|plans|planning|proposals|prps|specs/[0-9]{3}-[^/]+|refactor(ing)?|rfcs|releases|release.?notes\
-            |reports|research|post.?mortems?|incidents|retros|upgrade|upgrading|versioned.docs|v[0-9]+.notes|v[0-9]+(\\.[0-9]+)+";
+            |reports|research|post.?mortems?|incidents|retros|upgrade|upgrading|versioned.docs|v[0-9]+.notes|v[0-9]+(\\.[0-9]+)+|v?[0-9]+\\.x";
         // Tools for agents plan their work in a hidden folder of their own.
         pattern(&format!(r"(^|[/._-])({names})/|(^|/)\.[a-z-]+/(specs|tasks)/"))
     });

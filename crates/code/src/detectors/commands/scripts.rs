@@ -40,13 +40,19 @@ pub fn runnable(runner: Runner, text: &str) -> Vec<String> {
         Runner::Package => package_table(text, &["scripts", "dependencies", "devDependencies"]),
         Runner::Make | Runner::Just => rules(runner, text),
     };
-    table.into_keys().collect()
+    // A rule for `%` that does not pass the name on is only there to swallow arguments.
+    let passes_it_on = |runs: &str| ["%", "$@", "$*"].iter().any(|it| runs.contains(it));
+    table
+        .into_iter()
+        .filter(|(name, runs)| name != "%" || passes_it_on(runs))
+        .map(|it| it.0)
+        .collect()
 }
 
 /// Whether `name` is `offered`, or fits it as `test-unit` fits make's pattern `test-%`.
 pub fn fits(offered: &str, name: &str) -> bool {
     match offered.split_once('%') {
-        Some(("", "")) | None => offered == name,
+        None => offered == name,
         Some((start, end)) => name.starts_with(start) && name.ends_with(end),
     }
 }

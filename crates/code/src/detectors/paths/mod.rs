@@ -207,7 +207,7 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
         engine.today.files_ending_in(name).next().filter(|_| claim.mention.usage != Usage::Linked);
     match namesake {
         Some(file) if !name.contains('/') || !was_there() => Presence::In(file),
-        _ if is_in_the_folder_listed_above(engine, claim) => Presence::Excused,
+        _ if was_there() && is_in_a_folder_named_above(engine, claim) => Presence::Excused,
         // It may have led somewhere from where its document once was.
         _ if claim.mention.usage == Usage::Linked && !name.starts_with('/') => Presence::Absent,
         _ if was_there()
@@ -219,26 +219,23 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
     }
 }
 
-/// Whether it is in a nested list, and exists in a folder that one of the outer items names.
-fn is_in_the_folder_listed_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
+/// Whether it exists in a folder that its heading names, or one of the items that it is listed under.
+fn is_in_a_folder_named_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
     const MAX_LINES: usize = 100;
-    let Mention { is_listed: true, usage: Usage::Named, span, .. } = claim.mention else {
-        return false;
-    };
-    let before = engine.text_of(claim.document).get(..span.start).unwrap_or_default();
-    let mut depth = usize::MAX;
-    let is_further_out = |line: &&str| {
+    let before = engine.text_of(claim.document).get(..claim.mention.span.start).unwrap_or_default();
+    let lines_above = || before.rsplit('\n').take(MAX_LINES).filter(|it| !it.trim().is_empty());
+    let mut outer_lines = Vec::from_iter(lines_above().find(|line| line.starts_with('#')));
+    let mut depth = None;
+    for line in lines_above() {
         let indent = line.len() - line.trim_start().len();
-        let is_further_out = indent < depth && !line.trim().is_empty();
-        if is_further_out {
-            depth = indent;
+        if depth.is_some_and(|depth| indent < depth) {
+            outer_lines.push(line);
         }
-        is_further_out
-    };
-    let outer_items = before.rsplit('\n').take(MAX_LINES).filter(is_further_out).skip(1);
-    let folders = outer_items.flat_map(|item| item.split(['`', '*', ' ', '[', ']']));
-    let mut paths = folders.filter_map(|folder| join(folder.strip_suffix('/')?, claim.name()));
-    paths.any(|path| engine.today.contains(&path))
+        depth = Some(indent.min(depth.unwrap_or(indent)));
+    }
+    let words = outer_lines.iter().flat_map(|line| line.split(['`', '*', ' ', '[', ']', '(', ')']));
+    let mut paths = words.filter_map(|word| join(word.trim_end_matches('/'), claim.name()));
+    claim.mention.usage == Usage::Named && paths.any(|path| engine.today.contains(&path))
 }
 
 /// A listing has no links, no ignored files and nothing of a submodule.
