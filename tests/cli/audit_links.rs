@@ -164,6 +164,19 @@ fn the_front_page_of_the_repository_is_its_readme() {
 }
 
 #[test]
+fn an_address_on_the_remotes_default_branch_is_checked_whatever_its_name() {
+    let link = "[a](https://github.com/us/shop/blob/develop/setup.md)\n";
+    let shop = repository(&[("setup.md", "# Top\n"), ("a.md", link)]);
+    shop.git("remote add origin https://github.com/us/shop");
+    shop.git("mv setup.md install.md");
+    assert!(findings(&shop, "").is_empty());
+    shop.git("update-ref refs/remotes/origin/develop HEAD");
+    shop.git("remote set-head origin develop");
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("a.md"), link.replace("setup", "install"));
+}
+
+#[test]
 fn a_moved_root_is_reported_once_and_the_readers_tree_not_at_all() {
     let trees = "```\nsrc/\n├── a.py\n└── api/\n    └── b.py\n```\n\n\
                  ```\nmine/\n├── src/\n├── one.txt\n└── two.txt\n```\n";

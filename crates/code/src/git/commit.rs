@@ -69,7 +69,7 @@ impl Repo {
 
     /// Whether the references are in the reftable format. gix can read the objects of such a
     /// repository, but not its references.
-    fn is_reftable(&self) -> bool {
+    pub(super) fn is_reftable(&self) -> bool {
         self.git().common_dir().join("reftable").is_dir()
     }
 

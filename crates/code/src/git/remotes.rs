@@ -22,7 +22,12 @@ impl Repo {
 
     pub(super) fn default_branch(&self, remote: &str) -> Option<String> {
         let refs = format!("refs/remotes/{remote}/");
-        let target = self.run(&["symbolic-ref", "--quiet", &format!("{refs}HEAD")]).ok()?;
+        let head = format!("{refs}HEAD");
+        let target = if self.is_reftable() {
+            self.run(&["symbolic-ref", "--quiet", &head]).ok()?
+        } else {
+            self.git().find_reference(&head).ok()?.target().try_name()?.to_string()
+        };
         target.strip_prefix(&refs).map(String::from)
     }
 }

@@ -14,7 +14,9 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let javascript = r#"\bimport [^;'"]+ from ['"]((?:@[\w-]+/)?[\w-]+)"#;
     let python = r"\bfrom (\w+)[\w.]* import (?:\([^)]*|.*)";
     let rust = r"\buse (\w+)::[\w\s:{},]*";
-    Regex::new(&format!("{javascript}|{python}|{rust}")).expect("a valid pattern")
+    // Classes of all Unicode's letters would take longer to compile than the search takes.
+    let any = format!("{javascript}|{python}|{rust}").replace(r"\w", "[[:word:]]");
+    Regex::new(&any.replace(r"\b", r"(?-u:\b)")).expect("a valid pattern")
 });
 
 /// A manifest lists each dependency at the start of a line, and says where to find one of its own.
