@@ -116,3 +116,21 @@ fn the_diff_of_two_methods_with_one_name_leaves_out_what_lies_between_them() {
     let shown = store.ok("review");
     assert!(shown.contains("+    fn total(&self)") && !shown.contains("BETWEEN"), "{shown}");
 }
+
+#[test]
+fn the_diff_of_a_folder_checked_out_with_windows_line_endings_has_only_what_changed() {
+    let store = hooked("rate anchors: [src]");
+    store.git("config core.autocrlf true");
+    let code = format!("{FEE}{OTHER}").replace('\n', "\r\n");
+    store.write("src/app.py", &code);
+    store.ok("sweep --pin");
+    store.commit("Code");
+    store.write("src/app.py", code.replace("* rate", "/ rate"));
+    let review = store.json("review rate");
+    let diff = review["flagged"][0]["diffs"][0]["diff"].as_str().unwrap();
+    let changed = diff.lines().skip(2).filter(|line| line.starts_with(['-', '+']));
+    assert_eq!(
+        Vec::from_iter(changed),
+        ["-    return order.total * rate", "+    return order.total / rate"]
+    );
+}

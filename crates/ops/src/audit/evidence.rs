@@ -1,20 +1,17 @@
 //! The hunks of a change that bear on a suspect.
 
-use std::time::Duration;
-
 use foldhash::HashMap;
 use serde::Serialize;
-use similar::TextDiff;
 use strata_code::history::{Edit, History};
 use strata_code::suspects::Suspect;
 
+use crate::common::line_diff::{self, CONTEXT_LINES};
 use crate::store::Disclosure;
 
 const MAX_HUNKS: usize = 3;
 /// Of a longer hunk, only the lines that weigh most are shown, with their neighbours.
 const MAX_LINES: usize = 20;
 const BEST_LINES: usize = 4;
-const NEIGHBOURS: usize = 2;
 /// In bytes.
 const MAX_LINE: usize = 300;
 
@@ -97,12 +94,7 @@ fn hunks(
     if old.contains('\0') || new.contains('\0') {
         return Ok(Vec::new());
     }
-    // A checkout may have other line endings than Git stores.
-    let [old, new] = [old, new].map(|text| text.replace("\r\n", "\n"));
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
-    let mut unified = diff.unified_diff();
-    let unified = unified.context_radius(NEIGHBOURS).missing_newline_hint(false);
-    Ok(unified.iter_hunks().map(|hunk| hunk.to_string()).collect())
+    Ok(line_diff::hunks(&old, &new))
 }
 
 fn is_changed(line: &str) -> bool {
@@ -120,7 +112,7 @@ fn shortened(hunk: &str, suspect: &Suspect<'_>) -> String {
         best.truncate(BEST_LINES);
     }
     let is_shown = |place: usize| {
-        place == 0 || best.is_empty() || best.iter().any(|it| it.0.abs_diff(place) <= NEIGHBOURS)
+        place == 0 || best.is_empty() || best.iter().any(|it| it.0.abs_diff(place) <= CONTEXT_LINES)
     };
     let mut text = String::new();
     for (place, line) in lines.iter().enumerate() {

@@ -11,6 +11,7 @@ pub mod flag_record;
 pub mod focus;
 pub mod grounds;
 pub mod judgment;
+pub mod line_diff;
 mod pending;
 mod reach;
 pub mod summary;

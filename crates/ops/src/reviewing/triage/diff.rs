@@ -1,11 +1,9 @@
 //! What changed under a flag since the entry was pinned, and in which commit.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use similar::TextDiff;
 use strata_code::anchor::{Area, Excerpt, Pinned};
 use strata_code::codebase::{Codebase, Content, File};
 use strata_code::git::Commit;
@@ -19,6 +17,7 @@ use super::past::{Before, Past};
 use super::question::Question;
 use super::replacement::{Deleted, Passage, Replacements};
 use crate::View;
+use crate::common::line_diff;
 use crate::store::Disclosure;
 
 #[derive(Clone, Debug, Serialize)]
@@ -245,7 +244,9 @@ fn shown_diff(old: Quote, new: Quote) -> String {
     match (old, new) {
         (Err(why_not), _) | (_, Err(why_not)) => why_not,
         // The lines within a private key are left blank.
-        (Ok(old), Ok(new)) if old == new && (has_a_mask(&old) || old.trim().is_empty()) => {
+        (Ok(old), Ok(new))
+            if old.lines().eq(new.lines()) && (has_a_mask(&old) || old.trim().is_empty()) =>
+        {
             "(not shown, because only a secret has changed)\n".into()
         }
         (Ok(old), Ok(new)) if has_a_mask(&old) && has_a_mask(&new) => {
@@ -256,6 +257,5 @@ fn shown_diff(old: Quote, new: Quote) -> String {
 }
 
 fn unified(old: &str, new: &str) -> String {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-    diff.unified_diff().context_radius(2).to_string()
+    line_diff::hunks(old, new).concat()
 }

@@ -4,16 +4,16 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
-use similar::{DiffOp, DiffTag, TextDiff};
+use similar::DiffTag;
 use strata_code::codebase::{Codebase, Content};
 use strata_code::history::History;
 use strata_core::model::{Anchor, Lines, Part};
 use strata_core::search::words::terms;
 
+use crate::common::line_diff::line_changes;
 use crate::store::Disclosure;
 
 /// A commit that changes more files than this is searched only in part.
@@ -152,11 +152,6 @@ fn written(path: &str, lines: &[&str], mut run: Range<usize>) -> Option<Written>
     let (at, text) = (Anchor { path: path.into(), part }.to_string(), text_at(lines, run));
     let words = words(&text);
     (!words.is_empty()).then_some(Written { passage: Passage { at, text }, words })
-}
-
-fn line_changes(old: &str, new: &str) -> Vec<DiffOp> {
-    let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines()));
-    TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new).ops().to_vec()
 }
 
 fn text_at(lines: &[&str], run: Range<usize>) -> String {
