@@ -53,7 +53,7 @@ const WRITES: [&str; 25] = [
     "supersede ID --why Bench",
     "disprove ID --why Bench",
     "disprove ID --why Bench; reopen ID --why Bench",
-    "settle ID --why Bench",
+    "disprove ID --why Bench; reopen ID --why Bench; settle ID --why Bench",
     "rename ID renamed",
     "review ID --holds --why Bench",
     "sweep",
