@@ -59,6 +59,6 @@ pub fn compare(what: &str, time: Duration, yardstick: &str, its_time: Duration, 
     let ratio = time.as_secs_f64() / its_time.as_secs_f64();
     let verdict = if ratio <= target { "met" } else { "MISSED" };
     println!(
-        "{what:<44} {time:>8.1?}   {yardstick:<22} {its_time:>8.1?}   {ratio:>5.2}x   target {target}x {verdict}"
+        "{what:<44} {time:>8.1?}   {yardstick:<22} {its_time:>8.1?}   {ratio:>5.2}x   target {target:.2}x {verdict}"
     );
 }
