@@ -23,13 +23,7 @@ const DRAWING_LANGUAGES: &[&str] = &["ascii", "none", "plain", "plaintext", "tre
 /// It leaves out what a sentence, a list's lead-in or a heading gives as removed, planned or made at
 /// run time, and what a `strata-ignore` comment waives.
 pub fn asserted(source: &str) -> Vec<Mention> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_WIKILINKS
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let parser = Parser::new_ext(source, options);
+    let parser = parser_of(source);
     let mut reader = Reader { source, ..Reader::default() };
     for (label, definition) in parser.reference_definitions().iter() {
         reader.definitions.insert(label.to_lowercase(), definition.span.clone());
@@ -41,6 +35,29 @@ pub fn asserted(source: &str) -> Vec<Mention> {
         }
     }
     in_order(reader.found)
+}
+
+/// Where the links of the forms `[text]` and `[text][]` stand, in order.
+pub fn links_found_by_their_text(source: &str) -> Vec<Range<usize>> {
+    let place = |(event, span)| {
+        let Event::Start(Tag::Link { link_type, .. }) = event else { return None };
+        matches!(link_type, LinkType::Shortcut | LinkType::Collapsed).then_some(span)
+    };
+    // Most documents define no link, and need not be parsed again.
+    if !source.contains("]:") {
+        return Vec::new();
+    }
+    parser_of(source).into_offset_iter().filter_map(place).collect()
+}
+
+fn parser_of(source: &str) -> Parser<'_> {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_WIKILINKS
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
+    Parser::new_ext(source, options)
 }
 
 /// Each mention once, though many reference links may share it, and in the order of the text.

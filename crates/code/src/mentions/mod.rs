@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use strata_core::model::Text;
 
 pub(crate) use self::markdown::{WAIVER, comment_in};
-pub use self::markdown::{asserted, is_waived};
+pub use self::markdown::{asserted, is_waived, links_found_by_their_text};
 pub use self::passage::Passage;
 use crate::detectors::DETECTORS;
 use crate::workdir::key_of;

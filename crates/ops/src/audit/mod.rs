@@ -383,10 +383,7 @@ fn findings(
                 replacements: replacement.into_iter().collect(),
             });
         }
-        for finding in &mut findings[first..] {
-            finding.fixable &= !labels::would_mislabel_a_link(text, finding);
-            labels::rename_with_their_links(text, finding);
-        }
+        labels::keep_in_step(text, &mut findings[first..]);
     }
     Ok(findings)
 }
