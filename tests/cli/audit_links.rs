@@ -39,6 +39,31 @@ fn the_label_of_a_link_is_fixed_only_with_its_target() {
 }
 
 #[test]
+fn a_fix_never_parts_a_link_from_its_definition() {
+    let labels = "[src/pay.py][]\n\n[`src/pay.py`]\n\n";
+    let others = "[src/pay.py][1]\n\n[src/pay.py]: ../src/pay.py\n\
+                  [`src/pay.py`]: ../src/pay.py\n[1]: ../src/pay.py\n";
+    let shop = repository(&[("src/pay.py", "pay()"), ("docs/a.md", &format!("{labels}{others}"))]);
+    shop.git("mv src lib");
+    shop.run("audit --fix").expect(1);
+    let fixed = others.replacen("src", "lib", 1).replace("../src", "../lib");
+    assert_eq!(shop.read("docs/a.md"), format!("{labels}{fixed}"));
+    assert_eq!(findings(&shop, "").len(), 2);
+}
+
+#[test]
+fn a_partial_path_is_outdated_by_the_move_that_changes_its_own_part() {
+    let shop = repository(&[("old/math/ray.py", "cast()"), ("README.md", "See `math/ray.py`.\n")]);
+    shop.git("mv old new");
+    shop.commit("Rename the package");
+    shop.git("mv new/math new/geometry");
+    shop.commit("Rename the module");
+    assert_eq!(shop.json("audit --since HEAD^")["findings"][0]["subject"], "Rename the module");
+    shop.ok("audit --fix");
+    assert_eq!(shop.read("README.md"), "See `geometry/ray.py`.\n");
+}
+
+#[test]
 fn a_label_that_names_the_file_is_fixed_with_its_link() {
     let page =
         "[GUIDE.md](../GUIDE.md)\n\n[**../GUIDE.md**](../GUIDE.md)\n\n[The GUIDE](../GUIDE.md)\n";

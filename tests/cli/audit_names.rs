@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::audit::findings;
+use crate::audit_links::repository;
 use crate::sandbox::{Sandbox, column};
 
 /// The guide is committed with the first text of each file, and then the second is.
@@ -253,4 +254,19 @@ fn a_symbol_in_a_manual_is_a_suspect_until_the_manual_is_said_to_be_current() {
     assert_eq!(column(&audit["suspects"], "text"), json!(["Call `load_cart`."]));
     shop.write(".gitattributes", "docs/** strata-audit\n");
     assert_eq!(findings(&shop, ""), ["gone-symbol docs/carts.md:1 load_cart -> nothing"]);
+}
+
+#[test]
+fn a_rename_is_only_a_guess_where_the_module_before_the_name_changed_too() {
+    let code = "func RunAll(jobs []Job) {\n\tgroup := start(jobs, limit)\n\tgroup.Wait(timeout)\n\
+                \tlog.Print(group.Errors())\n\tgroup.Close()\n}\n";
+    for (folder, expected) in [("chain", "`chain.StartAll()`\n"), ("run", "`chain.RunAll()`\n")] {
+        let shop = repository(&[("chain/all.go", code), ("README.md", "`chain.RunAll()`\n")]);
+        shop.git("rm -q chain/all.go");
+        shop.write(&format!("{folder}/all.go"), code.replace("RunAll", "StartAll"));
+        shop.commit("Rename");
+        assert_eq!(findings(&shop, "").len(), 1);
+        shop.run("audit --fix");
+        assert_eq!(shop.read("README.md"), expected);
+    }
 }

@@ -10,6 +10,8 @@ fn a_path_may_be_meant_from_a_folder_that_its_heading_or_its_list_names() {
         ("## Under `samples`\n\n## Layout\n\nSee `web/a.py`.\n", true),
         ("- `samples/` has more.\n  - `unit/`\n  - `web/a.py`\n", false),
         ("- `samples/` has more.\n- `web/a.py`\n", true),
+        ("It is all under `samples/` (`b.py` and `web/`).\n", false),
+        ("The samples need `web/`.\n", true),
         ("- `samples/`\n- Others\n  - `web/a.py`\n", true),
     ] {
         let shop = repository(&[("web/a.py", "a()"), ("samples/b.py", "b()"), ("README.md", text)]);
@@ -160,4 +162,24 @@ fn the_manual_of_an_earlier_series_is_a_record() {
     let shop = repository(&[("src/a.py", "a()"), ("doc/1.x/README.md", page), ("README.md", page)]);
     shop.git("rm -q src/a.py");
     assert_eq!(findings(&shop, ""), ["gone-path README.md:1 src/a.py -> nothing"]);
+}
+
+#[test]
+fn a_page_about_a_deprecated_feature_is_still_the_one_to_link_to() {
+    let warning = "# Plots\n\n!!! Warning \"Deprecated\"\n    These get no more work.\n";
+    for (path, is_found) in [("docs/plots.md", false), ("adr/0002-plots.md", true)] {
+        let shop = repository(&[(path, "# Plots\n"), ("README.md", &format!("[Plot]({path})\n"))]);
+        shop.write(path, warning);
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{path}");
+    }
+}
+
+#[test]
+fn a_page_that_became_a_notebook_keeps_its_address() {
+    for (name, is_found) in [("start.ipynb", false), ("other.ipynb", true)] {
+        let shop = repository(&[("docs/start.rst", "Start\n"), ("docs/a.md", "[Go](./start)\n")]);
+        shop.git("rm -q docs/start.rst");
+        shop.write(&format!("docs/{name}"), "{}");
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{name}");
+    }
 }

@@ -97,6 +97,13 @@ impl<'a> Engine<'a> {
     }
 }
 
+/// Whether a name such as `chain.Parallel` is led by a folder or file that is no longer in its path.
+fn names_a_module_it_has_left(name: &str, old_path: &str, new_path: &str) -> bool {
+    let has = |path: &str, module: &str| path.split(['/', '.']).any(|part| part == module);
+    let mut modules = name.rsplit(['.', ':', '#']).skip(1);
+    modules.any(|module| !module.is_empty() && has(old_path, module) && !has(new_path, module))
+}
+
 struct Follower<'a> {
     history: &'a History<'a>,
     detector: &'a dyn Declares,
@@ -139,7 +146,9 @@ impl<'a> Follower<'a> {
             };
             let then = history.text(home, blob.parse().ok().map(Content::InGit));
             let today = history.text(path, history.codebase.listed(path).map(|file| file.content));
-            if !detector.is_same_sort([claim.name(), name], [&then, &today]) {
+            if !detector.is_same_sort([claim.name(), name], [&then, &today])
+                || names_a_module_it_has_left(&now, home, path)
+            {
                 return Some(Became::PerhapsRenamed(now));
             }
             Some(Became::Renamed { spelling: Some(now.clone()), now })

@@ -77,6 +77,8 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
         "It creates these files:\n\n```\napp/\n├── a.py\n└── b.py\n```",
         "<!--\n<img src=\"a.png\">\n-->",
         "The top has no `a.json`.",
+        "## What's been done\n\n`a.py`",
+        "## Part 2: Caching — DONE\n\n`a.py`",
         "## What is not included\n\n`a.py`",
     ] {
         assert_eq!(texts(text), [""; 0], "{text}");
@@ -90,6 +92,8 @@ fn the_past_silences_only_its_own_sentence_or_section() {
     assert_eq!(texts("<example-spec>\n\n`a.py`\n\n</example-spec>\n\n`b.py`"), ["b.py"]);
     assert_eq!(texts("Use <example>`a.py`</example> as in `b.py`."), ["b.py"]);
     assert_eq!(texts("Run <example> with `a.py`, and `b.py`."), ["a.py", "b.py"]);
+    assert_eq!(texts("`old/` (9 files) → `new/`"), ["new/"]);
+    assert_eq!(texts("`a.py` → `b.py` → `c.py`"), ["a.py", "b.py", "c.py"]);
     assert_eq!(texts("- Removed:\n  - `a.py`\n- `b.py`"), ["b.py"]);
 }
 

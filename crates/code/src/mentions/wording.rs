@@ -39,6 +39,7 @@ static HEADING_OF_THE_PAST: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(acknowledge?ments|credits|alternatives|(considered|rejected) +options|options +considered|post-?mortem)\b",
         r"\b(migrat|upgrad)[a-z]+ +((from|guide|notes)\b|(to +)?(v|version +)?[0-9])|\bfiles +(changed|modified|created)\b",
         r"^[^a-z…]*((version|revision|project) +)?(history|before|old|completed( +[a-z]+)?|done)[ :]*$",
+        r"\bwhat(.s +been| +has +been| +was) +(done|completed|implemented)\b|[—–(] *(done|completed)[ )✅]*$",
         r"^[ \[]*(version +|v)[0-9]+\.[0-9]+|^[ \[]*[0-9]+\.[0-9]+\.[0-9]+[ \]]*$",
         r"\b[0-9]+\.x +(usage|and +(earlier|older|below))\b",
         r"\b20[0-9]{2}-[01][0-9]-[0-3][0-9]\b",
@@ -106,6 +107,14 @@ pub fn is_made_later(before: &str, after: &str) -> bool {
         pattern(&format!(r"{made}|\b(git-?ignored|untracked|if +(it +exists|present))\b"))
     });
     BEFORE.is_match(before) || AFTER.is_match(after)
+}
+
+/// Whether a name stands on the left of its sentence's only arrow, as in "`src/a.py` → `lib/a.py`".
+/// A chain of arrows is more often a flow of data.
+pub fn is_moved(before: &str, after: &str) -> bool {
+    static TO_A_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^… *(\([^)]*\) *)?(→|->) *…"));
+    let arrows = |text: &str| text.matches('→').count() + text.matches("->").count();
+    arrows(before) == 0 && arrows(after) == 1 && TO_A_NAME.is_match(after)
 }
 
 /// Whether the words right beside a path say that the file is the reader's.

@@ -7,12 +7,13 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::Regex;
 use strata_core::syntax::text_of;
+use strata_core::text::is_one_of;
 
 use self::succession::{Reference, Succession};
 use super::paths::GonePath;
 use super::{Became, Detector, Ending, Example, Presence};
 use crate::codebase::File;
-use crate::engine::{Claim, Document, Engine, Role, Status, is_document};
+use crate::engine::{Claim, Document, Engine, Role, Status, decision_section, is_document};
 use crate::history::UNCOMMITTED;
 use crate::mentions::{Form, Mention, Piece};
 
@@ -107,16 +108,28 @@ impl Detector for CitesDead {
             // Either the document says that it was superseded, or its successor does.
             let says_itself = documents[old].role == Role::Superseded;
             let witness = if says_itself { old } else { *chain.first()? };
-            Some(Ending {
-                target: documents[old].path.clone(),
-                commit: first_to_say_so(engine, &documents[witness], says_itself),
-                outcome: Became::Superseded {
-                    by: live_end.map(|new| documents[*new].path.clone()),
-                },
-            })
+            let outcome =
+                if chain.is_empty() && may_describe_what_is_deprecated(engine, &documents[old]) {
+                    Became::Doubtful
+                } else {
+                    Became::Superseded { by: live_end.map(|new| documents[*new].path.clone()) }
+                };
+            let commit = first_to_say_so(engine, &documents[witness], says_itself);
+            Some(Ending { target: documents[old].path.clone(), commit, outcome })
         };
         absent.iter().map(fate).collect()
     }
+}
+
+/// A page of a manual says "Deprecated" of a feature that still works, and is still the page to read
+/// about it. A record, which has an id, a number or a decision, says so of itself.
+fn may_describe_what_is_deprecated(engine: &Engine<'_>, document: &Document) -> bool {
+    let is_a_record = || {
+        document.status.id.is_some()
+            || document.path.contains(char::is_numeric)
+            || decision_section(engine.text_of(document)).is_some()
+    };
+    is_one_of(&document.status.word, "deprecated") && !is_a_record()
 }
 
 /// The commit since which a document has said that it is superseded, or that it supersedes another.

@@ -13,7 +13,7 @@ use crate::engine::{Claim, Engine, WordSearch, is_document};
 use crate::mentions::wording::pattern;
 use crate::mentions::{Form, Mention, Usage, Word};
 
-const PAGE_EXTENSIONS: [&str; 3] = ["md", "mdx", "rst"];
+const PAGE_EXTENSIONS: [&str; 4] = ["md", "mdx", "rst", "ipynb"];
 /// A site serves the files in these folders from its root.
 const ROOT_FOLDERS: [&str; 5] = ["public", "static", "pages", "_pages", "src/pages"];
 

@@ -81,7 +81,9 @@ impl Detector for GonePath {
     fn is_imagined(&self, mention: &Mention, before: &str, after: &str) -> bool {
         // A whole path that is given as an example is still a file to go and look at.
         let is_example = !mention.name.contains('/') && wording::is_example(before);
-        mention.usage != Usage::Linked && (is_example || wording::is_made_later(before, after))
+        let is_of_another_time =
+            || wording::is_made_later(before, after) || wording::is_moved(before, after);
+        mention.usage != Usage::Linked && (is_example || is_of_another_time())
     }
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
@@ -125,7 +127,7 @@ impl Detector for GonePath {
             Form::Drawn(_) => {
                 let path = trees::Placing::of(engine, claim)?.path_of(claim.name());
                 let existed = engine.history.had(claim.written, &path);
-                existed.then(|| moves::follow(engine, claim, path, &[]))?
+                existed.then(|| moves::follow(engine, claim, path, &|_| false))?
             }
             _ => {
                 let mut ending = moves::fate(engine, claim)?;
@@ -219,9 +221,11 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
     }
 }
 
-/// Whether it exists in a folder that its heading names, or one of the items that it is listed under.
+/// Whether it exists in a folder that is named earlier in its line, in its heading, or in one of the
+/// items that it is listed under.
 fn is_in_a_folder_named_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
     const MAX_LINES: usize = 100;
+    const MAX_WORDS: usize = 50;
     let before = engine.text_of(claim.document).get(..claim.mention.span.start).unwrap_or_default();
     let lines_above = || before.rsplit('\n').take(MAX_LINES).filter(|it| !it.trim().is_empty());
     let mut outer_lines = Vec::from_iter(lines_above().find(|line| line.starts_with('#')));
@@ -233,7 +237,11 @@ fn is_in_a_folder_named_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
         }
         depth = Some(indent.min(depth.unwrap_or(indent)));
     }
-    let words = outer_lines.iter().flat_map(|line| line.split(['`', '*', ' ', '[', ']', '(', ')']));
+    const MARKS: [char; 7] = ['`', '*', ' ', '[', ']', '(', ')'];
+    // In running prose, only a slash tells a folder from a word such as "docs".
+    let own_line = before.rsplit('\n').next().unwrap_or_default();
+    let folders = own_line.rsplit(MARKS).take(MAX_WORDS).filter(|word| word.ends_with('/'));
+    let words = outer_lines.iter().flat_map(|line| line.split(MARKS)).chain(folders);
     let mut paths = words.filter_map(|word| join(word.trim_end_matches('/'), claim.name()));
     claim.mention.usage == Usage::Named && paths.any(|path| engine.today.contains(&path))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use strata_core::text::paths::file_name;
+use strata_core::text::paths::{file_name, has_ending};
 
 use super::spelling::{Move, respell};
 use crate::detectors::{Became, Ending};
@@ -22,19 +22,26 @@ const MAX_NAMESAKES: usize = 12;
 /// `None` unless the path existed when the claim was written.
 pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
     let mut meanings = meanings_when_written(engine, claim).into_iter();
-    let mut ending = follow(engine, claim, meanings.next()?, &claim.meanings())?;
+    let (path, meanings_today) = (meanings.next()?, claim.meanings());
+    // A name that leaves out its first folders stays right for as long as only those change.
+    let is_partial = claim.mention.usage != Usage::Linked && !meanings_today.contains(&path);
+    let is_meant = |path: &str| {
+        meanings_today.iter().any(|it| it == path) || is_partial && has_ending(path, claim.name())
+    };
+    let mut ending = follow(engine, claim, path, &is_meant)?;
     if let (Became::Renamed { now, .. }, Some(_)) = (&ending.outcome, meanings.next()) {
         ending.outcome = Became::PerhapsRenamed(now.clone());
     }
     Some(ending)
 }
 
-/// What became of `path`, which the claim meant when it was written.
+/// What became of `path`, which the claim meant when it was written. `is_meant` says whether the claim
+/// would still be right about a later path.
 pub fn follow(
     engine: &Engine<'_>,
     claim: &Claim<'_>,
     path: String,
-    meanings_today: &[String],
+    is_meant: &dyn Fn(&str) -> bool,
 ) -> Option<Ending> {
     let Engine { history, today, .. } = engine;
     // A link also breaks if its file stays and its document moves.
@@ -56,7 +63,7 @@ pub fn follow(
         };
         is_sure &= is_sure_step;
         since = commit;
-        if broken_by.is_none() || meanings_today.contains(&path) {
+        if broken_by.is_none() || is_meant(&path) {
             broken_by = Some((commit, path));
         }
         now = next;
