@@ -257,16 +257,25 @@ fn a_symbol_in_a_manual_is_a_suspect_until_the_manual_is_said_to_be_current() {
 }
 
 #[test]
-fn a_rename_is_only_a_guess_where_the_module_before_the_name_changed_too() {
+fn a_rename_is_only_a_guess_where_the_module_or_type_before_the_name_does_not_hold_it() {
     let code = "func RunAll(jobs []Job) {\n\tgroup := start(jobs, limit)\n\tgroup.Wait(timeout)\n\
                 \tlog.Print(group.Errors())\n\tgroup.Close()\n}\n";
-    for (folder, expected) in [("chain", "`chain.StartAll()`\n"), ("run", "`chain.RunAll()`\n")] {
-        let shop = repository(&[("chain/all.go", code), ("README.md", "`chain.RunAll()`\n")]);
+    for (owner, folder, expected) in [
+        ("chain", "chain", "StartAll"),
+        ("chain", "run", "RunAll"),
+        ("Job", "chain", "StartAll"),
+        ("Event", "chain", "RunAll"),
+    ] {
+        let mut readme = format!("`{owner}.RunAll()`\n");
+        if owner != "chain" {
+            readme += &format!("\n```go\nerr := {owner}.RunAll(jobs)\n```\n");
+        }
+        let shop = repository(&[("chain/all.go", code), ("README.md", &readme)]);
         shop.git("rm -q chain/all.go");
         shop.write(&format!("{folder}/all.go"), code.replace("RunAll", "StartAll"));
         shop.commit("Rename");
-        assert_eq!(findings(&shop, "").len(), 1);
+        assert_eq!(findings(&shop, "").len(), readme.matches("RunAll").count());
         shop.run("audit --fix");
-        assert_eq!(shop.read("README.md"), expected);
+        assert_eq!(shop.read("README.md"), readme.replace("RunAll", expected));
     }
 }

@@ -58,6 +58,8 @@ fn a_documents_role_comes_from_its_name_or_its_status() {
         ("docs/plan-mode.md", "# Plan mode\n", Role::Guide),
         ("docs/jobs.md", "# Jobs\n\n```yaml\nstatus: done\n```\n", Role::Guide),
         ("CHANGELOG.md", "", Role::Record),
+        ("API_changes.rst", "", Role::Record),
+        ("making-changes.md", "", Role::Guide),
         (
             "a.md",
             "# A\n\n> **Deprecated:** This document describes the old engine.\n",

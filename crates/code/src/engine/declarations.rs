@@ -97,11 +97,14 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// Whether a name such as `chain.Parallel` is led by a folder or file that is no longer in its path.
-fn names_a_module_it_has_left(name: &str, old_path: &str, new_path: &str) -> bool {
-    let has = |path: &str, module: &str| path.split(['/', '.']).any(|part| part == module);
-    let mut modules = name.rsplit(['.', ':', '#']).skip(1);
-    modules.any(|module| !module.is_empty() && has(old_path, module) && !has(new_path, module))
+/// Whether a new name is led by a module that it has left, as `chain.Parallel` may be, or by a type
+/// that its file does not know, as `Event::Update` may be. The declaration is then not the whole story.
+fn has_a_wrong_owner(name: &str, old_path: &str, (path, text): certainty::File<'_>) -> bool {
+    let is_in = |path: &str, owner: &str| path.split(['/', '.']).any(|part| part == owner);
+    let is_unknown_type =
+        |owner: &str| owner.starts_with(char::is_uppercase) && !text.contains(owner);
+    let mut owners = name.rsplit(['.', ':', '#']).skip(1).filter(|owner| !owner.is_empty());
+    owners.any(|owner| !is_in(path, owner) && (is_in(old_path, owner) || is_unknown_type(owner)))
 }
 
 struct Follower<'a> {
@@ -147,7 +150,7 @@ impl<'a> Follower<'a> {
             let then = history.text(home, blob.parse().ok().map(Content::InGit));
             let today = history.text(path, history.codebase.listed(path).map(|file| file.content));
             if !detector.is_same_sort([claim.name(), name], [&then, &today])
-                || names_a_module_it_has_left(&now, home, path)
+                || has_a_wrong_owner(&now, home, (path, &today))
             {
                 return Some(Became::PerhapsRenamed(now));
             }

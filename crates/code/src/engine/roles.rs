@@ -150,7 +150,7 @@ pub fn is_named_as_record(path: &str) -> bool {
         let anywhere = "change.?log|release.?notes|post.?mortem|retrospective|handoff|prd|rfc|(phase|pr|issue).?[0-9]+";
         let whole = "changes|history|news|releases|todo|roadmap|upgrade|upgrading|migration";
         let last = "plan|proposal|report|summary|analysis|investigation|findings|results|complete|todo\
-            |(sample|example).output|improvements|refactor(ing)?|migration.guide|upgrade.guide";
+            |(api|breaking).changes|(sample|example).output|improvements|refactor(ing)?|migration.guide|upgrade.guide";
         pattern(&format!(
             r"(^|[_ -])(({anywhere})([_ -]|$)|({last})$)|^({whole})$|^migrating|^upgrad(e|ing)[_ -]v?[0-9]"
         ))

@@ -306,7 +306,7 @@ impl Reader<'_> {
         for line in source[span].split_inclusive('\n') {
             let comment = line.split_once('#').map(|(_, comment)| comment);
             let is_drawn = at < self.drawn.end && self.drawn.start < at + line.len();
-            let has_prompt = line.trim_start().starts_with("$ ");
+            let has_prompt = ["$ ", ">>> "].iter().any(|it| line.trim_start().starts_with(it));
             let follows_a_prompt = self.has_prompted && !source[..at].trim_end().ends_with('\\');
             let is_output = !has_prompt && (follows_a_prompt || shell::is_printed(line));
             self.has_prompted |= has_prompt;

@@ -76,6 +76,7 @@ fn what_is_told_as_past_planned_or_generated_is_left_out() {
         "## Upgrading v2 to v3\n\nRun `a.py`.",
         "It creates these files:\n\n```\napp/\n├── a.py\n└── b.py\n```",
         "<!--\n<img src=\"a.png\">\n-->",
+        "```\n>>> pay()\nTraceback:\n  File \"../src/a.py\", line 3, in pay\n```",
         "The top has no `a.json`.",
         "## What's been done\n\n`a.py`",
         "## Part 2: Caching — DONE\n\n`a.py`",

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use super::shapes;
+use crate::engine::is_in_word;
 use crate::languages::{LANGUAGES, Language};
 use crate::mentions::{Mention, Usage, Word, wording};
 
@@ -37,11 +38,22 @@ pub fn symbols_in(language: &str, (code, at): Word<'_>) -> Vec<Mention> {
         }
         used.push(token);
     }
-    let mention = |token: regex::Match<'_>| Mention {
-        usage: Usage::Sampled,
-        ..Mention::new(token.as_str(), at + token.start()..at + token.end())
+    let mention = |token: regex::Match<'_>| {
+        let start = start_of_owner(&code[..token.start()]).unwrap_or(token.start());
+        Mention {
+            usage: Usage::Sampled,
+            ..Mention::new(token.as_str(), at + start..at + token.end())
+        }
     };
     used.into_iter().filter(|token| !own.contains(token.as_str())).map(mention).collect()
+}
+
+/// Where the type starts, if the code before a name ends in one, as `Event::` does. A rename is right
+/// only if it is that type's member which was renamed.
+fn start_of_owner(before: &str) -> Option<usize> {
+    let before = before.strip_suffix("::").or(before.strip_suffix('.'))?;
+    let start = before.trim_end_matches(is_in_word).len();
+    before[start..].starts_with(char::is_uppercase).then_some(start)
 }
 
 /// Whether a block's label names a programming language. A shell's commands are read as commands.
