@@ -3,10 +3,12 @@
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-use strata_core::text::paths::{file_name, has_ending};
+use strata_core::text::paths::{file_name, folder_of, folders_above, has_ending};
 
 pub struct Paths<'a> {
     sorted: Vec<&'a str>,
+    /// Each file by its own path, and the first in each folder by the folder's.
+    by_path: OnceLock<HashMap<&'a str, &'a str>>,
     by_name: OnceLock<HashMap<&'a str, Vec<&'a str>>>,
 }
 
@@ -14,19 +16,21 @@ impl<'a> Paths<'a> {
     pub fn new(files: impl IntoIterator<Item = &'a str>) -> Self {
         let mut sorted: Vec<&str> = files.into_iter().collect();
         sorted.sort_unstable();
-        Self { sorted, by_name: OnceLock::new() }
+        Self { sorted, by_path: OnceLock::new(), by_name: OnceLock::new() }
     }
 
     /// The file at `path`, or the first one in that folder.
     pub fn find(&self, path: &str) -> Option<&'a str> {
-        let first_from =
-            |start: &str| self.sorted.get(self.sorted.partition_point(|it| *it < start));
-        let first = first_from(path).filter(|first| first.starts_with(path))?;
-        if *first == path || path.is_empty() {
-            return Some(first);
-        }
-        let folder = format!("{path}/");
-        first_from(&folder).copied().filter(|first| first.starts_with(&folder))
+        let by_path = self.by_path.get_or_init(|| {
+            let mut by_path = HashMap::from_iter(self.sorted.iter().map(|file| (*file, *file)));
+            for in_folder in self.sorted.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
+                for folder in folders_above(in_folder[0]) {
+                    by_path.entry(folder).or_insert(in_folder[0]);
+                }
+            }
+            by_path
+        });
+        by_path.get(path).copied()
     }
 
     /// The files whose paths start in some way, in order.
