@@ -183,3 +183,17 @@ fn a_page_that_became_a_notebook_keeps_its_address() {
         assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{name}");
     }
 }
+
+#[test]
+fn a_line_that_records_a_move_keeps_its_old_path() {
+    for (to, is_found) in [("new/till/", false), ("lib/", true)] {
+        let line = format!("`old/till/` (9 files) → `{to}`\n");
+        let shop = repository(&[("old/till/a.py", "a()"), ("lib/b.py", "b()"), ("a.md", &line)]);
+        shop.git("mv old new");
+        shop.commit("Move it");
+        shop.write("src/c.py", "c()");
+        shop.git("mv new src");
+        let is_of_the_old_path = |finding: &String| finding.contains(" old/till/");
+        assert_eq!(findings(&shop, "").iter().any(is_of_the_old_path), is_found, "{to}");
+    }
+}

@@ -26,6 +26,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use strata_core::syntax::text_of;
+use strata_core::text::paths::has_ending;
 
 pub use self::declarations::Declares;
 pub use self::documents::{Document, Library};
@@ -191,8 +192,11 @@ impl<'a> Engine<'a> {
         let Became::Renamed { spelling: Some(new), .. } = &ending.outcome else { return false };
         let rest = self.text_of(claim.document).get(claim.mention.span.end..).unwrap_or_default();
         let line = rest.lines().next().unwrap_or_default();
+        // The new path may since have gained a folder in front.
+        let ends_it = |word: &str| word.contains('/') && has_ending(new, word);
+        let has_it = |to: &str| to.contains(new) || to.split(['`', ' ']).any(ends_it);
         ["→", "->", "=>"]
             .iter()
-            .any(|arrow| line.split_once(arrow).is_some_and(|(_, to)| to.contains(new)))
+            .any(|arrow| line.split_once(arrow).is_some_and(|(_, to)| has_it(to)))
     }
 }

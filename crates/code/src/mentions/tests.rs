@@ -93,8 +93,6 @@ fn the_past_silences_only_its_own_sentence_or_section() {
     assert_eq!(texts("<example-spec>\n\n`a.py`\n\n</example-spec>\n\n`b.py`"), ["b.py"]);
     assert_eq!(texts("Use <example>`a.py`</example> as in `b.py`."), ["b.py"]);
     assert_eq!(texts("Run <example> with `a.py`, and `b.py`."), ["a.py", "b.py"]);
-    assert_eq!(texts("`old/` (9 files) → `new/`"), ["new/"]);
-    assert_eq!(texts("`a.py` → `b.py` → `c.py`"), ["a.py", "b.py", "c.py"]);
     assert_eq!(texts("- Removed:\n  - `a.py`\n- `b.py`"), ["b.py"]);
 }
 

@@ -109,14 +109,6 @@ pub fn is_made_later(before: &str, after: &str) -> bool {
     BEFORE.is_match(before) || AFTER.is_match(after)
 }
 
-/// Whether a name stands on the left of its sentence's only arrow, as in "`src/a.py` → `lib/a.py`".
-/// A chain of arrows is more often a flow of data.
-pub fn is_moved(before: &str, after: &str) -> bool {
-    static TO_A_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^… *(\([^)]*\) *)?(→|->) *…"));
-    let arrows = |text: &str| text.matches('→').count() + text.matches("->").count();
-    arrows(before) == 0 && arrows(after) == 1 && TO_A_NAME.is_match(after)
-}
-
 /// Whether the words right beside a path say that the file is the reader's.
 pub fn is_yours(before: &str, after: &str) -> bool {
     static BEFORE: LazyLock<Regex> =

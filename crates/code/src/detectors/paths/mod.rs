@@ -81,9 +81,7 @@ impl Detector for GonePath {
     fn is_imagined(&self, mention: &Mention, before: &str, after: &str) -> bool {
         // A whole path that is given as an example is still a file to go and look at.
         let is_example = !mention.name.contains('/') && wording::is_example(before);
-        let is_of_another_time =
-            || wording::is_made_later(before, after) || wording::is_moved(before, after);
-        mention.usage != Usage::Linked && (is_example || is_of_another_time())
+        mention.usage != Usage::Linked && (is_example || wording::is_made_later(before, after))
     }
 
     fn look_for<'a>(&self, engine: &'a Engine<'a>, claims: &[Claim<'a>]) -> Vec<Presence<'a>> {
