@@ -101,18 +101,18 @@ pub fn fate(engine: &Engine<'_>, claim: &Claim<'_>) -> Option<Ending> {
         let new = format!("{new}{}", &glob[folder.len()..]);
         (!matches(&new, rule, &engine.today, 1).is_empty()).then_some(new)
     };
-    let outcome =
-        match moves::follow(engine, claim, folder.to_owned(), &|_| false).map(|it| it.outcome) {
-            // Any other character might need quotes in YAML.
-            Some(Became::Renamed { now, .. })
-                if now.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) =>
-            {
-                in_new_folder(&now).map(|now| Became::Renamed { spelling: Some(now.clone()), now })
-            }
-            Some(Became::Renamed { now, .. } | Became::PerhapsRenamed(now)) => {
-                in_new_folder(&now).map(Became::PerhapsRenamed)
-            }
-            _ => None,
-        };
+    let of_folder = moves::follow(engine, claim, folder.to_owned(), &|_| false);
+    let outcome = match of_folder.map(|it| it.outcome) {
+        // Any other character might need quotes in YAML.
+        Some(Became::Renamed { now, .. })
+            if now.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) =>
+        {
+            in_new_folder(&now).map(|now| Became::Renamed { spelling: Some(now.clone()), now })
+        }
+        Some(Became::Renamed { now, .. } | Became::PerhapsRenamed(now)) => {
+            in_new_folder(&now).map(Became::PerhapsRenamed)
+        }
+        _ => None,
+    };
     Some(Ending { target: glob.into(), commit, outcome: outcome.unwrap_or(Became::Gone) })
 }

@@ -224,6 +224,7 @@ fn look_for<'a>(engine: &'a Engine<'a>, claim: &Claim<'a>) -> Presence<'a> {
 fn is_in_a_folder_named_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
     const MAX_LINES: usize = 100;
     const MAX_WORDS: usize = 50;
+    const MARKS: [char; 7] = ['`', '*', ' ', '[', ']', '(', ')'];
     let before = engine.text_of(claim.document).get(..claim.mention.span.start).unwrap_or_default();
     let lines_above = || before.rsplit('\n').take(MAX_LINES).filter(|it| !it.trim().is_empty());
     let mut outer_lines = Vec::from_iter(lines_above().find(|line| line.starts_with('#')));
@@ -235,7 +236,6 @@ fn is_in_a_folder_named_above(engine: &Engine<'_>, claim: &Claim<'_>) -> bool {
         }
         depth = Some(indent.min(depth.unwrap_or(indent)));
     }
-    const MARKS: [char; 7] = ['`', '*', ' ', '[', ']', '(', ')'];
     // In running prose, only a slash tells a folder from a word such as "docs".
     let own_line = before.rsplit('\n').next().unwrap_or_default();
     let folders = own_line.rsplit(MARKS).take(MAX_WORDS).filter(|word| word.ends_with('/'));

@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strata_core::text::pattern;
 
 use super::shapes::{line_around, places_of};
 use crate::detectors::{Ending, Presence};
@@ -15,8 +16,7 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let python = r"\bfrom (\w+)[\w.]* import (?:\([^)]*|.*)";
     let rust = r"\buse (\w+)::[\w\s:{},]*";
     // Classes of all Unicode's letters would take longer to compile than the search takes.
-    let any = format!("{javascript}|{python}|{rust}").replace(r"\w", "[[:word:]]");
-    Regex::new(&any.replace(r"\b", r"(?-u:\b)")).expect("a valid pattern")
+    pattern(&format!("(?-i:{javascript}|{python}|{rust})").replace(r"\w", "[[:word:]]"))
 });
 
 /// A manifest lists each dependency at the start of a line, and says where to find one of its own.
