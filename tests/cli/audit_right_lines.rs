@@ -197,3 +197,16 @@ fn a_line_that_records_a_move_keeps_its_old_path() {
         assert_eq!(findings(&shop, "").iter().any(is_of_the_old_path), is_found, "{to}");
     }
 }
+
+#[test]
+fn a_heading_keeps_its_anchor_in_html_and_beside_an_entity() {
+    for (heading, is_found) in [
+        ("## ⚡&nbsp; <a href=\"https://example.com\">Usage</a>", false),
+        ("<h2>&#9889; Usage</h2>", false),
+        ("## ⚡&nbsp; <a href=\"https://example.com\">Setup</a>", true),
+    ] {
+        let shop = repository(&[("a.md", "[Go](#-usage)\n\n## ⚡ Usage\n")]);
+        shop.edit("a.md", "## ⚡ Usage", heading);
+        assert_eq!(findings(&shop, "").len(), usize::from(is_found), "{heading}");
+    }
+}

@@ -18,7 +18,8 @@ pub fn keys_in(markdown: &str) -> Vec<String> {
             r"{attribute}|\{{[:/* ]*#([^\s}}]+)|<h[1-6][^>]*>(.+?)</h|(?m)^\((\S+)\)="
         ))
     });
-    static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"<[^>]*>|\]\([^)]*\)|\{[^}]*\}"));
+    static MARKUP: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"<[^>]*>|&#?[a-z0-9]+;|\]\([^)]*\)|\{[^}]*\}"));
     let plain_key = |title: &str| folded(&MARKUP.replace_all(title, ""));
     let mut keys = Vec::new();
     for section in sections(markdown, Hashing::Loose) {
